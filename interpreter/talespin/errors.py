@@ -1,0 +1,114 @@
+"""Source positions, diagnostics and the exceptions that carry them."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_EXCERPT_WIDTH = 120
+
+
+def printable(text: str) -> str:
+    """Replace the characters that a terminal would obey rather than show."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suffix for a message that suggests the nearest known word, or nothing."""
+    by_folded = {name.casefold(): name for name in sorted(known) if name != word}
+    nearest = difflib.get_close_matches(word.casefold()[:80], by_folded, n=1, cutoff=0.7)
+    return f"; did you mean `{by_folded[nearest[0]]}`?" if nearest else ""
+
+
+@dataclass(eq=False)
+class Source:
+    """The text of one file, under the path that messages show."""
+
+    path: str
+    text: str = field(repr=False)
+    _lines: list[str] | None = field(default=None, repr=False)
+
+    def line(self, number: int) -> str:
+        if self._lines is None:
+            self._lines = self.text.split("\n")
+        return self._lines[number - 1] if 1 <= number <= len(self._lines) else ""
+
+    def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
+        """Sources that are not plain text override this to speak of their own coordinates."""
+        return Diagnostic(self.path, line, column, message, severity, self.line(line))
+
+
+class Position(NamedTuple):
+    """A place in a source. Lines and columns count from 1."""
+
+    source: Source
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.source.path}:{self.line}"
+
+    def error(self, message: str) -> Diagnostic:
+        return self.source.diagnostic(self.line, self.column, message, "error")
+
+    def warning(self, message: str) -> Diagnostic:
+        return self.source.diagnostic(self.line, self.column, message, "warning")
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One fault or warning in a user's file."""
+
+    path: str
+    line: int
+    column: int
+    message: str
+    severity: Severity = "error"
+    excerpt: str = ""
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        lines = [f"{self.path}:{self.line}:{self.column}: {self.severity}: {self.message}"]
+        if self.excerpt.strip():
+            start = max(0, self.column - _EXCERPT_WIDTH + 20)
+            shown = self.excerpt[start : start + _EXCERPT_WIDTH].replace("\t", " ").rstrip()
+            lines += [f"  {shown}", "  " + " " * (self.column - 1 - start) + "^"]
+        lines += [f"  {note}" for note in self.notes]
+        return printable("\n".join(lines))
+
+
+class TalespinError(Exception):
+    """The base of every error that talespin raises on purpose."""
+
+
+class ScriptError(TalespinError):
+    """Faults in a user's files, found at load or in play."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class SetupError(TalespinError):
+    """A request that cannot be met: an unknown ruleset, file, option, seat or player count.
+
+    `about` leads to the argument at fault, such as `("options", "goal")`, so that a caller who
+    read it from a file can say where.
+    """
+
+    def __init__(self, message: str, about: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.about = about
+
+
+class IllegalChoice(TalespinError):
+    """The choice is not on offer. The state is unchanged."""

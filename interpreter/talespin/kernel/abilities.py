@@ -1,0 +1,82 @@
+"""Testing and running the abilities that a ruleset declares, such as `play`.
+
+Each ability has a table: for every face, its clauses by selector, which is a number, a window,
+or 0 for a clause that names neither.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from talespin.kernel import marks
+from talespin.kernel.program import Clause, Paused
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+Selector = int | str
+Table = Sequence[Mapping[Selector, Sequence[Clause]]]
+
+_COMMITTED = "committed clause"  # a mark that no script can name
+
+
+def usable(state: State, table: Table, card: int, you: int, selector: Selector) -> Clause | None:
+    """The first clause that could be done in full, once the card has left a zone out of play."""
+    clauses = table[state.faces[card]].get(selector)
+    program = state.program
+    if not clauses or (program.switched_on and not program.switched_on(state, card)):
+        return None
+    slot = state.where[card]
+    cards = state.zones[slot]
+    if card in cards and not program.zones[slot].in_play:
+        # A new list, since a caller may be walking this one.
+        state.zones[slot] = others = cards[:]
+        others.remove(card)
+    try:
+        for clause in clauses:
+            if (clause.applies is None or clause.applies(state, card, you)) and (
+                clause.possible is None or clause.possible(state, card, you)
+            ):
+                return clause
+        return None
+    finally:
+        state.zones[slot] = cards
+
+
+def commit(state: State, table: Table, card: int, you: int, selector: Selector) -> None:
+    """Fix the clause that `run` will use, so that its `if` is not asked a second time."""
+    clauses = table[state.faces[card]].get(selector, ())
+    if clauses:
+        only = clauses[0] if len(clauses) == 1 else None
+        clause = only or usable(state, table, card, you, selector) or clauses[0]
+        marks.write(state, card, _COMMITTED, (id(table), clause))
+
+
+def run(state: State, table: Table, card: int, you: int, selector: Selector) -> Paused:
+    """Run the committed clause, or else each one that applies."""
+    switched_on = state.program.switched_on
+    if switched_on and not switched_on(state, card):
+        return None
+    committed = marks.read(state, card, _COMMITTED, None)
+    if committed and committed[0] == id(table):
+        marks.write(state, card, _COMMITTED, None)
+        clause: Clause = committed[1]
+        return clause.run(state, card, you)
+    return _run_each(state, table[state.faces[card]].get(selector, ()), card, you)
+
+
+def _run_each(state: State, clauses: Sequence[Clause], card: int, you: int) -> Paused:
+    for index, clause in enumerate(clauses, 1):
+        if clause.applies is None or clause.applies(state, card, you):
+            paused = clause.run(state, card, you)
+            if paused is not None:
+                if index < len(clauses):
+                    paused.append((_run_each, (clauses[index:], card, you)))
+                return paused
+    return None
+
+
+def permits(state: State, table: Table, card: int, you: int) -> bool:
+    """Whether the card has no such ability, or one that it can use."""
+    return not table[state.faces[card]] or usable(state, table, card, you, 0) is not None

@@ -1,0 +1,88 @@
+"""The operations on numbers, text and lists that can fail or grow without bound."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from talespin import limits
+from talespin.kernel.faults import Fault, spend
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+T = TypeVar("T")
+
+
+def sized(state: State, number: int) -> int:
+    if abs(number) > limits.NUMBER:
+        raise Fault(f"this number is past the limit of {limits.NUMBER:,}")
+    return number
+
+
+def divisor(state: State, number: int) -> int:
+    if number == 0:
+        raise Fault("this divides by zero")
+    return number
+
+
+def numbers(state: State, first: int, last: int) -> list[int]:
+    _make_room(state, last - first + 1)
+    return list(range(first, last + 1))
+
+
+def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
+    _make_room(state, len(left) + len(right))
+    return left + right
+
+
+def flatten(state: State, lists: list[list[T]]) -> list[T]:
+    _make_room(state, sum(map(len, lists)))
+    return [item for items in lists for item in items]
+
+
+def without(state: State, items: list[T], removed: list[T]) -> list[T]:
+    spend(state, len(items) * len(removed) // 100)
+    return [item for item in items if item not in removed]
+
+
+def join_text(state: State, parts: list[str]) -> str:
+    text = "".join(part or "" for part in parts)
+    if len(text) > limits.TEXT_LENGTH:
+        raise Fault(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
+    return text
+
+
+def item(state: State, items: list[T], place: int, default: T) -> T:
+    """The item at a place counted from 1, or the type's default past either end."""
+    return items[place - 1] if 0 < place <= len(items) else default
+
+
+def metered(state: State, items: list[T]) -> list[T]:
+    """Charge for a walk whose body does more than a fixed amount of work."""
+    state.fuel -= len(items)
+    if state.fuel < 0:
+        spend(state, 0)
+    return items
+
+
+def best(state: State, scored: list[tuple[int, T]], default: T) -> T:
+    """The first item with the highest score."""
+    return max(scored, key=_score)[1] if scored else default
+
+
+def ascending(state: State, scored: list[tuple[int, T]]) -> list[T]:
+    return [item for _, item in sorted(scored, key=_score)]
+
+
+def distinct(state: State, items: list[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def _score(pair: tuple[int, Any]) -> int:
+    return pair[0]
+
+
+def _make_room(state: State, length: int) -> None:
+    if length > limits.LIST_LENGTH:
+        raise Fault(f"this list is past the limit of {limits.LIST_LENGTH:,} items")
+    spend(state, max(length, 0) // 10)

@@ -1,0 +1,155 @@
+"""The one source of chance, which can be recorded and scripted.
+
+The generator is a 64-bit linear congruential one, because its whole state is a single integer.
+It advances even when an outcome is scripted, so a replayed game goes on as the original would.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from talespin.errors import SetupError
+from talespin.kernel import listeners, narration, zones
+from talespin.kernel.faults import Fault, spend
+from talespin.kernel.program import EVERYONE
+from talespin.kernel.types import CARD, Type
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+_MULTIPLIER = 6364136223846793005
+_INCREMENT = 1442695040888963407
+_MASK = 2**64 - 1
+
+# Outcomes newest first, as (earlier, kind, outcome); `()` is an empty record.
+Record = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Chance outcomes by kind, in order, in terms that do not depend on the generator.
+
+    A pick is spelt as in a choice. A shuffle names cards from the top, and may stop early.
+    """
+
+    rolls: Sequence[int] = ()
+    picks: Sequence[str] = ()
+    shuffles: Sequence[Sequence[str]] = ()
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(8))
+    if not isinstance(seed, int):
+        raise SetupError(f"a seed is a whole number, not {seed!r}")
+    return seed
+
+
+def generator(seed: int) -> int:
+    """Hashed, so that neighbouring seeds give unrelated games."""
+    return int.from_bytes(hashlib.blake2b(hex(seed).encode(), digest_size=8).digest())
+
+
+def below(state: State, limit: int) -> int:
+    state.random = random = (state.random * _MULTIPLIER + _INCREMENT) & _MASK
+    return random * limit >> 64
+
+
+def mix(state: State, items: list[int]) -> None:
+    random = state.random
+    for last in range(len(items) - 1, 0, -1):
+        random = (random * _MULTIPLIER + _INCREMENT) & _MASK
+        other = random * (last + 1) >> 64
+        items[last], items[other] = items[other], items[last]
+    state.random = random
+
+
+def roll(state: State, sides: int) -> int:
+    if sides < 1:
+        raise Fault(f"a die cannot have {sides} sides")
+    face = below(state, sides) + 1
+    if state.scripted and state.scripted.rolls:
+        face = _take(state, state.scripted, "rolls")
+        if not 1 <= face <= sides:
+            raise Fault(f"the scripted roll is {face}, but this die has {sides} sides")
+    if state.record is not None:
+        state.record = (state.record, "rolls", face)
+    return face
+
+
+def pick(state: State, items: list[Any], kind: Type) -> Any:
+    if not items:
+        return kind.default
+    index = below(state, len(items))
+    if state.scripted and state.scripted.picks:
+        wanted = _take(state, state.scripted, "picks")
+        names = [narration.spell(state, item, kind) for item in items]
+        for spelt in (spell_picks(state, items, kind), names):
+            if wanted in spelt:
+                index = index if spelt[index] == wanted else spelt.index(wanted)
+                break
+        else:
+            raise Fault(f"the scripted pick is `{wanted}`, but this picks from {', '.join(names)}")
+    if state.record is not None:
+        state.record = (state.record, "picks", spell_picks(state, items, kind)[index])
+    return items[index]
+
+
+def spell_picks(state: State, items: list[Any], kind: Type) -> list[str]:
+    """Each item by name, or by place where two cards share a name."""
+    names = [narration.spell(state, item, kind) for item in items]
+    if kind != CARD:
+        return names
+    return [
+        zones.address(state, card, EVERYONE) if names.count(name) > 1 else name
+        for card, name in zip(items, names, strict=True)
+    ]
+
+
+def shuffle(state: State, slot: int) -> None:
+    cards, zone = state.zones[slot], state.program.zones[slot]
+    spend(state, len(cards) // 10)
+    mix(state, cards)
+    if state.scripted and state.scripted.shuffles:
+        cards[:] = _stacked(state, cards, _take(state, state.scripted, "shuffles"), zone.name)
+    if state.record is not None:
+        order = tuple(narration.spell(state, card, CARD) for card in cards)
+        state.record = (state.record, "shuffles", order)
+    known, faceup = state.known, state.faceup
+    for card in cards:
+        if not faceup[card]:
+            known[card] = zone.seers
+    if zone.in_play:
+        listeners.refresh(state)
+
+
+def _stacked(state: State, cards: list[int], top: Sequence[str], zone_name: str) -> list[int]:
+    by_name: dict[str, list[int]] = {}
+    for card in reversed(cards):
+        by_name.setdefault(narration.spell(state, card, CARD), []).append(card)
+    placed = []
+    for name in top:
+        if not by_name.get(name):
+            raise Fault(f"the scripted shuffle has a `{name}` that is not in `{zone_name}`")
+        placed.append(by_name[name].pop())
+    taken = set(placed)
+    return placed + [card for card in cards if card not in taken]
+
+
+def _take(state: State, scripted: Outcomes, kind: str) -> Any:
+    waiting = getattr(scripted, kind)
+    state.scripted = replace(scripted, **{kind: waiting[1:]})
+    return waiting[0]
+
+
+def recorded(state: State) -> Outcomes:
+    found: dict[str, list[Any]] = {"rolls": [], "picks": [], "shuffles": []}
+    record = state.record
+    while record:
+        record, kind, outcome = record
+        found[kind].append(outcome)
+    return Outcomes(**{kind: tuple(reversed(outcomes)) for kind, outcomes in found.items()})

@@ -1,0 +1,200 @@
+"""Building a decision's choices, and finding the one that a piece of text means.
+
+A card is spelt by name when the deciding seat knows it and the name is not ambiguous, and by its
+place otherwise. Copies in one unordered zone are a single choice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from talespin.errors import IllegalChoice, did_you_mean
+from talespin.kernel import narration, zones
+from talespin.kernel.faults import Fault
+from talespin.kernel.program import Frame, Paused
+from talespin.kernel.types import CARD, Type
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+
+class Choice(str):
+    """One possible answer. It is its own text: a `label`, then perhaps a `subject`."""
+
+    label: str
+    subject: str | None
+
+    def __new__(cls, label: str, subject: str | None = None) -> Choice:
+        choice = super().__new__(cls, label if subject is None else f"{label} {subject}")
+        choice.label, choice.subject = label, subject
+        return choice
+
+    def __getnewargs__(self) -> tuple[str, str | None]:  # type: ignore[override]
+        return self.label, self.subject
+
+
+# How to go on: the number of the ask's own arm, or the frame of an offered one. Then the object
+# chosen, and, if that is a card, the chooser as a mask of seats.
+Answer = tuple[int | Frame, Any, int]
+Answers = dict[Choice, Answer]
+
+
+class Decision:
+    """A `seat` must pick one of `choices`. `prompt` is empty when the game keeps no log."""
+
+    __slots__ = ("answers", "cause", "choices", "prompt", "seat", "secret")
+
+    def __init__(self, seat: str, answers: Answers, prompt: str, secret: bool, cause: int) -> None:
+        self.seat = seat
+        self.choices: Sequence[Choice] = tuple(answers)
+        self.prompt = prompt
+        self.answers: dict[Any, Answer] = answers
+        self.secret = secret
+        self.cause = cause
+
+    def __repr__(self) -> str:
+        return f"Decision({self.seat}: {', '.join(self.choices)})"
+
+
+class Arm(dict[Any, Choice]):
+    """One arm of an `ask`, which remembers each choice that it has spelt."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.bare = Choice(label)
+
+    def __missing__(self, subject: str) -> Choice:
+        choice = self[subject] = Choice(self.label, subject)
+        return choice
+
+
+def offer(state: State, answers: Answers, choice: Choice, answer: Answer) -> None:
+    """Add a choice. If a different arm already has its text, number this one."""
+    spelt, copies = choice, 1
+    while spelt in answers:
+        if _routine(answers[spelt]) == _routine(answer) and answers[spelt][1] == answer[1]:
+            return
+        copies += 1
+        spelt = Choice(choice.label, f"{choice.subject or ''} ({copies})".lstrip())
+    answers[spelt] = answer
+
+
+def _routine(answer: Answer) -> object:
+    how = answer[0]
+    return how if isinstance(how, int) else how[0]
+
+
+def offer_items(
+    state: State, answers: Answers, arm: Arm, how: int | Frame, items: list[Any], kind: Type
+) -> None:
+    for item in items:
+        offer(state, answers, arm[narration.spell(state, item, kind)], (how, item, 0))
+
+
+def offer_cards(
+    state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], seat: int
+) -> None:
+    faces, known, printed, viewer = state.faces, state.known, state.program.faces, 1 << seat
+    earlier = len(answers)
+    for card in cards:
+        choice = arm[printed[faces[card]].name]
+        if known[card] & viewer:
+            if choice not in answers:
+                answers[choice] = (how, card, viewer)
+                continue
+            other_how, other, _ = answers[choice]
+            if other_how == how and _interchangeable(state, card, other):
+                continue
+        while len(answers) > earlier:
+            answers.popitem()
+        _offer_by_place(state, answers, arm, how, cards, viewer)
+        return
+
+
+def _interchangeable(state: State, card: int, other: int) -> bool:
+    slot = state.where[card]
+    return card == other or (
+        slot == state.where[other]
+        and not state.program.zones[slot].ordered
+        and state.faceup[card] == state.faceup[other]
+        and state.marks.get(card) == state.marks.get(other)
+    )
+
+
+def _offer_by_place(
+    state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], viewer: int
+) -> None:
+    """The general case, in which some card is unseen or shares its name with a different one."""
+    known, where, zone_of = state.known, state.where, state.program.zones
+    namesakes: dict[int, list[int]] = {}
+    offered: list[int] = []
+    shuffled: list[int] = []
+    for card in dict.fromkeys(cards):
+        if not known[card] & viewer:
+            # Last, since its place among the known cards of an unordered zone is a secret.
+            (offered if zone_of[where[card]].ordered else shuffled).append(card)
+            continue
+        same = namesakes.setdefault(state.faces[card], [])
+        if not any(_interchangeable(state, card, other) for other in same):
+            same.append(card)
+            offered.append(card)
+    for card in offered + shuffled:
+        named = known[card] & viewer and len(namesakes[state.faces[card]]) == 1
+        text = narration.spell(state, card, CARD) if named else zones.address(state, card, viewer)
+        offer(state, answers, arm[text], (how, card, viewer))
+
+
+def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, cause: int) -> Paused:
+    """Pause for the seat's answer, unless it is a seat that never decides."""
+    program = state.program
+    if not seat:
+        raise Fault("this asks `none`, which is not a seat")
+    if seat in program.automatic:
+        state.answer = next(iter(answers.values()))
+        return None
+    state.decision = Decision(program.seat_names[seat], answers, prompt, secret, cause)
+    return []
+
+
+def run_offered(state: State, how: Frame, item: Any) -> Paused:
+    paused: Paused = how[0](state, *how[1], item)
+    return paused
+
+
+def spellings(state: State, decision: Decision, choice: Choice, all_seeing: bool) -> set[str]:
+    """Every way to write a choice: as offered and, for a card, by name and by place."""
+    _, card, viewer = decision.answers[choice]
+    found = {str(choice)}
+    if viewer:
+        found.add(f"{choice.label} {zones.address(state, card, viewer)}")
+        if all_seeing or state.known[card] & viewer:
+            found.add(f"{choice.label} {narration.spell(state, card, CARD)}")
+    return found
+
+
+def matching(
+    state: State,
+    decision: Decision,
+    text: str,
+    all_seeing: bool = False,
+    fold: Callable[[str], str] = str,
+) -> list[Choice]:
+    """The choices that the text fits, the one spelt exactly so first."""
+    wanted = fold(" ".join(text.split()))
+    fits = [
+        choice
+        for choice in decision.choices
+        if wanted in map(fold, spellings(state, decision, choice, all_seeing))
+    ]
+    return sorted(fits, key=lambda choice: choice != text)
+
+
+def identify(state: State, decision: Decision, text: object) -> Choice:
+    if isinstance(text, str) and (fits := matching(state, decision, text)):
+        return fits[0]
+    hint = did_you_mean(str(text), decision.choices)
+    raise IllegalChoice(
+        f"{decision.seat} cannot choose `{text}`"
+        + (hint or f"; the choices are: {', '.join(decision.choices)}")
+    )

@@ -1,0 +1,121 @@
+"""Lasting and delayed effects, `once a ...` allowances, and the spans that end them.
+
+A span is the running of an action or a phase, known by its name. `turn` is one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from talespin import limits
+from talespin.kernel import listeners, marks
+from talespin.kernel.faults import Fault
+from talespin.kernel.listeners import Listener
+from talespin.kernel.program import Paused, Rule, Zone
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+DELAYED = "delayed"  # the hook of an effect that runs once, as it ends
+CARRIED = "carried"  # the hook, and the end, of names that one ability leaves for the next
+TURN = "turn"
+GAME = "game"
+# Paired with a seat: the start and the end of its next turn.
+NEXT_TURN_STARTS = "next turn starts"
+NEXT_TURN_ENDS = "next turn ends"
+
+
+def begin(
+    state: State, rule: Rule, this: int, you: int, values: tuple[Any, ...], ends: object
+) -> None:
+    if len(state.effects) >= limits.LASTING_EFFECTS:
+        raise Fault(f"this makes more than the limit of {limits.LASTING_EFFECTS:,} lasting effects")
+    state.serial += 1
+    _keep(state, [*state.effects, Listener(rule, this, you, (state.serial, *values), ends)])
+
+
+def _keep(state: State, remaining: Iterable[Listener]) -> None:
+    kept = tuple(remaining)
+    if kept != state.effects:
+        state.effects = kept
+        listeners.refresh(state)
+
+
+def carried(state: State, this: int, defaults: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The values that this card's earlier ability left for the one now starting."""
+    for effect in reversed(state.effects):
+        if effect.ends == CARRIED and effect.this == this:
+            return tuple(effect.captured[1:])
+    return defaults
+
+
+def forget(state: State, card: int, source: Zone) -> None:
+    """The card is changing zone, so it is a new object to whatever already refers to it."""
+    state.used = frozenset(key for key in state.used if key[2] != card)
+    _keep(
+        state,
+        (
+            _with_stand_in(effect, card, state.faces[card], source)
+            for effect in state.effects
+            if not (effect.ends == CARRIED and effect.this == card)
+        ),
+    )
+
+
+def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:
+    """The stand-in has the card's face, but equals no real card and cannot be moved."""
+    if effect.this == card and not source.spec.in_transit:
+        effect = effect._replace(this=stand_in)
+    if not effect.rule.card_slots:
+        return effect
+    captured = list(effect.captured)
+    for slot in effect.rule.card_slots:
+        held = captured[slot]
+        if isinstance(held, list):
+            captured[slot] = [stand_in if each == card else each for each in held]
+        elif held == card:
+            captured[slot] = stand_in
+    return effect._replace(captured=tuple(captured))
+
+
+def begin_turn(state: State, seat: int) -> Paused:
+    if not state.effects:
+        return None
+    ending = (NEXT_TURN_ENDS, seat)
+    _keep(state, (e._replace(ends=TURN) if e.ends == ending else e for e in state.effects))
+    return end_span(state, (NEXT_TURN_STARTS, seat))
+
+
+def end_span(state: State, span: Any, newest: int | None = None) -> Paused:
+    """Run the effects delayed until now, then drop everything that lasted until now."""
+    if state.effects:
+        newest = state.serial if newest is None else newest
+        while due := _first_due(state, span, newest):
+            _keep(state, (effect for effect in state.effects if effect is not due))
+            paused: Paused = due.rule.run(state, due.this, due.you, due.captured)
+            if paused is not None:
+                paused.append((end_span, (span, newest)))
+                return paused
+        _keep(state, (e for e in state.effects if e.ends != span or e.captured[0] > newest))
+    if state.used:
+        state.used = frozenset(key for key in state.used if key[0] != span)
+    for slot, default in state.program.resets.get(span, ()):
+        state.variables[slot] = default
+    if state.marks and span in state.program.mark_resets:
+        marks.clear(state, state.program.mark_resets[span])
+    return None
+
+
+def _first_due(state: State, span: object, newest: int) -> Listener | None:
+    for effect in state.listeners.get(DELAYED, ()):
+        if effect.ends == span and effect.captured[0] <= newest:
+            return effect
+    return None
+
+
+def allowance(
+    state: State, span: str, site: int, this: int, you: int, captured: tuple[Any, ...]
+) -> tuple[Any, ...]:
+    """What `once a ...` counts by: the effect if there is one, else the card and its seat."""
+    return (span, site, 0, captured[0], 0) if captured else (span, site, this, 0, you)

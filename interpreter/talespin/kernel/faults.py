@@ -1,0 +1,88 @@
+"""Faults in play, and the script traceback that explains one.
+
+Generated code carries its script's file name and line numbers, so Python's own traceback and the
+paused frames below it already say which cards and rules were running.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from talespin import limits
+from talespin.errors import Diagnostic, Position, ScriptError
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+_TRACEBACK_LINES = 12
+
+
+class Fault(Exception):
+    """A script did something impossible. `State.run` turns this into a `ScriptError`."""
+
+    def __init__(self, message: str, card: int = 0) -> None:
+        super().__init__(message)
+        self.card = card  # the card to blame, where it is not the running script
+
+
+class GameOver(Exception):
+    """Unwinds whatever was running when the game ended."""
+
+
+def fail(state: State, message: str, card: int = 0) -> None:
+    raise Fault(message, card)
+
+
+def out_of_fuel(state: State) -> None:
+    raise Fault(f"this never ends: it took over {limits.STEPS:,} steps without a decision")
+
+
+def spend(state: State, steps: int) -> None:
+    state.fuel -= steps
+    if state.fuel < 0:
+        out_of_fuel(state)
+
+
+def guarded(state: State, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call generated code from outside the run loop."""
+    state.fuel = limits.STEPS
+    try:
+        return function(state, *arguments)
+    except (Fault, RecursionError) as fault:
+        raise ScriptError(explain(state, fault)) from None
+
+
+def explain(state: State, fault: BaseException) -> Diagnostic:
+    """The fault at the innermost line that is not the kernel's, then each caller once."""
+    trail = list(dict.fromkeys(reversed([*_paused(state), *_running(state, fault)])))
+    message = str(fault)
+    if isinstance(fault, RecursionError):
+        message = "this never ends: these rules keep calling each other, past the limit on depth"
+    core = state.program.routines[state.program.priority.__code__].position
+    trail = [step for step in trail if step[1].source is not core.source] or trail
+    notes = [f"in {title}, {position}" for title, position in trail[:_TRACEBACK_LINES]]
+    if len(trail) > _TRACEBACK_LINES:
+        notes.append(f"and {len(trail) - _TRACEBACK_LINES} more")
+    position = trail[0][1] if trail else core
+    return dataclasses.replace(position.error(message), notes=tuple(notes))
+
+
+def _paused(state: State) -> Iterator[tuple[str, Position]]:
+    for function, arguments in state.frames:
+        info = state.program.routines.get(function.__code__)
+        if info and len(arguments) > info.resume_index:
+            yield info.title, info.pauses[arguments[info.resume_index] - 1]
+
+
+def _running(state: State, fault: BaseException) -> Iterator[tuple[str, Position]]:
+    entry = fault.__traceback__
+    while entry:
+        code = entry.tb_frame.f_code
+        if info := state.program.routines.get(code):
+            place = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
+            line = place[0] or info.position.line
+            yield info.title, Position(info.position.source, line, (place[2] or 0) + 1)
+        entry = entry.tb_next

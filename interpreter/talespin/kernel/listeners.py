@@ -1,0 +1,166 @@
+"""The rules of cards in play and of lasting effects, and how an event reaches them.
+
+A ruleset's own rules are linked into each action at load. These come and go, so the state keeps
+them in a table by hook, rebuilt when one arrives or leaves; generated code looks there first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from talespin.kernel import marks
+from talespin.kernel.faults import spend
+from talespin.kernel.program import Paused, Rule
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+# Gathering uses these two values, so their own listeners must not depend on it.
+PRIORITY_HOOK = "modify priority"
+SWITCH_HOOK = "modify switched_on"
+
+
+class Listener(NamedTuple):
+    """A rule at work for a card and a seat. Only an effect has `captured` values and `ends`."""
+
+    rule: Rule
+    this: int
+    you: int
+    captured: tuple[Any, ...] = ()  # the effect's serial number, then the names it uses
+    ends: object = None
+
+
+def refresh(state: State) -> None:
+    table: dict[str, list[Listener]] = {}
+    program, faces, faceup = state.program, state.faces, state.faceup
+    for slot in program.zones_in_play:
+        for card in state.zones[slot]:
+            rules = program.face_rules[faces[card]]
+            if rules and faceup[card]:
+                you = marks.controller(state, card)
+                for rule in rules:
+                    table.setdefault(rule.hook, []).append(Listener(rule, card, you))
+    for effect in state.effects:
+        table.setdefault(effect.rule.hook, []).append(effect)
+    state.listeners = table
+
+
+def give_control(state: State, card: int, seat: int) -> None:
+    marks.write(state, card, marks.CONTROLLER, seat)
+    if state.program.zones[state.where[card]].in_play:
+        refresh(state)
+
+
+def gather(state: State, hook: str) -> Sequence[Listener]:
+    """Cards by their seats' priority and then by place, followed by effects, oldest first."""
+    found = state.listeners.get(hook, ())
+    switched_on = state.program.switched_on
+    if switched_on and hook != SWITCH_HOOK:
+        found = [each for each in found if each.captured or switched_on(state, each.this)]
+    if len(found) > 1 and hook not in (PRIORITY_HOOK, SWITCH_HOOK):
+        return _in_priority_order(state, found)
+    return found
+
+
+def _in_priority_order(state: State, found: Sequence[Listener]) -> list[Listener]:
+    spend(state, len(found))
+    order = [0, *state.program.priority(state), *state.program.seats]
+    return sorted(found, key=lambda each: len(order) if each.captured else order.index(each.you))
+
+
+def modify(state: State, hook: str, value: Any, event: tuple[Any, ...]) -> Any:
+    for rule, this, you, captured, _ in gather(state, hook):
+        value = rule.run(state, this, you, captured, value, *event)
+    return value
+
+
+def any_holds(state: State, hook: str, event: tuple[Any, ...]) -> bool:
+    for rule, this, you, captured, _ in gather(state, hook):
+        if rule.run(state, this, you, captured, *event):
+            return True
+    return False
+
+
+def call_all(state: State, hook: str, event: tuple[Any, ...]) -> None:
+    for rule, this, you, captured, _ in gather(state, hook):
+        rule.run(state, this, you, captured, *event)
+
+
+def involved(state: State, hook: str, subjects: list[int]) -> list[Listener]:
+    """The listeners on the cards that an action is about, noted before it can remove them."""
+    return [each for each in gather(state, hook) if not each.captured and each.this in subjects]
+
+
+def trigger(
+    state: State, hook: str, event: tuple[Any, ...], involved: Sequence[Listener] = ()
+) -> Paused:
+    """Run each listener, and each `involved` card's even if the action took it out of play."""
+    found = gather(state, hook)
+    departed: list[Listener] = []
+    if involved:
+        present = {each.this for each in found if not each.captured}
+        departed = [each for each in involved if each.this not in present]
+        found = _in_priority_order(state, [*found, *departed])
+    return _run_each(state, found, departed, event, 0)
+
+
+def _run_each(
+    state: State,
+    found: Sequence[Listener],
+    departed: Sequence[Listener],
+    event: tuple[Any, ...],
+    start: int,
+) -> Paused:
+    for index in range(start, len(found)):
+        listener: Listener | None = found[index]
+        if index and found[index] not in departed:
+            listener = _as_it_is_now(state, found[index])
+        if listener:
+            rule, this, you, captured, _ = listener
+            paused: Paused = rule.run(state, this, you, captured, *event)
+            if paused is not None:
+                paused.append((_run_each, (found, departed, event, index + 1)))
+                return paused
+    return None
+
+
+def _as_it_is_now(state: State, listener: Listener) -> Listener | None:
+    """An earlier listener may have removed this one, or moved a card that it captured."""
+    if listener.captured:
+        serial = listener.captured[0]
+        return next((each for each in state.effects if each.captured[0] == serial), None)
+    switched_on = state.program.switched_on
+    if listener not in state.listeners.get(listener.rule.hook, ()):
+        return None
+    return None if switched_on and not switched_on(state, listener.this) else listener
+
+
+def _identity(listener: Listener) -> object:
+    return listener.captured[0] if listener.captured else (listener.rule, listener.this)
+
+
+def replacement(state: State, hook: str, event: tuple[Any, ...]) -> Listener | None:
+    """The first `instead of` that applies and is not itself the cause of this event."""
+    for listener in gather(state, hook):
+        rule, this, you, captured, _ = listener
+        running = _identity(listener) in state.replacing
+        if not running and rule.test(state, this, you, captured, *event):
+            return listener
+    return None
+
+
+def replace(state: State, listener: Listener, event: tuple[Any, ...]) -> Paused:
+    outer = state.replacing
+    state.replacing = (*outer, _identity(listener))
+    rule, this, you, captured, _ = listener
+    paused: Paused = rule.run(state, this, you, captured, *event)
+    if paused is None:
+        state.replacing = outer
+    else:
+        paused.append((_end_replacement, (outer,)))
+    return paused
+
+
+def _end_replacement(state: State, outer: tuple[object, ...]) -> None:
+    state.replacing = outer

@@ -1,0 +1,62 @@
+"""Variables kept on a card, such as counters. They go when it changes zone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+CONTROLLER = "controller"
+_UNMARKED: Mapping[str, Any] = {}
+
+
+def read(state: State, card: int, name: str, default: Any) -> Any:
+    return state.marks.get(card, _UNMARKED).get(name, default)
+
+
+def write(state: State, card: int, name: str, value: Any) -> None:
+    if state.where[card]:
+        state.marks = {**state.marks, card: {**state.marks.get(card, _UNMARKED), name: value}}
+
+
+def controller(state: State, card: int) -> int:
+    """The seat that was given control of the card, else the seat whose zone it is in."""
+    seat: int = read(state, card, CONTROLLER, 0)
+    return seat or state.program.zones[state.where[card]].owner
+
+
+def retire(state: State, card: int) -> None:
+    """Clear the marks of a card that is changing zone, remembering them if it was in play."""
+    last = {**state.marks.get(card, _UNMARKED), CONTROLLER: controller(state, card)}
+    if card in state.marks:
+        state.marks = {other: held for other, held in state.marks.items() if other != card}
+    if state.program.zones[state.where[card]].in_play:
+        state.departed = {**state.departed, card: last}
+    elif card in state.departed:
+        state.departed = {other: held for other, held in state.departed.items() if other != card}
+
+
+def _last_known(state: State, card: int) -> Mapping[str, Any] | None:
+    return None if state.program.zones[state.where[card]].in_play else state.departed.get(card)
+
+
+def read_last(state: State, card: int, name: str, default: Any) -> Any:
+    """Like `read`, but a card that has just left play reads as it last was."""
+    last = _last_known(state, card)
+    return last.get(name, default) if last else read(state, card, name, default)
+
+
+def last_controller(state: State, card: int) -> int:
+    last = _last_known(state, card)
+    return int(last[CONTROLLER]) if last else controller(state, card)
+
+
+def clear(state: State, names: set[str]) -> None:
+    """Return these variables to their defaults on every card."""
+    kept = {
+        card: {name: value for name, value in held.items() if name not in names}
+        for card, held in state.marks.items()
+    }
+    state.marks = {card: held for card, held in kept.items() if held}

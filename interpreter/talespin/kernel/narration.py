@@ -1,0 +1,110 @@
+"""Putting values into words, and the log that each seat keeps.
+
+A line is worded separately for every seat as it happens, naming only the cards that the seat
+knows at that moment. Reader 0 is the whole story, with every card named.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+# Lines newest first, as (earlier, line), so that clones share their past.
+Log = tuple[Any, str] | None
+
+
+class Slot(NamedTuple):
+    """A gap in a template. With `units`, a number is followed by the singular or the plural."""
+
+    type: Type
+    units: tuple[str, str] | None = None
+
+
+Template = Sequence[str | Slot]
+
+
+def spell(state: State, value: Any, kind: Type) -> str:
+    """A value as choices and scenarios write it, whoever may know it."""
+    program = state.program
+    if kind == CARD:
+        return program.faces[state.faces[int(value)]].name
+    if kind == SEAT:
+        return program.seat_names[int(value)]
+    if kind == NUMBER:
+        return str(value)
+    if kind == FLAG:
+        return "true" if value else "false"
+    if kind == TEXT:
+        return str(value or "")
+    return "none" if not value else program.zones[value].name if kind == ZONE else str(value)
+
+
+def listing(items: Sequence[str]) -> str:
+    if len(items) < 2:
+        return items[0] if items else "nothing"
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def describe(state: State, value: Any, kind: Type, reader: int) -> str:
+    """A value as a sentence for this reader has it."""
+    if kind in (CARD, CARDS):
+        return _describe_cards(state, value if kind == CARDS else [value], reader)
+    if kind.element:
+        return listing([describe(state, item, kind.element, reader) for item in value])
+    if kind == SEAT:
+        title = state.program.values["title"].function
+        return str(title(state, value) or spell(state, value, kind)) if value else "nobody"
+    if kind == ZONE:
+        zone = state.program.zones[value]
+        holder = f"{describe(state, zone.owner, SEAT, reader)}'s" if zone.owner else "the"
+        return f"{holder} {zone.spec.name.replace('_', ' ')}"
+    text = spell(state, value, kind)
+    return text.replace("_", " ") if kind.is_enum else text
+
+
+def _describe_cards(state: State, cards: list[int], reader: int) -> str:
+    cards = [card for card in cards if card]
+    seen = [spell(state, c, CARD) for c in cards if not reader or state.known[c] >> reader & 1]
+    unseen = len(cards) - len(seen)
+    if unseen:
+        other = "other " if seen else ""
+        one = "another card" if seen else "a card"
+        seen.append(one if unseen == 1 else f"{unseen} {other}cards")
+    return listing(seen)
+
+
+def word(state: State, template: Template, values: Sequence[Any], reader: int) -> str:
+    remaining, parts = iter(values), []
+    for part in template:
+        if isinstance(part, str):
+            parts.append(part)
+            continue
+        value = next(remaining)
+        text = describe(state, value, part.type, reader)
+        parts.append(f"{text} {part.units[value != 1]}" if part.units else text)
+    return "".join(parts)
+
+
+def say(state: State, template: Template, values: Sequence[Any], audience: int | None) -> None:
+    """Add a line to every log, or only to one seat's and the whole story."""
+    logs = list(state.logs)
+    for reader in range(len(logs)):
+        if audience is None or reader in (0, audience):
+            line = word(state, template, values, reader)
+            opens_with_card = template and template[0] in (Slot(CARD), Slot(CARDS))
+            logs[reader] = (logs[reader], line[:1].upper() + line[1:] if opens_with_card else line)
+    state.logs = tuple(logs)
+
+
+def read_log(state: State, reader: int) -> list[str]:
+    lines = []
+    log = state.logs[reader] if state.logs else None
+    while log:
+        log, line = log
+        lines.append(line)
+    return lines[::-1]

@@ -1,0 +1,185 @@
+"""A compiled game: immutable tables and functions, shared by all of its states."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any, Literal, NamedTuple
+
+from talespin.errors import Position, SetupError, did_you_mean
+from talespin.kernel.types import Type
+
+# A function to call with the state and these arguments in order to go on.
+Frame = tuple[Callable[..., Any], tuple[Any, ...]]
+# What a routine returns: None when it has finished, else its frames so far, innermost first.
+Paused = list[Frame] | None
+
+Per = Literal["game", "seat", "card"]
+Visibility = Literal["public", "owner", "hidden"]
+
+EVERYONE = -1  # as a mask of seats, in which seat n is bit n
+
+
+@dataclass(frozen=True)
+class CardFace:
+    """What is printed on a card. Face n is also handle n: a card that lies in no zone."""
+
+    name: str
+    kind: str
+    fields: Mapping[str, Any]
+    position: Position | None = None
+    rules: tuple[Rule, ...] = ()
+
+
+@dataclass(frozen=True)
+class ZoneSpec:
+    """A declared zone. Seat n's copy of a per-seat zone is zone `slot + n`."""
+
+    name: str
+    slot: int
+    per: Per
+    visibility: Visibility = "public"
+    ordered: bool = False
+    single: bool = False
+    in_play: bool = False
+    in_transit: bool = False
+
+
+class Zone:
+    """One actual zone, with what a move needs to know already worked out."""
+
+    __slots__ = ("exists", "in_play", "name", "ordered", "owner", "public", "seers", "spec")
+
+    def __init__(self, spec: ZoneSpec, owner: int, name: str) -> None:
+        self.spec, self.owner, self.name = spec, owner, name
+        self.exists = spec.slot > 0 and (spec.per == "game" or owner > 0)
+        self.ordered, self.in_play = spec.ordered, spec.in_play
+        self.public = spec.visibility == "public"
+        self.seers = 1 << owner if spec.visibility == "owner" else 0  # of its face-down cards
+
+
+@dataclass(frozen=True)
+class VariableSpec:
+    """A declared variable. Seat n's copy is at `slot + n`; a card's is among its marks."""
+
+    name: str
+    slot: int
+    per: Per
+    type: Type
+    default: Any
+    bounds: tuple[int, int] | None = None
+    visibility: Visibility = "public"
+    reset: str | None = None  # the span at whose end it returns to its default
+
+
+@dataclass(eq=False)
+class Rule:
+    """One `before`, `instead of`, `after`, `modify`, `forbid`, `offer` or delayed effect.
+
+    Both functions take `(state, this, you, captured, *event)`; only `instead of` has a test.
+    """
+
+    hook: str
+    title: str
+    position: Position
+    run: Callable[..., Any] = field(init=False, repr=False)
+    test: Callable[..., Any] = field(init=False, repr=False)
+    card_slots: tuple[int, ...] = ()  # which captured values are cards or lists of cards
+
+
+@dataclass(eq=False)
+class Clause:
+    """One ability on one card. Its functions take `(state, this, you)`."""
+
+    position: Position
+    run: Callable[..., Paused] = field(init=False, repr=False)
+    applies: Callable[..., bool] | None = None  # the `if` in its head
+    possible: Callable[..., bool] | None = None  # whether it could be done in full
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Type
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An action or a value as Python calls it: `function(state, *arguments)`."""
+
+    function: Callable[..., Any]
+    parameters: tuple[Parameter, ...]
+    result: Type | None
+    shown: bool = False
+
+
+@dataclass(frozen=True)
+class RoutineInfo:
+    """What a script traceback says about one generated function."""
+
+    title: str
+    position: Position
+    resume_index: int  # where a frame's arguments hold the number of its pause
+    pauses: tuple[Position, ...]
+
+
+@dataclass(eq=False, repr=False)
+class Program:
+    seat_names: tuple[str, ...]  # indexed by seat; seat 0 is `none`
+    automatic: frozenset[int]  # seats that take their first choice without being asked
+    faces: tuple[CardFace, ...]  # face 0 is `none`
+    zone_specs: Mapping[str, ZoneSpec]
+    variables: Mapping[str, VariableSpec]
+    enums: Mapping[str, tuple[str, ...]]
+    phases: tuple[str, ...]
+    actions: Mapping[str, Entry]
+    values: Mapping[str, Entry]
+    forbids: Mapping[str, Callable[..., bool]]  # by label: (state, who, card, seat, number)
+    routines: Mapping[CodeType, RoutineInfo]
+    switched_on: Callable[..., bool] | None  # None when no rule can switch a card off
+
+    def __post_init__(self) -> None:
+        self.seats = range(1, len(self.seat_names))
+        self.face_named = {face.name: index for index, face in enumerate(self.faces) if index}
+        self.face_rules = [face.rules for face in self.faces]
+        self.zones = self._lay_out_zones()
+        self.zone_named = {zone.name: slot for slot, zone in enumerate(self.zones) if zone.exists}
+        self.zones_in_play = sorted(
+            (slot for slot, zone in enumerate(self.zones) if zone.in_play and zone.exists),
+            key=lambda slot: self.zones[slot].owner,
+        )
+        self.initial_variables = [
+            spec.default
+            for spec in self.variables.values()
+            for _ in range({"game": 1, "seat": len(self.seat_names), "card": 0}[spec.per])
+        ]
+        self.initial_faces = list(range(len(self.faces)))
+        for index, face in enumerate(self.faces[1:], 1):
+            self.initial_faces += [index] * face.fields["copies"]
+        self.resets: dict[str, list[tuple[int, Any]]] = {}
+        self.mark_resets: dict[str, set[str]] = {}
+        for spec in self.variables.values():
+            if spec.reset and spec.per == "card":
+                self.mark_resets.setdefault(spec.reset, set()).add(spec.name)
+            elif spec.reset:
+                offsets = self.seats if spec.per == "seat" else range(1)
+                slots = self.resets.setdefault(spec.reset, [])
+                slots += [(spec.slot + offset, spec.default) for offset in offsets]
+        self.priority = self.values["priority"].function
+
+    def _lay_out_zones(self) -> list[Zone]:
+        zones = [Zone(ZoneSpec("nowhere", 0, "game", "hidden"), 0, "nowhere")]
+        for spec in self.zone_specs.values():
+            if spec.per == "game":
+                zones.append(Zone(spec, 0, spec.name))
+            else:
+                names = enumerate(self.seat_names)
+                zones += [Zone(spec, seat, f"{name}.{spec.name}") for seat, name in names]
+        return zones
+
+    def seat_named(self, name: str) -> int:
+        names = self.seat_names[1:]
+        if name not in names:
+            hint = did_you_mean(str(name), names) or f"; the seats are {', '.join(names)}"
+            raise SetupError(f"there is no seat `{name}`{hint}")
+        return names.index(name) + 1

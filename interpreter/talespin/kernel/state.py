@@ -1,0 +1,205 @@
+"""One game in progress, and the loop that runs it from one decision to the next.
+
+Routines run as ordinary Python calls. One that must wait for a decision returns a list, and each
+caller on the way out appends a frame that says how to re-enter it. Frames are immutable, so a
+paused game is plain data. Members marked copy-on-write are replaced and never changed in place,
+which lets clones share them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from talespin import limits
+from talespin.errors import IllegalChoice, ScriptError, SetupError, did_you_mean
+from talespin.kernel import chance, decisions, faults, resampling, views
+from talespin.kernel.decisions import Decision
+from talespin.kernel.listeners import Listener
+from talespin.kernel.narration import Log, read_log
+from talespin.kernel.program import EVERYONE, Frame, Program
+
+
+class State:
+    """A game in progress.
+
+    The public interface is `over`, `decision`, `winners`, `scores`, `ending`, `choose`, `clone`,
+    `view`, `log`, `resample`, `value` and `outcomes`. The other members are the kernel's.
+    """
+
+    __slots__ = (
+        "answer",
+        "data",
+        "decision",
+        "departed",
+        "effects",
+        "ending",
+        "faces",
+        "faceup",
+        "frames",
+        "fuel",
+        "known",
+        "listeners",
+        "logs",
+        "marks",
+        "over",
+        "owners",
+        "program",
+        "random",
+        "record",
+        "replacing",
+        "result",
+        "scripted",
+        "serial",
+        "used",
+        "variables",
+        "where",
+        "winning",
+        "zones",
+    )
+
+    def __init__(self, program: Program, seed: int, log: bool) -> None:
+        """Every card in the box, and nothing running."""
+        self.program = program
+        printed, total = len(program.faces), len(program.initial_faces)
+        box = program.zone_named["box"]
+        # By card handle:
+        self.faces: list[int] = program.initial_faces  # copy-on-write
+        self.where: list[int] = [0] * printed + [box] * (total - printed)
+        self.known: list[int] = [EVERYONE] * total  # a mask of the seats that know its face
+        self.faceup: list[bool] = [False] * printed + [True] * (total - printed)
+        self.owners: Mapping[int, int] = {}  # of created cards; copy-on-write
+        self.marks: Mapping[int, Mapping[str, Any]] = {}  # card variables; copy-on-write
+        self.departed: Mapping[int, Mapping[str, Any]] = {}  # marks as it left play; likewise
+
+        self.zones: list[list[int]] = [[] for _ in program.zones]
+        self.zones[box] = list(range(printed, total))
+        self.variables: list[Any] = program.initial_variables[:]
+        self.data: Mapping[str, Any] = {}  # plugins' own; copy-on-write
+
+        self.effects: tuple[Listener, ...] = ()
+        self.listeners: Mapping[str, Sequence[Listener]] = {}  # by hook; copy-on-write
+        self.replacing: tuple[object, ...] = ()  # the `instead of` rules now running
+        self.used: frozenset[tuple[Any, ...]] = frozenset()  # spent `once a ...` allowances
+        self.serial = 0  # of the newest effect
+
+        self.frames: list[Frame] = []
+        self.fuel = limits.STEPS
+        self.result: Any = 0  # of the action that finished last
+        self.answer: decisions.Answer = (0, 0, 0)
+        self.decision: Decision | None = None
+        self.over = False
+        self.winning: Sequence[int] = ()
+        self.ending: str | None = None  # why the game ended
+
+        self.random = chance.generator(seed)
+        self.scripted: chance.Outcomes | None = None
+        self.record: chance.Record | None = None
+        self.logs: tuple[Log, ...] = (None,) * len(program.seat_names) if log else ()
+
+    @property
+    def winners(self) -> list[str]:
+        """The seats that won: none until the game is over, and none in a draw."""
+        return [self.program.seat_names[seat] for seat in self.winning]
+
+    @property
+    def scores(self) -> dict[str, int]:
+        """Each seat's `score`, which is final once the game is over."""
+        return {name: self.value("score", name) for name in self.program.seat_names[1:]}
+
+    @property
+    def outcomes(self) -> chance.Outcomes:
+        """Every chance outcome so far, if the game was started with `record=True`."""
+        return chance.recorded(self)
+
+    def choose(self, choice: str) -> None:
+        """Answer the decision with one of its choices, or its text, and run to the next."""
+        decision = self.decision
+        if decision is None:
+            raise IllegalChoice("the game is over" if self.over else "the game has stopped")
+        try:
+            self.answer = decision.answers[choice]
+        except (KeyError, TypeError):
+            self.answer = decision.answers[decisions.identify(self, decision, choice)]
+        self.run()
+
+    def run(self) -> None:
+        """Run the frames until a seat must decide, the game ends or nothing is left."""
+        frames = self.frames
+        self.decision = None
+        self.fuel = limits.STEPS
+        try:
+            while frames:
+                function, arguments = frames.pop()
+                paused = function(self, *arguments)
+                if paused is not None:
+                    paused.reverse()
+                    frames += paused
+                    if len(frames) > limits.PAUSED_FRAMES:
+                        raise RecursionError
+                    return
+        except faults.GameOver:
+            frames.clear()
+        except (faults.Fault, RecursionError) as fault:
+            self.decision = None
+            raise ScriptError(faults.explain(self, fault)) from None
+
+    def clone(self) -> State:
+        """An independent copy that plays on identically."""
+        twin = State.__new__(State)
+        twin.program = self.program
+        twin.faces = self.faces
+        twin.where = self.where[:]
+        twin.known = self.known[:]
+        twin.faceup = self.faceup[:]
+        twin.owners = self.owners
+        twin.marks = self.marks
+        twin.departed = self.departed
+        twin.zones = list(map(list.copy, self.zones))
+        twin.variables = self.variables[:]
+        twin.data = self.data
+        twin.effects = self.effects
+        twin.listeners = self.listeners
+        twin.replacing = self.replacing
+        twin.used = self.used
+        twin.serial = self.serial
+        twin.frames = self.frames[:]
+        twin.fuel = self.fuel
+        twin.result = self.result
+        twin.answer = self.answer
+        twin.decision = self.decision
+        twin.over = self.over
+        twin.winning = self.winning
+        twin.ending = self.ending
+        twin.random = self.random
+        twin.scripted = self.scripted
+        twin.record = self.record
+        twin.logs = self.logs
+        return twin
+
+    __copy__ = clone
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.clone()
+
+    def view(self, seat: str) -> dict[str, Any]:
+        """All that the seat knows and nothing else, ready for JSON."""
+        return views.view(self, self.program.seat_named(seat))
+
+    def log(self, seat: str | None = None) -> list[str]:
+        """What has happened, as one seat saw it or, with no seat, with every card named."""
+        return read_log(self, 0 if seat is None else self.program.seat_named(seat))
+
+    def resample(self, seat: str, seed: int | None = None) -> State:
+        """A copy that the deciding seat cannot tell from this one, with the unseen drawn anew."""
+        viewer = self.program.seat_named(seat)
+        if self.decision is not None and self.decision.seat != seat:
+            raise SetupError(f"cannot resample for {seat}: the decision is another seat's")
+        return resampling.resample(self, viewer, chance.seed_or_fresh(seed))
+
+    def value(self, name: str, *arguments: Any) -> Any:
+        """Compute a script value, giving seats and cards by name. It sees hidden cards too."""
+        entry = self.program.values.get(name)
+        if entry is None:
+            raise SetupError(f"there is no value `{name}`{did_you_mean(name, self.program.values)}")
+        return views.compute(self, name, entry, arguments)

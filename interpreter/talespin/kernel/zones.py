@@ -1,0 +1,127 @@
+"""Moving cards, and tracking who knows each one.
+
+A seat knows a card that it can see, and keeps knowing it while it can follow it. It cannot follow
+a card that leaves an unordered zone unseen, and then no longer knows which cards stayed either.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from talespin import limits
+from talespin.kernel import effects, listeners, marks
+from talespin.kernel.faults import Fault
+from talespin.kernel.program import EVERYONE, Zone
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+
+def move(state: State, card: int, destination: int, place: int, facing: str) -> None:
+    """Put a card at a place counted from 1, or at the end. A card in no zone stays there."""
+    origin = state.where[card]
+    program = state.program
+    source, target = program.zones[origin], program.zones[destination]
+    if not origin:
+        return
+    if not target.exists:
+        raise Fault(f"a card cannot go to `{target.name}`: there is no such zone")
+    state.zones[origin].remove(card)
+    if place > 0:
+        state.zones[destination].insert(place - 1, card)
+    else:
+        state.zones[destination].append(card)
+
+    if origin == destination:
+        if facing:
+            flip(state, card, facing)
+    else:
+        if source.in_play or card in state.marks or card in state.departed:
+            marks.retire(state, card)
+        if state.effects or state.used:
+            effects.forget(state, card, source)
+        state.where[card] = destination
+        if facing == "up" or (target.public and not facing):
+            state.faceup[card] = True
+            state.known[card] = EVERYONE
+        else:
+            if not source.ordered and not state.faceup[card]:
+                _blur(state, card, origin, source.seers | target.seers)
+            state.faceup[card] = False
+            state.known[card] |= target.seers
+    if (source.in_play or target.in_play) and program.face_rules[state.faces[card]]:
+        listeners.refresh(state)
+
+
+def _blur(state: State, card: int, origin: int, witnesses: int) -> None:
+    known, faceup = state.known, state.faceup
+    _, chosen, chooser = state.answer
+    if chosen == card:
+        witnesses |= known[card] & chooser
+    known[card] &= witnesses
+    for other in state.zones[origin]:
+        if not faceup[other]:
+            known[other] &= witnesses
+
+
+def flip(state: State, card: int, facing: str) -> None:
+    state.faceup[card] = facing == "up"
+    if facing == "up":
+        state.known[card] = EVERYONE
+    if state.program.zones[state.where[card]].in_play:
+        listeners.refresh(state)
+
+
+def show(state: State, cards: list[int], seats: list[int]) -> None:
+    mask = sum(1 << seat for seat in set(seats))
+    for card in cards:
+        state.known[card] |= mask
+
+
+def create(state: State, original: int, destination: int) -> int:
+    """A new copy of a card, owned by the seat of the zone it is made for, waiting in the box."""
+    card = add_card(state, state.faces[original], state.program.zone_named["box"], faceup=True)
+    if owner := state.program.zones[destination].owner:
+        state.owners = {**state.owners, card: owner}
+    return card
+
+
+def add_card(state: State, face: int, slot: int, faceup: bool) -> int:
+    """Put a new card straight into a zone, known as if the zone's seat had put it there."""
+    card, zone = len(state.faces), state.program.zones[slot]
+    if card - len(state.program.faces) >= limits.CARDS:
+        raise Fault(f"this makes more than the limit of {limits.CARDS:,} cards")
+    state.fuel -= card // 100
+    state.faces = [*state.faces, face]
+    state.where.append(slot)
+    state.faceup.append(faceup)
+    state.known.append(EVERYONE if faceup else _would_know(zone))
+    state.zones[slot].append(card)
+    return card
+
+
+def _would_know(zone: Zone) -> int:
+    return 0 if zone.spec.visibility == "hidden" else 1 << zone.owner
+
+
+def place(state: State, card: int) -> int:
+    """Where a card lies in its zone, counted from 1."""
+    zone = state.zones[state.where[card]]
+    return zone.index(card) + 1 if card in zone else 0
+
+
+def as_seen(state: State, slot: int, viewer: int) -> list[int]:
+    """A zone's cards in an order that tells the viewers, a mask of seats, nothing new."""
+    cards = state.zones[slot]
+    if state.program.zones[slot].ordered:
+        return cards
+    faces, known, unseen = state.faces, state.known, len(state.program.faces)
+    return sorted(cards, key=lambda card: faces[card] if known[card] & viewer else unseen)
+
+
+def address(state: State, card: int, viewer: int) -> str:
+    """A card's place as a choice spells it, such as `p2.hand.1`."""
+    slot = state.where[card]
+    if not slot:
+        return state.program.faces[state.faces[card]].name
+    return f"{state.program.zones[slot].name}.{as_seen(state, slot, viewer).index(card) + 1}"
