@@ -1,0 +1,243 @@
+"""Lowers `ask`, `may`, and the arms that `offer` adds to an ask."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from talespin.errors import Position
+from talespin.kernel import decisions, listeners, zones
+from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, Type
+from talespin.language import expressions, ir, nodes, statements, templates, traits
+from talespin.language import symbols as sym
+from talespin.language.scope import Feasibility, Scope, Typed
+from talespin.language.unit import Unit
+
+_DECLINED = -1
+
+
+class Choices(NamedTuple):
+    """What one arm offers. After `gather`, `available` is its items, or whether it is on offer."""
+
+    arm: nodes.Arm
+    gather: list[ir.Stmt]
+    available: ir.Local
+    element: Type | None
+    searched: bool
+
+    def add_to(self, answers: ir.Expr, how: ir.Expr, seat: ir.Expr) -> list[ir.Stmt]:
+        position, arm = self.arm.position, decisions.Arm(self.arm.label.text)
+        if self.element is None:
+            add = ir.call(
+                decisions.offer, answers, ir.Const(arm.bare), ir.bundle(how, ir.NONE, ir.NONE)
+            )
+        elif self.element == CARD:
+            add = ir.call(decisions.offer_cards, answers, ir.Const(arm), how, self.available, seat)
+        else:
+            kind = ir.Const(self.element)
+            add = ir.call(decisions.offer_items, answers, ir.Const(arm), how, self.available, kind)
+        steps = (
+            [ir.call(zones.show, self.available, ir.Items([seat])), add] if self.searched else [add]
+        )
+        return [*self.gather, ir.If(position, self.available, [ir.Do(position, s) for s in steps])]
+
+
+def choices(scope: Scope, arm: nodes.Arm, seat: ir.Expr) -> Choices:
+    unit, position = scope.unit, arm.position
+    unit.symbols.labels.add(arm.label.text)
+    available, element = unit.local(), None
+    if arm.variable is None or arm.source is None:
+        code = expressions.condition(scope, arm.condition) if arm.condition else ir.TRUE
+    else:
+        items = expressions.walk(scope, arm.source, "what an arm chooses from", arm.variable.text)
+        code, element = expressions.peek(items.source), items.element
+        if arm.condition:
+            mark = len(scope.context.reads)
+            keep = expressions.condition(items.scope, arm.condition)
+            per_item = any(read.code is items.item for read in scope.context.reads[mark:])
+            code = items.each(items.item, keep) if per_item else ir.op("_0 and _1", keep, code)
+    gap = ir.Gap()
+    unit.late.append(lambda: gap.body.extend(_drop_forbidden(unit, arm, available, element, seat)))
+    searched = element == CARD and _picks_by_face(scope, arm)
+    return Choices(arm, [ir.Assign(position, available, code), gap], available, element, searched)
+
+
+def _picks_by_face(scope: Scope, arm: nodes.Arm) -> bool:
+    """An arm that filters on what is printed must show the chooser the cards that it offers.
+
+    One that also looks at `faceup` is taken to know what it is doing.
+    """
+    tests, source = [arm.condition] if arm.condition else [], arm.source
+    while isinstance(source, nodes.Where):
+        tests, source = [*tests, source.condition], source.source
+    assert arm.variable
+    read = {name for test in tests for name in _members_read(test, ("it", arm.variable.text))}
+    return "faceup" not in read and any(
+        name in ("name", "kind") or name in scope.symbols.fields for name in read
+    )
+
+
+def _members_read(node: nodes.Expression, of: Sequence[str]) -> Iterator[str]:
+    match node:
+        case nodes.Member(_, nodes.Name(_, subject), name) if subject in of:
+            yield name.text
+        case nodes.IsKind(_, nodes.Name(_, subject)) if subject in of:
+            yield "kind"
+        case nodes.Unary(_, _, operand):
+            yield from _members_read(operand, of)
+        case nodes.Binary(_, _, left, right):
+            yield from _members_read(left, of)
+            yield from _members_read(right, of)
+
+
+def forbidden(unit: Unit, label: nodes.Name, seat: ir.Expr, item: Typed) -> ir.Expr:
+    objects = [item.code if item.type == kind else ir.NONE for kind in (CARD, SEAT, NUMBER)]
+    return ir.call(unit.forbidder(label.text, label.position), seat, *objects)
+
+
+def check_label_later(unit: Unit, label: nodes.Name) -> None:
+    def check() -> None:
+        if label.text not in unit.symbols.labels:
+            unit.report.unknown(label, "choice", unit.symbols.labels)
+
+    unit.late.append(check)
+
+
+def _drop_forbidden(
+    unit: Unit, arm: nodes.Arm, available: ir.Local, element: Type | None, seat: ir.Expr
+) -> list[ir.Stmt]:
+    key = f"forbid {arm.label.text}"
+    if not (hook := unit.hooks.get(key)):
+        return []
+    item = unit.local()
+    kept: ir.Expr = ir.negation(forbidden(unit, arm.label, seat, Typed(item, element or UNKNOWN)))
+    if element:
+        kept = ir.Each(item, available, item, kept)
+    applies = available if hook.standing else ir.both(available, ir.listened_to(key))
+    return [ir.If(arm.position, applies, [ir.Assign(arm.position, available, kept)])]
+
+
+def _offers(
+    unit: Unit, action: sym.Action, at: Position, answers: ir.Expr, seat: ir.Expr
+) -> list[ir.Stmt]:
+    key, callee = f"offer in {action.key}", unit.callee(action)
+    hook = unit.hooks[key]
+    event = [answers, seat, callee.cause, *callee.locals.values()]
+    calls = [ir.call(rule.run, ir.NONE, seat, ir.EMPTY, *event) for _, rule in hook.standing]
+    steps: list[ir.Stmt] = [ir.Do(at, call) for call in calls]
+    if hook.dynamic:
+        call = ir.call(listeners.call_all, ir.Const(key), ir.bundle(*event))
+        steps.append(ir.If(at, ir.listened_to(key), [ir.Do(at, call)]))
+    return steps
+
+
+def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[ir.Stmt]:
+    unit, context, position = scope.unit, scope.context, node.position
+    manner = dict(traits.read(node.traits, ["secretly", "optionally"], "an ask", unit.report))
+    action, context.takes_offers = context.takes_offers, None
+    if not node.arms and action is None:
+        scope.error(position, "this `ask` has no choices; end the line with `:` and list them")
+    mark = len(context.reads)
+    seat, answers, how, item = (unit.local() for _ in range(4))
+    asked = ir.Assign(position, seat, expressions.expect(scope, node.seat, SEAT, "who is asked"))
+    arms = [choices(scope, arm, seat) for arm in node.arms]
+    must_choose = arms and not node.otherwise and "optionally" not in manner
+    if test and must_choose and test.foresees(context.reads[mark:]):
+        any_choice = ir.op("any(_0)", ir.bundle(*(arm.available for arm in arms)))
+        test.require(position, any_choice, [asked, *(step for arm in arms for step in arm.gather)])
+
+    lowered: list[ir.Stmt] = [asked, ir.Assign(position, answers, ir.op("{}"))]
+    for number, arm in enumerate(arms):
+        lowered += arm.add_to(answers, ir.Const(number), seat)
+    offered, run_offered = ir.Gap(), ir.Gap()
+    if action:
+        unit.asking.add(action)
+
+        def link_offers() -> None:
+            offered.body += _offers(unit, action, position, answers, seat)
+            if offered.body:
+                run = ir.Invoke(position, decisions.run_offered, [how, item])
+                run_offered.body.append(
+                    ir.If(position, ir.op("_0 != _1", how, ir.Const(_DECLINED)), [run])
+                )
+
+        unit.late.append(link_offers)
+
+    decide: list[ir.Stmt] = []
+    if "optionally" in manner:
+        decline = nodes.Arm(position, nodes.Name(position, "pass"), None, None, None, ())
+        decide += choices(scope, decline, seat).add_to(answers, ir.Const(_DECLINED), seat)
+    decide += _decide(scope, node, seat, answers, how, secret="secretly" in manner)
+    decide.append(ir.Assign(position, item, ir.op("s.answer[1]")))
+    lowered += [
+        offered,
+        ir.Assign(position, how, ir.Const(_DECLINED)),
+        ir.If(position, answers, decide),
+    ]
+
+    bodies = [_arm_body(scope, arm, item, outermost=test is not None) for arm in arms]
+    chain: list[ir.Stmt] = [run_offered]
+    if node.otherwise:
+        chain = [_when(position, how, _DECLINED, statements.lower(scope, node.otherwise), chain)]
+    for number, body in reversed(list(enumerate(bodies))):
+        chain = [_when(position, how, number, body, chain)]
+    return lowered + chain
+
+
+def _when(
+    at: Position, how: ir.Expr, number: int, then: list[ir.Stmt], rest: list[ir.Stmt]
+) -> ir.Stmt:
+    return ir.If(at, ir.op("_0 == _1", how, ir.Const(number)), then, rest)
+
+
+def _decide(
+    scope: Scope,
+    node: nodes.Ask | nodes.May,
+    seat: ir.Expr,
+    answers: ir.Expr,
+    how: ir.Local,
+    secret: bool,
+) -> list[ir.Stmt]:
+    prompt: ir.Expr = ir.Const("")
+    if node.prompt:
+        prompt = ir.op("_0 if s.logs else ''", templates.worded(scope, node.prompt, seat))
+    arguments = [seat, answers, prompt, ir.Const(secret), scope.context.cause]
+    return [
+        ir.Invoke(node.position, decisions.ask, arguments),
+        ir.Assign(node.position, how, ir.op("s.answer[0]")),
+    ]
+
+
+def _arm_body(scope: Scope, offered: Choices, item: ir.Local, outermost: bool) -> list[ir.Stmt]:
+    arm, inner, chosen = offered.arm, scope.child(), scope.context.chosen
+    if arm.variable is None or offered.element is None:
+        return statements.lower(inner, arm.body)
+    name = arm.variable.text
+    binding = inner.bind(name, offered.element)
+    if chosen is not None and outermost:
+        if name not in chosen or chosen[name].type != binding.type:
+            chosen[name] = binding
+        binding = inner.names[name] = chosen[name]
+    return [ir.Assign(arm.position, binding.code, item), *statements.lower(inner, arm.body)]
+
+
+def lower_may(scope: Scope, node: nodes.May) -> list[ir.Stmt]:
+    unit, position = scope.unit, node.position
+    test, chosen, scope.context.chosen = Feasibility(unit, position), scope.context.chosen, None
+    body = statements.lower(scope, node.body, test)
+    scope.context.chosen = chosen
+
+    answers, how = unit.local(), unit.local()
+    offer: list[ir.Stmt] = [ir.Assign(position, answers, ir.op("{}"))]
+    for number, label in enumerate(("yes", "no")):
+        arm = nodes.Arm(position, nodes.Name(position, label), None, None, None, ())
+        offer += choices(scope, arm, scope.you).add_to(answers, ir.Const(number), scope.you)
+    offer.append(
+        ir.If(position, answers, _decide(scope, node, scope.you, answers, how, secret=False))
+    )
+    return [
+        *test.steps,
+        ir.Assign(position, how, ir.Const(_DECLINED)),
+        ir.If(position, test.verdict, offer),
+        _when(position, how, 0, body, statements.lower(scope, node.otherwise)),
+    ]

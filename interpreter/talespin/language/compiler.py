@@ -1,0 +1,121 @@
+"""Runs the passes: layers of parsed scripts in, a `Program` out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from talespin import limits
+from talespin.errors import Diagnostic, Position
+from talespin.kernel import faults, listeners
+from talespin.kernel.program import CardFace, Entry, Parameter, Program
+from talespin.kernel.state import State
+from talespin.language import cards, ir, linker, overlays, routines
+from talespin.language.codegen import Generator
+from talespin.language.declarations import Declarer
+from talespin.language.overlays import Layer
+from talespin.language.report import Report
+from talespin.language.symbols import Symbols
+from talespin.language.unit import Unit
+
+
+@dataclass(frozen=True)
+class Compiled:
+    program: Program
+    symbols: Symbols
+    warnings: Sequence[Diagnostic]
+
+
+def compile_layers(
+    layers: Sequence[Layer],
+    players: int,
+    most_players: int,
+    options: Mapping[str, object],
+    earlier_faults: Sequence[Diagnostic] = (),
+) -> Compiled:
+    """Raises a `ScriptError` with every fault found, the earlier ones included."""
+    report, symbols = Report(earlier_faults), Symbols(layers, players)
+    definitions = overlays.merge(layers, report)
+    declarer = Declarer(definitions, symbols, report)
+    declarer.declare(most_players, options)
+    cards.declare(definitions, declarer.constants)
+    unit = Unit(symbols, report)
+    checks = routines.lower_all(unit)
+    for finish in unit.late:
+        finish()
+    report.raise_if_faulty()
+
+    linker.link(unit)
+    generator = Generator(unit.routines)
+    roots = [*checks, *unit.forbidders.values(), *(target for _, _, target in unit.fixups)]
+    roots += [unit.callee(each).entry for each in (*symbols.actions, *symbols.values)]
+    for routine in generator.graph.needed_by(roots):
+        try:
+            generator.generate(routine)
+        except RecursionError:
+            report.error(
+                routine.position, f"this is nested past the limit of {limits.NESTING} levels"
+            )
+    report.raise_if_faulty()
+    for holder, attribute, target in unit.fixups:
+        setattr(
+            holder,
+            attribute,
+            generator.functions[target] if isinstance(target, ir.Routine) else target,
+        )
+
+    program = _program(unit, generator)
+    for check in checks:
+        _run_check(
+            program, generator.functions[check], _home_of_cards(layers) or check.position, report
+        )
+    report.raise_if_faulty()
+    return Compiled(program, symbols, report.diagnostics)
+
+
+def _program(unit: Unit, generator: Generator) -> Program:
+    symbols, functions = unit.symbols, generator.functions
+
+    def entry(symbol: Any, parameters: Sequence[Any], shown: bool = False) -> Entry:
+        typed = tuple(Parameter(each.name, each.type) for each in parameters)
+        return Entry(functions[unit.callee(symbol).entry], typed, symbol.result, shown)
+
+    blank = CardFace("none", "none", {field.name: field.default for field in symbols.fields})
+    faces = [
+        CardFace(name, card.kind.name, card.fields, card.position, tuple(unit.card_rules[name]))
+        for name, card in symbols.cards.items()
+    ]
+    values = {each.key: entry(each, each.parameters, each.shown) for each in symbols.values}
+    return Program(
+        seat_names=("none", *(name for name, seat in symbols.seats.items() if seat)),
+        automatic=frozenset(symbols.automatic_seats),
+        faces=(blank, *faces),
+        zone_specs={zone.name: zone.spec for zone in symbols.zones},
+        variables={variable.name: variable.spec for variable in symbols.variables},
+        enums={name: tuple(members) for name, members in symbols.enums.items()},
+        phases=tuple(symbols.phases.names()),
+        actions={each.key: entry(each, each.given) for each in symbols.actions},
+        values=values,
+        forbids={label: functions[routine] for label, routine in unit.forbidders.items()},
+        routines=generator.infos,
+        switched_on=values["switched_on"].function if unit.hooks[listeners.SWITCH_HOOK] else None,
+    )
+
+
+def _home_of_cards(layers: Sequence[Layer]) -> Position | None:
+    """Where to report a fault of the whole set: the top of the last file of cards."""
+    scripts = [script for layer in layers if layer.role == "cards" for script in layer.scripts]
+    return Position(scripts[-1].source, 1, 1) if scripts else None
+
+
+def _run_check(program: Program, check: Callable[..., Any], home: Position, report: Report) -> None:
+    """A check runs on a table with every card still in the box."""
+    state = State(program, seed=0, log=False)
+    try:
+        check(state)
+    except (faults.Fault, RecursionError) as fault:
+        face = program.faces[state.faces[getattr(fault, "card", 0)]]
+        report.error(face.position or home, faults.explain(state, fault).message)
+    except faults.GameOver:
+        report.error(program.routines[check.__code__].position, "a check cannot end the game")

@@ -1,0 +1,141 @@
+"""What the lowering passes build up between them, for the linker to finish."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from talespin import limits
+from talespin.errors import Position
+from talespin.kernel import effects
+from talespin.kernel.abilities import Selector
+from talespin.kernel.program import Clause, Rule
+from talespin.language import ir
+from talespin.language import symbols as sym
+from talespin.language.report import Report
+
+REQUIRES = "requires"  # a card's requirements are kept as an ability of this name
+
+
+class TooDeep(Exception):
+    def __init__(self, position: Position) -> None:
+        self.position = position
+
+
+class LoweredRule(NamedTuple):
+    rule: Rule
+    run: ir.Target
+    test: ir.Target | None = None
+
+
+@dataclass
+class Hook:
+    """Who listens at one point, such as `after draw`."""
+
+    standing: list[tuple[int, LoweredRule]] = field(default_factory=list)  # with their layers
+    dynamic: bool = False  # whether some card or lasting effect may
+
+    def __bool__(self) -> bool:
+        return self.dynamic or bool(self.standing)
+
+
+@dataclass
+class Callee:
+    """The routines of one action or value, which share the names of their parameters."""
+
+    entry: ir.Routine  # what callers call: the body, with its listeners woven in
+    cause: ir.Local
+    locals: dict[str, ir.Local]
+    needs: ir.Routine | None = None
+    opening: Sequence[ir.Stmt] = ()  # works out the derived parameters
+    skip: ir.Expr | None = None
+    body: ir.Routine | None = None
+    started: bool = False
+
+
+class Unit:
+    def __init__(self, symbols: sym.Symbols, report: Report) -> None:
+        self.symbols, self.report = symbols, report
+        self.routines: list[ir.Routine] = []
+        self.hooks: dict[str, Hook] = defaultdict(Hook)
+        self.spans = {effects.TURN} | {v.spec.reset for v in symbols.variables if v.spec.reset}
+        self.asking: set[sym.Action] = set()  # those with an `ask` for offers to join
+        self.forbidders: dict[str, ir.Routine] = {}
+        self.card_rules: dict[str, list[Rule]] = defaultdict(list)
+        self.late: list[Callable[[], None]] = []  # run once every rule is known
+        self.fixups: list[tuple[object, str, ir.Target]] = []  # attributes that hold functions
+        self.faces = {name: face for face, name in enumerate(symbols.cards, 1)}
+        self.abilities: dict[str, list[dict[Selector, list[Clause]]]] = {
+            name: [{} for _ in range(len(self.faces) + 1)]
+            for name in (*symbols.abilities.names(), REQUIRES)
+        }
+        self._callees: dict[sym.Symbol, Callee] = {}
+        self._tables: dict[object, ir.Const] = {}
+        self._numbers = itertools.count(1)
+        self.depth = 0
+
+    def number(self) -> int:
+        return next(self._numbers)
+
+    def local(self) -> ir.Local:
+        """Generated names owe nothing to the script's, so no script name can mean anything."""
+        return ir.Local(f"v{self.number()}")
+
+    def routine(
+        self,
+        title: str,
+        position: Position,
+        parameters: Sequence[ir.Local],
+        body: Sequence[ir.Stmt] = (),
+        dynamic: bool = False,
+    ) -> ir.Routine:
+        self.routines.append(ir.Routine(title, position, parameters, body, dynamic))
+        return self.routines[-1]
+
+    def callee(self, symbol: sym.Action | sym.Value) -> Callee:
+        if symbol not in self._callees:
+            cause = self.local()
+            names = {parameter.name: self.local() for parameter in symbol.parameters}
+            if isinstance(symbol, sym.Value):
+                title, parameters = f"value {symbol.name}", list(names.values())
+            else:
+                title, parameters = symbol.title, [cause, *(names[p.name] for p in symbol.given)]
+            callee = Callee(self.routine(title, symbol.position, parameters), cause, names)
+            if isinstance(symbol, sym.Action) and symbol.needs:
+                callee.needs = self.routine(title, symbol.needs.node.position, parameters)
+            self._callees[symbol] = callee
+        return self._callees[symbol]
+
+    def forbidder(self, label: str, position: Position) -> ir.Routine:
+        """Takes the seat asked, and the card, seat and number of the choice."""
+        if label not in self.forbidders:
+            parameters = [self.local() for _ in range(4)]
+            self.forbidders[label] = self.routine(f"choice {label}", position, parameters)
+        return self.forbidders[label]
+
+    def by_face(self, key: object, blank: Any, of: Callable[[sym.Card], Any]) -> ir.Const:
+        """A table of one fact about every face."""
+        if key not in self._tables:
+            self._tables[key] = ir.Const([blank, *map(of, self.symbols.cards.values())])
+        return self._tables[key]
+
+    def descend(self, position: Position) -> None:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise TooDeep(position)
+
+    @contextlib.contextmanager
+    def recovering(self, position: Position) -> Iterator[None]:
+        """Report a definition that is too deeply nested, and go on to the next."""
+        outer, self.depth = self.depth, 0
+        try:
+            yield
+        except (TooDeep, RecursionError) as error:
+            message = f"this is nested past the limit of {limits.NESTING} levels"
+            self.report.error(getattr(error, "position", position), message)
+        finally:
+            self.depth = outer

@@ -1,0 +1,114 @@
+"""Finding files by shipped name or by path, and reading them as people really save them."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import unicodedata
+from importlib import resources
+from pathlib import Path
+
+from talespin import limits
+from talespin.errors import ScriptError, SetupError, Source, did_you_mean
+
+PathLike = str | os.PathLike[str]
+
+SCRIPT_SUFFIX = ".tale"
+
+_BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def shipped_folder(package: str) -> Path:
+    """`rulesets`, `cards`, `plugins` or `kernel`."""
+    return Path(str(resources.files(f"talespin.{package}")))
+
+
+def shipped(package: str) -> dict[str, Path]:
+    """The scripts and folders of scripts that ship in a package, by name."""
+    return {
+        path.stem: path
+        for path in sorted(shipped_folder(package).iterdir())
+        if path.suffix == SCRIPT_SUFFIX or any(path.glob(f"*{SCRIPT_SUFFIX}"))
+    }
+
+
+def locate(name: PathLike, package: str, what: str, beside: Path | None = None) -> Path:
+    """A shipped name, else a path, which is relative to `beside` if that is given."""
+    known = shipped(package)
+    if isinstance(name, str) and name in known:
+        return known[name]
+    path = (beside or Path()) / name
+    for candidate in (path, Path(f"{path}{SCRIPT_SUFFIX}")):
+        if os.path.exists(candidate):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            return candidate
+    if isinstance(name, str) and re.fullmatch(r"[\w-]+", name):
+        hint = did_you_mean(name, known) or f"; give a path, or one of: {', '.join(known)}"
+        raise SetupError(f"there is no {what} `{name}`{hint}")
+    raise SetupError(missing(path))
+
+
+def missing(path: Path) -> str:
+    neighbours = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+    return f"there is no file `{path}`{did_you_mean(path.name, neighbours)}"
+
+
+def scripts_in(path: Path) -> list[Path]:
+    """A file, or every script under a folder in order of name."""
+    if not path.is_dir():
+        return [path]
+    found = files_under(path, (SCRIPT_SUFFIX,))
+    if not found:
+        raise SetupError(f"there are no {SCRIPT_SUFFIX} files in `{path}`")
+    return found
+
+
+def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in suffixes
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise SetupError(missing(path)) from None
+    except (OSError, ValueError) as error:
+        raise SetupError(f"cannot read `{path}`: {getattr(error, 'strerror', error)}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise SetupError(f"`{path}` is past the limit of {limits.FILE_BYTES // 2**20} MB")
+    return data
+
+
+def read_script(path: Path) -> Source:
+    """A file of cards or rules, as `.tale` text."""
+    return read_source(path)
+
+
+def read_source(path: Path) -> Source:
+    """The file's text, with plain line ends and accents in their composed form."""
+    text = _decode(read_bytes(path))
+    if "\0" in text:
+        message = "this is not a text file; save it as plain text, in UTF-8"
+        raise ScriptError(Source(str(path), "").diagnostic(1, 1, message, "error"))
+    return Source(str(path), unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)))
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

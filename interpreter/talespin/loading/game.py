@@ -1,0 +1,71 @@
+"""A loaded game: immutable, and shared by every state that it starts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from talespin.errors import Diagnostic
+from talespin.kernel import chance
+from talespin.kernel.program import Frame, Program
+from talespin.kernel.state import State
+from talespin.language.compiler import Compiled
+from talespin.language.headers import Ruleset
+from talespin.language.symbols import Symbols
+
+
+class Game:
+    """The public interface is `name`, `seats`, `players`, `options`, `warnings` and `start`."""
+
+    def __init__(self, ruleset: Ruleset, compiled: Compiled) -> None:
+        self.ruleset = ruleset
+        self.program: Program = compiled.program
+        self.symbols: Symbols = compiled.symbols
+        self.warnings: Sequence[Diagnostic] = compiled.warnings
+        self.bots: dict[str, Any] = {}  # the bot makers that its plugins add, by name
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}: {', '.join(self.seats)}>"
+
+    @property
+    def name(self) -> str:
+        return self.ruleset.name
+
+    @property
+    def seats(self) -> list[str]:
+        """Every seat, in turn order."""
+        return list(self.program.seat_names[1:])
+
+    @property
+    def players(self) -> list[str]:
+        """The seats that make decisions."""
+        program = self.program
+        return [program.seat_names[seat] for seat in program.seats if seat not in program.automatic]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {option.name: option.value for option in self.symbols.options}
+
+    def start(
+        self,
+        seed: int | None = None,
+        *,
+        log: bool = True,
+        outcomes: chance.Outcomes | None = None,
+        record: bool = False,
+    ) -> State:
+        """A new game, run to its first decision.
+
+        `outcomes` scripts the first rolls, picks and shuffles, and the seed takes over after
+        them. With `record`, `state.outcomes` gives every outcome so far in the same form.
+        """
+        state = State(self.program, chance.seed_or_fresh(seed), log)
+        state.scripted = outcomes
+        state.record = () if record else None
+        state.frames += [self.frame("take_turns"), self.frame("set_up")]
+        state.run()
+        return state
+
+    def frame(self, action: str) -> Frame:
+        """The start of one of the kernel's own actions, done by p1 for no card."""
+        return self.program.actions[action].function, (0, 1)
