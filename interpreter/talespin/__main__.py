@@ -1,0 +1,3 @@
+from talespin.cli import main
+
+main()

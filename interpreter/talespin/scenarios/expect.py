@@ -1,0 +1,197 @@
+"""Checks an `expect` step. It looks only at what it names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from talespin.errors import Diagnostic, SetupError
+from talespin.kernel import decisions, marks, views
+from talespin.kernel.program import EVERYONE, Per
+from talespin.kernel.state import State
+from talespin.kernel.types import FLAG, NUMBER, PHASE, SEAT, SEATS, Type
+from talespin.loading.documents import Item
+from talespin.scenarios import notation
+
+_KEYS = ("asks", "turn", "phase", "over", "winner", "winners", "scores", "seen_by", "log")
+_CHOICE_KEYS = ("choices", "offers", "not_offers")
+
+
+def differences(state: State, expect: Item) -> list[Diagnostic]:
+    """Each way in which the state is not as expected. A faulty `expect` raises instead."""
+    entries = expect.mapping("`expect`", [*_KEYS, *_CHOICE_KEYS, *_table_keys(state)])
+    if not entries:
+        raise expect.fault("this `expect` checks nothing")
+    found: list[Diagnostic] = []
+    for key, item in entries.items():
+        if key in _CHOICE_KEYS:
+            found += _choices(state, key, item)
+        elif key in _KEYS:
+            found += _progress(state, key, item)
+        else:
+            found += _table(state, {key: item}, EVERYONE)
+    return found
+
+
+def _mismatch(item: Item, what: str, expected: object, actual: object) -> Diagnostic:
+    fault = item.position.error(f"{what} is not as expected")
+    notes = (f"expected: {_shown(expected)}", f"actual:   {_shown(actual)}")
+    return Diagnostic(
+        fault.path, fault.line, fault.column, fault.message, "error", fault.excerpt, notes
+    )
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_shown, value))}]"
+    return (
+        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
+
+
+def _compare(state: State, item: Item, what: str, kind: Type, actual: Any) -> Iterator[Diagnostic]:
+    expected = notation.plain(state, item, kind, what)
+    if expected != actual:
+        yield _mismatch(item, what, expected, actual)
+
+
+def _progress(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
+    what, seats = f"`{key}`", state.program.seat_names[1:]
+    if key == "asks":
+        yield from _compare(state, item, what, SEAT, state.decision and state.decision.seat)
+    elif key in ("turn", "phase"):
+        spec = state.program.variables["active" if key == "turn" else "current_phase"]
+        actual = views.export(state, state.variables[spec.slot], spec.type)
+        yield from _compare(state, item, what, SEAT if key == "turn" else PHASE, actual)
+    elif key == "over":
+        yield from _compare(state, item, what, FLAG, state.over)
+    elif key == "winner":
+        yield from _compare(state, item, what, SEAT, " and ".join(state.winners) or None)
+    elif key == "winners":
+        expected = notation.plain(state, item, SEATS, what)
+        if set(expected) != set(state.winners):
+            yield _mismatch(item, what, expected, state.winners)
+    elif key == "scores":
+        for seat, score in item.mapping(what, seats).items():
+            yield from _compare(state, score, f"{seat}'s score", NUMBER, state.scores[seat])
+    elif key == "log":
+        yield from _log(state.log(), item)
+    else:
+        for seat, seen in item.mapping(what, seats).items():
+            entries = dict(
+                seen.mapping(f"what {seat} sees", ["log", *_table_keys(state, zones_only=True)])
+            )
+            if "log" in entries:
+                yield from _log(state.log(seat), entries.pop("log"))
+            yield from _table(state, entries, 1 << state.program.seat_named(seat))
+
+
+def _log(lines: list[str], item: Item) -> Iterator[Diagnostic]:
+    for wanted in item.items("`log`"):
+        if not any(wanted.text("a line") in line for line in lines):
+            yield _mismatch(wanted, "the log", f"a line with: {wanted.value}", "no such line")
+
+
+def _choices(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
+    decision = state.decision
+    offered = list(decision.choices) if decision else []
+    written = [each.text("a choice") for each in item.items(f"`{key}`")]
+    fits = [
+        decisions.matching(state, decision, text, all_seeing=True) if decision else []
+        for text in written
+    ]
+    if key == "not_offers":
+        if any(fits):
+            yield _mismatch(item, "the list of choices", f"none of {_shown(written)}", offered)
+    elif not all(fits) or (key == "choices" and set(offered) != {c for fit in fits for c in fit}):
+        expected = written if key == "choices" else f"at least {_shown(written)}"
+        yield _mismatch(item, "the list of choices", expected, offered)
+
+
+def _names(state: State, per: Per, zones_only: bool) -> list[str]:
+    program = state.program
+    if zones_only:
+        return [spec.name for spec in program.zone_specs.values() if spec.per == per]
+    takes = [SEAT] if per == "seat" else []
+    values = [name for name, v in program.values.items() if [p.type for p in v.parameters] == takes]
+    return [*notation.stored_names(program, per), *values]
+
+
+def _table_keys(state: State, zones_only: bool = False) -> list[str]:
+    return [*state.program.seat_names[1:], *_names(state, "game", zones_only)]
+
+
+def _table(state: State, entries: Mapping[str, Item], viewer: int) -> Iterator[Diagnostic]:
+    for key, item in entries.items():
+        if key in state.program.seat_names[1:]:
+            for name, part in item.mapping(
+                f"`{key}`", _names(state, "seat", viewer != EVERYONE)
+            ).items():
+                yield from _holding(state, name, part, state.program.seat_named(key), viewer)
+        else:
+            yield from _holding(state, key, item, 0, viewer)
+
+
+def _holding(state: State, name: str, item: Item, seat: int, viewer: int) -> Iterator[Diagnostic]:
+    program, per = state.program, "seat" if seat else "game"
+    owner = [program.seat_names[seat]] if seat else []
+    what = f"`{'.'.join([*owner, name])}`"
+    if (zone := program.zone_specs.get(name)) and zone.per == per:
+        yield from _zone(state, zone.slot + seat, item, what, viewer)
+    elif (variable := program.variables.get(name)) and variable.per == per:
+        actual = views.export(state, state.variables[variable.slot + seat], variable.type)
+        yield from _compare(state, item, what, variable.type, actual)
+    else:
+        try:
+            yield from _compare(
+                state, item, what, program.values[name].result or NUMBER, state.value(name, *owner)
+            )
+        except SetupError as error:
+            raise item.fault(str(error)) from None
+
+
+def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterator[Diagnostic]:
+    program, zone = state.program, state.program.zones[slot]
+    items = [item] if isinstance(item.value, dict) else item.items(what)
+    written = [notation.card(program, each, may_be_unseen=viewer != EVERYONE) for each in items]
+    counters = {name: program.variables[name] for card in written for name in card.marks}
+
+    def spelt(name: str, facedown: bool, held: Mapping[str, Any]) -> str:
+        """A counter named on one card is checked on all, at its default where not given."""
+        defaults = {
+            key: views.export(state, spec.default, spec.type) for key, spec in counters.items()
+        }
+        notes = "".join(
+            f" {key}={_shown(held[key])}"
+            for key in counters
+            if held.get(key, defaults[key]) != defaults[key]
+        )
+        return (f"({name})" if facedown and zone.public else name) + notes
+
+    expected = [
+        spelt(
+            card.name,
+            card.facedown,
+            {
+                k: notation.plain(state, v, counters[k].type, f"`{k}`")
+                for k, v in card.marks.items()
+            },
+        )
+        for card in written
+    ]
+    actual = []
+    for card in state.zones[slot]:
+        seen = viewer == EVERYONE or state.known[card] & viewer
+        held = {
+            k: views.export(state, marks.read(state, card, k, s.default), s.type)
+            for k, s in counters.items()
+        }
+        actual.append(
+            spelt(
+                program.faces[state.faces[card]].name if seen else notation.UNSEEN,
+                not state.faceup[card],
+                held,
+            )
+        )
+    if (expected != actual) if zone.ordered else (sorted(expected) != sorted(actual)):
+        yield _mismatch(item, what, expected, actual)

@@ -1,0 +1,45 @@
+"""Reads a scenario file, giving each scenario the settings that the file shares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from talespin.errors import Position
+from talespin.loading import documents, files, setup
+from talespin.loading.documents import Item
+
+_SHARED = (*setup.KEYS, "seed", "given")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    position: Position
+    settings: Item  # the file's shared keys, merged with its own
+
+
+def find_files(path: Path) -> list[Path]:
+    return files.files_under(path, (".yaml", ".yml")) if path.is_dir() else [path]
+
+
+def read_file(path: Path) -> list[Scenario]:
+    document = documents.read(path)
+    entries = dict(document.mapping("a scenario file", (*_SHARED, "scenarios")))
+    if "scenarios" not in entries:
+        raise document.fault("a scenario file needs a list of `scenarios`")
+    listed = entries.pop("scenarios").items("`scenarios`")
+    shared = Item(document.position, entries)
+    return [
+        Scenario(_name(item, n), item.position, shared.merged_with(item))
+        for n, item in enumerate(listed, 1)
+    ]
+
+
+def _name(item: Item, number: int) -> str:
+    name = item.mapping("a scenario").get("name")
+    return name.text("`name`") if name else f"scenario {number}"
+
+
+def settings_of(scenario: Scenario) -> dict[str, Item]:
+    return scenario.settings.mapping("a scenario", (*_SHARED, "name", "steps"))

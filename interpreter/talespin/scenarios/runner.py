@@ -1,0 +1,103 @@
+"""Plays scenarios step by step. Nothing is ever filled in for the author."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from talespin.errors import (
+    Diagnostic,
+    Position,
+    ScriptError,
+    SetupError,
+    TalespinError,
+    did_you_mean,
+)
+from talespin.kernel import decisions
+from talespin.kernel.state import State
+from talespin.loading import Game, setup
+from talespin.loading.documents import Item
+from talespin.scenarios import expect, given, reading
+from talespin.scenarios.reading import Scenario
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    position: Position | None  # None when the file itself could not be read
+    faults: Sequence[Diagnostic] = ()
+    log: Sequence[str] = ()  # up to the failure, with every card named
+
+    @property
+    def passed(self) -> bool:
+        return not self.faults
+
+
+class Runner:
+    """Loads each distinct game once. A scenario's Python plugins run only with `trust`."""
+
+    def __init__(self, trust: bool = False) -> None:
+        self.trust = trust
+        self.games: dict[setup.Setup, Game] = {}
+
+    def run_file(self, path: Path) -> Iterator[Result]:
+        try:
+            scenarios = reading.read_file(path)
+        except TalespinError as error:
+            whole_file = Diagnostic(str(path), 1, 1, str(error))
+            yield Result(str(path), None, getattr(error, "diagnostics", [whole_file]))
+            return
+        yield from map(self.run, scenarios)
+
+    def run(self, scenario: Scenario) -> Result:
+        state = None
+        try:
+            settings = reading.settings_of(scenario)
+            steps = settings["steps"].items("`steps`") if "steps" in settings else []
+            if not steps:
+                raise ScriptError(scenario.position.error("this scenario has no `steps`"))
+            seed = settings["seed"].number("`seed`") if "seed" in settings else 0
+            position = settings.get("given", Item(scenario.position, ""))
+            state = given.start(self.game(setup.read(settings, self.trust)), position, seed)
+            for step in steps:
+                _take(state, step)
+        except ScriptError as error:
+            return Result(
+                scenario.name, scenario.position, error.diagnostics, state.log() if state else ()
+            )
+        except SetupError as error:
+            return Result(scenario.name, scenario.position, [scenario.position.error(str(error))])
+        return Result(scenario.name, scenario.position)
+
+    def game(self, wanted: setup.Setup) -> Game:
+        if wanted not in self.games:
+            self.games[wanted] = wanted.load()
+        return self.games[wanted]
+
+
+def _take(state: State, step: Item) -> None:
+    entries = step.mapping("a step", ["expect", *state.program.seat_names[1:]])
+    if len(entries) != 1:
+        raise step.fault("a step is one `expect` or one seat's choice; start the next with `-`")
+    ((key, item),) = entries.items()
+    if key != "expect":
+        _choose(state, key, item)
+    elif found := expect.differences(state, item):
+        raise ScriptError(*found)
+
+
+def _choose(state: State, seat: str, item: Item) -> None:
+    text, decision = item.text("a choice"), state.decision
+    if decision is None:
+        raise item.key_fault(f"{seat} cannot choose: the game is over")
+    if decision.seat != seat:
+        fault = item.key_fault(f"it is {decision.seat} that must choose now, not {seat}")
+    elif fits := decisions.matching(state, decision, text, all_seeing=True):
+        state.choose(fits[0])
+        return
+    else:
+        fault = item.fault(f"{seat} cannot choose `{text}`{did_you_mean(text, decision.choices)}")
+    offered = (f"choices: [{', '.join(decision.choices)}]",)
+    raise ScriptError(dataclasses.replace(fault.diagnostics[0], notes=offered))
