@@ -1,0 +1,90 @@
+"""The generic game test: what must hold after every step of every game of every ruleset."""
+
+import hashlib
+import itertools
+import random
+from dataclasses import dataclass
+
+from talespin import State
+
+MOST_STEPS = 100_000
+_SCRATCH = ("fuel", "program")
+
+
+@dataclass
+class Checked:
+    steps: int
+    digest: str  # of every choice offered and the result, to compare between processes
+    could_vary: int  # resamples in which at least two different cards were hidden
+    varied: int
+
+
+def check_game(game, seed, log=True):
+    """Play one seeded random game, asserting every invariant after each step."""
+    chooser = random.Random(seed)
+    state = game.start(seed, log=log)
+    opening, made = state.clone(), []
+    story = hashlib.sha256()
+    could_vary = varied = 0
+    while not state.over:
+        assert len(made) < MOST_STEPS, "the game does not end"
+        decision = state.decision
+        assert decision.choices, "a decision has no legal choice"
+        assert decision.seat in game.players
+        _check_cards(state)
+        sample = _checked_resample(state, seed + len(made))
+        could_vary += _hides_different_cards(state)
+        varied += sample.faces != state.faces
+
+        choice = chooser.choice(decision.choices)
+        earlier = state.clone()
+        before = _snapshot(earlier)
+        state.choose(choice)
+        assert _snapshot(earlier) == before, "an earlier clone changed"
+        earlier.choose(str(choice))
+        assert _snapshot(earlier) == _snapshot(state), "a clone played on differently"
+        made.append(choice)
+        story.update("|".join([decision.seat, *decision.choices]).encode())
+    _check_cards(state)
+    assert state.decision is None
+    assert set(state.winners) <= set(state.scores) == set(game.seats)
+    assert varied or could_vary < 20, "resampling never changed a hidden card"
+
+    # Whatever the game shared with its first clone, and then changed in place, shows up here.
+    for choice in made:
+        opening.choose(choice)
+    assert _snapshot(opening) == _snapshot(state), "the first clone played on differently"
+    story.update(repr([state.view(seat) for seat in game.seats]).encode())
+    return Checked(len(made), story.hexdigest(), could_vary, varied)
+
+
+def _check_cards(state):
+    placed = sorted(itertools.chain.from_iterable(state.zones))
+    assert placed == list(range(len(state.program.faces), len(state.faces))), "a card was lost"
+    for slot, cards in enumerate(state.zones):
+        assert [state.where[card] for card in cards] == [slot] * len(cards)
+
+
+def _checked_resample(state, seed):
+    seat = state.decision.seat
+    sample = state.resample(seat, seed)
+    assert sample.view(seat) == state.view(seat), "resampling changed the view"
+    assert sample.decision.choices == state.decision.choices
+    assert sorted(sample.faces) == sorted(state.faces), "resampling changed the set of cards"
+    return sample
+
+
+def _hides_different_cards(state):
+    mask = 1 << state.program.seat_named(state.decision.seat)
+    seen = zip(state.faces, state.known, strict=True)
+    return len({face for face, known in seen if not known & mask}) > 1
+
+
+def _snapshot(state):
+    held = {name: getattr(state, name) for name in State.__slots__ if name not in _SCRATCH}
+    decision = held.pop("decision")
+    # Logs are chains of tuples, too deep to compare whole; their last lines differ if they do.
+    held["logs"] = [log and log[1] for log in state.logs]
+    held["zones"] = list(map(tuple, state.zones))
+    copied = {name: value[:] if isinstance(value, list) else value for name, value in held.items()}
+    return copied, decision and (decision.seat, decision.answers, decision.prompt)

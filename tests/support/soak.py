@@ -1,0 +1,31 @@
+"""Runs the generic game test at length: `python -m support.soak RULESET PLAYERS GAMES [FIRST]`.
+
+It prints one digest of all the games, which must not depend on PYTHONHASHSEED.
+"""
+
+import hashlib
+import sys
+
+import talespin
+from support.invariants import check_game
+
+LOG_EVERY = 50  # a view holds the whole log, which makes a narrated game several times slower
+
+
+def soak(game, seeds):
+    digest, steps = hashlib.sha256(), 0
+    for seed in seeds:
+        try:
+            checked = check_game(game, seed, log=seed % LOG_EVERY == 0)
+        except Exception as error:
+            error.add_note(f"in {game.name}, for {len(game.players)} players, with seed {seed}")
+            raise
+        digest.update(checked.digest.encode())
+        steps += checked.steps
+    return steps, digest.hexdigest()
+
+
+if __name__ == "__main__":
+    ruleset, players, games, first = [*sys.argv[1:], 0][:4]
+    seeds = range(int(first), int(first) + int(games))
+    print(*soak(talespin.load(ruleset, int(players)), seeds))
