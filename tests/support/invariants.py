@@ -2,21 +2,24 @@
 
 import hashlib
 import itertools
+import operator
 import random
 from dataclasses import dataclass
 
 from talespin import State
 
 MOST_STEPS = 100_000
-_SCRATCH = ("fuel", "program")
+_LISTS = ("faces", "where", "known", "faceup", "variables", "frames")
+_OTHERS = {*State.__slots__} - {*_LISTS, "zones", "logs", "decision", "fuel"}
+_COPIED = operator.attrgetter(*_LISTS)
+_SHARED = operator.attrgetter(*_OTHERS)
 
 
 @dataclass
 class Checked:
     steps: int
     digest: str  # of every choice offered and the result, to compare between processes
-    could_vary: int  # resamples in which at least two different cards were hidden
-    varied: int
+    varied: bool  # whether resampling ever changed a hidden card
 
 
 def check_game(game, seed, log=True):
@@ -25,7 +28,7 @@ def check_game(game, seed, log=True):
     state = game.start(seed, log=log)
     opening, made = state.clone(), []
     story = hashlib.sha256()
-    could_vary = varied = 0
+    could_vary, varied = 0, False
     while not state.over:
         assert len(made) < MOST_STEPS, "the game does not end"
         decision = state.decision
@@ -33,8 +36,9 @@ def check_game(game, seed, log=True):
         assert decision.seat in game.players
         _check_cards(state)
         sample = _checked_resample(state, seed + len(made))
-        could_vary += _hides_different_cards(state)
-        varied += sample.faces != state.faces
+        if not varied:
+            could_vary += _hides_different_cards(state)
+            varied = sample.faces != state.faces
 
         choice = chooser.choice(decision.choices)
         earlier = state.clone()
@@ -55,14 +59,17 @@ def check_game(game, seed, log=True):
         opening.choose(choice)
     assert _snapshot(opening) == _snapshot(state), "the first clone played on differently"
     story.update(repr([state.view(seat) for seat in game.seats]).encode())
-    return Checked(len(made), story.hexdigest(), could_vary, varied)
+    return Checked(len(made), story.hexdigest(), varied)
 
 
 def _check_cards(state):
-    placed = sorted(itertools.chain.from_iterable(state.zones))
-    assert placed == list(range(len(state.program.faces), len(state.faces))), "a card was lost"
-    for slot, cards in enumerate(state.zones):
-        assert [state.where[card] for card in cards] == [slot] * len(cards)
+    placed = list(itertools.chain.from_iterable(state.zones))
+    expected = list(range(len(state.program.faces), len(state.faces)))
+    assert sorted(placed) == expected, "a card was lost or duplicated"
+    slots = itertools.chain.from_iterable(
+        map(itertools.repeat, itertools.count(), map(len, state.zones))
+    )
+    assert list(map(state.where.__getitem__, placed)) == list(slots)
 
 
 def _checked_resample(state, seed):
@@ -81,10 +88,11 @@ def _hides_different_cards(state):
 
 
 def _snapshot(state):
-    held = {name: getattr(state, name) for name in State.__slots__ if name not in _SCRATCH}
-    decision = held.pop("decision")
-    # Logs are chains of tuples, too deep to compare whole; their last lines differ if they do.
-    held["logs"] = [log and log[1] for log in state.logs]
-    held["zones"] = list(map(tuple, state.zones))
-    copied = {name: value[:] if isinstance(value, list) else value for name, value in held.items()}
-    return copied, decision and (decision.seat, decision.answers, decision.prompt)
+    decision = state.decision
+    return (
+        _SHARED(state),
+        list(map(list.copy, [*_COPIED(state), *state.zones])),
+        # Logs are chains of tuples, too deep to compare whole, so their last lines stand in.
+        [log and log[1] for log in state.logs],
+        decision and (decision.seat, decision.answers, decision.prompt),
+    )

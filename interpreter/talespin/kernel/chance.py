@@ -6,8 +6,10 @@ It advances even when an outcome is scripted, so a replayed game goes on as the 
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import os
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -60,12 +62,10 @@ def below(state: State, limit: int) -> int:
 
 
 def mix(state: State, items: list[int]) -> None:
-    random = state.random
-    for last in range(len(items) - 1, 0, -1):
-        random = (random * _MULTIPLIER + _INCREMENT) & _MASK
-        other = random * (last + 1) >> 64
-        items[last], items[other] = items[other], items[last]
-    state.random = random
+    """Sort by random keys, which unlike a loop of swaps runs at the speed of C."""
+    below(state, 1)
+    noise = hashlib.shake_128(state.random.to_bytes(8)).digest(4 * len(items))
+    items.sort(key=functools.partial(next, iter(struct.unpack(f"<{len(items)}I", noise))))
 
 
 def roll(state: State, sides: int) -> int:

@@ -32,7 +32,7 @@ def spell(state: State, value: Any, kind: Type) -> str:
     """A value as choices and scenarios write it, whoever may know it."""
     program = state.program
     if kind == CARD:
-        return program.faces[state.faces[int(value)]].name
+        return program.face_names[state.faces[int(value)]]
     if kind == SEAT:
         return program.seat_names[int(value)]
     if kind == NUMBER:

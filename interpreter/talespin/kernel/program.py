@@ -113,6 +113,14 @@ class Entry:
     shown: bool = False
 
 
+class Layout(NamedTuple):
+    """What a view can show of the table, or of each seat."""
+
+    zones: list[ZoneSpec]
+    variables: list[VariableSpec]
+    values: list[tuple[str, Entry]]
+
+
 @dataclass(frozen=True)
 class RoutineInfo:
     """What a script traceback says about one generated function."""
@@ -141,6 +149,7 @@ class Program:
     def __post_init__(self) -> None:
         self.seats = range(1, len(self.seat_names))
         self.face_named = {face.name: index for index, face in enumerate(self.faces) if index}
+        self.face_names = [face.name for face in self.faces]
         self.face_rules = [face.rules for face in self.faces]
         self.zones = self._lay_out_zones()
         self.zone_named = {zone.name: slot for slot, zone in enumerate(self.zones) if zone.exists}
@@ -166,6 +175,19 @@ class Program:
                 slots = self.resets.setdefault(spec.reset, [])
                 slots += [(spec.slot + offset, spec.default) for offset in offsets]
         self.priority = self.values["priority"].function
+        self.table_layout, self.seat_layout = self._layout("game"), self._layout("seat")
+
+    def _layout(self, per: Per) -> Layout:
+        variables = self.variables.values()
+        return Layout(
+            [spec for spec in self.zone_specs.values() if spec.per == per],
+            [spec for spec in variables if spec.per == per and spec.visibility != "hidden"],
+            [
+                (name, entry)
+                for name, entry in self.values.items()
+                if entry.shown and bool(entry.parameters) == (per == "seat")
+            ],
+        )
 
     def _lay_out_zones(self) -> list[Zone]:
         zones = [Zone(ZoneSpec("nowhere", 0, "game", "hidden"), 0, "nowhere")]

@@ -20,20 +20,28 @@ def resample(state: State, viewer: int, seed: int) -> State:
     twin.scripted = twin.record = None
     twin.logs = tuple(log if reader == viewer else None for reader, log in enumerate(state.logs))
 
-    # Cards created for a seat have that seat's back, and only swap with one another.
-    unseen: dict[int, list[int]] = {}
-    known, owners, mask = state.known, state.owners, 1 << viewer
+    unseen: list[int] = []
+    known, mask, table = state.known, 1 << viewer, state.program.zones
     for slot, cards in enumerate(state.zones):
-        hidden = [card for card in cards if not known[card] & mask]
-        if hidden and len(hidden) < len(cards):
-            twin.zones[slot] = zones.as_seen(twin, slot, mask)
-        for card in hidden:
-            unseen.setdefault(owners.get(card, 0), []).append(card)
+        if cards and (hidden := [card for card in cards if not known[card] & mask]):
+            unseen += hidden
+            if len(hidden) < len(cards) and not table[slot].ordered:
+                twin.zones[slot] = zones.as_seen(twin, slot, mask)
 
     twin.faces = faces = state.faces[:]
-    for cards in unseen.values():
-        dealt = sorted([faces[card] for card in cards])
+    for cards in _by_back(state, unseen):
+        dealt = sorted(map(faces.__getitem__, cards))
         chance.mix(twin, dealt)
         for card, face in zip(cards, dealt, strict=True):
             faces[card] = face
     return twin
+
+
+def _by_back(state: State, cards: list[int]) -> list[list[int]]:
+    """Cards created for a seat have that seat's back, and swap only with one another."""
+    if not state.owners:
+        return [cards]
+    groups: dict[int, list[int]] = {}
+    for card in cards:
+        groups.setdefault(state.owners.get(card, 0), []).append(card)
+    return list(groups.values())

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Type:
+    """There is one object for each type, so that comparing them costs nothing."""
+
     name: str
     element: Type | None = None
     is_enum: bool = False
@@ -34,10 +37,12 @@ class Type:
         return _SPOKEN.get(self.name) or ("an " if self.name[0] in "AEIOU" else "a ") + self.name
 
 
+@functools.cache
 def list_of(element: Type) -> Type:
     return Type("list", element)
 
 
+@functools.cache
 def enum(name: str) -> Type:
     return Type(name, is_enum=True)
 

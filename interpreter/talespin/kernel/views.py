@@ -9,7 +9,7 @@ from talespin.errors import SetupError
 from talespin.kernel import effects, marks, narration, zones
 from talespin.kernel.decisions import Decision
 from talespin.kernel.faults import guarded
-from talespin.kernel.program import Entry, Per, VariableSpec
+from talespin.kernel.program import Entry, VariableSpec
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
 
 if TYPE_CHECKING:
@@ -18,25 +18,27 @@ if TYPE_CHECKING:
 
 def view(state: State, viewer: int) -> dict[str, Any]:
     # Working from a copy with the unseen faces blanked means that nothing below can leak one.
-    blind = state.clone()
-    faces = zip(state.faces, state.known, strict=True)
-    blind.faces = [face if known >> viewer & 1 else 0 for face, known in faces]
+    blind, mask = state.clone(), 1 << viewer
+    blind.faces = [
+        face if known & mask else 0 for face, known in zip(state.faces, state.known, strict=True)
+    ]
     program, decision = state.program, state.decision
     name = program.seat_names[viewer]
     mine = decision is not None and decision.seat == name
+    names = [None, *program.face_names[1:]]
     return {
         "seat": name,
-        "turn": _variable(blind, program.variables["active"], 0),
-        "turn_number": _variable(blind, program.variables["turn_number"], 0),
-        "phase": _variable(blind, program.variables["current_phase"], 0),
+        "turn": _variable(blind, program.variables["active"]),
+        "turn_number": _variable(blind, program.variables["turn_number"]),
+        "phase": _variable(blind, program.variables["current_phase"]),
         "over": state.over,
         "winners": state.winners,
         "ending": state.ending,
-        **_holdings(blind, viewer, "game", 0),
+        **_holdings(blind, names, viewer, 0),
         "seats": {
             program.seat_names[seat]: {
                 "title": guarded(blind, narration.describe, seat, SEAT, viewer),
-                **_holdings(blind, viewer, "seat", seat),
+                **_holdings(blind, names, viewer, seat),
             }
             for seat in program.seats
         },
@@ -51,56 +53,59 @@ def view(state: State, viewer: int) -> dict[str, Any]:
     }
 
 
-def _holdings(blind: State, viewer: int, per: Per, seat: int) -> dict[str, Any]:
-    """The zones, variables and shown values of the table or of one seat."""
-    program = blind.program
-    arguments = (seat,) if seat else ()
+def _holdings(blind: State, names: list[str | None], viewer: int, seat: int) -> dict[str, Any]:
+    """The zones, variables and shown values of one seat or, for seat 0, of the table."""
+    layout = blind.program.seat_layout if seat else blind.program.table_layout
+    arguments, stored = (seat,) if seat else (), blind.variables
     return {
         "zones": {
-            spec.name: [
-                _card(blind, card, viewer)
-                for card in zones.as_seen(blind, spec.slot + seat, 1 << viewer)
-            ]
-            for spec in program.zone_specs.values()
-            if spec.per == per
+            spec.name: _zone(blind, names, spec.slot + seat, viewer)
+            if blind.zones[spec.slot + seat]
+            else []
+            for spec in layout.zones
         },
         "variables": {
-            spec.name: _variable(blind, spec, seat)
-            for spec in program.variables.values()
-            if spec.per == per and _is_visible(spec, seat, viewer)
+            spec.name: export(blind, stored[spec.slot + seat], spec.type)
+            for spec in layout.variables
+            if spec.visibility == "public" or seat == viewer
         },
         "values": {
-            name: export(blind, guarded(blind, entry.function, *arguments), entry.result)
-            for name, entry in program.values.items()
-            if entry.shown and entry.result and len(entry.parameters) == len(arguments)
+            name: export(blind, guarded(blind, entry.function, *arguments), entry.result or NUMBER)
+            for name, entry in layout.values
         },
     }
 
 
-def _is_visible(spec: VariableSpec, owner: int, viewer: int) -> bool:
-    return spec.visibility == "public" or (spec.visibility == "owner" and owner == viewer)
+def _variable(state: State, spec: VariableSpec) -> Any:
+    return export(state, state.variables[spec.slot], spec.type)
 
 
-def _variable(state: State, spec: VariableSpec, seat: int) -> Any:
-    return export(state, state.variables[spec.slot + seat], spec.type)
+def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list[dict[str, Any]]:
+    cards, faces, faceup = zones.as_seen(blind, slot, 1 << viewer), blind.faces, blind.faceup
+    shown = [{"name": names[faces[card]], "faceup": faceup[card]} for card in cards]
+    if blind.marks and not blind.marks.keys().isdisjoint(cards):
+        for card, entry in zip(cards, shown, strict=True):
+            if card in blind.marks:
+                entry.update(_marks(blind, card, viewer))
+        if not blind.program.zones[slot].ordered:
+            shown.sort(key=lambda entry: (names.index(entry["name"]) or len(names), repr(entry)))
+    return shown
 
 
-def _card(blind: State, card: int, viewer: int) -> dict[str, Any]:
-    shown = {"name": export(blind, card, CARD), "faceup": blind.faceup[card]}
-    if card in blind.marks:
-        controller = marks.controller(blind, card)
-        specs = blind.program.variables
-        counters = {
-            name: export(blind, value, spec.type)
-            for name, value in sorted(blind.marks[card].items())
-            if (spec := specs.get(name))
-            and value != spec.default
-            and _is_visible(spec, controller, viewer)
-        }
-        if counters:
-            shown["counters"] = counters
-        if controller != blind.program.zones[blind.where[card]].owner:
-            shown["controller"] = export(blind, controller, SEAT)
+def _marks(blind: State, card: int, viewer: int) -> dict[str, Any]:
+    shown: dict[str, Any] = {}
+    controller, specs = marks.controller(blind, card), blind.program.variables
+    counters = {
+        name: export(blind, blind.marks[card][name], spec.type)
+        for name in sorted(blind.marks[card])
+        if (spec := specs.get(name))
+        and blind.marks[card][name] != spec.default
+        and (spec.visibility == "public" or (spec.visibility == "owner" and controller == viewer))
+    }
+    if counters:
+        shown["counters"] = counters
+    if controller != blind.program.zones[blind.where[card]].owner:
+        shown["controller"] = export(blind, controller, SEAT)
     return shown
 
 
@@ -118,13 +123,13 @@ def _decision(blind: State, decision: Decision, viewer: int) -> dict[str, Any]:
 
 def export(state: State, value: Any, kind: Type) -> Any:
     """A script value as plain data: things by name, and None for `none` or a blanked card."""
-    if kind.element:
-        return [export(state, item, kind.element) for item in value]
-    if kind == FLAG:
-        return bool(value)
-    if kind == NUMBER:
+    if kind is NUMBER:
         return value
-    if not (state.faces[value] if kind == CARD else value):
+    if kind is FLAG:
+        return bool(value)
+    if kind.element:
+        return [export(state, item, kind.element) for item in value] if value else []
+    if not (state.faces[value] if kind is CARD else value):
         return None
     return narration.spell(state, value, kind)
 

@@ -113,10 +113,14 @@ def place(state: State, card: int) -> int:
 def as_seen(state: State, slot: int, viewer: int) -> list[int]:
     """A zone's cards in an order that tells the viewers, a mask of seats, nothing new."""
     cards = state.zones[slot]
-    if state.program.zones[slot].ordered:
+    if len(cards) < 2 or state.program.zones[slot].ordered:
         return cards
-    faces, known, unseen = state.faces, state.known, len(state.program.faces)
-    return sorted(cards, key=lambda card: faces[card] if known[card] & viewer else unseen)
+    known = state.known
+    seen = [card for card in cards if known[card] & viewer]
+    seen.sort(key=state.faces.__getitem__)
+    if len(seen) < len(cards):
+        seen += [card for card in cards if not known[card] & viewer]
+    return seen
 
 
 def address(state: State, card: int, viewer: int) -> str:
