@@ -7,6 +7,7 @@ import random
 from dataclasses import dataclass
 
 from talespin import State
+from talespin.kernel.views import blinded
 
 MOST_STEPS = 100_000
 _LISTS = ("faces", "where", "known", "faceup", "variables", "frames")
@@ -75,7 +76,10 @@ def _check_cards(state):
 def _checked_resample(state, seed):
     seat = state.decision.seat
     sample = state.resample(seat, seed)
-    assert sample.view(seat) == state.view(seat), "resampling changed the view"
+    viewer = state.program.seat_named(seat)
+    # A view is drawn from the blinded state alone, so in bulk it is enough that those are equal.
+    if state.logs or _snapshot(blinded(sample, viewer)) != _snapshot(blinded(state, viewer)):
+        assert sample.view(seat) == state.view(seat), "resampling changed the view"
     assert sample.decision.choices == state.decision.choices
     assert sorted(sample.faces) == sorted(state.faces), "resampling changed the set of cards"
     return sample

@@ -184,7 +184,8 @@ class State:
 
     def view(self, seat: str) -> dict[str, Any]:
         """All that the seat knows and nothing else, ready for JSON."""
-        return views.view(self, self.program.seat_named(seat))
+        viewer = self.program.seat_named(seat)
+        return views.view(views.blinded(self, viewer), viewer)
 
     def log(self, seat: str | None = None) -> list[str]:
         """What has happened, as one seat saw it or, with no seat, with every card named."""

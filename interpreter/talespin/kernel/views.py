@@ -16,13 +16,20 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 
-def view(state: State, viewer: int) -> dict[str, Any]:
-    # Working from a copy with the unseen faces blanked means that nothing below can leak one.
+def blinded(state: State, viewer: int) -> State:
+    """A copy without the faces that a seat has not seen, the other logs or the future."""
     blind, mask = state.clone(), 1 << viewer
     blind.faces = [
         face if known & mask else 0 for face, known in zip(state.faces, state.known, strict=True)
     ]
-    program, decision = state.program, state.decision
+    blind.random, blind.scripted, blind.record = 0, None, None
+    blind.logs = tuple(log if reader == viewer else None for reader, log in enumerate(state.logs))
+    return blind
+
+
+def view(blind: State, viewer: int) -> dict[str, Any]:
+    """Drawn from a `blinded` state alone, so that no value shown can depend on a secret card."""
+    program, decision = blind.program, blind.decision
     name = program.seat_names[viewer]
     mine = decision is not None and decision.seat == name
     names = [None, *program.face_names[1:]]
@@ -31,9 +38,9 @@ def view(state: State, viewer: int) -> dict[str, Any]:
         "turn": _variable(blind, program.variables["active"]),
         "turn_number": _variable(blind, program.variables["turn_number"]),
         "phase": _variable(blind, program.variables["current_phase"]),
-        "over": state.over,
-        "winners": state.winners,
-        "ending": state.ending,
+        "over": blind.over,
+        "winners": blind.winners,
+        "ending": blind.ending,
         **_holdings(blind, names, viewer, 0),
         "seats": {
             program.seat_names[seat]: {
@@ -44,12 +51,12 @@ def view(state: State, viewer: int) -> dict[str, Any]:
         },
         "effects": [
             {"card": export(blind, each.this, CARD), "seat": export(blind, each.you, SEAT)}
-            for each in state.effects
+            for each in blind.effects
             if each.ends != effects.CARRIED
         ],
         "waiting_for": decision.seat if decision and (mine or not decision.secret) else None,
         "decision": _decision(blind, decision, viewer) if decision and mine else None,
-        "log": narration.read_log(state, viewer),
+        "log": narration.read_log(blind, viewer),
     }
 
 

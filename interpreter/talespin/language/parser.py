@@ -7,9 +7,12 @@ every faulty declaration and the sound ones can still be checked.
 from __future__ import annotations
 
 import functools
+import importlib.util
+import os
 import re
 from collections.abc import Iterator
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from lark import Lark, UnexpectedInput
@@ -21,6 +24,7 @@ from talespin.language import nodes, syntax_errors
 from talespin.language.indentation import Indentation
 from talespin.language.tree_builder import TreeBuilder, current_source
 
+_LARGEST_REMEMBERED = 200_000
 _DECLARATION_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
 
 
@@ -35,7 +39,14 @@ def build_parser(**options: Any) -> Lark:
     )
 
 
-shared_parser = functools.cache(build_parser)
+@functools.cache
+def shared_parser() -> Lark:
+    """Its tables are kept beside Python's own compiled files, and deserve the same trust.
+
+    lark's default place for them is a pickle in the temporary folder, which anyone can write.
+    """
+    folder = Path(importlib.util.cache_from_source(__file__)).parent
+    return build_parser(cache=str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False)
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
@@ -54,6 +65,19 @@ def parse(source: Source) -> nodes.Script:
 
 def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
     """The declarations that parse, and a fault for each that does not."""
+    if type(source) is not Source or len(source.text) > _LARGEST_REMEMBERED:
+        return _parse_leniently(source)
+    script, faults = _remembered(source.path, source.text)
+    return script, list(faults)
+
+
+@functools.lru_cache(maxsize=128)
+def _remembered(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
+    """Most of a game's files are the same from one load to the next, and trees never change."""
+    return _parse_leniently(Source(path, text))
+
+
+def _parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
     try:
         return nodes.Script(source, _parse(source, source.text)), []
     except ScriptError as whole:
