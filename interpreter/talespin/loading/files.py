@@ -6,15 +6,18 @@ import codecs
 import os
 import re
 import unicodedata
+from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
 from talespin import limits
 from talespin.errors import ScriptError, SetupError, Source, did_you_mean
+from talespin.language import nodes
 
 PathLike = str | os.PathLike[str]
 
 SCRIPT_SUFFIX = ".tale"
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -57,7 +60,11 @@ def missing(path: Path) -> str:
     return f"there is no file `{path}`{did_you_mean(path.name, neighbours)}"
 
 
-def scripts_in(path: Path) -> list[Path]:
+def is_sheet(path: Path) -> bool:
+    return path.suffix.lower() in SHEET_SUFFIXES
+
+
+def scripts_in(path: Path, sheets: bool = False) -> list[Path]:
     """A file, or every script under a folder in order of name."""
     if not path.is_dir():
         return [path]
@@ -90,7 +97,7 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_script(path: Path) -> Source:
+def read_script(path: Path, earlier: Sequence[nodes.Script] = ()) -> Source:
     """A file of cards or rules, as `.tale` text."""
     return read_source(path)
 
