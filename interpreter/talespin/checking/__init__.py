@@ -1,0 +1,10 @@
+"""Checks a user's files without being told what they are. `check` and `lsp` both use it.
+
+outlines   a glance at each file: a ruleset, cards, or neither
+plans      the game in which each file is meant to be loaded
+running    loads those games, and gathers their faults
+"""
+
+from talespin.checking.running import Outcome, check_paths
+
+__all__ = ["Outcome", "check_paths"]

@@ -1,0 +1,48 @@
+"""Checks YAML files: their shape, and the games that they name. No scenario is played."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from talespin.errors import Diagnostic, ScriptError, SetupError
+from talespin.loading import documents, setup
+from talespin.scenarios import given, reading
+
+if TYPE_CHECKING:
+    from talespin.checking.running import Loaded
+
+Load = Callable[[setup.Setup], "Loaded"]
+
+
+def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:
+    """What the file turned out to be, and its faults."""
+    role = "YAML"
+    try:
+        entries = documents.read(file).mapping("this file")
+        if entries.keys() & {"scenarios", "given", "steps"}:
+            role = "scenarios, which `talespin test` runs"
+            return role, [f for each in reading.read_file(file) for f in _faults(each, trust, load)]
+        role = "a table"
+        return role, list(load(setup.read(entries, trust)).diagnostics)
+    except ScriptError as error:
+        return role, list(error.diagnostics)
+    except SetupError as error:
+        return role, [Diagnostic(str(file), 1, 1, str(error))]
+
+
+def _faults(scenario: reading.Scenario, trust: bool, load: Load) -> Iterator[Diagnostic]:
+    try:
+        settings = reading.settings_of(scenario)
+        if "steps" not in settings:
+            yield scenario.position.error("this scenario has no `steps`")
+        loaded = load(setup.read(settings, trust))
+        yield from loaded.diagnostics
+        if loaded.game and "given" in settings:
+            seed = settings["seed"].number("`seed`") if "seed" in settings else 0
+            given.start(loaded.game, settings["given"], seed)
+    except ScriptError as error:
+        yield from error.diagnostics
+    except SetupError as error:
+        yield scenario.position.error(str(error))

@@ -1,0 +1,216 @@
+"""Works out the game in which each script is meant to be loaded.
+
+A file with a `ruleset` line is a ruleset, and so is a folder with a `ruleset.tale`. Card files
+in one folder load together: in place of the ruleset's set if they make a whole one, and else on
+top of it. A script with neither is a house rule.
+"""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from talespin.checking.outlines import Outlines, find, scripts_under
+from talespin.loading import files
+from talespin.loading.setup import Setup
+
+_RULESET_FILE = "ruleset.tale"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One game to load. `role` completes the words "checked as"."""
+
+    paths: tuple[Path, ...]
+    role: str
+    setup: Setup
+    fallbacks: tuple[Plan, ...] = ()  # other readings, tried only if this one has errors
+
+
+class Planner:
+    """`flags` is what the user asked for. With `pinned`, its ruleset is not just the default."""
+
+    def __init__(self, flags: Setup, pinned: bool = False) -> None:
+        self.flags, self.pinned, self.outlines = flags, pinned, Outlines()
+        self.rulesets: list[Path] = []  # those among the files to check
+
+    def plans(self, scripts: Sequence[Path], folders: Sequence[Path] = ()) -> list[Plan]:
+        """`folders` were named whole, so files in their subfolders may belong together."""
+        roots = {script: self.ruleset_of(script) for script in scripts}
+        self.rulesets = list(dict.fromkeys(filter(None, roots.values())))
+        plans = [self.as_ruleset(root) for root in self.rulesets]
+        loose = []
+        for script in (each for each in scripts if not roots[each]):
+            if plan := self.as_flagged(script) or self.as_named_set(script):
+                plans.append(plan)
+            else:
+                loose.append(script)
+        for group in _groups(loose, folders):
+            plans += self.as_group(group)
+        return list(dict.fromkeys(plans))
+
+    def ruleset_of(self, script: Path) -> Path | None:
+        """The ruleset that this file is, or is a part of."""
+        own = self.outlines.of([script]).rulesets
+        if own and script.name != _RULESET_FILE and own != [script.resolve().parent.name]:
+            return script
+        for folder in _folders_above(script)[: 1 if own else 3]:
+            mains = [folder / _RULESET_FILE, folder / f"{folder.resolve().name}.tale"]
+            if self.outlines.of(filter(os.path.isfile, mains)).rulesets:
+                if len(self.outlines.of([folder]).rulesets) == 1:
+                    return folder
+                break
+        return script if own else None
+
+    def as_ruleset(self, root: Path) -> Plan:
+        return Plan((root,), "a ruleset", replace(self.flags, ruleset=_spelt(root)))
+
+    def as_flagged(self, script: Path) -> Plan | None:
+        """A flag that names the file has said what it is."""
+        flags = self.flags
+        for role, package, names in (
+            ("a whole card set", "cards", [flags.base] if flags.base else []),
+            ("more cards", "cards", flags.cards),
+            ("a house rule", "plugins", flags.plugins),
+        ):
+            for path in filter(None, (find(name, package) for name in names)):
+                if script.resolve().is_relative_to(path.resolve()):
+                    return Plan((path,), f"{role} for {_title(flags)}", flags)
+        return None
+
+    def as_named_set(self, script: Path) -> Plan | None:
+        """Part of the set that some ruleset names, or of a checkout's copy of a shipped set."""
+        places = [script, *_folders_above(script)]
+        shipped = [each for each in places if each.resolve().parent.name == "cards"]
+        owners = [(self.ruleset, self.flags)] if self.ruleset else []
+        others = [*self.rulesets, *(files.shipped("rulesets").values() if shipped else ())]
+        owners += [(each, self.as_ruleset(each).setup) for each in others if not self.pinned]
+        for owner, setup in owners:
+            for named, place in itertools.product(self.outlines.card_sets(owner), places):
+                role = f"a whole card set for {_title(setup)}"
+                if _same(place, named) and not setup.base:
+                    # The same game may be loaded anyway, by another path.
+                    twins = (self.as_ruleset(x).setup for x in self.rulesets if _same(x, owner))
+                    return Plan((place,), role, next(twins, setup))
+                if place in shipped and self.is_copy(place, named):
+                    return Plan((place,), role, replace(setup, base=_spelt(place)))
+        return None
+
+    def is_copy(self, place: Path, original: Path) -> bool:
+        if place.resolve().name != original.name:
+            return False
+        ours, theirs = (self.outlines.of([each]).kinds.keys() for each in (place, original))
+        return 2 * len(ours & theirs) >= len(theirs)
+
+    def as_group(self, group: list[Path]) -> Iterator[Plan]:
+        whole = [script for script in group if self.is_whole([script])]
+        if len(whole) > 1:
+            yield from (self.as_cards([script], whole=True) for script in whole)
+            group = [script for script in group if script not in whole]
+        if not self.outlines.of(group).kinds:
+            yield from map(self.as_house_rule, group)
+        elif self.is_whole(group):
+            yield self.as_cards(group, whole=True)
+        elif self.clashes(group) and (larger := self.set_around(group[0])):
+            yield self.as_cards(larger, whole=True)
+        else:
+            yield self.as_cards(group, whole=False)
+
+    def set_around(self, script: Path) -> list[Path]:
+        """The files beside this one, if they make a whole set only between them."""
+        beside = self.beside(script)
+        split = self.is_whole(beside) and not any(self.is_whole([each]) for each in beside)
+        return beside if split else []
+
+    def beside(self, script: Path) -> list[Path]:
+        found = sorted(script.parent.glob(f"*{files.SCRIPT_SUFFIX}"))
+        found = list(dict.fromkeys([*found, script]))
+        return [each for each in found if not self.outlines.of([each]).rulesets]
+
+    def as_cards(self, group: Sequence[Path], whole: bool) -> Plan:
+        paths, flags = _as_few_as_possible(group), self.flags
+        names = tuple(map(_spelt, paths))
+        if whole:
+            setup = replace(flags, base=names[0], cards=(*names[1:], *flags.cards))
+            return self.in_any_ruleset(paths, "a whole card set", setup)
+        setup = replace(flags, cards=(*flags.cards, *names))
+        return self.in_any_ruleset(paths, "more cards", setup)
+
+    def as_house_rule(self, script: Path) -> Plan:
+        setup = replace(self.flags, plugins=(*self.flags.plugins, _spelt(script)))
+        return self.in_any_ruleset((script,), "a house rule", setup)
+
+    def in_any_ruleset(self, paths: tuple[Path, ...], role: str, setup: Setup) -> Plan:
+        """A ruleset that is checked in the same run may be the one that these are for."""
+        others = [replace(setup, ruleset=_spelt(each)) for each in self.rulesets if not self.pinned]
+        fallbacks = tuple(Plan(paths, f"{role} for {_title(each)}", each) for each in others)
+        return Plan(paths, f"{role} for {_title(setup)}", setup, fallbacks)
+
+    @property
+    def ruleset(self) -> Path | None:
+        return find(self.flags.ruleset, "rulesets")
+
+    def usual_set(self) -> dict[str, str]:
+        sets = self.outlines.card_sets(self.ruleset) if self.ruleset else []
+        return self.outlines.of(sets).kinds
+
+    def clashes(self, group: Sequence[Path]) -> bool:
+        return not self.outlines.of(group).kinds.keys().isdisjoint(self.usual_set())
+
+    def is_whole(self, group: Sequence[Path]) -> bool:
+        """Whether these have most of the cards that the ruleset's `check`s look for.
+
+        Only most, so that a set with one missing is told so. Sharing names with the usual set
+        is further evidence, since such cards could not be added to it.
+        """
+        if self.flags.base or not self.ruleset:
+            return False
+        ours, usual = list(self.outlines.of(group).kinds.values()), self.usual_set().values()
+        needed = self.outlines.of(self.outlines.lineage(self.ruleset)).checked_kinds & {*usual}
+        needed = needed or {*usual}
+        if not needed or not needed <= {*ours}:
+            return False
+        share = sum(kind in needed for kind in ours) / sum(kind in needed for kind in usual)
+        return share >= (1 / 2 if self.clashes(group) else 3 / 4)
+
+
+def _groups(scripts: Sequence[Path], folders: Sequence[Path]) -> list[list[Path]]:
+    """By folder, where a subfolder of one that was named joins the scripts above it."""
+    homes = {script.parent for script in scripts}
+    groups: dict[Path, list[Path]] = {}
+    for script in scripts:
+        above = [
+            each
+            for each in script.parents
+            if each in homes and any(each.is_relative_to(folder) for folder in folders)
+        ]
+        groups.setdefault(above[-1] if above else script.parent, []).append(script)
+    return list(groups.values())
+
+
+def _as_few_as_possible(group: Sequence[Path]) -> tuple[Path, ...]:
+    """Their folder, if they are all that it holds."""
+    folder = min((script.parent for script in group), key=lambda each: len(each.parts))
+    return (folder,) if len(group) > 1 and {*scripts_under(folder)} == {*group} else tuple(group)
+
+
+def _folders_above(script: Path) -> list[Path]:
+    """Nearest first, and relative if the script's path is."""
+    real = Path(os.path.abspath(script)).parents  # noqa: PTH100 (`resolve` would follow links)
+    return [each if script.is_absolute() else Path(os.path.relpath(each)) for each in real]
+
+
+def _same(one: Path, other: Path) -> bool:
+    return one.resolve() == other.resolve()
+
+
+def _spelt(path: Path) -> str:
+    """So that a folder called `standard` is not taken for the shipped one."""
+    return str(path) if path.suffix or len(path.parts) != 1 else f".{os.sep}{path}"
+
+
+def _title(setup: Setup) -> str:
+    return Path(setup.ruleset).resolve().stem

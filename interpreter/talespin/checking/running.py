@@ -1,0 +1,146 @@
+"""Loads the game that each file belongs to, and gathers every fault once."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from talespin import text
+from talespin.checking.outlines import CARD_SUFFIXES
+from talespin.checking.plans import Plan, Planner
+from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
+from talespin.loading import Game, files
+from talespin.loading.setup import KEYS, Setup
+
+_DOCUMENT_SUFFIXES = (".yaml", ".yml")
+_SUFFIXES = (*CARD_SUFFIXES, *_DOCUMENT_SUFFIXES, ".py")
+_OUR_KEY = re.compile(rf"^(?:scenarios|seats|{'|'.join(KEYS)})\s*:", re.M)
+
+
+@dataclass
+class Outcome:
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    checked: list[tuple[str, str]] = field(default_factory=list)  # each path, and as what
+    skipped: list[tuple[str, str]] = field(default_factory=list)  # each path, and why
+
+    def count(self, severity: str) -> int:
+        return sum(each.severity == severity for each in self.diagnostics)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    game: Game | None
+    diagnostics: Sequence[Diagnostic]
+
+    @property
+    def errors(self) -> int:
+        return sum(each.severity == "error" for each in self.diagnostics)
+
+
+def load(setup: Setup, blame: Path | None = None) -> Loaded:
+    """A file that cannot be read is a fault of `blame`. A wrong flag is a `SetupError`."""
+    try:
+        game = setup.load()
+    except ScriptError as error:
+        return Loaded(None, error.diagnostics)
+    except SetupError as error:
+        if blame is None or str(blame) not in str(error):
+            raise
+        return Loaded(None, [_whole_file(blame, error)])
+    return Loaded(game, [*game.warnings, *text.check_phrases(game)])
+
+
+def check_paths(
+    paths: Sequence[Path], flags: Setup, pinned: bool = False, trust: bool = False
+) -> Outcome:
+    """With no paths, checks the game that the flags add up to."""
+    run = _Run(trust)
+    found = list(dict.fromkeys(file for path in paths for file in run.files_in(path)))
+    planner = Planner(flags, pinned)
+    special = (*_DOCUMENT_SUFFIXES, ".py")
+    scripts = [file for file in found if file.suffix.lower() not in special]
+    for plan in planner.plans(scripts, [path for path in paths if path.is_dir()]):
+        run.follow(plan)
+    for file in found:
+        if file.suffix.lower() == ".py":
+            run.follow(planner.as_flagged(file) or planner.as_house_rule(file))
+        elif file not in scripts:
+            run.document(file)
+    if not paths:
+        run.follow(Plan((Path(flags.ruleset),), "a whole game", flags))
+    run.outcome.diagnostics = _each_once(run.outcome.diagnostics)
+    return run.outcome
+
+
+class _Run:
+    def __init__(self, trust: bool) -> None:
+        self.trust, self.outcome = trust, Outcome()
+        self.games: dict[Setup, Loaded] = {}
+
+    def files_in(self, path: Path) -> list[Path]:
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+            if os.path.exists(path):  # noqa: PTH110
+                return [path]
+            self.outcome.diagnostics.append(_whole_file(path, files.missing(path)))
+            return []
+        found = [file for file in files.files_under(path, _SUFFIXES) if self.is_ours(file)]
+        if not found and not self.outcome.skipped:
+            fault = f"there are no scripts, spreadsheets or scenarios in `{path}`"
+            self.outcome.diagnostics.append(_whole_file(path, fault))
+        return found
+
+    def is_ours(self, file: Path) -> bool:
+        """A folder may hold YAML and Python that have nothing to do with a game."""
+        if file.suffix.lower() in CARD_SUFFIXES:
+            return True
+        content = _text_of(file)
+        if file.suffix.lower() != ".py":
+            return bool(_OUR_KEY.search(content))
+        is_plugin = bool(re.search(r"^\s*@(talespin\.)?hookimpl", content, re.M))
+        if is_plugin and not self.trust:
+            why = "Python runs only if it is named by itself, or with --trust"
+            self.outcome.skipped.append((str(file), why))
+        return is_plugin and self.trust
+
+    def load(self, setup: Setup, blame: Path | None = None) -> Loaded:
+        if setup not in self.games:
+            self.games[setup] = load(setup, blame)
+        return self.games[setup]
+
+    def follow(self, plan: Plan) -> None:
+        best = self.load(plan.setup, plan.paths[0])
+        for other in plan.fallbacks:
+            if best.errors and self.load(other.setup, plan.paths[0]).errors < best.errors:
+                plan, best = other, self.games[other.setup]
+        self.outcome.diagnostics += best.diagnostics
+        self.outcome.checked += [(str(path), plan.role) for path in plan.paths]
+
+    def document(self, file: Path) -> None:
+        from talespin.checking import documents
+
+        role, faults = documents.check(file, self.trust, self.load)
+        self.outcome.diagnostics += faults
+        self.outcome.checked.append((str(file), role))
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return files.read_source(file).text
+    except TalespinError:
+        return ""
+
+
+def _whole_file(path: Path, fault: object) -> Diagnostic:
+    return Diagnostic(str(path), 1, 1, str(fault))
+
+
+def _each_once(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Several games may share a file, and reach it by different paths."""
+    unique: dict[object, Diagnostic] = {}
+    for each in diagnostics:
+        place = (os.path.realpath(each.path), each.line, each.column)
+        unique.setdefault((place, re.sub(r"\S*[/\\]", "", each.message)), each)
+    return sorted(unique.values(), key=lambda each: (each.path, each.line, each.column))
