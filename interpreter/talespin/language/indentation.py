@@ -12,8 +12,7 @@ from lark import Token
 from lark.lark import PostLex
 
 from talespin import limits
-from talespin.errors import Position, ScriptError
-from talespin.language.tree_builder import current_source
+from talespin.language.syntax_errors import SyntaxFault
 
 _TAB_WIDTH = 4
 
@@ -34,28 +33,29 @@ class Indentation(PostLex):
             elif not brackets:
                 yield from _line_break(token, widths)
         if brackets:
-            raise _fault(
+            raise SyntaxFault(
                 brackets[-1].line, brackets[-1].column, f"this `{brackets[-1]}` is never closed"
             )
 
 
+def width_of(line: str) -> int:
+    """How far a line is indented."""
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(_TAB_WIDTH))
+
+
 def _line_break(token: Token, widths: list[int]) -> Iterator[Token]:
-    width = len(token.rpartition("\n")[2].expandtabs(_TAB_WIDTH))
+    width = width_of(token.rpartition("\n")[2])
     if width > widths[-1]:
         widths.append(width)
         if len(widths) > limits.NESTING:
             message = f"this is nested past the limit of {limits.NESTING} levels"
-            raise _fault(token.end_line, token.end_column, message)
+            raise SyntaxFault(token.end_line, token.end_column, message, "limit")
         yield Token.new_borrow_pos("_INDENT", "", token)
         return
     while width < widths[-1]:
         widths.pop()
         if width > widths[-1]:
-            message = "this line's indentation does not match any block above it"
-            raise _fault(token.end_line, token.end_column, message)
+            message = "this line does not line up with any line above it; check its indentation"
+            raise SyntaxFault(token.end_line, token.end_column, message, "indentation")
         yield Token.new_borrow_pos("_DEDENT", "", token)
     yield token
-
-
-def _fault(line: int | None, column: int | None, message: str) -> ScriptError:
-    return ScriptError(Position(current_source.get(), line or 1, column or 1).error(message))

@@ -541,6 +541,9 @@ class Header(Declaration):
 class Script:
     source: Source
     declarations: Sequence[Declaration] = field(default_factory=list)
+    # After syntax faults: the lines that had to be guessed at, and the names they may define.
+    guessed_lines: frozenset[int] = frozenset()
+    lost_names: frozenset[str] = frozenset()
 
     @property
     def header(self) -> Header | None:

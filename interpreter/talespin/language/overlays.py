@@ -82,6 +82,8 @@ def merge(layers: Sequence[Layer], report: Report) -> Definitions:
     merged = Definitions()
     card_amendments = []  # an overlay may amend a card, though card sets load after it
     for index, layer in enumerate(layers):
+        for script in layer.scripts:
+            report.excuse(script)
         declarations = [each for script in layer.scripts for each in script.declarations]
         for declaration in declarations:
             _add(merged, declaration, index, report)

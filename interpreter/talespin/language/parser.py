@@ -1,16 +1,11 @@
-"""Text to syntax tree.
-
-When a file does not parse, each top-level declaration is parsed alone, so that one run reports
-every faulty declaration and the sound ones can still be checked.
-"""
+"""Text to syntax tree. A file that does not parse is handed to `recovery`."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib.util
 import os
-import re
-from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -18,14 +13,13 @@ from typing import Any
 from lark import Lark, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from talespin import limits
 from talespin.errors import Diagnostic, ScriptError, Source
 from talespin.language import nodes, syntax_errors
 from talespin.language.indentation import Indentation
-from talespin.language.tree_builder import TreeBuilder, current_source
+from talespin.language.syntax_errors import SyntaxFault
+from talespin.language.tree_builder import Reading, TreeBuilder, current_reading
 
 _LARGEST_REMEMBERED = 200_000
-_DECLARATION_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
 
 
 def build_parser(**options: Any) -> Lark:
@@ -46,7 +40,9 @@ def shared_parser() -> Lark:
     lark's default place for them is a pickle in the temporary folder, which anyone can write.
     """
     folder = Path(importlib.util.cache_from_source(__file__)).parent
-    return build_parser(cache=str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False)
+    return build_parser(
+        cache=str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False
+    )
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
@@ -64,7 +60,7 @@ def parse(source: Source) -> nodes.Script:
 
 
 def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
-    """The declarations that parse, and a fault for each that does not."""
+    """All that can be made of the text, and its syntax faults."""
     if type(source) is not Source or len(source.text) > _LARGEST_REMEMBERED:
         return _parse_leniently(source)
     script, faults = _remembered(source.path, source.text)
@@ -78,35 +74,23 @@ def _remembered(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
 
 
 def _parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
-    try:
-        return nodes.Script(source, _parse(source, source.text)), []
-    except ScriptError as whole:
-        declarations: list[nodes.Declaration] = []
-        faults: list[Diagnostic] = []
-        for text in _each_declaration(source.text):
-            try:
-                declarations += _parse(source, text)
-            except ScriptError as error:
-                faults += error.diagnostics
-            if len(faults) >= limits.REPORTED_FAULTS:
-                break
-        return nodes.Script(source, declarations), faults or list(whole.diagnostics)
+    parse_text = functools.partial(_parse, source)
+    with contextlib.suppress(SyntaxFault):
+        declarations, faults = parse_text(source.text)
+        if not faults:
+            return nodes.Script(source, declarations), []
+    from talespin.language import recovery  # only a faulty file pays for it
+
+    return recovery.recover(source, parse_text)
 
 
-def _each_declaration(text: str) -> Iterator[str]:
-    """Each padded with blank lines, so that it keeps its line numbers."""
-    lines_above = 0
-    for part in _DECLARATION_START.split(text):
-        yield "\n" * lines_above + part
-        lines_above += part.count("\n")
-
-
-def _parse(source: Source, text: str) -> list[nodes.Declaration]:
-    reset = current_source.set(source)
+def _parse(source: Source, text: str) -> tuple[list[nodes.Declaration], list[SyntaxFault]]:
+    reading = Reading(source, [])
+    reset = current_reading.set(reading)
     try:
         declarations: Any = shared_parser().parse(text + "\n")
-        return list(declarations)
+        return list(declarations), reading.faults
     except UnexpectedInput as error:
-        raise ScriptError(syntax_errors.explain(source, error, shared_parser())) from None
+        raise syntax_errors.explain(text + "\n", error, shared_parser()) from None
     finally:
-        current_source.reset(reset)
+        current_reading.reset(reset)

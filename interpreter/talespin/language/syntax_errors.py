@@ -1,14 +1,15 @@
-"""Puts the parser's complaints into an author's words."""
+"""Puts the parser's complaints into an author's words, where no known slip explains them."""
 
 from __future__ import annotations
 
 import re
+from typing import Literal, NamedTuple
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
-from talespin.errors import Diagnostic, Position, Source, did_you_mean
+from talespin.errors import did_you_mean
 
-_LINE_ENDS = ("_NL", "_DEDENT", "$END")
+_LINE_ENDS = {"_NL", "_DEDENT", "$END"}
 _OPERATORS = {"AND", "OR", "IN", "IS", "NOT", "WHERE", "COMPARE", "THROUGH", "PLUS", "MINUS"}
 _OPERATORS |= {"TIMES", "DOT", "OPEN_LIST", "LPAR"}
 _SPOKEN = {
@@ -19,66 +20,83 @@ _SPOKEN = {
     "_NL": "the end of the line",
     "_INDENT": "an indented block",
 }
+# What a line can be, by a word that only that kind of line can start with.
+_LINE_STARTS = {
+    "REQUIRES": "a field such as `copies = 2`, or an ability with its `:`",
+    "REPEAT": "something to do, starting with its verb",
+}
 
 
-def explain(source: Source, error: UnexpectedInput, parser: Lark) -> Diagnostic:
-    position = Position(source, max(error.line, 1), max(error.column, 1))
-    line = source.line(position.line)
+class SyntaxFault(Exception):
+    """Where the text stops making sense. It becomes a diagnostic once recovery has looked at it."""
+
+    def __init__(
+        self,
+        line: int | None,
+        column: int | None,
+        message: str,
+        about: Literal["words", "indentation", "empty block", "limit"] = "words",
+    ) -> None:
+        self.line, self.column, self.message, self.about = line or 1, column or 1, message, about
+
+
+class _Expected(NamedTuple):
+    terminals: set[str]
+    parser: Lark
+
+    @property
+    def keywords(self) -> list[str]:
+        patterns = [t.pattern.value for t in self.parser.terminals if t.name in self.terminals]
+        return sorted(word for each in patterns if (word := each.removesuffix(r"\b")).isalpha())
+
+    def __str__(self) -> str:
+        names = self.terminals
+        if starts := [_LINE_STARTS[name] for name in _LINE_STARTS if name in names]:
+            return starts[0]
+        if {"INT", "NAME", "LPAR"} <= names:
+            return "a value, or the end of the line" if names & _LINE_ENDS else "a value"
+        if names & {"PLUS", "WHERE"}:
+            names = names - _OPERATORS
+        spoken = {_SPOKEN[name] for name in names if name in _SPOKEN}
+        spoken |= {f"`{word}`" for word in self._replace(terminals=names).keywords}
+        signs = [t for t in self.parser.terminals if t.name in names and t.pattern.type == "str"]
+        spoken |= {f"`{sign.pattern.value}`" for sign in signs}
+        *others, last = sorted(spoken) or ["something else"]
+        return f"{', '.join(others)} or {last}" if others else last
+
+
+def explain(text: str, error: UnexpectedInput, parser: Lark) -> SyntaxFault:
+    number, column = max(error.line, 1), max(error.column, 1)
+    line = text.split("\n", number)[number - 1]
+    rest = line[column - 1 :]
     if not isinstance(error, UnexpectedToken):
-        return position.error(_stray(line[position.column - 1 :]))
-    token = error.token
-    expected = set(error.accepts or error.expected)
-    if token.type == "_INDENT" and "COLON" not in expected:
-        below = Position(source, token.end_line or 1, token.end_column or 1)
-        return below.error("this line is indented, but the line above does not open a block")
+        return SyntaxFault(number, column, _stray(rest))
+    token, expected = error.token, _Expected(set(error.accepts or error.expected), parser)
+    ends_here = bool(expected.terminals & _LINE_ENDS)
+    if token.type == "_INDENT" and (ends_here or "RULESET" in expected.terminals):
+        message = "this line is indented further than the one above, which does not end in `:`"
+        return SyntaxFault(token.end_line, token.end_column, message, "indentation")
     if token.type in (*_LINE_ENDS, "_INDENT"):
-        position = position._replace(column=len(line[: position.column - 1].rstrip()) + 1)
-        if "COLON" in expected:
-            return position.error("a `:` is missing at the end of this line")
-        if "_INDENT" in expected:
-            return position.error(
-                "nothing follows this `:`; write on this line, or indent the next"
-            )
-        return position.error(f"the line ends too soon: {_wanted(expected, parser)} should follow")
-    rest = line[position.column - 1 :]
-    found = re.match(r'"[^"]*"|\w+|[=!<>]=|.|', rest)
-    word = found[0] if found else ""
-    if word == "=" and "COMPARE" in expected:
-        return position.error("`=` sets a field; to compare, write `==`")
-    if word == "==" and "ASSIGN" in expected:
-        return position.error("`==` compares; to give a value, write `=`")
-    if "RULESET" in expected:
-        words = _keywords(expected, parser)
-        hint = did_you_mean(word, words) or "; is its indentation missing?"
-        return position.error(f"`{word}` does not start a declaration{hint}")
-    hint = did_you_mean(word, _keywords(expected, parser))
-    return position.error(f"expected {_wanted(expected, parser)}, but found `{word}`{hint}")
+        column = len(line[: column - 1].rstrip()) + 1
+        if "_INDENT" in expected.terminals:
+            message = "nothing follows this `:`; go on after it, or indent the lines below"
+            return SyntaxFault(number, column, message, "empty block")
+        return SyntaxFault(number, column, f"the line ends too soon: {expected} should follow")
+    found = re.match(r'"[^"]*"|\w+|[-+=!<>]=|\.\.|.|', rest)
+    word = found[0][:60] if found else ""
+    hint = did_you_mean(word, expected.keywords)
+    if "RULESET" in expected.terminals:
+        hint = hint or "; indent it if it belongs to the lines above, or put `#` before a comment"
+        return SyntaxFault(number, column, f"`{word}` does not start a card or a rule{hint}")
+    return SyntaxFault(number, column, f"expected {expected}, but found `{word}`{hint}")
 
 
 def _stray(rest: str) -> str:
-    if rest[:1] in '"“”':
+    sign = rest[:1]
+    if sign in '"“”„':
         return "this text has no closing quote"
-    if rest[:1] in "'\u2018\u2019":
+    if sign in "'\u2018\u2019":
         return 'text goes in "double quotes"'
-    return f"`{rest[:1]}` means nothing here"
-
-
-def _keywords(expected: set[str], parser: Lark) -> list[str]:
-    patterns = [each.pattern.value for each in parser.terminals if each.name in expected]
-    return sorted(word for each in patterns if (word := each.removesuffix(r"\b")).isalpha())
-
-
-def _wanted(expected: set[str], parser: Lark) -> str:
-    if {"INT", "NAME", "LPAR"} <= expected and not expected & set(_LINE_ENDS):
-        return "a value"
-    if "PLUS" in expected:
-        expected = expected - _OPERATORS
-    spoken = {_SPOKEN[name] for name in expected if name in _SPOKEN}
-    spoken |= {f"`{word}`" for word in _keywords(expected, parser)}
-    spoken |= {
-        f"`{each.pattern.value}`"
-        for each in parser.terminals
-        if each.name in expected and each.pattern.type == "str"
-    }
-    *others, last = sorted(spoken) or ["something else"]
-    return f"{', '.join(others)} or {last}" if others else last
+    if not sign.isprintable():
+        return f"there is an invisible character here (U+{ord(sign):04X}); type the line again"
+    return f"`{sign}` means nothing here"

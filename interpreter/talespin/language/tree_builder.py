@@ -5,16 +5,23 @@ from __future__ import annotations
 import re
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Token, Transformer, v_args
 
 from talespin import limits
-from talespin.errors import Position, ScriptError, Source, printable
+from talespin.errors import Position, Source, printable
 from talespin.language import nodes as n
+from talespin.language.syntax_errors import SyntaxFault
+
+
+class Reading(NamedTuple):
+    source: Source
+    faults: list[SyntaxFault]  # those that need not stop the parser
+
 
 # The parser is shared, so the file being read travels beside it.
-current_source: ContextVar[Source] = ContextVar("current_source")
+current_reading: ContextVar[Reading] = ContextVar("current_reading")
 
 _ESCAPES = {'"': '"', "\\": "\\", "n": "\n"}
 
@@ -27,7 +34,11 @@ class _Else:
 
 
 def _at(token: Token) -> Position:
-    return Position(current_source.get(), token.line or 1, token.column or 1)
+    return Position(current_reading.get().source, token.line or 1, token.column or 1)
+
+
+def _fault(at: Position, message: str) -> None:
+    current_reading.get().faults.append(SyntaxFault(at.line, at.column, message))
 
 
 def _name(token: Token) -> n.Name:
@@ -40,17 +51,17 @@ def _name_or_none(token: Token | None) -> n.Name | None:
 
 def _integer(token: Token) -> int:
     if len(token) > 30 or int(token) > limits.NUMBER:
-        raise ScriptError(_at(token).error(f"this number is past the limit of {limits.NUMBER:,}"))
+        _fault(_at(token), f"this number is past the limit of {limits.NUMBER:,}")
+        return 1
     return int(token)
 
 
 def _text(token: Token) -> n.Text:
     text = token[1:-1]
     if printable(text) != text:
-        raise ScriptError(_at(token).error("text cannot hold a control character"))
+        _fault(_at(token), "text cannot hold a control character")
     if len(text) > limits.TEXT_LENGTH:
-        message = f"this text is past the limit of {limits.TEXT_LENGTH:,} characters"
-        raise ScriptError(_at(token).error(message))
+        _fault(_at(token), f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
     return n.Text(_at(token), re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[0]), text))
 
 
@@ -231,8 +242,7 @@ class TreeBuilder(Transformer[Token, Any]):
                 statements.append(line)
                 above = line
             elif not isinstance(above, n.If | n.Ask | n.May):
-                message = "`else` must line up under an `if`, an `ask` or a `may`"
-                raise ScriptError(line.position.error(message))
+                _fault(line.position, "`else` must line up under an `if`, an `ask` or a `may`")
             elif line.condition is None:
                 above.otherwise, above = line.body, None
             else:
@@ -304,7 +314,7 @@ class TreeBuilder(Transformer[Token, Any]):
         return moment
 
     def next_turn(self, seat: n.Expression | None = None) -> n.Moment:
-        return n.Moment(Position(current_source.get(), 1, 1), None, seat)
+        return n.Moment(Position(current_reading.get().source, 1, 1), None, seat)
 
     # Expressions
 
