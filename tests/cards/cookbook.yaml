@@ -1,0 +1,261 @@
+# What the cards in docs/cookbook.md do. test_cookbook.py copies them from the page to cookbook.tale.
+cards: [fillers.tale, cookbook.tale]
+given:
+  phase: play
+  deck: [S1, S2, S3, S4, S5, S6, S7, S8, S9]
+  discards: []
+  p1: {character: Idler, position: 12, hand: [], chain: [], hold: []}
+  p2: {character: Idler, position: 6, hand: [], chain: [], hold: []}
+scenarios:
+  - name: Pay a cost, once a turn
+    given: {p1: {hand: [Night Shift, Night Shift, S9]}}
+    steps:
+      - p1: play Night Shift
+      - p1: discard S9
+      - expect: {p1: {hand: [Night Shift, S1, S2, S3]}, not_offers: [play Night Shift]}
+
+  - name: Use what was paid
+    given: {p1: {hand: [Scrap Dealer, Gunner]}}
+    steps:
+      - p1: play Scrap Dealer
+      - p1: scrap Gunner
+      - expect: {p1: {hand: [S1, S2]}}
+
+  - name: Play only when behind
+    given: {p1: {hand: [Underdog]}, p2: {hand: [Underdog], hold: [Box]}}
+    steps:
+      - p1: play Underdog
+      - expect: {p1: {hand: [S1, S2, S3, S4]}}
+      - p1: done
+      - expect: {asks: p2, not_offers: [play Underdog]}
+
+  - name: Choose one of several effects
+    given: {p1: {hand: [Shore Leave, Shore Leave, Shore Leave]}, p2: {hand: [S9]}}
+    steps:
+      - p1: play Shore Leave
+      - p1: snoop p2
+      - expect: {seen_by: {p1: {p2: {hand: [S9]}}}}
+      - p1: play Shore Leave
+      - p1: rest
+      - p1: play Shore Leave
+      - p1: work
+      - p1: pack S1
+      - expect: {p1: {hand: [S2], hold: [(S1)]}}
+
+  - name: Let each opponent choose
+    given: {p1: {hand: [Harbour Dues, Harbour Dues]}, p2: {hand: [S9]}}
+    steps:
+      - p1: play Harbour Dues
+      - p2: pay
+      - p2: discard S9
+      - p1: play Harbour Dues
+      - expect: {choices: [refuse]}
+      - p2: refuse
+      - expect: {p1: {hand: [S1, S2]}, p2: {hand: []}}
+
+  - name: Pick at random
+    given: {picks: [S9], p1: {hand: [Loose Hatch, Loose Hatch, Loose Hatch]}, p2: {hand: [S8, S9]}}
+    steps:
+      - p1: play Loose Hatch
+      - expect: {p2: {hand: [S8]}}
+      - p1: play Loose Hatch
+      - p1: play Loose Hatch
+      - expect: {p2: {hand: []}, offers: [done]}
+
+  - name: Use a result
+    given: {deck: [S1, Box, S2, S3], p1: {hand: [Beachcombing, Beachcombing]}}
+    steps:
+      - p1: play Beachcombing
+      - expect: {p1: {hand: [Beachcombing, S1]}}
+      - p1: play Beachcombing
+      - expect: {p1: {hand: [S1, Box, S2]}}
+
+  - name: Search the deck
+    given: {deck: [S1, Gunner], p1: {hand: [Help Wanted]}}
+    steps:
+      - p1: play Help Wanted
+      - expect: {choices: [take Gunner]}
+      - p1: take Gunner
+      - expect: {seen_by: {p2: {p1: {hand: [Gunner]}}}}
+
+  - name: Look at the deck and rearrange it
+    given: {deck: [S1, S2, S3], p1: {hand: [Crow's Nest]}}
+    steps:
+      - p1: play Crow's Nest
+      - expect: {choices: [bury S1, bury S2, pass]}
+      - p1: bury S1
+      - expect: {deck: [S2, S3, S1]}
+
+  - name: Take another turn
+    given: {p1: {hand: [Midnight Oil, S9, S9]}}
+    steps:
+      - p1: play Midnight Oil
+      - p1: discard S9
+      - p1: discard S9
+      - p1: done
+      - expect: {turn: p1, turn_number: 2}
+
+  - name: Change a value for a while
+    given: {p1: {hand: [Borrowed Forklift]}}
+    steps:
+      - p1: play Borrowed Forklift
+      - expect: {p1: {shipping: 5}}
+      - p1: done
+      - expect: {p1: {shipping: 3}}
+
+  - name: Do something later
+    given: {p1: {hand: [Payday Loan]}}
+    steps:
+      - p1: play Payday Loan
+      - p1: done
+      - p1: discard S1
+      - p1: discard S2
+      - expect: {turn: p2, p1: {hand: [S3]}}
+
+  - name: Switch a card off
+    given: {rolls: [1, 6], p1: {hand: [Seasickness]}, p2: {chain: [Ship's Cook]}}
+    steps:
+      - p1: play Seasickness
+      - p1: sicken Ship's Cook
+      - p1: done
+      - expect: {p2: {shipping: 4}}
+      - p2: done
+      - expect: {turn: p1, p2: {hand: [S1, S2, S3, S4, S5]}}
+
+  - name: Make an ally
+    players: 3
+    given: {p1: {hand: [Gentlemen's Agreement], hold: [Box, Box, Box, Box, Box]}, p3: {hand: []}}
+    steps:
+      - p1: play Gentlemen's Agreement
+      - p1: befriend p2
+      - expect: {choices: [attack p3, done]}
+      - p1: done
+      - expect: {winners: [p1, p2]}
+
+  - name: Change the die
+    given: {phase: roll, rolls: [5], p1: {chain: [Six Drawer], hand: [Thumb on the Scale]}}
+    steps:
+      - p1: play Thumb on the Scale
+      - expect: {p1: {hand: [S1]}}
+
+  - name: Stand in for a maneuver
+    given: {p1: {hand: [Wing and a Prayer]}, p2: {hand: [Wing and a Prayer]}}
+    steps:
+      - p1: attack p2
+      - p2: defend
+      - p2: play Wing and a Prayer
+      - p1: play Wing and a Prayer
+      - expect: {asks: p2, attacks: [Idler, S1]}
+
+  - name: Answer another Action
+    given: {p1: {hand: [Borrowed Forklift]}, p2: {hand: [Crossed Wires]}}
+    steps:
+      - p1: play Borrowed Forklift
+      - p2: play Crossed Wires
+      - expect: {p1: {hand: [S1], shipping: 3}}
+
+  - name: Act on the die
+    given: {phase: roll, rolls: [2, 6], p1: {chain: [Ship's Cook], hand: [S9]}, p2: {chain: [Ship's Cook]}}
+    steps:
+      - p1: yes
+      - p1: discard S9
+      - expect: {p1: {hand: [S1]}}
+      - p2: done
+      - expect: {p2: {hand: [S2, S3, S4, S5, S6, S7]}}
+
+  - name: React to something, once a turn
+    given: {p1: {hand: [Gunner, Baloo Thunder]}, p2: {chain: [Insurance Agent], hold: [Box, Box]}}
+    steps:
+      - p1: play Gunner
+      - p1: attack p2
+      - p2: concede
+      - p1: play Baloo Thunder
+      - p1: wreck Box
+      - p1: wreck Box
+      - expect: {p2: {hand: [S1, S2], hold: []}}
+
+  - name: Replace something
+    given:
+      phase: roll
+      p1: {character: Tourist, hold: [Long-Range Tanks]}
+      p2: {character: Tourist, position: 12, hold: [Long-Range Tanks]}
+    steps:
+      - p1: stretch
+      - p1: fly Khan Industries
+      - p2: done
+      - p2: cruise
+      - expect: {p2: {hand: [S1, S2, S3, S4, S5, S6]}, offers: [fly Boomstone], not_offers: [fly Thembria]}
+
+  - name: Take a choice away
+    given: {p1: {hand: [Gunner]}, p2: {hold: [(S9), Diplomatic Seal]}}
+    steps:
+      - p1: play Gunner
+      - p1: attack p2
+      - p2: concede
+      - expect: {choices: [wreck Diplomatic Seal]}
+
+  - name: Add a choice
+    given: {discards: [Box], p1: {hand: [Gunner], hold: [Salvage Hook]}}
+    steps:
+      - p1: play Gunner
+      - p1: attack p2
+      - p2: concede
+      - p1: hook Box
+      - expect: {p1: {hand: [Box]}}
+
+  - name: Keep counters
+    given: {p1: {hand: [Shore Leave, S9], hold: [{card: Piggy Bank, coins: 1}]}}
+    steps:
+      - p1: play Shore Leave
+      - p1: work
+      - p1: pack S9
+      - p1: cash_in
+      - expect: {p1: {hand: [S1, S2]}, not_offers: [cash_in]}
+
+  - name: Count a keyword
+    given: {p1: {chain: [Bongo Player, Blue Extra, Bongo Player]}}
+    steps:
+      - expect: {p1: {pilot: 4}, p2: {pilot: 0}}
+
+  - name: Reward a win
+    given: {p1: {hand: [Press Gang Pete]}, p2: {chain: [Blue Extra]}}
+    steps:
+      - p1: play Press Gang Pete
+      - p1: attack p2
+      - p2: concede
+      - p1: kidnap Blue Extra
+      - expect: {p1: {chain: [Blue Extra]}, p2: {chain: []}}
+
+  - name: Run another card's ability
+    given: {discards: [Wiley Pole, Gunner, Copycat], p1: {hand: [Copycat]}}
+    steps:
+      - p1: play Copycat
+      - p1: attack p2
+      - p2: concede
+      - expect: {choices: [copy Wiley Pole]}
+      - p1: copy Wiley Pole
+      - expect: {p1: {hand: [S1, S2]}}
+
+  - name: Replace a Location
+    given: {phase: roll, p1: {character: Hauler, position: 9, hand: [S9], hold: [(Box)]}}
+    steps:
+      - expect: {p1: {location: Smugglers' Cove}}
+      - p1: pack S9
+      - p1: unload Box
+      - expect: {p1: {hand: [Box], hold: [(S9)]}}
+
+  - name: Define an action and a value
+    given: {p1: {hand: [Toll Bridge, Toll Bridge, S9]}, p2: {hand: [Toll Bridge], hold: [Season Ticket]}}
+    steps:
+      - p1: play Toll Bridge
+      - p1: discard S9
+      - p1: fly Khan Industries
+      - expect: {not_offers: [play Toll Bridge]}
+      - p1: done
+      - p2: play Toll Bridge
+      - expect: {offers: [fly Higher for Hire]}
+
+  - name: Change or remove a shipped card
+    given: {phase: roll, rolls: [4], p1: {chain: [Louie]}}
+    steps:
+      - expect: {p1: {pilot: 2, hand: [S1]}}
