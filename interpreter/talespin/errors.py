@@ -39,6 +39,9 @@ class Source:
             self._lines = self.text.split("\n")
         return self._lines[number - 1] if 1 <= number <= len(self._lines) else ""
 
+    def place(self, line: int) -> str:
+        return f"{self.path}:{line}"
+
     def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
         """Sources that are not plain text override this to speak of their own coordinates."""
         return Diagnostic(self.path, line, column, message, severity, self.line(line))
@@ -52,7 +55,7 @@ class Position(NamedTuple):
     column: int
 
     def __str__(self) -> str:
-        return f"{self.source.path}:{self.line}"
+        return self.source.place(self.line)
 
     def error(self, message: str) -> Diagnostic:
         return self.source.diagnostic(self.line, self.column, message, "error")

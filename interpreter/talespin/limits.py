@@ -1,6 +1,8 @@
 """Every limit on input, each far above real use. A refusal names the limit it met."""
 
 FILE_BYTES = 32 * 2**20
+UNPACKED_BYTES = 64 * 2**20  # of a workbook
+SHEET_CELLS = 5_000_000
 NESTING = 100  # blocks and expressions inside one another
 NESTED_LOOPS = 15  # CPython compiles at most 20
 NUMBER = 10**15

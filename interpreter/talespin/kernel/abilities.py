@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from talespin.kernel import marks
+from talespin.kernel.listeners import is_off
 from talespin.kernel.program import Clause, Paused
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def usable(state: State, table: Table, card: int, you: int, selector: Selector) 
     """The first clause that could be done in full, once the card has left a zone out of play."""
     clauses = table[state.faces[card]].get(selector)
     program = state.program
-    if not clauses or (program.switched_on and not program.switched_on(state, card)):
+    if not clauses or is_off(state, card):
         return None
     slot = state.where[card]
     cards = state.zones[slot]
@@ -55,8 +56,7 @@ def commit(state: State, table: Table, card: int, you: int, selector: Selector) 
 
 def run(state: State, table: Table, card: int, you: int, selector: Selector) -> Paused:
     """Run the committed clause, or else each one that applies."""
-    switched_on = state.program.switched_on
-    if switched_on and not switched_on(state, card):
+    if is_off(state, card):
         return None
     committed = marks.read(state, card, _COMMITTED, None)
     if committed and committed[0] == id(table):

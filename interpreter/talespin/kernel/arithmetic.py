@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from talespin import limits
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 T = TypeVar("T")
+
+_SHORT = 20  # items that can be copied in about the time of one step
 
 
 def sized(state: State, number: int) -> int:
@@ -31,8 +34,10 @@ def numbers(state: State, first: int, last: int) -> list[int]:
 
 
 def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
-    _make_room(state, len(left) + len(right))
-    return left + right
+    joined = left + right
+    if len(joined) > _SHORT:
+        _make_room(state, len(joined))
+    return joined
 
 
 def flatten(state: State, lists: list[list[T]]) -> list[T]:
@@ -41,8 +46,9 @@ def flatten(state: State, lists: list[list[T]]) -> list[T]:
 
 
 def without(state: State, items: list[T], removed: list[T]) -> list[T]:
-    spend(state, len(items) * len(removed) // 100)
-    return [item for item in items if item not in removed]
+    if len(items) > _SHORT:
+        spend(state, len(items) // _SHORT)
+    return [*itertools.filterfalse(set(removed).__contains__, items)]
 
 
 def join_text(state: State, parts: list[str]) -> str:
@@ -85,4 +91,4 @@ def _score(pair: tuple[int, Any]) -> int:
 def _make_room(state: State, length: int) -> None:
     if length > limits.LIST_LENGTH:
         raise Fault(f"this list is past the limit of {limits.LIST_LENGTH:,} items")
-    spend(state, max(length, 0) // 10)
+    spend(state, max(length, 0) // _SHORT)

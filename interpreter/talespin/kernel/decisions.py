@@ -1,7 +1,7 @@
 """Building a decision's choices, and finding the one that a piece of text means.
 
 A card is spelt by name when the deciding seat knows it and the name is not ambiguous, and by its
-place otherwise. Copies in one unordered zone are a single choice.
+place otherwise. Copies in one unordered or hidden zone are a single choice.
 """
 
 from __future__ import annotations
@@ -105,6 +105,8 @@ def offer_cards(
                 continue
             other_how, other, _ = answers[choice]
             if other_how == how and _interchangeable(state, card, other):
+                if known[card] & ~known[other]:  # playing the other would show that there were two
+                    answers[choice] = (how, card, viewer)
                 continue
         while len(answers) > earlier:
             answers.popitem()
@@ -114,9 +116,10 @@ def offer_cards(
 
 def _interchangeable(state: State, card: int, other: int) -> bool:
     slot = state.where[card]
+    zone = state.program.zones[slot]
     return card == other or (
         slot == state.where[other]
-        and not state.program.zones[slot].ordered
+        and (not zone.ordered or zone.spec.visibility == "hidden")
         and state.faceup[card] == state.faceup[other]
         and state.marks.get(card) == state.marks.get(other)
     )

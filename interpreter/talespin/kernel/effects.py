@@ -82,8 +82,16 @@ def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> 
 def begin_turn(state: State, seat: int) -> Paused:
     if not state.effects:
         return None
-    ending = (NEXT_TURN_ENDS, seat)
-    _keep(state, (e._replace(ends=TURN) if e.ends == ending else e for e in state.effects))
+    # An effect that waits for the turn of a seat that is out of the game goes now.
+    ending, out = (NEXT_TURN_ENDS, seat), state.program.variables["eliminated"].slot
+    _keep(
+        state,
+        (
+            effect._replace(ends=TURN) if effect.ends == ending else effect
+            for effect in state.effects
+            if not (isinstance(effect.ends, tuple) and state.variables[out + effect.ends[1]])
+        ),
+    )
     return end_span(state, (NEXT_TURN_STARTS, seat))
 
 

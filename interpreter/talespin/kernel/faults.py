@@ -57,20 +57,21 @@ def guarded(state: State, function: Callable[..., Any], *arguments: Any) -> Any:
 
 def explain(state: State, fault: BaseException) -> Diagnostic:
     """The fault at the innermost line that is not the kernel's, then each caller once."""
-    trail = list(dict.fromkeys(reversed([*_paused(state), *_running(state, fault)])))
+    trail = list(dict.fromkeys(reversed([*paused(state), *_running(state, fault)])))
     message = str(fault)
     if isinstance(fault, RecursionError):
         message = "this never ends: these rules keep calling each other, past the limit on depth"
-    core = state.program.routines[state.program.priority.__code__].position
-    trail = [step for step in trail if step[1].source is not core.source] or trail
+    kernel = state.program.kernel
+    trail = [step for step in trail if step[1].source is not kernel] or trail
     notes = [f"in {title}, {position}" for title, position in trail[:_TRACEBACK_LINES]]
     if len(trail) > _TRACEBACK_LINES:
         notes.append(f"and {len(trail) - _TRACEBACK_LINES} more")
-    position = trail[0][1] if trail else core
+    position = trail[0][1] if trail else Position(kernel, 1, 1)
     return dataclasses.replace(position.error(message), notes=tuple(notes))
 
 
-def _paused(state: State) -> Iterator[tuple[str, Position]]:
+def paused(state: State) -> Iterator[tuple[str, Position]]:
+    """Each routine that is waiting and the line that it waits on, outermost first."""
     for function, arguments in state.frames:
         info = state.program.routines.get(function.__code__)
         if info and len(arguments) > info.resume_index:

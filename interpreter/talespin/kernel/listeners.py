@@ -52,12 +52,16 @@ def give_control(state: State, card: int, seat: int) -> None:
         refresh(state)
 
 
+def is_off(state: State, card: int) -> bool:
+    may_be = SWITCH_HOOK in state.listeners or state.program.always_switching
+    return may_be and not state.program.switched_on(state, card)
+
+
 def gather(state: State, hook: str) -> Sequence[Listener]:
     """Cards by their seats' priority and then by place, followed by effects, oldest first."""
     found = state.listeners.get(hook, ())
-    switched_on = state.program.switched_on
-    if switched_on and hook != SWITCH_HOOK:
-        found = [each for each in found if each.captured or switched_on(state, each.this)]
+    if (SWITCH_HOOK in state.listeners or state.program.always_switching) and hook != SWITCH_HOOK:
+        found = [each for each in found if each.captured or not is_off(state, each.this)]
     if len(found) > 1 and hook not in (PRIORITY_HOOK, SWITCH_HOOK):
         return _in_priority_order(state, found)
     return found
@@ -130,10 +134,9 @@ def _as_it_is_now(state: State, listener: Listener) -> Listener | None:
     if listener.captured:
         serial = listener.captured[0]
         return next((each for each in state.effects if each.captured[0] == serial), None)
-    switched_on = state.program.switched_on
     if listener not in state.listeners.get(listener.rule.hook, ()):
         return None
-    return None if switched_on and not switched_on(state, listener.this) else listener
+    return None if is_off(state, listener.this) else listener
 
 
 def _identity(listener: Listener) -> object:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, Literal, NamedTuple
 
-from talespin.errors import Position, SetupError, did_you_mean
+from talespin.errors import Position, SetupError, Source, did_you_mean
 from talespin.kernel.types import Type
 
 # A function to call with the state and these arguments in order to go on.
@@ -144,7 +144,8 @@ class Program:
     values: Mapping[str, Entry]
     forbids: Mapping[str, Callable[..., bool]]  # by label: (state, who, card, seat, number)
     routines: Mapping[CodeType, RoutineInfo]
-    switched_on: Callable[..., bool] | None  # None when no rule can switch a card off
+    kernel: Source  # `core.tale`, whose lines mean little to an author
+    always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
 
     def __post_init__(self) -> None:
         self.seats = range(1, len(self.seat_names))
@@ -175,6 +176,7 @@ class Program:
                 slots = self.resets.setdefault(spec.reset, [])
                 slots += [(spec.slot + offset, spec.default) for offset in offsets]
         self.priority = self.values["priority"].function
+        self.switched_on = self.values["switched_on"].function
         self.table_layout, self.seat_layout = self._layout("game"), self._layout("seat")
 
     def _layout(self, per: Per) -> Layout:

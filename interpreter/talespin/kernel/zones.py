@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from talespin import limits
 from talespin.kernel import effects, listeners, marks
-from talespin.kernel.faults import Fault
+from talespin.kernel.faults import Fault, spend
 from talespin.kernel.program import EVERYONE, Zone
 
 if TYPE_CHECKING:
@@ -51,6 +51,35 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
             state.known[card] |= target.seers
     if (source.in_play or target.in_play) and program.face_rules[state.faces[card]]:
         listeners.refresh(state)
+
+
+def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
+    """`move` for each card in turn, all at once where no card needs attention of its own."""
+    spend(state, len(cards))
+    program, where, faceup, known = state.program, state.where, state.faceup, state.known
+    origin = where[cards[0]] if cards else 0
+    source, target, leaving = program.zones[origin], program.zones[destination], set(cards)
+    staying = [card for card in state.zones[origin] if card not in leaving]
+    shown = facing == "up" or (target.public and not facing)
+    if (
+        origin == destination
+        or len(staying) + len(cards) != len(state.zones[origin])
+        or source.in_play
+        or target.in_play
+        or not target.exists
+        or (state.marks or state.departed or state.effects or state.used)
+        or not (shown or source.ordered or all(map(faceup.__getitem__, cards)))
+    ):
+        for card in cards:
+            move(state, card, destination, 0, facing)
+        return
+    state.zones[origin] = staying
+    state.zones[destination] += cards
+    seers = EVERYONE if shown else target.seers
+    for card in cards:
+        where[card] = destination
+        faceup[card] = shown
+        known[card] |= seers
 
 
 def _blur(state: State, card: int, origin: int, witnesses: int) -> None:

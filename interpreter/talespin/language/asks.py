@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from talespin.errors import Position
 from talespin.kernel import decisions, listeners, zones
-from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, Type
+from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, Type
 from talespin.language import expressions, ir, nodes, statements, templates, traits
 from talespin.language import symbols as sym
 from talespin.language.scope import Feasibility, Scope, Typed
 from talespin.language.unit import Unit
 
 _DECLINED = -1
+_LONGEST_CHAIN = 12
 
 
 class Choices(NamedTuple):
@@ -169,6 +170,8 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         decide += choices(scope, decline, seat).add_to(answers, ir.Const(_DECLINED), seat)
     decide += _decide(scope, node, seat, answers, how, secret="secretly" in manner)
     decide.append(ir.Assign(position, item, ir.op("s.answer[1]")))
+    for arm in arms:
+        decide += _shuffle_if_searched(scope, arm, seat)
     lowered += [
         offered,
         ir.Assign(position, how, ir.Const(_DECLINED)),
@@ -179,9 +182,39 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
     chain: list[ir.Stmt] = [run_offered]
     if node.otherwise:
         chain = [_when(position, how, _DECLINED, statements.lower(scope, node.otherwise), chain)]
-    for number, body in reversed(list(enumerate(bodies))):
-        chain = [_when(position, how, number, body, chain)]
-    return lowered + chain
+    return lowered + _dispatch(position, how, list(enumerate(bodies)), chain)
+
+
+def _dispatch(
+    at: Position, how: ir.Expr, bodies: list[tuple[int, list[ir.Stmt]]], rest: list[ir.Stmt]
+) -> list[ir.Stmt]:
+    """A chain of tests nests one deeper for each arm, so a long one is cut into several."""
+    if len(bodies) > _LONGEST_CHAIN:
+        is_arm = ir.op("_0 in _1", how, ir.Const(list(range(len(bodies)))))
+        return [ir.If(at, is_arm, [_when(at, how, *each, []) for each in bodies], rest)]
+    for number, body in reversed(bodies):
+        rest = [_when(at, how, number, body, rest)]
+    return rest
+
+
+def _shuffle_if_searched(scope: Scope, offered: Choices, seat: ir.Expr) -> list[ir.Stmt]:
+    """Picking by face from the whole of a hidden zone is a search, after which it is shuffled.
+
+    That comes before the arm's body, which may want to put the card on top.
+    """
+    source, position = offered.arm.source, offered.arm.position
+    while isinstance(source, nodes.Where):
+        source = source.source
+    if not offered.searched or not isinstance(source, nodes.Name | nodes.Member):
+        return []
+    zone, kind = expressions.lower(scope, source, ZONE)
+    if kind != ZONE:
+        return []
+    shuffle = scope.unit.callee(scope.symbols.actions["shuffle"]).entry
+    hidden = ir.op("s.program.zones[_0].spec.visibility == 'hidden'", zone)
+    return [
+        ir.If(position, hidden, [ir.Invoke(position, shuffle, [scope.context.cause, zone, seat])])
+    ]
 
 
 def _when(

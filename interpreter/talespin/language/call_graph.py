@@ -16,14 +16,10 @@ class CallGraph:
         self.callees: dict[ir.Routine, list[ir.Routine]] = {}
         self.pausing: set[ir.Routine] = set()
         self.charges: dict[ir.Routine, int] = {}
-        self._mentioned: dict[ir.Routine, list[ir.Routine]] = {}
         invokers: dict[ir.Routine, list[ir.Routine]] = {}
         for routine in routines:
             callees = self.callees[routine] = []
-            mentioned = self._mentioned[routine] = []
             for part in parts(routine.body):
-                if isinstance(part, ir.Const) and isinstance(part.value, ir.Routine):
-                    mentioned.append(part.value)
                 if not isinstance(part, ir.Invoke | ir.Call):
                     continue
                 if isinstance(part.target, ir.Routine):
@@ -34,17 +30,6 @@ class CallGraph:
                     self.pausing.add(routine)
         self._spread_pausing(invokers)
         self._set_charges(routines)
-
-    def needed_by(self, roots: Sequence[ir.Target]) -> list[ir.Routine]:
-        """These routines and all that they use, which leaves out bodies that were inlined."""
-        needed = list(dict.fromkeys(root for root in roots if isinstance(root, ir.Routine)))
-        seen = set(needed)
-        for routine in needed:
-            for used in (*self.callees[routine], *self._mentioned[routine]):
-                if used not in seen:
-                    seen.add(used)
-                    needed.append(used)
-        return needed
 
     def may_pause(self, invoke: ir.Invoke) -> bool:
         return not isinstance(invoke.target, ir.Routine) or invoke.target in self.pausing

@@ -13,21 +13,21 @@ in each statement can tell from `at` whether to be skipped or entered:
             paused.append((routine, (who, 1, total)))
             return paused
 
-Functions are made straight from their code objects, so no line counts as run until it has.
+No `def` is ever executed, so a coverage tool counts no line as run until it has been.
 """
 
 from __future__ import annotations
 
 import ast
 import functools
+import threading
 from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
 from talespin.errors import Position
-from talespin.kernel import faults
 from talespin.kernel.program import RoutineInfo
-from talespin.language import ir
+from talespin.language import ir, resumption
 from talespin.language.call_graph import CallGraph
 
 _BUILTINS = {each.__name__: each for each in (abs, any, len, max, min, range, sum)}
@@ -41,30 +41,56 @@ Place = dict[str, Any]
 
 
 class Generator:
+    """Hands out every routine's function at once, and writes its code when it is first called."""
+
     def __init__(self, routines: Sequence[ir.Routine]) -> None:
         self.graph = CallGraph(routines)
+        self.optimise: Callable[[ir.Routine], Sequence[ir.Stmt]] = lambda routine: routine.body
         self.namespace: dict[str, Any] = {"__builtins__": _BUILTINS}
-        self.names = {id(routine): f"routine{number}" for number, routine in enumerate(routines)}
-        self.functions: dict[ir.Routine, Callable[..., Any]] = {}
         self.infos: dict[CodeType, RoutineInfo] = {}
+        self._names: dict[int, str] = {}
+        self._named: list[object] = []  # kept alive, so that no id is used twice
+        self._lock = threading.RLock()
 
-    def generate(self, routine: ir.Routine) -> None:
-        writer = _Writer(self, routine)
-        tree = ast.Module([writer.function()], [])
-        module = compile(tree, routine.position.source.path, "exec", dont_inherit=True)
-        code = next(each for each in module.co_consts if isinstance(each, CodeType))
-        defaults = (0,) * (code.co_argcount - 1 - len(routine.parameters))
-        function = FunctionType(code, self.namespace, code.co_name, defaults or None)
-        self.functions[routine] = self.namespace[code.co_name] = function
-        self.infos[code] = RoutineInfo(
-            routine.title, routine.position, len(routine.parameters), tuple(writer.pauses)
-        )
+    def function(self, routine: ir.Routine) -> Callable[..., Any]:
+        function: Callable[..., Any] = self.namespace[self.global_name(routine)]
+        return function
 
     def global_name(self, value: object) -> str:
-        if id(value) not in self.names:
-            name = self.names[id(value)] = f"constant{len(self.names)}"
-            self.namespace[name] = value
-        return self.names[id(value)]
+        with self._lock:
+            if id(value) not in self._names:
+                is_routine = isinstance(value, ir.Routine)
+                name = f"{'routine' if is_routine else 'constant'}{len(self._names)}"
+                self.namespace[name] = (
+                    self._unwritten(value) if isinstance(value, ir.Routine) else value
+                )
+                self._names[id(value)] = name
+                self._named.append(value)
+            return self._names[id(value)]
+
+    def _unwritten(self, routine: ir.Routine) -> FunctionType:
+        function = FunctionType(_on_first_call.__code__, self.namespace)
+        function.__kwdefaults__ = {"write": functools.partial(self._write, routine, function)}
+        return function
+
+    def _write(self, routine: ir.Routine, function: FunctionType) -> FunctionType:
+        with self._lock:
+            if function.__code__ is _on_first_call.__code__:
+                writer = _Writer(self, routine)
+                tree = ast.Module([writer.function()], [])
+                module = compile(tree, routine.position.source.path, "exec", dont_inherit=True)
+                code = next(each for each in module.co_consts if isinstance(each, CodeType))
+                given = len(routine.parameters)
+                self.infos[code] = RoutineInfo(
+                    routine.title, routine.position, given, tuple(writer.pauses)
+                )
+                function.__defaults__ = (0,) * (code.co_argcount - 1 - given) or None
+                function.__code__ = code
+        return function
+
+
+def _on_first_call(*arguments: Any, write: Callable[[], Callable[..., Any]]) -> Any:
+    return write()(*arguments)
 
 
 class _Writer:
@@ -73,28 +99,35 @@ class _Writer:
     def __init__(self, generator: Generator, routine: ir.Routine) -> None:
         self.generator, self.routine = generator, routine
         self.pauses: list[Position] = []
-        self.parameters = {parameter.name for parameter in routine.parameters}
-        self.locals: dict[str, ir.Local] = {}  # assigned so far, which is all a frame must keep
         self.place = _place(routine.position)
+        cost = generator.graph.charges.get(routine)
+        toll = ir.toll(routine.position, ir.Const(cost)) if cost else []
+        self.body = resumption.with_plain_loops(
+            [*toll, *generator.optimise(routine)], generator.graph
+        )
+        self.live = resumption.Liveness(self.body, generator.graph).after
+        kept = {
+            name
+            for call, names in self.live.items()
+            if generator.graph.may_pause(call)
+            for name in names
+        }
+        self.kept = sorted(kept - {parameter.name for parameter in routine.parameters})
 
     def function(self) -> ast.FunctionDef:
-        routine = self.routine
-        cost = self.generator.graph.charges.get(routine)
-        toll = _toll(routine.position, ir.Const(cost)) if cost else []
-        body = self.block([*toll, *routine.body])
+        routine, body = self.routine, self.block(self.body)
         names = ["s", *(parameter.name for parameter in routine.parameters)]
-        names += [_AT.name, *self.locals] if self.pauses else []
+        names += [_AT.name, *self.kept] if self.pauses else []
         place = _place(routine.position)
-        arguments = ast.arguments(
-            [], [ast.arg(name, **place) for name in names], None, [], [], None, []
-        )
+        parameters = [ast.arg(name, **place) for name in names]
+        arguments = ast.arguments([], parameters, None, [], [], None, [])
         name = self.generator.global_name(routine)
         return ast.FunctionDef(name, arguments, body or [ast.Pass(**place)], [], **place)
 
     def block(self, statements: Sequence[ir.Stmt]) -> list[ast.stmt]:
         """Guard everything that comes before the block's last pause."""
         parts: list[tuple[list[ast.stmt], int]] = []  # with its last pause, or 0
-        for statement in self.flattened(statements):
+        for statement in statements:
             before = len(self.pauses)
             written = self.statement(statement)
             if len(self.pauses) > before:
@@ -113,12 +146,6 @@ class _Writer:
             body += written
         return body
 
-    def flattened(self, statements: Sequence[ir.Stmt]) -> list[ir.Stmt]:
-        flat: list[ir.Stmt] = []
-        for statement in statements:
-            flat += self.flattened(statement.body) if isinstance(statement, ir.Gap) else [statement]
-        return flat
-
     def statement(self, statement: Any) -> list[ast.stmt]:
         place = self.place = _place(statement.position)
         match statement:
@@ -136,7 +163,7 @@ class _Writer:
                 return [self.branch(statement)]
             case ir.While():
                 return [self.loop(statement)]
-        return self.walk(statement)
+        return [self.walk(statement)]
 
     def invoke(self, statement: ir.Invoke) -> ast.stmt:
         place, position = self.place, statement.position
@@ -144,9 +171,11 @@ class _Writer:
         if not self.generator.graph.may_pause(statement):
             return ast.Expr(call, **place)
         self.pauses.append(position)
-        kept = ir.bundle(
-            *self.routine.parameters, ir.Const(len(self.pauses)), *self.locals.values()
-        )
+        live = self.live[statement]
+        held: list[ir.Expr] = [ir.Local(name) if name in live else ir.NONE for name in self.kept]
+        while held and held[-1] is ir.NONE:
+            held.pop()
+        kept = ir.bundle(*self.routine.parameters, ir.Const(len(self.pauses)), *held)
         suspend = [
             ir.Do(position, ir.op("_0.append((_1, _2))", _PAUSED, ir.Const(self.routine), kept)),
             ir.Return(position, _PAUSED),
@@ -176,38 +205,21 @@ class _Writer:
 
     def loop(self, statement: ir.While) -> ast.stmt:
         place, before = self.place, len(self.pauses)
-        body = self.block([*_toll(statement.position, ir.Const(1)), *statement.body])
+        body = self.block(statement.body)
         test = statement.condition
         if len(self.pauses) > before:
             test = ir.op("_0 or _1", _AT, test)
         self.place = place
         return ast.While(self.expression(test), body, [], **place)
 
-    def walk(self, statement: ir.ForEach) -> list[ast.stmt]:
-        place, position, variable = self.place, statement.position, statement.variable
-        items, index = ir.Local(f"{variable.name}_items"), ir.Local(f"{variable.name}_index")
-        if self.generator.graph.block_may_pause(statement.body):
-            step = [
-                ir.Assign(position, variable, ir.op("_0[_1]", items, index)),
-                ir.Assign(position, index, ir.op("_0 + 1", index)),
-            ]
-            more = ir.op("_0 < len(_1)", index, items)
-            return self.block(
-                [
-                    ir.Assign(position, items, statement.source),
-                    ir.Assign(position, index, ir.Const(0)),
-                    ir.While(position, more, [*step, *statement.body]),
-                ]
-            )
-        start = [ir.Assign(position, items, statement.source)]
-        written = self.block([*start, *_toll(position, ir.op("len(_0)", items))])
-        target, source = self.target(variable), self.expression(items)
-        body = self.block(statement.body) or [ast.Pass(**place)]
-        return [*written, ast.For(target, source, body, [], **place)]
+    def walk(self, statement: ir.ForEach) -> ast.stmt:
+        place = self.place
+        target, source = self.target(statement.variable), self.expression(statement.source)
+        return ast.For(
+            target, source, self.block(statement.body) or [ast.Pass(**place)], [], **place
+        )
 
     def target(self, target: ir.Expr) -> ast.expr:
-        if isinstance(target, ir.Local) and target.name not in self.parameters:
-            self.locals[target.name] = target
         written: Any = self.expression(target)
         written.ctx = _STORE
         return written  # type: ignore[no-any-return]
@@ -238,14 +250,6 @@ class _Writer:
 def _place(position: Position) -> Place:
     line, column = position.line, position.column - 1
     return {"lineno": line, "end_lineno": line, "col_offset": column, "end_col_offset": column}
-
-
-def _toll(position: Position, steps: ir.Expr) -> list[ir.Stmt]:
-    fuel = ir.op("s.fuel")
-    return [
-        ir.Assign(position, fuel, ir.op("s.fuel - _0", steps)),
-        ir.If(position, ir.op("s.fuel < 0"), [ir.Do(position, ir.call(faults.out_of_fuel))]),
-    ]
 
 
 _Builder = Callable[[_Writer, Sequence[ir.Expr]], Any]

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from talespin import limits
 from talespin.errors import Diagnostic, Position
 from talespin.kernel import faults, listeners
 from talespin.kernel.program import CardFace, Entry, Parameter, Program
 from talespin.kernel.state import State
-from talespin.language import cards, ir, linker, overlays, routines
+from talespin.language import cards, ir, linker, overlays, routines, tracing
 from talespin.language.codegen import Generator
 from talespin.language.declarations import Declarer
+from talespin.language.optimiser import Optimiser
 from talespin.language.overlays import Layer
 from talespin.language.report import Report
 from talespin.language.symbols import Symbols
@@ -25,6 +26,9 @@ class Compiled:
     program: Program
     symbols: Symbols
     warnings: Sequence[Diagnostic]
+    # For tools that lower more code later, such as one condition of a card. It must not pause.
+    unit: Unit
+    generate: Callable[[ir.Routine], Callable[..., Any]]
 
 
 def compile_layers(
@@ -46,40 +50,38 @@ def compile_layers(
         finish()
     report.raise_if_faulty()
 
+    tracing.instrument(unit)
     linker.link(unit)
     generator = Generator(unit.routines)
-    roots = [*checks, *unit.forbidders.values(), *(target for _, _, target in unit.fixups)]
-    roots += [unit.callee(each).entry for each in (*symbols.actions, *symbols.values)]
-    for routine in generator.graph.needed_by(roots):
-        try:
-            generator.generate(routine)
-        except RecursionError:
-            report.error(
-                routine.position, f"this is nested past the limit of {limits.NESTING} levels"
-            )
-    report.raise_if_faulty()
     for holder, attribute, target in unit.fixups:
         setattr(
             holder,
             attribute,
-            generator.functions[target] if isinstance(target, ir.Routine) else target,
+            generator.function(target) if isinstance(target, ir.Routine) else target,
         )
-
     program = _program(unit, generator)
+    if not lines_are_watched():
+        generator.optimise = Optimiser(generator.graph, program).optimise
     for check in checks:
         _run_check(
-            program, generator.functions[check], _home_of_cards(layers) or check.position, report
+            program, generator.function(check), _home_of_cards(layers) or check.position, report
         )
     report.raise_if_faulty()
-    return Compiled(program, symbols, report.diagnostics)
+    return Compiled(program, symbols, report.diagnostics, unit, generator.function)
+
+
+def lines_are_watched() -> bool:
+    """Whether a coverage tool or a debugger is running, which inlining would hide lines from."""
+    monitoring = getattr(sys, "monitoring", None)
+    return bool(sys.gettrace() or (monitoring and monitoring.get_tool(monitoring.COVERAGE_ID)))
 
 
 def _program(unit: Unit, generator: Generator) -> Program:
-    symbols, functions = unit.symbols, generator.functions
+    symbols, function = unit.symbols, generator.function
 
     def entry(symbol: Any, parameters: Sequence[Any], shown: bool = False) -> Entry:
         typed = tuple(Parameter(each.name, each.type) for each in parameters)
-        return Entry(functions[unit.callee(symbol).entry], typed, symbol.result, shown)
+        return Entry(function(unit.callee(symbol).entry), typed, symbol.result, shown)
 
     blank = CardFace("none", "none", {field.name: field.default for field in symbols.fields})
     faces = [
@@ -97,9 +99,11 @@ def _program(unit: Unit, generator: Generator) -> Program:
         phases=tuple(symbols.phases.names()),
         actions={each.key: entry(each, each.given) for each in symbols.actions},
         values=values,
-        forbids={label: functions[routine] for label, routine in unit.forbidders.items()},
+        forbids={label: function(routine) for label, routine in unit.forbidders.items()},
         routines=generator.infos,
-        switched_on=values["switched_on"].function if unit.hooks[listeners.SWITCH_HOOK] else None,
+        kernel=symbols.layers[0].scripts[0].source,
+        always_switching=bool(unit.hooks[listeners.SWITCH_HOOK].standing)
+        or len(symbols.values["switched_on"].versions) > 1,
     )
 
 

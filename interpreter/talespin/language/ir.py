@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import Position
+from talespin.kernel import faults
 
 
 class Expr:
@@ -65,6 +66,7 @@ class Each(Expr):
 
 class Stmt:
     __slots__ = ()
+    position: Position
 
 
 @dataclass(eq=False, slots=True)
@@ -167,9 +169,18 @@ def negation(condition: Expr) -> Op:
 
 def listened_to(hook: str) -> Op:
     """Whether any card in play or lasting effect has a rule for this hook."""
-    return op("_0 in s.listeners", Const(hook))
+    return op(LISTENED_TO, Const(hook))
 
 
+def toll(position: Position, steps: Expr) -> list[Stmt]:
+    """Pay for some steps, and fail if too many have been taken since the last decision."""
+    return [
+        Assign(position, op("s.fuel"), op("s.fuel - _0", steps)),
+        If(position, op("s.fuel < 0"), [Do(position, call(faults.out_of_fuel))]),
+    ]
+
+
+LISTENED_TO = "_0 in s.listeners"
 NONE = Const(0)
 TRUE = Const(True)
 FALSE = Const(False)

@@ -7,7 +7,7 @@ from typing import Any
 
 from talespin.errors import Diagnostic, SetupError
 from talespin.kernel import decisions, marks, views
-from talespin.kernel.program import EVERYONE, Per
+from talespin.kernel.program import EVERYONE, Per, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import FLAG, NUMBER, PHASE, SEAT, SEATS, Type
 from talespin.loading.documents import Item
@@ -154,7 +154,7 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
     program, zone = state.program, state.program.zones[slot]
     items = [item] if isinstance(item.value, dict) else item.items(what)
     written = [notation.card(program, each, may_be_unseen=viewer != EVERYONE) for each in items]
-    counters = {name: program.variables[name] for card in written for name in card.marks}
+    counters = {name: notation.mark(program, name) for card in written for name in card.marks}
 
     def spelt(name: str, facedown: bool, held: Mapping[str, Any]) -> str:
         """A counter named on one card is checked on all, at its default where not given."""
@@ -182,10 +182,7 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
     actual = []
     for card in state.zones[slot]:
         seen = viewer == EVERYONE or state.known[card] & viewer
-        held = {
-            k: views.export(state, marks.read(state, card, k, s.default), s.type)
-            for k, s in counters.items()
-        }
+        held = {k: views.export(state, _mark(state, card, s), s.type) for k, s in counters.items()}
         actual.append(
             spelt(
                 program.faces[state.faces[card]].name if seen else notation.UNSEEN,
@@ -195,3 +192,11 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
         )
     if (expected != actual) if zone.ordered else (sorted(expected) != sorted(actual)):
         yield _mismatch(item, what, expected, actual)
+
+
+def _mark(state: State, card: int, spec: VariableSpec) -> Any:
+    if spec is state.program.variables.get(spec.name):
+        return marks.read(state, card, spec.name, spec.default)
+    return (
+        state.owners.get(card, 0) if spec.name == notation.OWNER else marks.controller(state, card)
+    )

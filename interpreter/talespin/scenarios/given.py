@@ -91,8 +91,15 @@ def _fill(state: State, slot: int, item: Item) -> None:
         handle = zones.add_card(
             state, program.face_named[card.name], slot, zone.public and not card.facedown
         )
+        owner = zone.owner if zone.owner in state.owners.values() else 0
         for name, value in card.marks.items():
-            marks.write(state, handle, name, notation.stored(state, value, program.variables[name]))
+            stored = notation.stored(state, value, notation.mark(program, name))
+            if name == notation.OWNER:
+                owner = stored
+            else:
+                marks.write(state, handle, name, stored)
+        if owner:
+            state.owners = {**state.owners, handle: owner}
 
 
 def _outcomes(entries: dict[str, Item]) -> Outcomes:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import SetupError, did_you_mean
-from talespin.kernel import views
+from talespin.kernel import marks, views
 from talespin.kernel.program import Per, Program, VariableSpec
 from talespin.kernel.state import State
-from talespin.kernel.types import CARD, FLAG, NUMBER, Type
+from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, Type
 from talespin.loading.documents import Item
 
 UNSEEN = "unseen"
+OWNER = "owner"
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,30 @@ def stored_names(program: Program, per: Per) -> list[str]:
 
 
 def card(program: Program, item: Item, may_be_unseen: bool = False) -> WrittenCard:
-    marks = {}
+    held = {}
     if isinstance(item.value, dict):
-        marks = dict(item.mapping("a card", ["card", *stored_names(program, "card")]))
-        if "card" not in marks:
+        held = dict(
+            item.mapping(
+                "a card", ["card", OWNER, marks.CONTROLLER, *stored_names(program, "card")]
+            )
+        )
+        if "card" not in held:
             raise item.fault("say which card, as in {card: NAME, ...}")
-        item = marks.pop("card")
+        item = held.pop("card")
     name = item.text("a card")
     facedown = name not in program.face_named and name.startswith("(") and name.endswith(")")
     name = name[1:-1].strip() if facedown else name
     if name not in program.face_named and not (may_be_unseen and name == UNSEEN):
         raise item.fault(f"there is no card `{name}`{did_you_mean(name, program.face_named)}")
-    return WrittenCard(name, facedown, marks)
+    return WrittenCard(name, facedown, held)
+
+
+def mark(program: Program, name: str) -> VariableSpec:
+    """A variable of each card, or its owner or controller, which are written like one."""
+    declared = program.variables.get(name)
+    return (
+        declared if declared and declared.per == "card" else VariableSpec(name, 0, "card", SEAT, 0)
+    )
 
 
 def plain(state: State, item: Item, kind: Type, what: str) -> Any:

@@ -1,0 +1,114 @@
+"""The work that is timed: uniformly random play through each engine's public interface."""
+
+from __future__ import annotations
+
+import copy
+import random
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import talespin
+from talespin.loading import files
+
+# Does one batch of work, and says how many units that was.
+Work = Callable[[], int]
+
+
+def play_out(state: talespin.State, chooser: random.Random) -> int:
+    decisions, choice = 0, chooser.choice
+    while decision := state.decision:
+        state.choose(choice(decision.choices))
+        decisions += 1
+    return decisions
+
+
+def decisions(game: talespin.Game, games: int) -> Work:
+    def work() -> int:
+        chooser = random.Random(1)
+        return sum(play_out(game.start(seed, log=False), chooser) for seed in range(games))
+
+    return work
+
+
+def whole_games(game: talespin.Game, games: int) -> Work:
+    play = decisions(game, games)
+    return lambda: play() and games
+
+
+def mid_game(game: talespin.Game, steps: int = 40) -> talespin.State:
+    state, chooser = game.start(1, log=False), random.Random(1)
+    for _ in range(steps):
+        assert state.decision
+        state.choose(chooser.choice(state.decision.choices))
+    return state
+
+
+def repeated(action: Callable[[], object], times: int) -> Work:
+    def work() -> int:
+        for _ in range(times):
+            action()
+        return times
+
+    return work
+
+
+def _uno() -> Any:
+    import rlcard
+
+    return rlcard.make("uno", config={"seed": 1})
+
+
+def uno_decisions(games: int) -> Work:
+    table = _uno()
+
+    def work() -> int:
+        made, choice = 0, random.Random(1).choice
+        for _ in range(games):
+            observation, _ = table.reset()
+            while not table.is_over():
+                observation, _ = table.step(choice(list(observation["legal_actions"])))
+                made += 1
+        return made
+
+    return work
+
+
+def uno_copies(times: int) -> Work:
+    table, choice = _uno(), random.Random(1).choice
+    observation, _ = table.reset()
+    for _ in range(10):
+        observation, _ = table.step(choice(list(observation["legal_actions"])))
+    return repeated(lambda: copy.deepcopy(table.game), times)
+
+
+def open_spiel_hearts(games: int) -> Work:
+    import pyspiel
+
+    hearts = pyspiel.load_game("hearts")
+
+    def work() -> int:
+        choice = random.Random(1).choice
+        for _ in range(games):
+            state = hearts.new_initial_state()
+            # Its chance outcomes are all equally likely, so they are picked like any action.
+            while not state.is_terminal():
+                state.apply_action(choice(state.legal_actions()))
+        return games
+
+    return work
+
+
+def write_larger_set(folder: Path, times: int) -> Path:
+    """Further cards, which bring the shipped set to this many times its different cards."""
+    text = "\n".join(
+        path.read_text() for path in files.scripts_in(files.shipped("cards")["talespin"])
+    )
+    cards = re.findall(r'^card ".*\n(?:[ \t].*\n|\n(?=[ \t]))*', text + "\n", re.MULTILINE)
+    in_deck = [card for card in cards if not re.match(r".* is (Player|Location|Solitaire)", card)]
+    wanted = len(cards) * (times - 1)
+    renamed = (in_deck[n % len(in_deck)].replace('"', f'"No. {n} ', 1) for n in range(wanted))
+    path = folder / "more.tale"
+    path.write_text("\n".join(renamed))
+    return path
