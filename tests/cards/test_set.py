@@ -42,7 +42,7 @@ def game():
 
 @pytest.fixture(scope="module")
 def cards(game):
-    return {card.name: card for card in game.symbols.cards}
+    return dict(game.symbols.cards)
 
 
 def of_kind(cards, *kinds):
