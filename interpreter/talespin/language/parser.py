@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import contextlib
 import functools
 import importlib.util
 import os
+import sys
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -40,9 +42,10 @@ def shared_parser() -> Lark:
     lark's default place for them is a pickle in the temporary folder, which anyone can write.
     """
     folder = Path(importlib.util.cache_from_source(__file__)).parent
-    return build_parser(
-        cache=str(folder / "grammar.cache") if os.access(folder, os.W_OK) else False
-    )
+    with contextlib.suppress(OSError):
+        folder.mkdir(exist_ok=True)
+    kept = folder / f"grammar.{sys.implementation.cache_tag}.cache"
+    return build_parser(cache=str(kept) if os.access(folder, os.W_OK) else False)
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
