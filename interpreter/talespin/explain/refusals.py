@@ -1,0 +1,91 @@
+"""Why the decision under way does not offer a card."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from talespin.explain import abilities
+from talespin.explain.blindfold import Hidden, blindfolded
+from talespin.explain.conditions import Inquiry
+from talespin.explain.evaluation import Known, Names, Unknowable
+from talespin.explain.reasons import Reason
+from talespin.kernel import faults, narration
+from talespin.kernel.state import State
+from talespin.kernel.types import CARD, SEAT, ZONE
+from talespin.language import nodes
+from talespin.language import symbols as sym
+from talespin.loading.game import Game
+
+
+def why(game: Game, state: State, name: str) -> Reason:
+    """Why the deciding seat cannot choose the card of this name, or else that it can."""
+    decision, program = state.decision, state.program
+    assert decision, "there is no decision to ask about"
+    seat = program.seat_named(decision.seat)
+    face = program.face_named[name]
+    copies = [
+        card
+        for zone in state.zones
+        for card in zone
+        if state.known[card] >> seat & 1 and state.faces[card] == face
+    ]
+    copies.sort(key=lambda card: program.zones[state.where[card]].owner != seat)
+    inquiry = Inquiry(game, blindfolded(state, decision.seat))
+    timed = [line.node for line in game.symbols.cards[name].lines]
+    moments = abilities.moments(game.symbols, [n for n in timed if isinstance(n, nodes.Ability)])
+
+    answers = decision.answers.items()
+    if offered := [choice for choice, (_, card, is_card) in answers if is_card and card in copies]:
+        ways = " or ".join(f"`{choice}`" for choice in offered)
+        named = {choice.label for choice in offered} & set(game.symbols.abilities.names())
+        return Reason(f"{name} can be chosen now, as {ways}.", None, [] if named else moments)
+
+    found = []
+    for arm, at in _arms(game.symbols, state, Known(seat, SEAT)):
+        cards = [Known(each, CARD) for each in copies]
+        if reasons := _refused(inquiry, arm, at, cards):
+            found.append(Reason(f"You cannot `{arm.label.text}` {name} now.", None, reasons))
+    if found:
+        return found[0] if len(found) == 1 else Reason(f"{name} is not on offer.", None, found)
+    if not copies:
+        return Reason(f"{name} is not among the cards that you can see.")
+    place = narration.describe(inquiry.state, state.where[copies[0]], ZONE, seat)
+    text = f"{name} is in {place}, and this decision takes no card from there."
+    return Reason(text, None, moments)
+
+
+def _refused(inquiry: Inquiry, arm: nodes.Arm, at: Names, cards: list[Known]) -> list[Reason]:
+    """Nothing if the arm has nothing to do with any of these copies of a card."""
+    if not (arm.source and cards):
+        return []
+    with suppress(Hidden, Unknowable):
+        refusals = inquiry.refusals(arm, at, at["you"], cards)
+        if refusals:
+            return refusals[0][1]
+    source = arm.source
+    while isinstance(source, nodes.Where):
+        source = source.source
+    return inquiry.absence(cards[0], source, at)
+
+
+def _arms(symbols: sym.Symbols, state: State, seat: Known) -> Iterator[tuple[nodes.Arm, Names]]:
+    """The arms of the `ask` under way, and those that are offered into it."""
+    assert state.decision
+    *_, (_, position) = ("", None), *faults.paused(state)
+    bound = {"you": seat, "who": seat, "this": Known(state.decision.cause, CARD)}
+    lines = [*symbols.rules, *(line for card in symbols.cards.values() for line in card.lines)]
+    actions = [*symbols.actions, *symbols.phases]
+    bodies = [(action, each) for action in actions for each in action.bodies]
+    for action, body in (*bodies, *((None, line) for line in lines)):
+        blocks = [body.node, *getattr(body.node, "arms", ())]
+        written = nodes.walk([each for block in blocks for each in getattr(block, "body", ())])
+        asks = [each for each in written if isinstance(each, nodes.Ask)]
+        for ask in (each for each in asks if each.position == position):
+            yield from ((arm, Names(body.layer, bound)) for arm in ask.arms)
+            if action and ask is asks[0]:
+                for rule in symbols.rules:
+                    target = rule.node.target
+                    about = (target.name.text, bool(target.qualifier))
+                    if about == (action.name, action.is_phase):
+                        yield from ((arm, Names(rule.layer, bound)) for arm in rule.node.arms)

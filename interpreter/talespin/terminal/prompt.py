@@ -1,0 +1,239 @@
+"""The prompt: it reads a choice, and answers every command typed on the way to one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.text import Text
+
+from talespin import bots, explain
+from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.errors import SetupError, did_you_mean
+from talespin.saves import Session
+from talespin.terminal import spelling
+from talespin.terminal.board import counted, spoken
+from talespin.terminal.screen import Row
+from talespin.terminal.sight import Sight
+from talespin.terminal.watcher import Watcher, log_row
+
+_LOG_LINES = 30
+_MOST_SUGGESTIONS = 8
+_MOST_IN_FULL = 12  # different cards, beyond which `show` gives only their names
+
+
+class Quit(Exception):
+    pass
+
+
+class Undo(Exception):
+    pass
+
+
+class Command(NamedTuple):
+    argument: str
+    purpose: str
+    private: bool = True  # only for the seat that is deciding
+
+
+COMMANDS = {
+    "card": Command("NAME", "read any card", private=False),
+    "why": Command("CARD", "why a card cannot be chosen now"),
+    "hint": Command("", "what the computer would choose"),
+    "show": Command("[ZONE]", "the whole table again, or the cards in one zone"),
+    "log": Command("[N]", f"the last {_LOG_LINES} things that happened, or the last N"),
+    "undo": Command("", "take back your last choice"),
+    "save": Command("FILE", "save now and after every choice", private=False),
+    "help": Command("", "this list, and how to play", private=False),
+    "quit": Command("", "leave the game", private=False),
+}
+
+
+class Prompt:
+    """With no `sight` it is between two players, and answers nothing private."""
+
+    def __init__(self, session: Session, watcher: Watcher, sight: Sight | None = None) -> None:
+        self.session, self.watcher, self._sight = session, watcher, sight
+        self.screen, self.board = watcher.screen, watcher.board
+
+    @property
+    def sight(self) -> Sight:
+        assert self._sight
+        return self._sight
+
+    def wait(self, message: str) -> None:
+        """Return on any line but a command."""
+        while True:
+            self.screen.say(message, "bold")
+            if not self._obey(self.screen.read("> "), abbreviated=False):
+                return
+
+    def choice(self) -> str:
+        """Raises `Quit` or `Undo` in place of an answer."""
+        offered = [choice["text"] for choice in self.sight.choices]
+        spellings = {}
+        for choice in self.sight.choices:
+            subjects = [choice["subject"] or "", *self.board.aliases(self.sight, choice)]
+            spellings[choice["text"]] = [*subjects, *(f"{choice['label']} {s}" for s in subjects)]
+        cards = self.board.symbols.cards
+        completions = [*offered, *COMMANDS, *(f"{c} {n}" for c in ("card", "why") for n in cards)]
+        while True:
+            line = self.screen.read(f"{self.sight.seat}> ", completions)
+            if line.isascii() and line.isdecimal():
+                numbered = {str(number): each for number, each in enumerate(offered, 1)}
+                if line.lstrip("0") in numbered:
+                    return str(numbered[line.lstrip("0")])
+                self.screen.say(f"The choices are numbered 1 to {len(offered)}.")
+            elif not line:
+                self.watcher.pose(self.sight, [])
+            elif len(found := spelling.exact(line, spellings)) == 1:
+                return found[0]
+            elif self._obey(line, abbreviated=False):
+                continue
+            elif len(found := spelling.meant(line, spellings)) == 1:
+                return found[0]
+            elif found:
+                self.screen.say(f"That could be {_either(found)}.")
+            elif not self._obey(line, abbreviated=True):
+                self._refuse(line, offered)
+
+    def _refuse(self, line: str, offered: Sequence[str]) -> None:
+        label, _, rest = line.partition(" ")
+        cards = spelling.meant(rest, dict.fromkeys(self._own_cards(), ()))
+        if label.casefold() in self.board.symbols.labels and len(cards) == 1:
+            self.screen.say(f"`{line}` is not a choice.")
+            return self._why(cards[0])
+        hint = did_you_mean(line, [*offered, *COMMANDS])
+        advice = hint or f". Type a number from 1 to {len(offered)}, or `help`."
+        return self.screen.say(f"`{line[:60]}` is not a choice{advice}")
+
+    def _obey(self, line: str, abbreviated: bool) -> bool:
+        """Whether the line was a command."""
+        word, argument, *_ = *line.split(maxsplit=1), "", ""
+        word = {"?": "help", "exit": "quit"}.get(word.casefold(), word.casefold())
+        fits = [
+            name for name in COMMANDS if name == word or (abbreviated and name.startswith(word))
+        ]
+        if len(fits) != 1 or (argument and not COMMANDS[fits[0]].argument):
+            return False
+        name, command = fits[0], COMMANDS[fits[0]]
+        handlers: Mapping[str, Callable[[str], None]] = {
+            "card": self._card,
+            "why": self._why,
+            "hint": self._hint,
+            "show": self._show,
+            "log": self._log,
+            "save": self._save,
+            "help": self._help,
+        }
+        if command.private and not self._sight:
+            self.screen.say(f"`{name}` must wait until you have the keyboard.")
+        elif command.argument[:1].isalpha() and not argument:
+            self.screen.say(f"Type `{name} {command.argument}`.")
+        elif name in handlers:
+            handlers[name](argument)
+        else:
+            raise Quit if name == "quit" else Undo
+        return True
+
+    def _own_cards(self) -> list[str]:
+        """Those on offer, and those in the seat's own zones."""
+        if not self._sight:
+            return []
+        held = [card["name"] for zone in self.sight.mine["zones"].values() for card in zone]
+        return [name for name in (*held, *(c.get("card") for c in self.sight.choices)) if name]
+
+    def _card_named(self, text: str) -> str | None:
+        """A card that is to hand wins over the rest of the set."""
+        every = dict.fromkeys(self.board.symbols.cards, ())
+        own = dict.fromkeys(self._own_cards(), ())
+        found = (
+            spelling.exact(text, every) or spelling.meant(text, own) or spelling.meant(text, every)
+        )
+        if not found and self._sight:
+            numbered = {str(n): each.get("card") for n, each in enumerate(self.sight.choices, 1)}
+            found = [name] if (name := numbered.get(text)) else []
+        if len(found) == 1:
+            return found[0]
+        if found:
+            self.screen.say(f"That could be {_either(found)}.")
+        else:
+            self.screen.say(f"There is no card `{text[:60]}`{did_you_mean(text, every) or '.'}")
+        return None
+
+    def _card(self, text: str) -> None:
+        if name := self._card_named(text):
+            self.screen.show(self.board.card(self._sight, name))
+
+    def _why(self, text: str) -> None:
+        if name := self._card_named(text):
+            answer = explain.why(self.session.game, self.session.state, name)
+            for depth, reason in answer.outline():
+                where = f" ({reason.position})" if reason.position else ""
+                self.screen.show([Row(Text.assemble(reason.text, (where, "dim")), "  " * depth)])
+
+    def _hint(self, _: str) -> None:
+        """A bot of its own, so that asking changes nothing and asking twice gets one answer."""
+        session = self.session
+        seed = session.seed + len(session.steps)
+        bot = bots.make_bot(DEFAULT_OPPONENT, session.game, self.sight.seat, seed)
+        choice = bot.choose(bots.Situation(session.state))
+        number = [each["text"] for each in self.sight.choices].index(choice) + 1
+        self.screen.say(f"The {DEFAULT_OPPONENT} bot would choose {number}: {choice}")
+
+    def _show(self, text: str) -> None:
+        sight = self.sight
+        if not text:
+            return self.watcher.pose(sight, self.watcher.draw(sight, everything=True))
+        zones = dict(sight.view["zones"])
+        others: dict[str, list[str]] = {name: [] for name in zones}
+        for seat, held in sight.view["seats"].items():
+            for zone, cards in held["zones"].items():
+                zones[f"{seat}.{zone}"] = cards
+                others[f"{seat}.{zone}"] = [f"{held['title']} {zone}", zone * (seat == sight.seat)]
+        found = spelling.meant(text, others)
+        if len(found) != 1:
+            return self.screen.say(f"Name one zone: {', '.join(found or zones)}.")
+        cards = zones[found[0]]
+        self.screen.say(f"{spoken(found[0])}: {counted(len(cards), 'card')}", "bold")
+        named = list(dict.fromkeys(card["name"] for card in cards if card["name"]))
+        if named and len(cards) > len(named) * (len(named) <= _MOST_IN_FULL):
+            self.screen.show([Row(self.board.listing(cards), "  ")])
+        if len(named) <= _MOST_IN_FULL:
+            self.screen.show(row for name in named for row in self.board.card(sight, name))
+        return None
+
+    def _log(self, text: str) -> None:
+        if text and not (text.isascii() and text.isdecimal() and len(text) < 10 and int(text)):
+            return self.screen.say("Type `log`, or a number of lines as in `log 100`.")
+        lines = self.sight.view["log"][-int(text or _LOG_LINES) :]
+        return self.screen.show(map(log_row, lines or ["Nothing has happened yet."]))
+
+    def _save(self, path: str) -> None:
+        try:
+            self.session.save_to(Path(path).expanduser())
+        except (SetupError, RuntimeError) as error:  # the second is an unknown ~user
+            self.screen.say(f"Not saved: {error}")
+        else:
+            self.screen.say(f"Saved to {path}, and again after every choice.")
+
+    def _help(self, _: str) -> None:
+        self.screen.gap()
+        for paragraph in self.board.primer() or [self.session.game.ruleset.doc]:
+            self.screen.say(paragraph)
+            self.screen.gap()
+        self.screen.say(
+            "Type a choice's number, or its words or their beginnings. Enter alone "
+            "lists the choices again."
+        )
+        self.screen.show(
+            Row(command.purpose, Text(f"  {name} {command.argument}".ljust(15), "bold"))
+            for name, command in COMMANDS.items()
+        )
+
+
+def _either(names: Sequence[str]) -> str:
+    quoted = [f"`{name}`" for name in names[:_MOST_SUGGESTIONS]]
+    quoted += [f"{len(names) - len(quoted)} more"] * (len(names) > len(quoted))
+    return f"{', '.join(quoted[:-1])} or {quoted[-1]}"

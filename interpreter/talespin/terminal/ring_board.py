@@ -1,0 +1,342 @@
+"""The TaleSpin board: the ring, holds and chains, the hand, and a dogfight side by side."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from rich.text import Text
+
+from talespin.loading import Game
+from talespin.terminal import primer
+from talespin.terminal.board import Board, Section, counted
+from talespin.terminal.screen import Row, joined
+from talespin.terminal.sight import Data, Sight
+
+_STATS = ("range", "pilot", "shipping")
+_ZONES = ("deck", "discards", "ring", "table", "character", "chain", "hold", "hand")
+_FIELDS = (*_STATS, "side", "maneuver", "damage", "draws", "lucky", "number", "receiving")
+_FIGHT = ("attacker", "defender", "attacks", "blocks", "extra_damage")
+_COLOURS = {"blue": "bright_blue", "red": "bright_red"}
+_AS_MANEUVER = ("maneuver", "block", "bounty")
+_GLOSSES = {
+    "done": "go on to the die roll",
+    "defend": "draw your PILOT cards and block",
+    "concede": "the attacker wins",
+    "force": "the defender discards a card",
+    "uncover": "reopen the Location covered last",
+}
+
+
+def fits(game: Game) -> bool:
+    """Whether the ruleset has all that this board draws."""
+    symbols = game.symbols
+    return (
+        all(name in symbols.zones for name in _ZONES)
+        and all(name in symbols.fields for name in _FIELDS)
+        and all(name in symbols.variables for name in ("position", *_FIGHT))
+        and "cargo_goal" in symbols.options
+    )
+
+
+class RingBoard(Board):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        # What an overlay or a plugin adds is drawn plainly; the rest has a place or needs none.
+        home = self.symbols.zones["ring"].layer, self.symbols.zones.get("covers")
+        layers = {0, home[0], home[1].layer if home[1] else 0}
+        self._placed = {*_ZONES, *_STATS, "covers", "stack", "first_covered"}
+        self._placed |= {each.name for each in self.symbols.variables if each.layer in layers}
+        self._placed -= {"turns_to_miss", "extra_turns", "eliminated"}
+
+    def primer(self) -> list[str]:
+        return primer.paragraphs(self.game)
+
+    def field(self, card: str, name: str) -> Any:
+        return self.symbols.cards[card].fields.get(name)
+
+    def name(self, card: str) -> Text:
+        return Text.assemble((card, _COLOURS.get(self.field(card, "side"), "")))
+
+    # ---- The table
+
+    def heading(self, sight: Sight) -> str:
+        zones = sight.view["zones"]
+        piles = f": deck {len(zones['deck'])}, discards {len(zones['discards'])}"
+        return super().heading(sight) + piles * bool(sight.view["turn_number"])
+
+    def sections(self, sight: Sight) -> list[Section]:
+        view, nothing = sight.view, frozenset[int]()
+        turn, fighting = view["turn_number"], bool(view["variables"]["attacker"])
+        at_leisure = view["turn"] == sight.seat and turn and not fighting
+        once_a_turn = frozenset([turn]) if at_leisure else nothing
+        found = [Section("ring", self._ring(sight), once_a_turn)]
+        for seat in sorted(view["seats"], key=lambda seat: seat == sight.seat):
+            head, *rows = self._seat(sight, seat) or [Row()]
+            held = view["seats"][seat]
+            news = Section.of(seat, rows, turn, *map(str, held["values"].values())).news
+            if rows:
+                found.append(Section(seat, [head, *rows], news if at_leisure else nothing))
+        found.append(Section("abilities", self._abilities(sight), once_a_turn))
+        extras = [*self.holdings(view, self._placed), *self.effects(sight)]
+        found.append(Section.of("extras", extras, turn))
+
+        hand = [card["name"] for card in sight.mine["zones"]["hand"] if card["name"]]
+        copies = [(name, n) for name, count in Counter(hand).items() for n in range(count)]
+        unread = nothing if fighting else frozenset([turn, *copies])
+        found.append(Section("hand", self._hand(sight, hand), unread))
+        found.append(Section.of("dogfight", self._dogfight(sight, hand) if fighting else [], turn))
+        found.append(Section.of("stack", self._stack(sight), len(view["log"])))
+        return found
+
+    def _covers(self, sight: Sight) -> set[int]:
+        """The numbers of the covered Locations."""
+        if not sight.view["zones"].get("covers"):
+            return set()
+        return {number for number in range(1, 13) if sight.value("covered", number)}
+
+    def _receiving(self, sight: Sight, place: str) -> int:
+        printed = self.field(place, "receiving")
+        return int(sight.value("receiving", place, sight.seat, otherwise=printed))
+
+    def _ring(self, sight: Sight) -> list[Row]:
+        covers, cells = self._covers(sight), []
+        for card in sight.view["zones"]["ring"]:
+            if not (place := card["name"]):
+                continue
+            number = self.field(place, "number")
+            here = [
+                seat
+                for seat in self.game.players
+                if sight.view["seats"][seat]["variables"]["position"] == number
+                and sight.view["turn_number"]
+            ]
+            tokens = ["@you" if seat == sight.seat else f"@{seat}" for seat in here]
+            bonus = "+" if self.text(place) else " "
+            style = "dim" if number in covers else "bold" if sight.seat in here else ""
+            cell = Text.assemble(
+                (f"{number:>2} [{self._receiving(sight, place)}]{bonus} {place}", style)
+            )
+            marks = [Text("X", "bold red")] * (number in covers)
+            cells.append(joined([cell, *marks, Text(" ".join(tokens), "bold yellow")], " "))
+        if not cells:
+            return []
+        legend = "[RECEIVING], + bonus, @ token"
+        if "covers" in sight.view["zones"]:
+            legend += f", X covered: {len(sight.view['zones']['covers'])} of 12"
+        # As on a clock face: down the right side from 1, and back up the left to 12.
+        half = len(cells) // 2
+        pairs = itertools.zip_longest(cells[half:][::-1], cells[:half], fillvalue=Text())
+        title = Text.assemble(("The ring  ", "bold"), (legend, "dim"))
+        return [Row(title), *(Row(left, "", right) for left, right in pairs)]
+
+    def _seat(self, sight: Sight, seat: str) -> list[Row]:
+        held = sight.view["seats"][seat]
+        zones, is_mine = held["zones"], seat == sight.seat
+        character = next((card["name"] for card in zones["character"]), None)
+        if not character:
+            return []
+        who = ", ".join(filter(None, ["you" if is_mine else seat, self.field(character, "side")]))
+        title = Text.assemble(self.name(character), f" ({who})", style="bold")
+        head: list[Text | str] = [title]
+        if seat in self.game.players:
+            head += [f"{name.upper()} {held['values'].get(name, 0)}" for name in _STATS]
+            head.append(f"{len(zones['hand'])} in hand")
+        rows = [Row(joined(head, "  "))]
+        for place, card in enumerate(zones["chain"]):
+            rows.append(Row(self._passenger(card), " " * 9 if place else "  Chain: "))
+        cargo = joined(map(self._cargo, zones["hold"])) or "empty"
+        rows.append(Row(cargo, f"  Hold {len(zones['hold'])}/{self.game.options['cargo_goal']}: "))
+        if not is_mine and (seen := [card for card in zones["hand"] if card["name"]]):
+            rows.append(Row(self.listing(seen), "  Seen in hand: "))
+        return rows + self.holdings(held, self._placed, "  ")
+
+    def _abilities(self, sight: Sight) -> list[Row]:
+        """The text of the cards that are at work for the seat."""
+        zones = [sight.mine["zones"][name] for name in ("character", "chain", "hold")]
+        working = dict.fromkeys(card["name"] for zone in zones for card in zone if card["faceup"])
+        return [
+            Row(Text(f"{card}: {self._one_line(card)}", "dim"), "  ")
+            for card in working
+            if self.text(card)
+        ]
+
+    def _passenger(self, card: Data) -> Text:
+        if not card["name"]:
+            return Text("an unseen card")
+        facts = [self.field(card["name"], "side"), *self._pluses(card["name"])]
+        return joined([self.card_in_zone(card), *filter(None, facts)])
+
+    def _cargo(self, card: Data) -> Text:
+        if not card["name"]:
+            return Text("[?]")
+        if not card["faceup"]:
+            return Text(f"[{card['name']}]")
+        is_artifact = self.symbols.cards[card["name"]].kind.name != "Cargo"
+        return Text.assemble(self.card_in_zone(card), style="magenta" if is_artifact else "green")
+
+    def _hand(self, sight: Sight, hand: Sequence[str]) -> list[Row]:
+        if not hand:
+            return [Row(Text("Your hand is empty.", "bold"))] * bool(sight.view["turn_number"])
+        rows = [
+            Row(Text(f"Your hand ({len(hand)})", "bold"), "", Text("As a maneuver", "dim"), 0.6)
+        ]
+        for card, count in Counter(hand).items():
+            name = Text.assemble(self.name(card), f" x{count}" * (count > 1), style="bold")
+            maneuver = self._maneuver(sight, card, sight.seat, f"{sight.seat}.hand")
+            rows.append(Row(joined([name, self._kind(card)], "  "), "  ", maneuver, 0.59))
+            if not sight.forbids("play", card) and (text := self._summary(card)):
+                rows.append(Row(Text(text, "dim"), "    "))
+        return rows
+
+    def _dogfight(self, sight: Sight, hand: Sequence[str]) -> list[Row]:
+        fight = sight.view["variables"]
+        attacker, defender = fight["attacker"], fight["defender"]
+
+        def side(seat: str, verb: str) -> Text:
+            held = len(sight.view["seats"][seat]["zones"]["hand"]) if seat else 0
+            count = f" ({held} in hand)" * (seat in self.game.players)
+            return Text.assemble(
+                (f"{sight.title(seat) if seat else 'Nobody'} {verb}", "bold"), count
+            )
+
+        def played(card: str | None, seat: str) -> str:
+            if not card:
+                return "(no card)" if card is None else ""
+            return f"{card}: {self._maneuver(sight, card, seat, 'table', brief=True)}"
+
+        rows = [Row(side(attacker, "attacks"), "   ", side(defender, "defends"))]
+        pairs = itertools.zip_longest(fight["attacks"], fight["blocks"], fillvalue="")
+        for number, (attack, block) in enumerate(pairs, 1):
+            rows.append(Row(played(attack, attacker), f"{number:>2} ", played(block, defender)))
+        if fight["extra_damage"]:
+            rows.append(Row(f"and {fight['extra_damage']} extra Damage", "   "))
+        offered = {choice.get("card") for choice in sight.choices}
+        if not fight.get("victor") and (rest := [card for card in hand if card not in offered]):
+            zone = f"{sight.seat}.hand"
+            cards = [f"{card} {self._strength(sight, card, sight.seat, zone)}" for card in rest]
+            rows.append(Row(joined(cards), "Also in hand: " if rest != hand else "Your hand: "))
+        return rows
+
+    def _stack(self, sight: Sight) -> list[Row]:
+        rows = []
+        for card in reversed(sight.view["zones"]["stack"]):
+            whose = f", by {sight.title(card['controller'])}" if card.get("controller") else ""
+            if card["name"]:
+                name = self.card_in_zone({**card, "controller": None})
+                rows.append(Row(name + f"{whose}. {self._one_line(card['name'])}", "  "))
+        return [Row(Text("The stack, next to resolve first", "bold")), *rows] if rows else []
+
+    # ---- Cards
+
+    def _kind(self, card: str) -> str:
+        words = [self.field(card, "side"), "tiki" * bool(self.field(card, "tiki"))]
+        return " ".join([*filter(None, words), self.symbols.cards[card].kind.name])
+
+    def _pluses(self, card: str) -> list[str]:
+        adds = "Passenger" in self.symbols.cards[card].kind.lineage
+        stats = [(name.upper(), self.field(card, name)) for name in _STATS]
+        return [f"{n:+} {name}" if adds else f"{name} {n}" for name, n in stats if n]
+
+    def _one_line(self, card: str) -> str:
+        return " ".join(self.text(card).splitlines())
+
+    def _summary(self, card: str) -> str:
+        """What a card does when it is played as itself."""
+        stats = ", ".join([*self._pluses(card), *(self.field(card, "keywords") or ())])
+        return " ".join(filter(None, [stats and f"{stats}.", self._one_line(card)]))
+
+    def _strength(self, sight: Sight | None, card: str, seat: str, zone: str) -> int:
+        printed = int(self.field(card, "maneuver"))
+        if sight is None:
+            return printed
+        return int(sight.value("strength", card, seat, otherwise=printed, zone=zone))
+
+    def _maneuver(
+        self, sight: Sight | None, card: str, seat: str, zone: str, brief: bool = False
+    ) -> str:
+        printed, strength = self.field(card, "maneuver"), self._strength(sight, card, seat, zone)
+        if self.field(card, "lucky"):
+            called = " Lucky Shot"
+        elif strength != printed:
+            called = f" (printed {printed})"
+        else:
+            named = sight and not brief and sight.value("maneuver_name", printed)
+            called = f" {named}" if named else ""
+        icons = [(self.field(card, "damage"), "Damage"), (self.field(card, "draws"), "Draw")]
+        head = f"{strength}{called}" if brief else f"{strength:>2}{called}"
+        return ", ".join([head, *(f"{count} {icon}" for count, icon in icons if count)])
+
+    def card(self, sight: Sight | None, card: str) -> list[Row]:
+        printed = self.symbols.cards[card]
+        facts = [self._kind(card), *self._pluses(card), *(self.field(card, "keywords") or ())]
+        if self.field(card, "number"):
+            facts += [
+                f"number {self.field(card, 'number')}",
+                f"RECEIVING {self.field(card, 'receiving')}",
+            ]
+        shipped = {self.symbols.fields["side"].layer, 0}
+        added = [name for name in printed.given if self.symbols.fields[name].layer not in shipped]
+        facts += [f"{name} {printed.fields[name]}" for name in added]
+        rows = [
+            Row(Text.assemble(Text.assemble(self.name(card), style="bold"), ": ", joined(facts)))
+        ]
+        if self.field(card, "maneuver"):
+            maneuver = self._maneuver(sight, card, sight.seat if sight else "", "")
+            rows.append(Row(maneuver.strip(), "  Maneuver: "))
+        return rows + super().card(sight, card)[1:]
+
+    # ---- Choices
+
+    def choice(self, sight: Sight, choice: Data, drawn: Collection[str]) -> tuple[str, str]:
+        label, subject, card = choice["label"], choice["subject"], choice.get("card")
+        if label == "done" and sight.mine["variables"].get("won_dogfight") is False:
+            return f"{_GLOSSES[label]}, with no dogfight won", ""
+        if subject is None:
+            return _GLOSSES.get(label, ""), ""
+        if "place" not in choice:
+            if subject not in sight.view["seats"]:
+                return "", ""
+            zones = sight.view["seats"][subject]["zones"]
+            facts = [sight.title(subject), f"{len(zones['hold'])} cargo"]
+            facts += [f"{len(zones['hand'])} in hand"] * (subject in self.game.players)
+            return ", ".join(facts), ""
+        zone = choice["place"].rpartition(".")[0]
+        owner, _, kind = zone.rpartition(".")
+        whose = "your" if owner == sight.seat else f"{sight.title(owner)}'s" if owner else "the"
+        if not card:
+            return f"unseen, in {whose} {kind}", ""
+        if zone == "ring":
+            return self._destination(sight, card), self._one_line(card)
+        in_hand, named = zone == f"{sight.seat}.hand", [card] * (subject != card)
+        maneuver = self._maneuver(sight, card, sight.seat, zone).strip()
+        if label in _AS_MANEUVER:
+            return ", ".join([*named, maneuver]), ""
+        if kind in ("hold", "chain"):
+            return ", ".join([*named, self._kind(card), f"in {whose} {kind}"]), self._summary(card)
+        if label == "pack":
+            stays = self.symbols.cards[card].kind.name in ("Cargo", "Artifact")
+            strength = self._strength(sight, card, sight.seat, zone)
+            return f"{self._kind(card) if stays else 'a bluff'}, maneuver {strength}", ""
+        known = in_hand and ("hand" in drawn or label != "play")
+        facts = [*named, self._kind(card), *[maneuver] * (label != "play")]
+        return ", ".join(facts), "" if known else self._summary(card)
+
+    def _destination(self, sight: Sight, place: str) -> str:
+        number, receiving = self.field(place, "number"), self._receiving(sight, place)
+        facts = f"at {number}, RECEIVING {receiving}"
+        if number in self._covers(sight):
+            return f"{facts}: covered"
+        return facts + ": above your SHIPPING" * (
+            sight.mine["values"].get("shipping", 0) < receiving
+        )
+
+    def result(self, sight: Sight, scores: dict[str, int]) -> list[Row]:
+        seats = sight.view["seats"]
+        cargo = joined(
+            f"{sight.title(s)} {len(held['zones']['hold'])}" for s, held in seats.items()
+        )
+        length = counted(sight.view["turn_number"], "turn")
+        return [Row(cargo, f"Cargo after {length}: "), *super().result(sight, scores)]

@@ -1,0 +1,87 @@
+"""All that a board may draw from: one seat's view, and values worked out from what it knows."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from typing import Any
+
+from talespin.errors import TalespinError
+from talespin.explain import Hidden, blindfolded
+from talespin.kernel import views
+from talespin.kernel.faults import guarded
+from talespin.kernel.state import State
+from talespin.kernel.types import CARD, NUMBER
+
+Data = dict[str, Any]
+
+
+class Sight:
+    def __init__(self, state: State, seat: str) -> None:
+        self.seat = seat
+        self.view: Data = state.view(seat)
+        self.mine: Data = self.view["seats"][seat]
+        self.choices: list[Data] = _as_laid_out((self.view["decision"] or {}).get("choices", []))
+        self._blindfold = functools.partial(blindfolded, state, seat)
+
+    @functools.cached_property
+    def _blind(self) -> State:
+        return self._blindfold()
+
+    def title(self, seat: str) -> str:
+        return str(self.view["seats"][seat]["title"])
+
+    def label(self, seat: str) -> str:
+        """Its title, with the name by which choices know it."""
+        title = self.title(seat)
+        return seat if title == seat else f"{title} ({seat})"
+
+    def value(self, name: str, *arguments: Any, otherwise: Any = None, zone: str = "") -> Any:
+        """A script's value, unless the game lacks it or it turns on a secret.
+
+        A card's name means a copy that the seat can see, for choice the one in `zone`.
+        """
+        blind = self._blind
+        entry = blind.program.values.get(name)
+        if entry is None or len(entry.parameters) != len(arguments):
+            return otherwise
+        try:
+            given = [
+                self._copy_of(each, zone) if kind == CARD else views.internal(blind, each, kind)
+                for each, (_, kind) in zip(arguments, entry.parameters, strict=True)
+            ]
+            found = guarded(blind, entry.function, *given)
+            return views.export(blind, found, entry.result or NUMBER)
+        except (Hidden, TalespinError):
+            return otherwise
+
+    def forbids(self, label: str, card: str) -> bool:
+        """Whether a rule is known to deny the seat this choice of a card in its hand."""
+        blind = self._blind
+        rule, seat = blind.program.forbids.get(label), blind.program.seat_named(self.seat)
+        try:
+            copy = self._copy_of(card, f"{self.seat}.hand")
+            return bool(rule and guarded(blind, rule, seat, copy, 0, 0))
+        except (Hidden, TalespinError):
+            return False
+
+    def _copy_of(self, name: str, zone: str) -> int:
+        blind = self._blind
+        face = blind.program.face_named[name]
+        # Iterating gives a placeholder for a secret face, which equals no real one.
+        copies = [card for card, each in enumerate(blind.faces) if each == face]
+        wanted = blind.program.zone_named.get(zone)
+        in_sight = copies[1:] or copies  # the first is the card as printed, in no zone
+        return next((card for card in copies if blind.where[card] == wanted), in_sight[0])
+
+
+def _as_laid_out(choices: list[Data]) -> list[Data]:
+    """Each run of like choices from one zone, in the order in which the view has their cards."""
+
+    def group(choice: Data) -> tuple[str, str]:
+        return choice["label"], choice.get("place", "").rpartition(".")[0]
+
+    def place(choice: Data) -> int:
+        return int(choice["place"].rpartition(".")[2]) if group(choice)[1] else 0
+
+    return [each for _, run in itertools.groupby(choices, group) for each in sorted(run, key=place)]

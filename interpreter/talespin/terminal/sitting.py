@@ -1,0 +1,164 @@
+"""One sitting at the terminal: from the opening screen until the game ends or the players leave."""
+
+from __future__ import annotations
+
+import shlex
+
+from talespin import bots
+from talespin.errors import ScriptError
+from talespin.kernel.narration import listing
+from talespin.loading.in_force import in_force
+from talespin.loading.tables import HUMAN
+from talespin.saves import Session
+from talespin.terminal import ring_board
+from talespin.terminal.board import Board
+from talespin.terminal.prompt import Prompt, Quit, Undo
+from talespin.terminal.screen import Row, Screen
+from talespin.terminal.sight import Sight
+from talespin.terminal.watcher import Watcher
+
+_RECAP_LINES = 10
+
+
+class Sitting:
+    def __init__(self, session: Session, screen: Screen) -> None:
+        """Raises `SetupError` for a seat that names no bot."""
+        self.session, self.screen = session, screen
+        game, seats = session.game, session.seats
+        self.board = ring_board.RingBoard(game) if ring_board.fits(game) else Board(game)
+        with session.table.blame():
+            self.bots = {
+                seat: bots.make_bot(name, game, seat, session.seed)
+                for seat, name in seats.items()
+                if name != HUMAN
+            }
+        self.humans = {s: Watcher(screen, self.board, s) for s in seats if s not in self.bots}
+        # Whose eyes are on the screen. Among several humans, nobody's until one takes the keyboard.
+        self.watcher: Watcher | None = None
+        if len(self.humans) < 2:
+            self.watcher = next(iter(self.humans.values()), Watcher(screen, self.board, None))
+
+    def play(self, resumed: bool = False) -> None:
+        """A script's fault and Ctrl-C are passed on, once the players know where their game is."""
+        self._open(resumed)
+        try:
+            while self.session.state.decision:
+                self._step()
+        except (Quit, EOFError):
+            self._leave()
+        except (KeyboardInterrupt, ScriptError):
+            self._leave()
+            raise
+        else:
+            self._close()
+
+    def _open(self, resumed: bool) -> None:
+        session, screen, game = self.session, self.screen, self.session.game
+        screen.heading(game.name + ", resumed" * resumed)
+        if game.ruleset.doc:
+            screen.say(game.ruleset.doc)
+        seats = ", ".join(f"{seat} {who}" for seat, who in session.seats.items())
+        facts = [f"Seats: {seats}. Seed: {session.seed}."]
+        facts += in_force(game, session.table) or ["No house rules, and no options changed."]
+        facts += [f"Saving to {session.path}."] if session.path else []
+        screen.show(Row(fact, "  ") for fact in facts)
+        if self.humans:
+            for paragraph in [] if resumed else self.board.primer():
+                screen.gap()
+                screen.say(paragraph)
+            screen.gap()
+            screen.say("Choose by number or by name. `help` lists what else you can type.", "bold")
+        screen.gap()
+        for watcher in filter(None, [self.watcher, *self.humans.values()]):
+            if resumed:
+                watcher.lines_read = max(len(session.state.log(watcher.seat)) - _RECAP_LINES, 0)
+
+    def _step(self) -> None:
+        session, state = self.session, self.session.state
+        decision = state.decision
+        assert decision
+        self._report()
+        if len(decision.choices) == 1:
+            # No handover for this: the seat hears of it when it next has the keyboard.
+            if human := self.humans.get(decision.seat):
+                human.tell_later(state, f"Your only choice: {decision.choices[0]}.")
+            session.choose(decision.choices[0])
+        elif decision.seat in self.bots:
+            session.choose(self.bots[decision.seat].choose(bots.Situation(state)))
+        else:
+            self._ask(decision.seat)
+
+    def _report(self) -> None:
+        if self.watcher:
+            self.watcher.catch_up(self.session.state)
+        for notice in self.session.take_notices():
+            self.screen.say(notice, "bold yellow")
+
+    def _ask(self, seat: str) -> None:
+        watcher, sight = self.humans[seat], Sight(self.session.state, seat)
+        newcomer = watcher is not self.watcher
+        if newcomer:
+            self._hand_over(watcher, sight.label(seat))
+        watcher.pose(sight, watcher.draw(sight, everything=newcomer))
+        while True:
+            try:
+                return self.session.choose(Prompt(self.session, watcher, sight).choice())
+            except Undo:
+                if self._undo(seat):
+                    return None
+
+    def _hand_over(self, watcher: Watcher, label: str) -> None:
+        """It reads the same whatever the seat is wanted for, so a window is not given away."""
+        prompt = Prompt(self.session, watcher)
+        if self.watcher:
+            self.screen.gap()
+            prompt.wait("Press Enter to hide your cards and pass the keyboard.")
+            self.screen.wipe()
+            self.watcher = None
+        prompt.wait(f"{label}: press Enter when only you can see the screen.")
+        self.watcher = watcher
+        self._report()
+
+    def _undo(self, seat: str) -> bool:
+        undone = self.session.undo(seat)
+        if undone is None:
+            self.screen.say("You have made no choice that could be taken back.")
+            return False
+        self.screen.say(str(undone), "bold yellow")
+        for other, watcher in self.humans.items():
+            watcher.rewind(self.session.state)
+            if other != seat:
+                seen = ", after something was revealed" * bool(undone.revealed)
+                aside = f"{seat} took back a choice{seen}. The game goes on from here."
+                watcher.tell_later(self.session.state, aside)
+        return True
+
+    def _leave(self) -> None:
+        session = self.session
+        if len(self.humans) > 1:
+            self.screen.wipe()
+        self.screen.gap()
+        if session.saved and session.path:
+            plugins = [each for each in session.table.setup.plugins if each.endswith(".py")]
+            flags = [word for plugin in plugins for word in ("--plugin", plugin)]
+            command = shlex.join(["talespin", "play", "--resume", str(session.path), *flags])
+            self.screen.say("The game is saved. To go on:")
+            self.screen.verbatim(f"  {command}")
+        else:
+            self.screen.say(f"The game is unfinished and not saved. Its seed was {session.seed}.")
+
+    def _close(self) -> None:
+        self._report()
+        state, game = self.session.state, self.session.game
+        sight = Sight(state, (self.watcher and self.watcher.seat) or game.seats[0])
+        winners, ending = sight.view["winners"], sight.view["ending"]
+        outcome = "The game is drawn"
+        if winners:
+            outcome = listing([sight.label(seat) for seat in winners])
+            outcome += " wins" if len(winners) == 1 else " win"
+        outcome += f": {ending}." if ending else "."
+        if len(self.humans) == 1 and winners:
+            outcome = f"You {'win!' if sight.seat in winners else 'lose.'} {outcome}"
+        self.screen.heading("Game over")
+        self.screen.show(self.board.result(sight, state.scores))
+        self.screen.say(outcome, "bold")

@@ -1,0 +1,100 @@
+"""What one person has been shown so far, so that they are shown only what is new."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from rich.text import Text
+
+from talespin.kernel.state import State
+from talespin.language.tracing import Finding, Note
+from talespin.terminal.board import Board
+from talespin.terminal.screen import Row, Screen
+from talespin.terminal.sight import Sight
+
+_WIDEST_CHOICE = 36  # beyond this, a choice does not push the others' remarks to the right
+
+
+class Watcher:
+    """With no seat, a spectator who is told the whole story."""
+
+    def __init__(self, screen: Screen, board: Board, seat: str | None) -> None:
+        self.screen, self.board, self.seat = screen, board, seat
+        self.lines_read = 0
+        self._asides: list[tuple[int, str]] = []  # with how long the log was at the time
+        self._drawn: dict[str, frozenset[Hashable]] = {}
+        self._turn: int | None = None
+        self._findings: set[str] = set()  # the trace repeats these, so each is shown once a turn
+        self._findings_turn = 0
+
+    def tell_later(self, state: State, aside: str) -> None:
+        self._asides.append((len(state.log(self.seat)), aside))
+
+    def rewind(self, state: State) -> None:
+        """The game has stepped back to here."""
+        self.lines_read = min(self.lines_read, len(state.log(self.seat)))
+        self._asides, self._drawn, self._turn = [], {}, None
+
+    def catch_up(self, state: State) -> None:
+        log = state.log(self.seat)
+        turn = state.variables[state.program.variables["turn_number"].slot]
+        if turn != self._findings_turn:
+            self._findings, self._findings_turn = set(), turn
+        events = [(at, 0, Row(Text(aside, "italic"), "  ")) for at, aside in self._asides]
+        for at, line in enumerate(log[self.lines_read :], self.lines_read):
+            if line not in self._findings:
+                events.append((at, 1, log_row(line)))
+            if isinstance(line, Finding):
+                self._findings.add(line)
+        self.lines_read, self._asides = len(log), []
+        self.screen.show(row for *_, row in sorted(events, key=lambda event: event[:2]))
+
+    def draw(self, sight: Sight, everything: bool = False) -> list[str]:
+        """Draw what has changed, and give the names of those sections."""
+        due = [
+            section
+            for section in self.board.sections(sight)
+            if section.rows
+            and (everything or not section.news <= self._drawn.get(section.name, frozenset()))
+        ]
+        if everything or (due and self._turn != sight.view["turn_number"]):
+            self._turn = sight.view["turn_number"]
+            self.screen.heading(self.board.heading(sight))
+        else:
+            self.screen.gap()
+        for section in due:
+            self._drawn[section.name] = section.news
+            self.screen.show(section.rows)
+        return [section.name for section in due]
+
+    def pose(self, sight: Sight, drawn: list[str]) -> None:
+        """Ask the seat's question, with its numbered choices."""
+        decision, board = sight.view["decision"], self.board
+        prompt, cause = decision["prompt"], decision["cause"]
+        is_may = [choice["text"] for choice in sight.choices] == ["yes", "no"]
+        question = prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may else "Choose one.")
+        self.screen.gap()
+        if cause and (is_may or not prompt) and (text := " ".join(board.text(cause).splitlines())):
+            self.screen.show([Row(Text.assemble(board.name(cause), ": ", text))])
+        elif cause and cause not in prompt and cause != sight.title(sight.seat):
+            question = f"{cause}: {question}"
+        self.screen.say(question, "bold")
+
+        texts = [Text(choice["text"]) for choice in sight.choices]
+        column = max(
+            (each.cell_len for each in texts if each.cell_len <= _WIDEST_CHOICE), default=0
+        )
+        rows = []
+        for number, (choice, text) in enumerate(zip(sight.choices, texts, strict=True), 1):
+            beside, below = board.choice(sight, choice, drawn)
+            lead = Text.assemble((f"{number:>3} ", "bold cyan"))
+            padding = " " * (max(column - text.cell_len, 0) + 2)
+            rows.append(Row(Text.assemble(text, padding, (beside, "cyan")), lead))
+            rows += [Row(Text(below, "dim"), " " * 6)] * bool(below)
+        self.screen.show(rows)
+
+
+def log_row(line: str) -> Row:
+    if isinstance(line, Note):
+        return Row(Text(line, "dim"), Text("  trace: ", "dim"))
+    return Row(line, "  ")
