@@ -45,9 +45,11 @@ def test_a_resampled_state_looks_the_same_and_plays_to_the_end(ruleset, players,
 
 def test_in_hearts_a_seat_knows_the_cards_it_passed_and_no_others():
     state = load("hearts", 4).start(1, outcomes=talespin.Outcomes(picks=["left"]))
-    passed = [choice.subject for choice in state.decision.choices[-3:]]
-    for _ in range(12):
-        state.choose(state.decision.choices[-1])
+    passed = cards_by_seat(state, "p1")["p1"][-3:]
+    for card in passed:
+        state.choose(f"pass {card}")
+    for _ in range(9):
+        state.choose(state.decision.choices[0])
     while state.decision.seat != "p1":
         state.choose(next(c for c in state.decision.choices if c.subject not in passed))
     known = {seat: [*filter(None, names)] for seat, names in cards_by_seat(state, "p1").items()}
