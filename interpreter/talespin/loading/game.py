@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from talespin.errors import Diagnostic
+from talespin.errors import Diagnostic, Source
 from talespin.kernel import chance
 from talespin.kernel.program import Frame, Program
 from talespin.kernel.state import State
@@ -14,11 +15,41 @@ from talespin.language.headers import Ruleset
 from talespin.language.symbols import Symbols
 
 
-class Game:
-    """The public interface is `name`, `seats`, `players`, `options`, `warnings` and `start`."""
+@dataclass(frozen=True)
+class HouseRule:
+    """A plugin in force. One in Python has the `digest` of its code."""
 
-    def __init__(self, ruleset: Ruleset, compiled: Compiled) -> None:
+    name: str
+    doc: str
+    digest: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """One layer as plain data. Its sources are always scripts, even for a Python plugin."""
+
+    name: str
+    role: Literal["ruleset", "plugin", "cards"]
+    sources: tuple[Source, ...]
+    python: str | None = None  # what was given to `--plugin`, if the layer has hooks
+    digest: str | None = None
+
+
+class Game:
+    """The public interface is `name`, `seats`, `players`, `options`, `house_rules`, `warnings`
+    and `start`."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        compiled: Compiled,
+        parts: Sequence[Part] = (),
+        house_rules: Sequence[HouseRule] = (),
+    ) -> None:
         self.ruleset = ruleset
+        self.compiled = compiled
+        self.parts = tuple(parts)  # all that `rebuild` needs
+        self.house_rules = tuple(house_rules)
         self.program: Program = compiled.program
         self.symbols: Symbols = compiled.symbols
         self.warnings: Sequence[Diagnostic] = compiled.warnings

@@ -1,0 +1,30 @@
+"""What a house rule written in Python imports.
+
+A hook reads the game through `Table`, `Seat`, `Card` and `Zone`, and never changes it. It returns
+data: a value, an `Offer`, or steps for the kernel to carry out. `specs` lists the hooks.
+"""
+
+from talespin.hooks.facade import Card, Event, Seat, Table, Zone
+from talespin.hooks.specs import Data, Option, hookimpl
+from talespin.hooks.steps import Ask, Do, Offer, Pick, Remember, Result, Say, Set, Step, Steps
+
+__all__ = [
+    "Ask",
+    "Card",
+    "Data",
+    "Do",
+    "Event",
+    "Offer",
+    "Option",
+    "Pick",
+    "Remember",
+    "Result",
+    "Say",
+    "Seat",
+    "Set",
+    "Step",
+    "Steps",
+    "Table",
+    "Zone",
+    "hookimpl",
+]

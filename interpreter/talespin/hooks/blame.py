@@ -1,0 +1,133 @@
+"""Turns whatever goes wrong in a plugin into an error that names the plugin, hook and line."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+import linecache
+import re
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from talespin.errors import Diagnostic, Position, ScriptError, Severity, Source
+from talespin.hooks.facade import Misuse
+from talespin.hooks.steps import Placed
+from talespin.kernel import faults
+from talespin.kernel.state import State
+
+_OUR_FOLDER = Path(__file__).parent
+_REPEATS_OF_A_LOOP = 5
+
+
+class Site(Source):
+    """A place in a plugin. It is a `Source`, so that the checker's messages name the plugin too."""
+
+    def __init__(self, plugin: str, hook: str | None, path: str, line: int, doc: str = "") -> None:
+        super().__init__(path, "")
+        self.plugin, self.hook, self.first_line, self.doc = plugin, hook, line, doc
+        self.position = Position(self, line, 1)
+        self.title = f"plugin `{plugin}`" + (f", hook `{hook}`" if hook else "")
+
+    @classmethod
+    def of(cls, plugin: str, function: Callable[..., Any]) -> Site:
+        """The `def` line of a function, which is below its decorators."""
+        code = inspect.unwrap(function).__code__
+        lines = linecache.getlines(code.co_filename)
+        below = range(code.co_firstlineno, len(lines) + 1)
+        line = next((n for n in below if "def " in lines[n - 1]), code.co_firstlineno)
+        return cls(plugin, function.__name__, code.co_filename, line, summary(function.__doc__))
+
+    def describing(self, doc: str) -> Site:
+        return Site(self.plugin, self.hook, self.path, self.first_line, doc)
+
+    def line(self, number: int) -> str:
+        """What is declared here has its doc comment on the line above, as in a script."""
+        return f"# {self.doc}" if number == self.first_line - 1 else ""
+
+    def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
+        message = re.sub(r"write `(phase|window|modify) (\w+)`", self._as_a_hook, message)
+        return self._at(self.path, line, message, severity)
+
+    def _as_a_hook(self, advice: re.Match[str]) -> str:
+        word, name = advice.groups()
+        timing = "" if word == "modify" else (self.hook or "").removesuffix(name)
+        return f"name the hook `{timing}{word}_{name}`"
+
+    def _at(self, path: str, line: int, message: str, severity: Severity = "error") -> Diagnostic:
+        text = linecache.getline(path, line).rstrip()
+        column = len(text) - len(text.lstrip()) + 1
+        return Diagnostic(path, line, column, f"{self.title}: {message}", severity, text)
+
+    def error(self, message: str, step: Placed | None = None) -> ScriptError:
+        path, line = step.written if step else (self.path, self.first_line)
+        return ScriptError(self._at(path, line, message))
+
+    def raised(self, error: BaseException, step: Placed | None = None) -> ScriptError:
+        """At the innermost line of the plugin's own file, with the rest of the trail as notes."""
+        message = str(error) if isinstance(error, Misuse) else _worded(error)
+        frames = [
+            (frame.f_code.co_filename, line, frame.f_code.co_name)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if _is_users(frame.f_code.co_filename)
+        ]
+        own = [frame for frame in frames if frame[0] == self.path]
+        if isinstance(error, SyntaxError) and error.filename == self.path:
+            return ScriptError(self._at(self.path, error.lineno or 1, f"SyntaxError: {error.msg}"))
+        if not own:
+            return self.error(message, step)
+        trail = [] if isinstance(error, Misuse) or len(frames) == 1 else frames[::-1]
+        notes = tuple(dict.fromkeys(f"in {name}, {path}:{line}" for path, line, name in trail))
+        return ScriptError(dataclasses.replace(self._at(*own[-1][:2], message), notes=notes[:12]))
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Run a plugin's code. The faults of scripts that it reaches pass through."""
+        try:
+            return function(*arguments)
+        except RecursionError as error:
+            self.count_loop(error)
+            raise
+        except (faults.Fault, ScriptError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.raised(error) from error
+
+    def count_loop(self, error: RecursionError, step: Placed | None = None) -> None:
+        """The stack ran out. That is this hook's doing if it is on the stack again and again."""
+        passed: list[Site] = vars(error).setdefault("hooks_passed", [])
+        passed.append(self)
+        own = sum(
+            f.f_code.co_filename == self.path for f, _ in traceback.walk_tb(error.__traceback__)
+        )
+        if max(passed.count(self), own) >= _REPEATS_OF_A_LOOP:
+            message = "this never ends: it keeps setting itself off, past the limit on depth"
+            raise self.error(message, step) from None
+
+    def step_failed(self, state: State, fault: faults.Fault, step: Placed) -> ScriptError:
+        """A script's own fault stays at its line. One in the kernel is the step's."""
+        routines = state.program.routines
+        kernel = state.program.kernel
+        if not any(
+            frame.f_code in routines and routines[frame.f_code].position.source is not kernel
+            for frame, _ in traceback.walk_tb(fault.__traceback__)
+        ):
+            return self.error(str(fault), step)
+        found, (path, line) = faults.explain(state, fault), step.written
+        notes = (*found.notes, f"by way of {self.title}, {path}:{line}")
+        return ScriptError(dataclasses.replace(found, notes=notes))
+
+
+def _worded(error: BaseException) -> str:
+    return "".join(traceback.format_exception_only(error)).strip().split("\n")[-1]
+
+
+@functools.cache
+def _is_users(path: str) -> bool:
+    return not path.startswith("<frozen") and Path(path).parent != _OUR_FOLDER
+
+
+def summary(doc: str | None) -> str:
+    """The first paragraph of a docstring, on one line."""
+    return " ".join(inspect.cleandoc(doc or "").split("\n\n")[0].split())

@@ -1,0 +1,63 @@
+"""Declares a Python function as a value that scripts can call, typed by its annotations."""
+
+from __future__ import annotations
+
+import inspect
+import types
+import typing
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from talespin.hooks.blame import Site
+from talespin.hooks.facade import Card, Misuse, Seat, Table, Zone
+from talespin.kernel.program import Parameter
+from talespin.kernel.state import State
+from talespin.kernel.types import Type
+from talespin.language import nodes
+
+if TYPE_CHECKING:
+    from talespin.hooks.host import Host
+
+_TYPES = {int: "Number", bool: "Flag", str: "Text", Card: "Card", Seat: "Seat", Zone: "Zone"}
+
+
+def declare(host: Host, function: Callable[..., Any]) -> nodes.Value:
+    site = Site.of(host.plugin.name, function)
+    at, names = site.position, list(inspect.signature(function).parameters)
+    if not function.__name__.isidentifier():
+        raise site.error("scripts call a function by its name, so write this one with `def`")
+    hints = site.call(typing.get_type_hints, function)
+    wants_table = names[:1] == ["table"]
+    names = names[wants_table:]
+    parameters = [
+        nodes.Parameter(None, nodes.Name(at, name), _type(site, f"`{name}`", hints.get(name)))
+        for name in names
+    ]
+
+    def link(event: Sequence[Parameter], result: Type | None) -> tuple[Callable[..., Any], None]:
+        def compute(state: State, *arguments: Any) -> Any:
+            assert result
+            who = arguments[names.index("who")] if "who" in names else host.active(state)
+            lens = host.lens(state, who)
+            given = [lens.outward(x, each.type) for x, each in zip(arguments, event, strict=True)]
+            returned = site.call(function, *[Table(lens)][:wants_table], *given)
+            try:
+                return lens.inward(returned, result, "the result")
+            except Misuse as misuse:
+                raise site.error(str(misuse)) from None
+
+        return compute, None
+
+    result = _type(site, "the result", hints.get("return"))
+    name = nodes.Name(at, function.__name__)
+    return nodes.Value(at, name, parameters, result, None, (), nodes.Native(link))
+
+
+def _type(site: Site, what: str, hint: Any, depth: int = 0) -> nodes.TypeName:
+    origin = typing.get_origin(hint)
+    inside = [each for each in typing.get_args(hint) if each is not type(None)]
+    if origin in (list, Sequence, types.UnionType, typing.Union) and len(inside) == 1:
+        return _type(site, what, inside[0], depth + (origin in (list, Sequence)))
+    if hint not in _TYPES:
+        raise site.error(f"annotate {what} as int, bool, str, Card, Seat, Zone or a list of one")
+    return nodes.TypeName(site.position, _TYPES[hint], depth)

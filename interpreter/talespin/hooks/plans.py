@@ -1,0 +1,318 @@
+"""Checks the steps that a hook returned, and carries them out.
+
+Each step first becomes a task: immutable, and holding only the kernel's own values. So when one
+pauses for a decision, the tasks that are left go into a frame that any clone can resume.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from talespin.errors import did_you_mean
+from talespin.hooks import memory, steps, vocabulary
+from talespin.hooks.blame import Site
+from talespin.hooks.facade import Card, Lens, Misuse, Seat, Shape, listed, shown
+from talespin.kernel import chance, decisions, faults, listeners, marks, narration
+from talespin.kernel.program import Frame, Paused
+from talespin.kernel.state import State
+from talespin.kernel.types import CARD, NUMBER, SEAT, TEXT, Type, list_of
+from talespin.language import symbols as sym
+
+if TYPE_CHECKING:
+    from talespin.hooks.host import Host
+
+
+class Occasion(NamedTuple):
+    """The event that a hook was called for. An `answer_...` hook is given it again."""
+
+    host: Host
+    you: int
+    shape: Shape
+    arguments: tuple[Any, ...]
+    replaced: sym.Action | None = None
+
+    @property
+    def cause(self) -> int:
+        return int(self.arguments[self.shape["cause"][0]])
+
+
+class Then(NamedTuple):
+    """What follows a result or a choice of this type: a named hook, or else these tasks."""
+
+    hook: str | None = None
+    tasks: tuple[Task, ...] = ()
+    type: Type | None = None
+
+
+class Arm(NamedTuple):
+    label: str
+    items: list[Any] | None
+    then: Then
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """`function(state, *arguments)`, after which the task's outcome is in `state.result`."""
+
+    site: Site
+    line: steps.Placed
+    function: Callable[..., Paused]
+    arguments: tuple[Any, ...]
+    then: Then | None = None
+    arms: tuple[Arm, ...] = ()  # of a question, whose outcome is an answer
+    is_result: bool = False  # whether its outcome is that of the replaced action
+
+
+def run(
+    state: State, occasion: Occasion, todo: Sequence[Task], result: Any, done: Task | None = None
+) -> Paused:
+    """Carry out tasks in order. `done` is the one that had paused, when this is resumed."""
+    waiting = list(reversed(todo))
+    while True:
+        if done:
+            result = state.result if done.is_result else result
+            waiting += reversed(_sequel(state, occasion, done))
+        if not waiting:
+            state.result = result
+            return None
+        done = waiting.pop()
+        try:
+            faults.spend(state, 10)
+            paused = done.function(state, *done.arguments)
+        except RecursionError as error:
+            done.site.count_loop(error, done.line)
+            raise
+        except faults.Fault as fault:
+            raise done.site.step_failed(state, fault, done.line) from None
+        if paused is not None:
+            paused.append((run, (occasion, tuple(reversed(waiting)), result, done)))
+            return paused
+
+
+def _sequel(state: State, occasion: Occasion, done: Task) -> Sequence[Task]:
+    if done.arms:
+        number, item, _ = state.answer
+        if not isinstance(number, int) or number < 0:
+            return ()
+        return _follow(state, occasion, done.arms[number].then, item)
+    return _follow(state, occasion, done.then, state.result) if done.then else ()
+
+
+def _follow(state: State, occasion: Occasion, then: Then, outcome: Any) -> Sequence[Task]:
+    if then.hook is None:
+        return then.tasks
+    return occasion.host.answer(state, then.hook, occasion, outcome, then.type)
+
+
+def _take_offer(state: State, occasion: Occasion, then: Then, item: Any) -> Paused:
+    return run(state, occasion, _follow(state, occasion, then, item), 0)
+
+
+def offer(state: State, answers: decisions.Answers, occasion: Occasion, arm: Arm) -> None:
+    _add_choices(state, answers, occasion.you, arm, (_take_offer, (occasion, arm.then)))
+
+
+def _add_choices(
+    state: State, answers: decisions.Answers, seat: int, arm: Arm, how: int | Frame
+) -> None:
+    kind, spelling = arm.then.type, decisions.Arm(arm.label)
+    items = [0] if arm.items is None else arm.items
+    if forbids := state.program.forbids.get(arm.label):
+        items = [
+            item
+            for item in items
+            if not forbids(state, seat, *(item if kind == t else 0 for t in (CARD, SEAT, NUMBER)))
+        ]
+    if kind == CARD:
+        decisions.offer_cards(state, answers, spelling, how, items, seat)
+    elif kind:
+        decisions.offer_items(state, answers, spelling, how, items, kind)
+    elif items:
+        decisions.offer(state, answers, spelling.bare, (how, 0, 0))
+
+
+def _ask(
+    state: State, seat: int, prompt: str, arms: Sequence[Arm], secret: bool, cause: int
+) -> Paused:
+    answers: decisions.Answers = {}
+    for number, arm in enumerate(arms):
+        _add_choices(state, answers, seat, arm, number)
+    if not answers:
+        state.answer = (-1, 0, 0)
+        return None
+    return decisions.ask(state, seat, answers, prompt if state.logs else "", secret, cause)
+
+
+def _give(state: State, value: Any) -> None:
+    state.result = value
+
+
+def _pick(state: State, items: list[Any], kind: Type) -> None:
+    state.result = chance.pick(state, items, kind)
+
+
+def _set(state: State, slot: int, value: Any) -> None:
+    state.variables[slot] = value
+
+
+class Planner:
+    """Turns what one call of a hook returned into tasks."""
+
+    def __init__(self, lens: Lens, site: Site, occasion: Occasion) -> None:
+        self.lens, self.site, self.occasion, self.host = lens, site, occasion, occasion.host
+
+    def tasks(self, returned: Any) -> tuple[Task, ...]:
+        given = self._several(returned, steps.Step, 'steps, such as [Do("shuffle", zone)], or None')
+        narrates = any(isinstance(step, steps.Say) for step in given)
+        return tuple(self._checked(self._task, step, narrates) for step in given)
+
+    def arms(self, returned: Any) -> tuple[Arm, ...]:
+        given = self._several(returned, steps.Offer, 'offers, such as [Offer("rest")], or None')
+        return tuple(self._checked(self._arm, each) for each in given)
+
+    def _several(self, returned: Any, kind: type[steps.Placed], wanted: str) -> Sequence[Any]:
+        if inspect.isgenerator(returned):
+            raise self.site.error(f"return a list of {wanted}; a hook cannot pause at a `yield`")
+        given = [] if returned is None else returned
+        given = given if isinstance(given, list | tuple) else [given]
+        for each in given:
+            if not isinstance(each, kind):
+                message = f"expected {wanted}, but got {shown(each)}"
+                raise self.site.error(message, each if isinstance(each, steps.Placed) else None)
+        return given
+
+    def _checked(self, plan: Callable[..., Any], step: steps.Placed, *more: Any) -> Any:
+        try:
+            return self.site.call(self._located, plan, step, more)
+        except RecursionError:
+            raise self.site.error("this never ends: it is nested too deeply", step) from None
+
+    def _located(self, plan: Callable[..., Any], step: steps.Placed, more: Sequence[Any]) -> Any:
+        try:
+            return plan(step, *more)
+        except Misuse as misuse:
+            raise self.site.error(str(misuse), step) from None
+
+    def _task(self, step: steps.Step, narrates: bool) -> Task:
+        lens = self.lens
+        line = steps.Placed.__new__(steps.Placed)  # the step itself refers to this state
+        line.written = step.written
+
+        def task(function: Callable[..., Any], *arguments: Any, **more: Any) -> Task:
+            return Task(self.site, line, function, arguments, **more)
+
+        match step:
+            case steps.Do():
+                return self._do(step, narrates, task)
+            case steps.Set():
+                return task(*self._assignment(step))
+            case steps.Remember():
+                key, value = memory.freeze_key(lens, step.key), memory.freeze(lens, step.value)
+                return task(memory.write, self.site.plugin, key, value)
+            case steps.Say():
+                audience = None if step.to is None else lens.inward(step.to, SEAT, "`to`")
+                return task(narration.say, *self._template(step.parts), audience)
+            case steps.Pick():
+                items, kind = self._items(step.items, "what is picked from")
+                return task(_pick, items, kind, then=self._then(step.then, kind))
+            case steps.Ask():
+                seat = lens.inward(step.seat, SEAT, "who is asked")
+                prompt = lens.inward(step.prompt, TEXT, "the prompt") or ""
+                lone_list = len(step.offers) == 1 and isinstance(step.offers[0], list)
+                arms = self.arms(step.offers[0] if lone_list else step.offers)
+                cause = self.occasion.cause
+                return task(_ask, seat, prompt, arms, bool(step.secretly), cause, arms=arms)
+        replaced = self.occasion.replaced
+        if not (isinstance(step, steps.Result) and replaced and replaced.result):
+            raise Misuse("Result belongs in an `instead_of_...` hook, for an action that gives one")
+        value = lens.inward(step.value, replaced.result, f"the result of `{replaced.name}`")
+        return task(_give, value, is_result=True)
+
+    def _do(self, step: steps.Do, narrates: bool, task: Callable[..., Task]) -> Task:
+        lens, actions = self.lens, self.host.symbols.actions
+        action = actions.get(step.action, self.host.layer)
+        if action is None:
+            hint = did_you_mean(str(step.action), actions.names())
+            raise Misuse(f"there is no action `{step.action}`{hint}")
+        named: Mapping[str, Any] = step.named
+        if "narrated" in [each.name for each in action.given[len(step.arguments) :]]:
+            named = {"narrated": bool(lens.state.logs) and not narrates, **named}
+        arguments = vocabulary.bind(lens, action.name, action.given, step.arguments, named)
+        made = task(
+            lens.state.program.actions[action.key].function, self.occasion.cause, *arguments
+        )
+        is_result = action is self.occasion.replaced and action.result is not None
+        return dataclasses.replace(
+            made, then=self._then(step.then, action.result), is_result=is_result
+        )
+
+    def _assignment(self, step: steps.Set) -> tuple[Any, ...]:
+        lens, name, variables = self.lens, step.variable, self.host.symbols.variables
+        per = {Seat: "seat", Card: "card", type(None): "game"}.get(type(step.of))
+        if per is None:
+            raise Misuse(f"`of` must be a seat or a card, not {shown(step.of)}")
+        owner = 0 if step.of is None else lens.handle(step.of)
+        if (name, per) == (marks.CONTROLLER, "card"):
+            return listeners.give_control, owner, lens.inward(step.value, SEAT, f"`{name}`")
+        variable = variables.get(name, self.host.layer)
+        if variable is None:
+            hint = did_you_mean(str(name), variables.names())
+            raise Misuse(f"there is no variable `{name}`{hint or '; Remember keeps your own data'}")
+        spec = variable.spec
+        if spec.per != per:
+            advice = "leave out `of`" if spec.per == "game" else f"say which with `of={spec.per}`"
+            raise Misuse(
+                f"`{name}` belongs to {'the' if spec.per == 'game' else 'a'} {spec.per}; {advice}"
+            )
+        value = lens.inward(step.value, spec.type, f"`{name}`")
+        if spec.bounds:
+            value = min(max(value, spec.bounds[0]), spec.bounds[1])
+        return (
+            (marks.write, owner, name, value) if per == "card" else (_set, spec.slot + owner, value)
+        )
+
+    def _template(self, parts: Sequence[Any]) -> tuple[narration.Template, list[Any]]:
+        template: list[str | narration.Slot] = []
+        values = []
+        for part in parts:
+            if isinstance(part, str):
+                template.append(str(part))
+                continue
+            if isinstance(part, list | tuple):
+                value, kind = self._items(part, "a list to say")
+                kind = list_of(kind)
+            else:
+                kind = CARD if part is None else self.lens.type_of(part, "what is said")
+                value = self.lens.inward(part, kind, "what is said")
+            template.append(narration.Slot(kind))
+            values.append(value)
+        return template, values
+
+    def _items(self, given: Any, what: str) -> tuple[list[Any], Type]:
+        items = listed(given, what)
+        kind = self.lens.type_of(items[0], what) if items else CARD
+        return self.lens.inward(items, list_of(kind), what), kind
+
+    def _arm(self, offer: steps.Offer) -> Arm:
+        if not (isinstance(offer.label, str) and offer.label.isidentifier()):
+            raise Misuse(f'a label is one word, such as "take_back", not {shown(offer.label)}')
+        if offer.items is None:
+            return Arm(offer.label, None, self._then(offer.then, None))
+        items, kind = self._items(offer.items, f"what `{offer.label}` offers")
+        return Arm(offer.label, items, self._then(offer.then, kind))
+
+    def _then(self, then: Any, kind: Type | None) -> Then:
+        if callable(then):
+            then = getattr(then, "__name__", then)
+        if not isinstance(then, str):
+            return Then(None, self.tasks(then), kind)
+        known = self.host.answers
+        if then not in known:
+            hint = did_you_mean(then, known)
+            hint = f"; did you mean `answer_{then}`?" if f"answer_{then}" in known else hint
+            raise Misuse(f"`then` names an `answer_...` hook, and there is no `{then}`{hint}")
+        return Then(then, (), kind)

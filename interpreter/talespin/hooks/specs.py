@@ -1,0 +1,104 @@
+"""The hooks that a plugin may implement. A hook takes only those arguments that it wants.
+
+A hook that runs in play is named for its spec and then its target, as a script would head the
+rule: `after_draw`, `after_phase_draw`, `after_window_responding`, `modify_score`.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pluggy
+
+from talespin.hooks.facade import Event, Table
+from talespin.hooks.steps import Offer, Steps
+
+PROJECT = "talespin"
+
+hookimpl = pluggy.HookimplMarker(PROJECT)
+hookspec = pluggy.HookspecMarker(PROJECT)
+
+# What the plugin has kept in this game with `Remember`.
+Data = Mapping[Any, Any]
+Setting = bool | int | str | Sequence[int] | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Option:
+    """Something that users can change with `--option`. Its type is that of its default."""
+
+    name: str
+    default: Setting
+    doc: str = ""
+    within: tuple[int, int] | None = None
+
+
+class InPlay:
+    """Each of these is followed by the name of what it is about."""
+
+    @hookspec
+    def before(self, table: Table, event: Event, data: Data) -> Steps | None:
+        """Steps to take as an action, a phase or a window starts."""
+
+    @hookspec
+    def instead_of(self, table: Table, event: Event, data: Data) -> Steps | None:
+        """Steps to take in an action's place: `[]` to skip it, and None to let it happen."""
+
+    @hookspec
+    def after(self, table: Table, event: Event, data: Data) -> Steps | None:
+        """Steps to take once an action is done. `event.result` is what it gave."""
+
+    @hookspec
+    def modify(self, table: Table, event: Event, value: Any, data: Data) -> Any:
+        """What a value is to be, given what it is so far."""
+
+    @hookspec
+    def forbid(self, table: Table, event: Event, data: Data) -> bool | None:
+        """Whether to keep a choice from `event.who`. It is of a `card`, `seat` or `number`."""
+
+    @hookspec
+    def offer_in(self, table: Table, event: Event, data: Data) -> Offer | Sequence[Offer] | None:
+        """Choices to add to an action's own question."""
+
+    @hookspec
+    def answer(self, table: Table, event: Event, answer: Any, data: Data) -> Steps | None:
+        """Go on from a step that names this hook as its `then`, with what came of that step."""
+
+
+class AtLoad:
+    """Paths are relative to the plugin's own file."""
+
+    @hookspec
+    def add_scripts(self) -> Sequence[str | os.PathLike[str]] | None:
+        """Files or folders of rules and cards, which join the game at the plugin's place."""
+
+    @hookspec
+    def add_options(self) -> Sequence[Option] | None:
+        """New options."""
+
+    @hookspec
+    def set_options(self) -> Mapping[str, Setting] | None:
+        """New defaults for options that the game has. The user's own settings still win."""
+
+    @hookspec
+    def add_functions(self) -> Sequence[Callable[..., Any]] | None:
+        """Annotated functions for scripts to call as values. A first `table` is filled in."""
+
+    @hookspec
+    def add_bots(self) -> Mapping[str, Callable[..., Any]] | None:
+        """Bot makers by name. Each is called with a generator and a setting, or None."""
+
+    @hookspec
+    def add_rulesets(self) -> Mapping[str, str | os.PathLike[str]] | None:
+        """The paths of rulesets, by the names under which they can be played."""
+
+    @hookspec
+    def check_game(self, table: Table) -> str | None:
+        """Why the game cannot be played as it is set up, judged with every card in the box."""
+
+
+IN_PLAY = [name for name in vars(InPlay) if not name.startswith("_")]
+AT_LOAD = [name for name in vars(AtLoad) if not name.startswith("_")]

@@ -1,0 +1,96 @@
+"""What a hook returns in order to make something happen. Each step is only data."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from talespin.hooks.facade import Card, Seat
+
+
+class Placed:
+    """Remembers where it was written, since its faults come to light after the hook has ended."""
+
+    def __init__(self) -> None:
+        caller = sys._getframe(2)
+        self.written = caller.f_code.co_filename, caller.f_lineno
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(...)"
+
+
+class Step(Placed):
+    """The base of `Do`, `Set`, `Remember`, `Say`, `Pick`, `Ask` and `Result`."""
+
+
+Steps = Step | Sequence[Step]
+# What follows a choice or a result: the name of an `answer_...` hook, or more steps.
+Then = str | Steps | None
+
+
+class Do(Step):
+    """Call an action: `Do("draw", 2, who=seat)`. Its result goes to `then`."""
+
+    def __init__(self, action: str, /, *arguments: Any, then: Then = None, **named: Any) -> None:
+        super().__init__()
+        self.action, self.arguments, self.named, self.then = action, arguments, named, then
+
+
+class Set(Step):
+    """Set a variable of the game, or `of` a seat or a card."""
+
+    def __init__(self, variable: str, value: Any, *, of: Seat | Card | None = None) -> None:
+        super().__init__()
+        self.variable, self.value, self.of = variable, value, of
+
+
+class Remember(Step):
+    """Keep something in the plugin's `data`, which is part of the game's state."""
+
+    def __init__(self, key: Any, value: Any) -> None:
+        super().__init__()
+        self.key, self.value = key, value
+
+
+class Say(Step):
+    """Add a line to the log. A card given as a part is named only to the seats that know it."""
+
+    def __init__(self, *parts: Any, to: Seat | None = None) -> None:
+        super().__init__()
+        self.parts, self.to = parts, to
+
+
+class Pick(Step):
+    """Pick one item by the game's own chance. It goes to `then`, as None if there are none."""
+
+    def __init__(self, items: Iterable[Any], *, then: str) -> None:
+        super().__init__()
+        self.items, self.then = items, then
+
+
+class Offer(Placed):
+    """A choice, or with `items` one choice for each. The item chosen goes to `then`."""
+
+    def __init__(
+        self, label: str, items: Iterable[Any] | None = None, *, then: Then = None
+    ) -> None:
+        super().__init__()
+        self.label, self.items, self.then = label, items, then
+
+
+class Ask(Step):
+    """Have a seat choose among offers. With no choice to make, it is not asked."""
+
+    def __init__(self, seat: Seat, prompt: str, *offers: Offer, secretly: bool = False) -> None:
+        super().__init__()
+        self.seat, self.prompt, self.offers, self.secretly = seat, prompt, offers, secretly
+
+
+class Result(Step):
+    """In `instead_of_...`, what the replaced action gives its caller."""
+
+    def __init__(self, value: Any) -> None:
+        super().__init__()
+        self.value = value

@@ -1,0 +1,167 @@
+"""What each name means on the table, a seat, a card and a zone, for one plugin in one game."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from talespin.errors import did_you_mean
+from talespin.hooks.facade import Lens, Misuse, Reader, Vocabulary
+from talespin.kernel import marks, zones
+from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, SEATS, TEXT, ZONE, Type
+from talespin.language import nodes
+from talespin.language import symbols as sym
+
+_OWNERS: dict[str, Type | None] = {"game": None, "seat": SEAT, "card": CARD}
+_WORDS = {"true": True, "false": False, "none": None}
+
+
+def _typed(kind: Type, read: Callable[[Any, int], Any]) -> Reader:
+    return lambda lens, number: lens.outward(read(lens.state, number), kind)
+
+
+def _constant(value: Any, kind: Type) -> Reader:
+    return lambda lens, _: lens.outward(value, kind)
+
+
+def build(symbols: sym.Symbols, layer: int) -> Vocabulary:
+    """As in a script, a declared name hides a built-in one, and a later layer's an earlier's."""
+    vocabulary = _built_in(symbols)
+    tables = (symbols.values, symbols.options, symbols.zones, symbols.variables, symbols.fields)
+    declared: list[sym.Symbol] = [symbol for table in tables for symbol in table]
+    for symbol in sorted(declared, key=lambda each: each.layer):
+        for owner, reader in _readers(symbol):
+            if symbol.layer <= layer or symbol.name not in vocabulary[owner]:
+                vocabulary[owner][symbol.name] = reader
+    return vocabulary
+
+
+def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
+    return {
+        None: {
+            **{name: _constant(seat, SEAT) for name, seat in symbols.seats.items()},
+            "every_seat": _typed(SEATS, lambda state, _: state.program.seats),
+            "printed_cards": _constant(range(1, len(symbols.cards) + 1), CARDS),
+            "player_count": _constant(symbols.players, NUMBER),
+            "winners": _typed(SEATS, lambda state, _: state.winning),
+        },
+        SEAT: {
+            "name": _typed(TEXT, lambda state, seat: state.program.seat_names[seat]),
+            "number": _typed(NUMBER, lambda state, seat: seat),
+            "automatic": _typed(FLAG, lambda state, seat: seat in state.program.automatic),
+        },
+        CARD: {
+            "name": _typed(TEXT, lambda state, card: state.program.faces[state.faces[card]].name),
+            "kind": _typed(TEXT, lambda state, card: state.program.faces[state.faces[card]].kind),
+            "zone": _typed(ZONE, lambda state, card: state.where[card]),
+            "place": _typed(NUMBER, zones.place),
+            "faceup": _typed(FLAG, lambda state, card: state.faceup[card]),
+            "controller": _typed(SEAT, marks.controller),
+            "owner": _typed(SEAT, lambda state, card: state.owners.get(card, 0)),
+            "is_a": lambda lens, card: functools.partial(_is_a, symbols, lens, card),
+        },
+        ZONE: {
+            "name": _typed(TEXT, lambda state, zone: state.program.zones[zone].name),
+            "owner": _typed(SEAT, lambda state, zone: state.program.zones[zone].owner),
+        },
+    }
+
+
+def _is_a(symbols: sym.Symbols, lens: Lens, card: int, kind: str) -> bool:
+    if kind not in symbols.kinds:
+        raise Misuse(f"there is no kind `{kind}`{did_you_mean(str(kind), symbols.kinds.names())}")
+    own = symbols.kinds.get(lens.state.program.faces[lens.state.faces[card]].kind)
+    return own is not None and kind in own.lineage
+
+
+def _readers(symbol: sym.Symbol) -> list[tuple[Type | None, Reader]]:
+    name = symbol.name
+    if isinstance(symbol, sym.Option):
+        return [(None, _constant(symbol.value, symbol.type))]
+    if isinstance(symbol, sym.Field):
+        field = _typed(symbol.type, lambda s, card: s.program.faces[s.faces[card]].fields[name])
+        return [(CARD, field)]
+    if isinstance(symbol, sym.Variable):
+        spec = symbol.spec
+        if spec.per == "card":
+            return [(CARD, _typed(spec.type, lambda s, n: marks.read(s, n, name, spec.default)))]
+        return [(_OWNERS[spec.per], _typed(spec.type, lambda s, n: s.variables[spec.slot + n]))]
+    if isinstance(symbol, sym.Zone):
+        slot, owner = symbol.spec.slot, _OWNERS[symbol.spec.per]
+        if symbol.spec.single:
+            return [(owner, _typed(CARD, lambda s, seat: (s.zones[slot + seat] or [0])[0]))]
+        return [(owner, _typed(ZONE, lambda _, seat: slot + seat))]
+    assert isinstance(symbol, sym.Value)
+    return _value_readers(symbol)
+
+
+def _value_readers(value: sym.Value) -> list[tuple[Type | None, Reader]]:
+    """On the table a value with parameters is a function. On its first parameter it is read."""
+
+    def compute(lens: Lens, /, *given: Any, **named: Any) -> Any:
+        arguments = bind(lens, value.name, value.parameters, given, named)
+        result = lens.state.program.values[value.key].function(lens.state, *arguments)
+        return lens.outward(result, value.result or NUMBER)
+
+    if not value.parameters:
+        return [(None, lambda lens, _: compute(lens))]
+    first = value.parameters[0].type
+    found: list[tuple[Type | None, Reader]] = [
+        (None, lambda lens, _: functools.partial(compute, lens))
+    ]
+    if first in (CARD, SEAT, ZONE):
+        found.append((first, lambda lens, number: compute(lens, lens.outward(number, first))))
+    return found
+
+
+def bind(
+    lens: Lens,
+    name: str,
+    parameters: Sequence[sym.Parameter],
+    given: Sequence[Any],
+    named: Mapping[str, Any],
+) -> list[Any]:
+    """The kernel's arguments for an action or a value, from those of a Python call."""
+    names = [parameter.name for parameter in parameters]
+    if len(given) > len(names):
+        raise Misuse(f"too many arguments: `{name}` takes {', '.join(names)}")
+    written = dict(zip(names, given, strict=False))
+    for key, value in named.items():
+        if key not in names:
+            meant = [each.name for each in parameters if each.preposition == key.rstrip("_")]
+            hint = f"; write `{meant[0]}=`" if meant else did_you_mean(key, names)
+            raise Misuse(f"`{name}` has no `{key}`{hint or '; it takes ' + ', '.join(names)}")
+        if key in written:
+            raise Misuse(f"the {key} of `{name}` is given twice")
+        written[key] = value
+    return [
+        lens.inward(
+            written[each.name] if each.name in written else _default(lens, name, each),
+            each.type,
+            f"the {each.name} of `{name}`",
+        )
+        for each in parameters
+    ]
+
+
+def _default(lens: Lens, name: str, parameter: sym.Parameter) -> Any:
+    """A default that is one word or a constant. A longer formula is for scripts to work out."""
+    kind, table = parameter.type, lens.vocabulary[None]
+    match parameter.default:
+        case None if parameter.is_doer:
+            return lens.outward(lens.you, SEAT)
+        case nodes.Number(_, constant) | nodes.Text(_, constant):
+            return constant
+        case nodes.ListOf(_, []):
+            return []
+        case nodes.Name(_, "you"):
+            return lens.outward(lens.you, SEAT)
+        case nodes.Name(_, word) if word in _WORDS:
+            return _WORDS[word]
+        case nodes.Name(_, word) if kind.is_enum and word in lens.state.program.enums[kind.name]:
+            return word
+        case nodes.Name(_, word) if word in table:
+            found = table[word](lens, 0)
+            return found() if callable(found) else found
+    raise Misuse(f"`{name}` needs its `{parameter.name}`")

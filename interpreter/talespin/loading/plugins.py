@@ -1,0 +1,111 @@
+"""Finds what `--plugin` means. Nothing is imported until it is asked for by name."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from talespin.errors import SetupError, did_you_mean
+from talespin.loading import files
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+    from talespin.hooks.plugin import Plugin
+
+ENTRY_POINT_GROUP = "talespin"
+
+
+@dataclass(frozen=True)
+class Python:
+    plugin: Plugin
+    given: str  # what to pass to `--plugin` to have it again
+
+
+def shipped() -> dict[str, Path]:
+    found = files.shipped_folder("plugins").glob("[!_]*.py")
+    return {_name_of(path.stem): path for path in sorted(found)}
+
+
+def installed() -> dict[str, EntryPoint]:
+    from importlib.metadata import entry_points
+
+    found = entry_points(group=ENTRY_POINT_GROUP)
+    return {point.name: point for point in sorted(found, key=lambda each: (each.name, each.value))}
+
+
+def catalogue() -> dict[str, str]:
+    """A line about each plugin that can be named, read without running any."""
+    lines = {}
+    for name, path in shipped().items():
+        lines[name] = (ast.get_docstring(ast.parse(path.read_bytes())) or "").partition("\n")[0]
+    for name, point in installed().items():
+        about = point.dist.metadata.json if point.dist else {}
+        origin = f"(from {about.get('name')} {about.get('version')})"
+        lines.setdefault(name, f"{about.get('summary', '')} {origin}".strip())
+    return lines
+
+
+def _name_of(identifier: str) -> str:
+    return identifier.replace("_", "-")
+
+
+def find(given: object) -> Python | Path:
+    """A Python plugin, imported, or an overlay's path. Only a name ending `.py` runs a file."""
+    if not isinstance(given, str | os.PathLike):
+        return _from_object(given)
+    text = os.fspath(given)
+    if text.lower().endswith(".py"):
+        from talespin.hooks import plugin
+
+        path = Path(text)
+        source = files.read_source(path).text
+        return Python(plugin.from_file(_name_of(path.stem), path, source), text)
+    if isinstance(given, str) and re.fullmatch(r"[\w.-]+", text) and not text.endswith(".tale"):
+        return _from_name(text)
+    return files.locate(given, "rulesets", "plugin")
+
+
+def _from_name(name: str) -> Python | Path:
+    spelt = _name_of(name)
+    if spelt in shipped():
+        return _from_reference(spelt, f"talespin.plugins.{shipped()[spelt].stem}")
+    points = installed()
+    for point in points.values():
+        if _name_of(point.name) == spelt:
+            return _from_reference(point.name, point.value)
+    try:
+        path = files.locate(name, "rulesets", "plugin")
+        files.scripts_in(path)
+    except SetupError:
+        known = [*shipped(), *points]
+        hint = did_you_mean(name, known) or f"; give a path, or one of: {', '.join(known)}"
+        if os.path.exists(f"{name}.py"):  # noqa: PTH110 (Path.exists raises on a long name)
+            hint = f"; to run the Python file, write `{name}.py`"
+        raise SetupError(f"there is no plugin `{name}`{hint}") from None
+    return path
+
+
+def _from_reference(name: str, reference: str) -> Python:
+    from talespin.hooks import plugin
+
+    return Python(plugin.from_reference(name, reference), name)
+
+
+def _from_object(holder: object) -> Python:
+    from talespin.hooks import plugin
+
+    named = holder if isinstance(holder, ModuleType | type) else type(holder)
+    if isinstance(named, type) and named.__module__ == "builtins":
+        wanted = "a name, a path, a module, or an object with hooks"
+        raise SetupError(f"a plugin is {wanted}, not `{holder!r}`")
+    name = _name_of(named.__name__.rpartition(".")[2])
+    if named.__name__.startswith("talespin.plugins."):
+        return Python(plugin.Plugin(name, holder), name)
+    found = plugin.Plugin(name, holder)
+    return Python(found, found.site.path)

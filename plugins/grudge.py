@@ -1,0 +1,24 @@
+"""Your maneuvers and blocks have +1 strength against whoever last beat you in a dogfight."""
+
+from talespin.hooks import Data, Event, Remember, Say, Seat, Steps, Table, hookimpl
+
+
+def _rival_of(seat: Seat, table: Table) -> Seat | None:
+    """The other seat in the dogfight under way, if this one is in it."""
+    return {table.attacker: table.defender, table.defender: table.attacker}.get(seat)
+
+
+@hookimpl
+def after_dogfight(table: Table, event: Event, data: Data) -> Steps | None:
+    victor = event.result
+    loser = _rival_of(victor, table)
+    if loser is None or data.get(loser) == victor:
+        return None
+    return [Remember(loser, victor), Say(f"{loser} now holds a grudge against {victor}.")]
+
+
+@hookimpl
+def modify_strength(table: Table, event: Event, value: int, data: Data) -> int:
+    if event.who in data and data[event.who] == _rival_of(event.who, table):
+        return value + 1
+    return value
