@@ -83,21 +83,20 @@ scenarios:
       - p2: defend
       - expect: {choices: [concede]}
 
-  - name: Molly Cunningham flies up to 1 and ships on a 4
-    given: {rolls: [4], p1: {character: Molly Cunningham, hand: [S1]}}
+  - name: Molly Cunningham flies up to 1 and ships on a 5
+    given: {rolls: [5], p1: {character: Molly Cunningham, hand: [S1]}}
     steps:
       - expect: {offers: [fly Louie's Place], not_offers: [fly Boomstone]}
       - p1: fly Higher for Hire
       - p1: pack S1
       - expect: {p1: {position: 12, hold: [(S1)]}}
 
-  - name: Molly Cunningham flies up to 2 and ships on a 5
-    given: {rolls: [5], p1: {character: Molly Cunningham, hand: [S1]}}
+  - name: Molly Cunningham flies up to 3 and does not ship on a 6
+    given: {rolls: [6], p1: {character: Molly Cunningham, hand: [S1]}}
     steps:
-      - expect: {offers: [fly Boomstone], not_offers: [fly Thembria]}
+      - expect: {offers: [fly Thembria], not_offers: [fly Pirate Island]}
       - p1: fly Higher for Hire
-      - p1: pack S1
-      - expect: {p1: {position: 12, hold: [(S1)]}}
+      - expect: {turn: p2, p1: {hold: []}}
 
   - name: Molly Cunningham draws for her own bluff, and for no other opened card
     given:
