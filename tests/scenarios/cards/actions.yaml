@@ -156,18 +156,17 @@ scenarios:
       - p1: open p3.hold.1
       - expect: {p2: {hand: [], hold: [(S7)]}, p3: {hold: []}}
 
-  - name: A Touch of Amnesia switches a card off until your next turn
+  - name: A Touch of Amnesia switches off an opponent's Passengers until your next turn
     given:
-      p1: {hand: [A Touch of Amnesia], chain: [Blue Extra], hold: [Cursed Idol]}
-      p2: {chain: [Red Extra], hold: [Cargo Winch, Box, (Trinket)]}
+      p1: {hand: [A Touch of Amnesia], chain: [Jungle Aces]}
+      p2: {chain: [Jungle Aces], hold: [Cargo Winch]}
     steps:
       - p1: play A Touch of Amnesia
-      - expect: {choices: [daze Red Extra, daze Cursed Idol, daze Cargo Winch]}
-      - p1: daze Cargo Winch
+      - p1: daze p2
       - p1: done
-      - expect: {p1: {shipping: 1}, p2: {shipping: 3}}
+      - expect: {p1: {shipping: 4}, p2: {shipping: 5}}
       - p2: done
-      - expect: {p2: {shipping: 5}}
+      - expect: {p2: {shipping: 6}}
 
   - name: Friends in Every Port earns a bonus without packing
     given: {p1: {position: 2, hand: [Friends in Every Port, S9]}}
