@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from talespin.errors import SetupError
+from talespin.loading import tables
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
 
@@ -32,7 +34,7 @@ Options = Annotated[
 ]
 Seats = Annotated[
     str | None,
-    typer.Option("--seats", metavar="human,BOT", help="Who plays each seat, from p1."),
+    typer.Option("--seats", metavar="human,BOT", help="Who plays each seat from p1, or all."),
 ]
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Fix the shuffles and dice.")]
 TableFile = Annotated[
@@ -56,19 +58,27 @@ def table_from(
     table: Path | None = None,
     trust: bool = False,
 ) -> Table:
-    settings = []
+    """What the flags add up to, over the table file if there is one. Nothing is compiled yet."""
+    settings = {}
     for option in options or ():
         name, equals, value = option.partition("=")
-        if not equals:
+        if not (equals and name.strip()):
             raise typer.BadParameter(f"write NAME=VALUE, not {option!r}", param_hint="--option")
-        settings.append((name.strip(), value))
-    who = tuple(seat.strip() for seat in seats.split(",")) if seats else ()
+        settings[name.strip()] = value
     setup = Setup(
         ruleset or "standard",
-        players or len(who) or None,
+        players,
         base,
         tuple(cards or ()),
         tuple(plugins or ()),
-        tuple(settings),
+        tuple(settings.items()),
     )
-    return Table(setup, who, seed)
+    flags = Table(setup, seats_from(seats), seed)
+    return flags if table is None else tables.read(table, trust).overridden(flags, ruleset)
+
+
+def seats_from(seats: str | None) -> tuple[str, ...]:
+    try:
+        return () if seats is None else tables.split_seats(seats)
+    except SetupError as error:
+        raise typer.BadParameter(str(error), param_hint="--seats") from None

@@ -7,17 +7,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from talespin import limits
-from talespin.errors import Position, ScriptError, Source, did_you_mean
-from talespin.loading import files
+from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.loading import files, typography
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_TAB_WIDTHS = (2, 4, 8)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -34,6 +37,14 @@ class Item:
 
     def key_fault(self, message: str) -> ScriptError:
         return ScriptError((self.key_position or self.position).error(message))
+
+    @contextmanager
+    def blame(self) -> Iterator[None]:
+        """Within this, a `SetupError` becomes a fault at this item."""
+        try:
+            yield
+        except SetupError as error:
+            raise self.fault(str(error)) from None
 
     def text(self, what: str) -> str:
         if not isinstance(self.value, str):
@@ -63,7 +74,9 @@ class Item:
         if self.value == "":
             return {}
         if not isinstance(self.value, dict):
-            raise self.fault(f"{what} must be a mapping, such as {{name: value}}")
+            squeezed = isinstance(self.value, str) and re.search(r"\w[:=]|\w =", self.value)
+            hint = "; write a colon and then a space after each name" if squeezed else ""
+            raise self.fault(f"{what} must be a mapping, such as {{name: value}}{hint}")
         for key, item in self.value.items():
             if keys is not None and key not in keys:
                 hint = did_you_mean(key, keys) or f"; it can have: {', '.join(sorted(keys))}"
@@ -85,6 +98,46 @@ def read(path: Path) -> Item:
 
 
 def parse(source: Source) -> Item:
+    source = Source(source.path, typography.plain(source.text))
+    if found := _UNPRINTABLE.search(source.text):
+        above = source.text[: found.start()].split("\n")
+        message = f"YAML cannot hold the invisible character U+{ord(found[0]):04X}; delete it"
+        raise ScriptError(Position(source, len(above), len(above[-1]) + 1).error(message))
+    try:
+        return _parse_strictly(source)
+    except ScriptError:
+        if not re.search(r"^ *\t", source.text, re.MULTILINE):
+            raise
+    return _parse_with_tabs(source)
+
+
+def _parse_with_tabs(source: Source) -> Item:
+    """YAML has no tabs for indentation. They are taken if their width makes no difference."""
+    readings, faults = [], []
+    for width in _TAB_WIDTHS:
+        try:
+            text = typography.with_tabs_as(source.text, width)
+            readings.append(_parse_strictly(Source(source.path, text)))
+        except ScriptError as error:
+            faults.append(error.diagnostics[0])
+    line = typography.first_tabbed_line(source.text)
+    if not readings:
+        furthest = max(faults, key=lambda fault: fault.line)
+        notes = (f"line {line} is indented with a tab; try spaces",) if line else ()
+        raise ScriptError(replace(furthest, notes=notes))
+    if any(_data(other) != _data(readings[0]) for other in readings[1:]):
+        message = "what this file means depends on how wide a tab is; indent it with spaces"
+        raise ScriptError(Position(source, line or 1, 1).error(message))
+    return readings[0]
+
+
+def _data(item: Item) -> object:
+    if isinstance(item.value, dict):
+        return {key: _data(each) for key, each in item.value.items()}
+    return item.value if isinstance(item.value, str) else [_data(each) for each in item.value]
+
+
+def _parse_strictly(source: Source) -> Item:
     try:
         return _Builder(source).document()
     except yaml.MarkedYAMLError as error:
@@ -99,12 +152,6 @@ def parse(source: Source) -> Item:
         raise ScriptError(
             position.error(f"this is not valid YAML: {error.problem}{context}")
         ) from None
-    except yaml.YAMLError as error:
-        line = source.text.count("\n", 0, getattr(error, "position", 0)) + 1
-        problem = getattr(error, "reason", error)
-        raise ScriptError(
-            Position(source, line, 1).error(f"this is not valid YAML: {problem}")
-        ) from None
 
 
 class _Builder:
@@ -113,7 +160,8 @@ class _Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.events: Iterator[Any] = yaml.parse(source.text, _LOADER)
-        self.anchors: dict[str, tuple[Item, int]] = {}  # with how many values it stands for
+        self.anchors: dict[str, tuple[Item, int, int]] = {}  # with its size and its height
+        self.deepest = 0
         self.size = 0
         self.repeated = 0
 
@@ -134,11 +182,12 @@ class _Builder:
     def item(self, event: Any, depth: int) -> Item:
         position, before = self.at(event), self.size
         if isinstance(event, yaml.AliasEvent):
-            return self.alias(event)
-        if depth > limits.NESTING:
-            raise ScriptError(
-                position.error(f"this is nested past the limit of {limits.NESTING} levels")
-            )
+            return self.alias(event, depth)
+        outer, self.deepest = self.deepest, 0
+        self.reach(event, depth)
+        if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
+            message = f"YAML takes `{event.tag}` for a tag; put text that starts with ! in quotes"
+            raise ScriptError(position.error(message))
         self.size += 1
         if isinstance(event, yaml.ScalarEvent):
             item = Item(position, event.value)
@@ -147,15 +196,23 @@ class _Builder:
         else:
             item = Item(position, self.entries(self.children(depth)))
         if event.anchor:
-            self.anchors[event.anchor] = item, self.size - before
+            self.anchors[event.anchor] = item, self.size - before, self.deepest - depth
+        self.deepest = max(outer, self.deepest)
         return item
 
-    def alias(self, event: Any) -> Item:
+    def reach(self, event: Any, depth: int) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > limits.NESTING:
+            message = f"this is nested past the limit of {limits.NESTING} levels"
+            raise ScriptError(self.at(event).error(message))
+
+    def alias(self, event: Any, depth: int) -> Item:
         if event.anchor not in self.anchors:
             raise ScriptError(
                 self.at(event).error(f"there is no anchor `&{event.anchor}` above this")
             )
-        item, size = self.anchors[event.anchor]
+        item, size, height = self.anchors[event.anchor]
+        self.reach(event, depth + height)
         self.size += size
         self.repeated += size
         if self.repeated > limits.ALIASED_VALUES:
@@ -176,7 +233,8 @@ class _Builder:
                 first = entries[name].key_position or key.position
                 raise key.fault(f"`{name}` is given twice; the first is on line {first.line}")
             if name == "<<":
-                inherited |= value.mapping("what `<<` merges")
+                for merged in value.value if isinstance(value.value, list) else [value]:
+                    inherited = merged.mapping("what `<<` merges") | inherited
             else:
                 entries[name] = Item(value.position, value.value, key.position)
         return inherited | entries

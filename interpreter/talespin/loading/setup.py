@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import dataclasses
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin.errors import Position, ScriptError, SetupError
-from talespin.loading import files
+from talespin import limits
+from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.loading import files, loader
 from talespin.loading.documents import Item
-from talespin.loading.game import Game
-from talespin.loading.loader import load
+from talespin.loading.game import Game, Part
 
-KEYS = ("ruleset", "players", "base", "cards", "plugins", "options")
+KEYS = ("ruleset", "players", "base", "cards", "copies", "plugins", "options")
+COPIES_LAYER = "(copies)"
 
 
 @dataclass(frozen=True)
@@ -25,56 +29,134 @@ class Setup:
     cards: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
     options: tuple[tuple[str, str], ...] = ()
+    copies: tuple[tuple[str, int], ...] = ()  # by card, in place of the set's own
     positions: Mapping[tuple[str, ...], Position] = field(default_factory=dict, compare=False)
 
     def load(self) -> Game:
-        try:
-            return load(
+        with self.blame():
+            game = loader.load(
                 self.ruleset, self.players, self.base, self.cards, self.plugins, dict(self.options)
             )
+            return self._with_copies(game) if self.copies else game
+
+    @contextmanager
+    def blame(self) -> Iterator[None]:
+        """Within this, a `SetupError` about something that a file says points to its line."""
+        try:
+            yield
         except SetupError as error:
             if position := self.positions.get(error.about):
                 raise ScriptError(position.error(str(error))) from None
             raise
 
+    def _with_copies(self, game: Game) -> Game:
+        """The counts become one more script, which a save carries like any other."""
+        lines = []
+        for name, count in self.copies:
+            if name not in game.symbols.cards:
+                hint = did_you_mean(name, game.symbols.cards)
+                raise SetupError(f"there is no card `{name}`{hint}", ("copies", name))
+            quoted = name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+            lines.append(f'amend card "{quoted}": copies = {count}')
+        parts = [
+            *game.parts,
+            Part(COPIES_LAYER, "cards", (Source(COPIES_LAYER, "\n".join(lines)),)),
+        ]
+        pythons = [part.python for part in parts if part.python]
+        try:
+            return loader.rebuild(parts, self.players, dict(self.options), pythons)
+        except ScriptError as error:
+            reasons = "; ".join(
+                each.message for each in error.diagnostics if each.severity == "error"
+            )
+            raise SetupError(f"with these `copies`, {reasons}", ("copies",)) from None
+
+    def with_paths(self, change: Callable[[str], str]) -> Setup:
+        """With each path changed, and each shipped or installed name left as it is."""
+
+        def changed(name: str, package: str) -> str:
+            is_file = is_path(name) or (name not in files.shipped(package) and _exists(Path(name)))
+            return as_path(change(name)) if is_file else name
+
+        return dataclasses.replace(
+            self,
+            ruleset=changed(self.ruleset, "rulesets"),
+            base=self.base and changed(self.base, "cards"),
+            cards=tuple(changed(name, "cards") for name in self.cards),
+            plugins=tuple(changed(name, "plugins") for name in self.plugins),
+        )
+
+
+def is_path(name: str) -> bool:
+    """Whether it cannot be the name of something shipped or installed."""
+    return any(mark in name for mark in "./\\")
+
+
+def as_path(path: str) -> str:
+    return path if is_path(path) else f"./{path}"
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path) or os.path.exists(f"{path}{files.SCRIPT_SUFFIX}")  # noqa: PTH110
+
 
 def read(entries: Mapping[str, Item], trust: bool = False) -> Setup:
     """From a mapping's `KEYS`. Paths are relative to its file; Python runs only with `trust`."""
-    positions: dict[tuple[str, ...], Position] = {}
+    positions: dict[tuple[str, ...], Position] = {
+        (key,): entries[key].position for key in ("ruleset", "players") if key in entries
+    }
 
     def named(item: Item, key: str, package: str) -> str:
-        name = item.text(f"`{key}`")
-        if name.lower().endswith(".py") and not trust:
-            raise item.fault(f"`{name}` is Python, which can do anything; to run it, add --trust")
-        path = Path(item.position.source.path).parent / name
-        is_path = (
-            bool(path.suffix)
-            or "/" in name
-            or (key != "plugins" and name not in files.shipped(package))
-        )
-        name = str(path) if is_path else name
-        positions[(key,) if key == "ruleset" else (key, name)] = item.position
+        name = _located(item, key, package)
+        if Path(name).name.lower().endswith(".py") and not trust:
+            raise item.fault(
+                f"`{item.value}` is Python, which can do anything; to run it, add --trust"
+            )
+        positions[key, name] = item.position
         return name
 
     def several(key: str, package: str) -> tuple[str, ...]:
         items = entries[key].items(f"`{key}`") if key in entries else []
         return tuple(named(item, key, package) for item in items)
 
-    options = entries["options"].mapping("`options`") if "options" in entries else {}
-    for name, item in options.items():
-        positions["options", name] = item.key_position or item.position
-    if "players" in entries:
-        positions["players",] = entries["players"].position
+    def mapping(key: str) -> dict[str, Item]:
+        found = entries[key].mapping(f"`{key}`") if key in entries else {}
+        for name, item in found.items():
+            positions[key, name] = item.key_position or item.position
+            positions[key,] = entries[key].key_position or item.position
+        return found
+
     return Setup(
         named(entries["ruleset"], "ruleset", "rulesets") if "ruleset" in entries else "standard",
         entries["players"].number("`players`") if "players" in entries else None,
         named(entries["base"], "base", "cards") if "base" in entries else None,
         several("cards", "cards"),
         several("plugins", "plugins"),
-        tuple((name, _option(name, item)) for name, item in options.items()),
+        tuple((name, _option(name, item)) for name, item in mapping("options").items()),
+        tuple((name, _copies(name, item)) for name, item in mapping("copies").items()),
         positions,
     )
 
 
+def _located(item: Item, key: str, package: str) -> str:
+    name = item.text(f"`{key}`")
+    if not name:
+        raise item.fault(f"`{key}` needs a name or a path here")
+    written = os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
+    path = Path(item.position.source.path).parent / written
+    # A bare name that is no file may be installed, added by a plugin, or a misspelt shipped one.
+    is_file = _exists(path) or (package != "plugins" and _exists(Path(name)))
+    if is_path(name) or (is_file and name not in files.shipped(package)):
+        return as_path(str(path))
+    return name
+
+
 def _option(name: str, item: Item) -> str:
     return ",".join(each.text(f"`{name}`") for each in item.items(f"`{name}`"))
+
+
+def _copies(name: str, item: Item) -> int:
+    count = item.number(f"the copies of `{name}`")
+    if not 0 <= count <= limits.COPIES:
+        raise item.fault(f"the copies of `{name}` must be from 0 to {limits.COPIES:,}, not {count}")
+    return count

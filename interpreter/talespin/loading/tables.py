@@ -2,17 +2,147 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 
+from talespin import limits
+from talespin.errors import Position, SetupError
+from talespin.kernel.decisions import Choice
+from talespin.kernel.state import State
+from talespin.loading import characters, documents, setup
+from talespin.loading.documents import Item
 from talespin.loading.game import Game
 from talespin.loading.setup import Setup
+
+HUMAN = "human"
+KEYS = (*setup.KEYS, "seats", "characters", "seed")
 
 
 @dataclass(frozen=True)
 class Table:
-    setup: Setup
-    seats: tuple[str, ...] = ()  # `human` or a bot for each deciding seat; empty for the default
+    setup: Setup = dataclasses.field(default_factory=Setup)
+    seats: tuple[str, ...] = ()  # `human` or a bot for each deciding seat; one entry fills all
     seed: int | None = None
+    characters: tuple[tuple[str, str], ...] = ()  # a seat, and one of its answers in set-up
 
     def load(self) -> Game:
-        return self.setup.load()
+        """Compile the game, and check the rest of the table against it."""
+        wanted, follows = self.setup, self.setup.players is None and len(self.seats) > 1
+        if follows:
+            wanted = dataclasses.replace(wanted, players=len(self.seats))
+        with self.blame():
+            try:
+                game = wanted.load()
+            except SetupError as error:
+                if follows and error.about == ("players",):
+                    named = f"{error}, and the seats are {', '.join(self.seats)}"
+                    raise SetupError(named, ("seats",)) from None
+                raise
+            self.seated(game)
+            characters.check(game, self.characters)
+        return game
+
+    def blame(self) -> AbstractContextManager[None]:
+        """Within this, a `SetupError` about something that a file says points to its line."""
+        return self.setup.blame()
+
+    def seated(self, game: Game, default: Sequence[str] = (HUMAN,)) -> dict[str, str]:
+        """Who plays each deciding seat. The last of `default` fills the seats that it leaves."""
+        players = game.players
+        if len(self.seats) not in (0, 1, len(players)):
+            raise SetupError(
+                f"the game has {len(players)} player{'s' * (len(players) > 1)}, but "
+                f"{len(self.seats)} seats are named; name one for each, or one for all",
+                ("seats",),
+            )
+        return dict(zip(players, _fitted(self.seats or default, len(players)), strict=True))
+
+    def narrow(self, state: State) -> Choice | None:
+        """Cut a set-up decision down to what `characters` allows, and give any that it settles."""
+        return characters.narrow(state, self.characters)
+
+    def overridden(self, flags: Table, ruleset: str | None) -> Table:
+        """This table under the flags. Cards and plugins add to its own, and the rest replace."""
+        mine, theirs = self.setup, flags.setup
+        seats, players, chosen = flags.seats or self.seats, theirs.players, self.characters
+        if players is None and len(flags.seats) < 2:
+            players = mine.players
+            if players is None and flags.seats and len(self.seats) > 1:
+                players = len(self.seats)
+        else:
+            count = len(flags.seats) if players is None else players
+            if not flags.seats and len(seats) > 1:
+                seats = _fitted(seats, count)
+            chosen = tuple(each for each in chosen if not _is_beyond(each[0], count))
+        replaced: set[tuple[str, ...]] = {("options", name) for name, _ in theirs.options}
+        replaced |= {("seats", name) for name in flags.seats}
+        given = {"ruleset": ruleset, "players": players != mine.players, "seats": flags.seats}
+        replaced |= {(key,) for key, value in given.items() if value}
+        merged = Setup(
+            ruleset or mine.ruleset,
+            players,
+            theirs.base or mine.base,
+            tuple(dict.fromkeys(mine.cards + theirs.cards)),
+            tuple(dict.fromkeys(mine.plugins + theirs.plugins)),
+            tuple(dict(mine.options + theirs.options).items()),
+            mine.copies,
+            {about: at for about, at in mine.positions.items() if about not in replaced},
+        )
+        return Table(merged, seats, self.seed if flags.seed is None else flags.seed, chosen)
+
+
+def _fitted(seats: Sequence[str], count: int) -> tuple[str, ...]:
+    """Cut short, or filled out with the last. A count that no game allows is refused later."""
+    return (*seats, *[seats[-1]] * limits.SEATS)[: max(count, 0)]
+
+
+def _is_beyond(seat: str, count: int) -> bool:
+    return seat in [f"p{number}" for number in range(1, limits.SEATS + 1) if number > count]
+
+
+def read(path: Path, trust: bool = False) -> Table:
+    """From a YAML file, whose paths are relative to it. Python runs only with `trust`."""
+    document = documents.read(path)
+    entries = document.mapping("a table", KEYS)
+    if not entries:
+        raise document.fault(f"this table is empty; it can have: {', '.join(KEYS)}")
+    positions: dict[tuple[str, ...], Position] = {}
+    seats: list[str] = []
+    if "seats" in entries:
+        positions["seats",] = entries["seats"].position
+        for item in entries["seats"].items("`seats`"):
+            with item.blame():
+                names = split_seats(item.text("a seat"))
+            seats += names
+            positions |= {("seats", name): item.position for name in names}
+    chosen = []
+    for seat, listed in _by_seat(entries.get("characters")).items():
+        positions["characters", seat] = listed.key_position or listed.position
+        for item in listed.items(f"{seat}'s character"):
+            chosen.append((seat, item.text("a character")))
+            positions["characters", *chosen[-1]] = item.position
+    wanted = setup.read(entries, trust)
+    return Table(
+        dataclasses.replace(wanted, positions={**wanted.positions, **positions}),
+        tuple(seats),
+        entries["seed"].number("`seed`") if "seed" in entries else None,
+        tuple(chosen),
+    )
+
+
+def _by_seat(item: Item | None) -> dict[str, Item]:
+    if item is None:
+        return {}
+    if isinstance(item.value, dict):
+        return item.value
+    return {f"p{number}": each for number, each in enumerate(item.items("`characters`"), 1)}
+
+
+def split_seats(text: str) -> tuple[str, ...]:
+    seats = tuple(seat.strip() for seat in text.split(","))
+    if not all(seats):
+        raise SetupError(f"a seat is missing in `{text}`; write them as in `{HUMAN},random`")
+    return seats

@@ -1,0 +1,105 @@
+"""A table's `characters`: what each seat answers in set-up, whatever the ruleset asks there.
+
+An answer fits a choice by its subject (`Kit` fits `pick Kit`) or by its whole text, in any case.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from talespin import limits
+from talespin.errors import SetupError, did_you_mean
+from talespin.kernel.decisions import Choice, Decision
+from talespin.kernel.state import State
+from talespin.loading.game import Game
+
+Answers = Sequence[tuple[str, str]]  # a seat, and one of its answers
+
+
+def in_set_up(state: State) -> bool:
+    return not state.variables[state.program.variables["turn_number"].slot]
+
+
+def _named(state: State, choice: Choice) -> Choice:
+    """With its card named, where copies make the choice give a place instead."""
+    assert state.decision
+    _, card, viewer = state.decision.answers[choice]
+    if viewer and state.known[card] & viewer:
+        return Choice(choice.label, state.program.faces[state.faces[card]].name)
+    return choice
+
+
+def _fits(answer: str, choice: Choice) -> bool:
+    return _folded(answer) in (_folded(choice), _folded(choice.subject or choice))
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().replace("\u2019", "'").split())
+
+
+def narrow(state: State, answers: Answers) -> Choice | None:
+    """Leave a seat only its own answer, or else keep it from the cards that others will take."""
+    decision = state.decision
+    if not (answers and decision and in_set_up(state)):
+        return None
+    mine = [answer for seat, answer in answers if seat == decision.seat]
+    fitting = (c for answer in mine for c in decision.choices if _fits(answer, _named(state, c)))
+    settled = next(fitting, None)
+    allowed = [settled] if settled else [c for c in decision.choices if _is_free(state, c, answers)]
+    if allowed:
+        kept = {choice: decision.answers[choice] for choice in allowed}
+        state.decision = Decision(
+            decision.seat, kept, decision.prompt, decision.secret, decision.cause
+        )
+    return settled
+
+
+def _is_free(state: State, choice: Choice, answers: Answers) -> bool:
+    """Whether enough copies would stay in the box for the seats that asked for this card."""
+    assert state.decision
+    _, card, is_card = state.decision.answers[choice]
+    box = state.program.zone_named["box"]
+    if not is_card or state.where[card] != box:
+        return True
+    program, named = state.program, _named(state, choice)
+    places = [state.where[n] for n, face in enumerate(state.faces) if face == state.faces[card]]
+    holders = {program.seat_names[program.zones[place].owner] for place in places}
+    waiting = {seat for seat, answer in answers if _fits(answer, named)} - holders
+    return places.count(box) > len(waiting)
+
+
+def check(game: Game, answers: Answers) -> None:
+    """Rehearse set-up, so that an answer that would never be used is refused before play."""
+    if not answers:
+        return
+    for seat, _ in answers:
+        if seat not in game.players:
+            message = f"there is no player `{seat}`; the players are {', '.join(game.players)}"
+            raise SetupError(message, ("characters", seat))
+    offered: dict[str, list[Choice]] = {seat: [] for seat in game.players}
+    made: list[tuple[str, Choice]] = []
+    state = game.start(seed=0, log=False)
+    while state.decision and in_set_up(state) and len(made) < limits.SET_UP_DECISIONS:
+        offered[state.decision.seat] += [_named(state, each) for each in state.decision.choices]
+        narrow(state, answers)
+        made.append((state.decision.seat, _named(state, state.decision.choices[0])))
+        state.choose(state.decision.choices[0])
+    for seat, answer in answers:
+        takers = [who for who, choice in made if _fits(answer, choice)]
+        if seat not in takers:
+            why = _why_not(game, seat, answer, offered[seat], takers)
+            raise SetupError(f"{seat} cannot have `{answer}`{why}", ("characters", seat, answer))
+
+
+def _why_not(game: Game, seat: str, answer: str, offered: list[Choice], takers: list[str]) -> str:
+    if takers:
+        return f": {takers[0]} has it"
+    if not offered:
+        return f": {seat} chooses nothing in the set-up of {game.name}"
+    if any(_fits(answer, choice) for choice in offered):
+        return f" as well: another of {seat}'s answers settles that decision"
+    names = list(dict.fromkeys(choice.subject or str(choice) for choice in offered))
+    begun = [name for name in names if _folded(answer) in _folded(name).split()]
+    if len(begun) == 1:
+        return f"; did you mean `{begun[0]}`?"
+    return did_you_mean(answer, names) or f"; the choices are: {', '.join(names)}"

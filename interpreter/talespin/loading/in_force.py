@@ -1,0 +1,40 @@
+"""How a game differs from its ruleset as written, for the screen that it opens with."""
+
+from __future__ import annotations
+
+from talespin.loading.game import Game
+from talespin.loading.tables import Table
+
+
+def in_force(game: Game, table: Table | None = None) -> list[str]:
+    """A line for each variant, house rule and changed option, and for the table's own cards."""
+    variants = [layer for layer in game.symbols.layers if layer.role == "ruleset"]
+    lines = []
+    if len(variants) > 1:
+        names = [layer.name for layer in variants[::-1]]
+        lines.append(f"Ruleset: {', which extends '.join(names)}")
+    for rule in getattr(game, "house_rules", ()):
+        summary = " ".join(rule.doc.split("\n\n")[0].split())
+        lines.append(f"House rule {rule.name}" + (f": {summary}" if summary else ""))
+    lines += [
+        f"Option {option.name} = {_written(option.value)} (usually {_written(option.default)})"
+        for option in game.symbols.options
+        if option.value != option.default
+    ]
+    if table:
+        setup = table.setup
+        if setup.base:
+            lines.append(f"Card set: {setup.base}")
+        if setup.cards:
+            lines.append(f"Added cards: {', '.join(setup.cards)}")
+        if setup.copies:
+            lines.append(f"Copies: {', '.join(f'{name} = {n}' for name, n in setup.copies)}")
+    return lines
+
+
+def _written(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_written, value))}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return '""' if value == "" else str(value)
