@@ -1,0 +1,66 @@
+"""`talespin replay`"""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from talespin.errors import printable
+from talespin.loading.in_force import in_force
+from talespin.saves import Save
+from talespin.saves.scenario import scenario
+from talespin.saves.story import story
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A game saved by play --save.")]
+Seat = Annotated[
+    str | None, typer.Option("--seat", metavar="SEAT", help="Tell only what this seat saw.")
+]
+Steps = Annotated[
+    int | None,
+    typer.Option("--scenario", metavar="N", min=0, help="Print the first N steps as a scenario."),
+]
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option("--plugin", metavar="NAME|PATH", help="A Python plugin that the game used."),
+]
+
+
+def command(file: File, seat: Seat = None, steps: Steps = None, plugins: Plugins = None) -> None:
+    """Tell a saved game again, or turn it into a test."""
+    if seat is not None and steps is not None:
+        raise typer.BadParameter("a scenario holds every seat's cards", param_hint="--seat")
+    save = Save(file, plugins or ())
+    if steps is None:
+        _tell(save, seat)
+    else:
+        _print_scenario(save, steps)
+
+
+def _tell(save: Save, seat: str | None) -> None:
+    game, table = save.game, save.opening.table
+    if seat is not None:
+        game.program.seat_named(seat)
+    seats = ", ".join(f"{name} {who}" for name, who in table.seated(game).items())
+    for line in (f"{game.name}: {seats}", *in_force(game, table), ""):
+        print(printable(line))
+    for line in story(save, seat):
+        print(printable(line))
+    if save.changed_plugins:
+        _note(f"{save.plugin_notice()}, but every step still goes as it did.")
+
+
+def _print_scenario(save: Save, steps: int) -> None:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")  # it is bound for a file, whatever the terminal is
+    print(scenario(save, steps), end="")
+    for path in save.changed_scripts():
+        _note(f"`{path}` has changed since the game, and the scenario uses the file as it is now.")
+    if any(each.lower().endswith(".py") for each in save.opening.table.setup.plugins):
+        _note("The scenario names a Python plugin, so run it with `talespin test --trust`.")
+
+
+def _note(text: str) -> None:
+    print(printable(text), file=sys.stderr)

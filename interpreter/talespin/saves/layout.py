@@ -1,0 +1,299 @@
+"""The save format: JSON, laid out with one step, and one line of script, to a line.
+
+docs/saves.md describes it. Every version that was ever written must go on being read.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from talespin.errors import Diagnostic, SetupError, Severity, Source
+from talespin.kernel.chance import Outcomes
+from talespin.loading import files
+from talespin.loading.game import Part
+from talespin.loading.setup import COPIES_LAYER, Setup, as_path
+from talespin.loading.tables import Table
+from talespin.saves.steps import Step
+
+FORMAT = "talespin save"
+VERSION = 1
+
+_SHIPPED = "talespin:"  # begins the path of a script that ships
+_PACKAGES = ("rulesets", "cards", "plugins")
+_SPOKEN = {str: "text", int: "a whole number", list: "a list", dict: "a mapping"}
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Opening:
+    """All that a save holds but its steps. The table's seed and player count are settled."""
+
+    table: Table
+    parts: tuple[Part, ...]
+    start_with: tuple[tuple[str, str], ...] = ()
+
+
+class SavedSource(Source):
+    """A script out of a save, whose faults say that editing the file will not mend them."""
+
+    def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
+        return super().diagnostic(line, column, f"{message} (in the save's copy)", severity)
+
+
+# ---- Writing
+
+
+class Writer:
+    """Keeps all that it has encoded, so that a further step costs one line and a join."""
+
+    def __init__(self, opening: Opening, folder: Path) -> None:
+        relative = _paths_from(folder)
+        table = opening.table
+        setup = table.setup.with_paths(relative)
+        settings = {
+            "format": FORMAT,
+            "version": VERSION,
+            "ruleset": setup.ruleset,
+            "players": setup.players,
+            "base": setup.base,
+            "cards": setup.cards,
+            "plugins": setup.plugins,
+            "options": dict(setup.options),
+            "copies": dict(setup.copies),
+            "seats": table.seats,
+            "characters": _grouped(table.characters),
+            "start_with": _grouped(opening.start_with),
+            "seed": table.seed,
+        }
+        lines = [f"{_json(key)}: {_json(value)}," for key, value in settings.items()]
+        self._head = _encoded("\n".join(["{", *lines, '"steps": [\n']))
+        layers = [_layer(part, relative) for part in opening.parts]
+        scripts = json.dumps(layers, ensure_ascii=False, indent=1)
+        self._tail = _encoded(f'\n],\n"layers": {scripts}\n}}\n')
+        self._steps: list[tuple[Step, bytes]] = []
+
+    def content(self, steps: Sequence[Step]) -> bytes:
+        done = self._steps
+        while done and (len(done) > len(steps) or done[-1][0] is not steps[len(done) - 1]):
+            done.pop()
+        done += [(step, _line(n, step)) for n, step in enumerate(steps[len(done) :], len(done))]
+        return b"".join([self._head, b",\n".join([line for _, line in done]), self._tail])
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _encoded(text: str) -> bytes:
+    """A file's name may hold bytes that are not text. Their escapes are JSON's own."""
+    return text.encode("utf-8", errors="backslashreplace")
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for seat, name in pairs:
+        grouped.setdefault(seat, []).append(name)
+    return grouped
+
+
+def _line(number: int, step: Step) -> bytes:
+    chance = step.chance
+    entries = {
+        "seat": step.seat,
+        "choice": step.choice,
+        "rolls": chance.rolls,
+        "picks": chance.picks,
+        "shuffles": chance.shuffles,
+        "check": step.check,
+    }
+    return _encoded(" " + _json({"step": number, **{k: v for k, v in entries.items() if v}}))
+
+
+def _layer(part: Part, relative: Callable[[str], str]) -> dict[str, object]:
+    layer: dict[str, object] = {"name": part.name, "role": part.role}
+    if part.python:
+        given = relative(part.python) if _is_file(part.python) else part.python
+        layer |= {"python": given, "sha256": part.digest}
+    layer["scripts"] = [
+        {"path": _fixed_name(each.path) or relative(each.path), "lines": each.text.split("\n")}
+        for each in part.sources
+    ]
+    return layer
+
+
+def _is_file(plugin: str) -> bool:
+    return plugin.lower().endswith(".py")
+
+
+def _fixed_name(path: str) -> str | None:
+    """Of a script that is no file of the user's."""
+    if path == COPIES_LAYER:
+        return path
+    for package in _PACKAGES:
+        if Path(path).is_relative_to(folder := files.shipped_folder(package)):
+            return f"{_SHIPPED}{package}/{Path(path).relative_to(folder).as_posix()}"
+    return None
+
+
+def _paths_from(folder: Path) -> Callable[[str], str]:
+    """Paths are relative to the save, so that a folder can be moved or sent whole."""
+
+    def relative(path: str) -> str:
+        try:
+            return as_path(Path(os.path.relpath(path, folder)).as_posix())
+        except ValueError:  # on another drive
+            return Path(path).absolute().as_posix()
+
+    return relative
+
+
+# ---- Reading
+
+
+class _Damage(Exception):
+    """What is wrong, for a message that names the file."""
+
+
+def looks_like_a_save(content: bytes) -> bool:
+    return bool(
+        re.search(rb'"format"\s*:\s*"' + FORMAT.encode(), content[:4096].replace(b"\0", b""))
+    )
+
+
+def parse(content: bytes, path: Path) -> tuple[Opening, list[Step]]:
+    """Nothing is run, and no other file is read."""
+    try:
+        data = _decoded(content, path)
+        version = _field(data, "version", int)
+        if version > VERSION:
+            raise SetupError(
+                f"`{path}` was saved by a newer talespin, in version {version} of the format, and "
+                f"this one reads up to version {VERSION}; upgrade talespin to open it"
+            )
+        if version < 1:
+            raise _Damage(f"there is no version {version}")
+        return _opening(data, path.parent), _steps(_each(data, "steps", dict))
+    except _Damage as damage:
+        raise SetupError(f"the save `{path}` is damaged: {damage}") from None
+
+
+def _decoded(content: bytes, path: Path) -> dict[str, Any]:
+    data, problem = None, "it is not a mapping"
+    try:
+        data = json.loads(content)
+    except json.JSONDecodeError as error:
+        problem = f"line {error.lineno} is not valid JSON ({error.msg.removesuffix(' at').lower()})"
+        if not error.doc.rstrip().endswith("\n}"):
+            problem = f"it is cut short, at line {error.lineno}"
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        problem = f"line {line} is not UTF-8 text"
+    except (ValueError, RecursionError):
+        problem = "it holds a number too long, or lists nested too deep"
+    if isinstance(data, dict) and data.get("format") == FORMAT:
+        return data
+    if looks_like_a_save(content):
+        raise _Damage(problem)
+    why = "it is empty" if not content.strip() else "`talespin play --save FILE` makes one"
+    raise SetupError(f"`{path}` is not a talespin save; {why}")
+
+
+def _field(data: dict[str, Any], key: str, kind: type[T], default: T | None = None) -> T:
+    value = data.get(key)
+    if value is None and default is not None:
+        return default
+    if value is None:
+        raise _Damage(f"`{key}` is missing")
+    return _checked(value, f"`{key}`", kind)
+
+
+def _checked(value: object, what: str, kind: type[T]) -> T:
+    if isinstance(value, str) and "\0" in value:
+        raise _Damage(f"{what} holds a null character")
+    if isinstance(value, bool) or not isinstance(value, kind):
+        raise _Damage(f"{what} must be {_SPOKEN[kind]}")
+    return value
+
+
+def _each(data: dict[str, Any], key: str, kind: type[T]) -> tuple[T, ...]:
+    return tuple(_checked(each, f"each of `{key}`", kind) for each in _field(data, key, list, []))
+
+
+def _named(data: dict[str, Any], key: str, kind: type[T]) -> tuple[tuple[str, T], ...]:
+    entries = _field(data, key, dict, {})
+    return tuple((name, _field(entries, name, kind)) for name in entries)
+
+
+def _by_seat(data: dict[str, Any], key: str) -> tuple[tuple[str, str], ...]:
+    entries = _field(data, key, dict, {})
+    return tuple((seat, name) for seat in entries for name in _each(entries, seat, str))
+
+
+def _opening(data: dict[str, Any], folder: Path) -> Opening:
+    def located(path: str) -> str:
+        package, _, rest = path.removeprefix(_SHIPPED).partition("/")
+        if path.startswith(_SHIPPED) and package in _PACKAGES:
+            return str(files.shipped_folder(package) / rest)
+        return path if path == COPIES_LAYER else as_path(os.path.normpath(folder / path))
+
+    setup = Setup(
+        _field(data, "ruleset", str),
+        _field(data, "players", int),
+        _field(data, "base", str, "") or None,
+        _each(data, "cards", str),
+        _each(data, "plugins", str),
+        _named(data, "options", str),
+        _named(data, "copies", int),
+    ).with_paths(located)
+    table = Table(
+        setup, _each(data, "seats", str), _field(data, "seed", int), _by_seat(data, "characters")
+    )
+    parts = tuple(_part(layer, located) for layer in _each(data, "layers", dict))
+    if not parts or parts[0].role != "ruleset":
+        raise _Damage("its `layers` do not begin with a ruleset")
+    return Opening(table, parts, _by_seat(data, "start_with"))
+
+
+def _part(layer: dict[str, Any], located: Callable[[str], str]) -> Part:
+    role: Any = _field(layer, "role", str)
+    if role not in ("ruleset", "plugin", "cards"):
+        raise _Damage(f"a layer cannot have the role `{role}`")
+    sources = tuple(
+        SavedSource(located(_field(script, "path", str)), "\n".join(_each(script, "lines", str)))
+        for script in _each(layer, "scripts", dict)
+    )
+    part = Part(_field(layer, "name", str), role, sources)
+    if role == "ruleset" and not any(re.search(r"(?m)^ruleset\b", each.text) for each in sources):
+        raise _Damage(f"the layer `{part.name}` has no `ruleset` line")
+    if python := _field(layer, "python", str, ""):
+        given = located(python) if _is_file(python) else python
+        return dataclasses.replace(part, python=given, digest=_field(layer, "sha256", str))
+    return part
+
+
+def _steps(entries: Sequence[dict[str, Any]]) -> list[Step]:
+    if not entries:
+        raise _Damage("it has no `steps`")
+    steps = []
+    for number, entry in enumerate(entries):
+        try:
+            if _field(entry, "step", int) != number:
+                raise _Damage(f"step {entry['step']} stands in its place")
+            shuffles = tuple(
+                tuple(_checked(card, "a shuffled card", str) for card in order)
+                for order in _each(entry, "shuffles", list)
+            )
+            chance = Outcomes(_each(entry, "rolls", int), _each(entry, "picks", str), shuffles)
+            seat, choice = (_field(entry, key, str) if number else "" for key in ("seat", "choice"))
+            steps.append(Step(seat, choice, chance, _field(entry, "check", str, "")))
+        except _Damage as damage:
+            raise _Damage(f"in step {number}, {damage}") from None
+    return steps

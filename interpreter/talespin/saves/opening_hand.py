@@ -1,0 +1,130 @@
+"""Deals a seat the cards that it asked for, by stacking the shuffle that they are dealt from.
+
+No rule is bent and no card added: the game is one that luck could have dealt, so a save, an undo
+and a scenario need nothing but the shuffle. A hand is any zone that only its own seat sees.
+"""
+
+from __future__ import annotations
+
+import functools
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from talespin import limits
+from talespin.errors import SetupError, did_you_mean
+from talespin.kernel.chance import Outcomes
+from talespin.kernel.state import State
+from talespin.loading import Game
+from talespin.loading.tables import Table
+from talespin.saves import steps
+
+Wanted = Sequence[tuple[str, str]]  # a seat, and a card's name
+
+_REHEARSALS = 8
+
+
+def named(game: Game, wanted: Wanted) -> tuple[tuple[str, str], ...]:
+    """With each card spelt as the game spells it."""
+    names, found = game.program.face_named, []
+    for seat, text in wanted:
+        game.program.seat_named(seat)
+        fits = [name for name in names if name.casefold() == text.strip().casefold()]
+        if not fits:
+            raise SetupError(f"there is no card `{text}`{did_you_mean(text, names)}")
+        found.append((seat, text if text in fits else fits[0]))
+    return tuple(found)
+
+
+def held(state: State, wanted: Wanted) -> Counter[tuple[str, str]]:
+    """The cards in the hands of the seats that want one."""
+    program, seats = state.program, {seat for seat, _ in wanted}
+    return Counter(
+        (program.seat_names[zone.owner], program.faces[state.faces[card]].name)
+        for zone, cards in zip(program.zones, state.zones, strict=True)
+        if zone.spec.visibility == "owner" and program.seat_names[zone.owner] in seats
+        for card in cards
+    )
+
+
+def is_dealt(state: State, wanted: Wanted) -> bool:
+    return {seat for seat, _ in held(state, wanted)} == {seat for seat, _ in wanted}
+
+
+def missing(state: State, wanted: Wanted) -> list[tuple[str, str]]:
+    return list((Counter(wanted) - held(state, wanted)).elements())
+
+
+def stacked(take: Callable[[Outcomes | None], State], wanted: Wanted) -> State:
+    """Take a step, swapping cards in its shuffles for as long as that brings in a wanted one."""
+    state = take(None)
+    while state.outcomes.shuffles:
+        dealt = _after_the_deal(state, wanted)
+        lacking = missing(dealt, wanted)
+        for chance in _swaps(state.outcomes, lacking, held(dealt, wanted)):
+            tried = take(chance)
+            if len(missing(_after_the_deal(tried, wanted), wanted)) < len(lacking):
+                state = tried
+                break
+        else:
+            break
+    return state
+
+
+def _after_the_deal(state: State, wanted: Wanted) -> State:
+    """A decision may come between the shuffle and the deal, so look ahead on a copy."""
+    state = state.clone()
+    for _ in range(limits.SET_UP_DECISIONS):
+        if state.decision is None or is_dealt(state, wanted):
+            break
+        state.choose(state.decision.choices[0])
+    return state
+
+
+def _swaps(
+    chance: Outcomes, lacking: Wanted, hands: Counter[tuple[str, str]]
+) -> Iterator[Outcomes]:
+    """Each puts a lacking card, taken from as deep as can be, where one in that hand came from."""
+    for seat, name in dict.fromkeys(lacking):
+        for index, order in enumerate(chance.shuffles):
+            sources = [place for place, card in enumerate(order) if card == name]
+            targets = [n for n, card in enumerate(order) if hands[seat, card] and card != name]
+            for target, source in ((t, s) for t in targets for s in sources[:-3:-1]):
+                swapped = list(order)
+                swapped[source], swapped[target] = order[target], name
+                # What follows the shuffle may change, so only what leads up to it is scripted.
+                yield Outcomes(shuffles=(*chance.shuffles[:index], tuple(swapped)))
+
+
+def check(game: Game, table: Table, seed: int, wanted: Wanted) -> None:
+    """Rehearse the deal after various set-up choices, and refuse a card that none can deliver."""
+    chooser = random.Random(0)
+    for _ in range(_REHEARSALS):
+        state, shuffled = _rehearse(game, table, seed, wanted, chooser)
+        if not missing(state, wanted):
+            return
+    seat, name = missing(state, wanted)[0]
+    copies = game.program.faces[game.program.face_named[name]].fields["copies"]
+    if copies < sum(each == name for _, each in wanted):
+        why = f"the set has {copies} {'copy' if copies == 1 else 'copies'} of it"
+    elif name not in shuffled:
+        why = f"it is not among the cards that {game.name} shuffles for these players"
+    else:
+        why = f"the deal of {game.name} has no place for it in that hand"
+    raise SetupError(f"{seat} cannot start with `{name}`: {why}")
+
+
+def _rehearse(
+    game: Game, table: Table, seed: int, wanted: Wanted, chooser: random.Random
+) -> tuple[State, set[str]]:
+    shuffled: set[str] = set()
+    state, choice = None, ""
+    for _ in range(limits.SET_UP_DECISIONS):
+        state = stacked(functools.partial(steps.take, game, seed, state, choice), wanted)
+        shuffled.update(*state.outcomes.shuffles)
+        table.narrow(state)
+        if state.decision is None or is_dealt(state, wanted):
+            break
+        choice = chooser.choice(state.decision.choices)
+    assert state
+    return state, shuffled

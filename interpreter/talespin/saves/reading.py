@@ -1,0 +1,86 @@
+"""Opens a save: rebuilds its game from the scripts that it carries, and plays its steps again."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from talespin.errors import SetupError, TalespinError
+from talespin.kernel.narration import listing
+from talespin.kernel.state import State
+from talespin.language.nodes import Script
+from talespin.loading import files, loader
+from talespin.loading.files import PathLike
+from talespin.loading.setup import COPIES_LAYER
+from talespin.saves import layout, steps
+from talespin.saves.steps import Diverged
+
+
+class Save:
+    """A save file and its game. `plugins` are those that the user passed."""
+
+    def __init__(self, path: PathLike, plugins: Sequence[PathLike] = ()) -> None:
+        self.path = Path(path)
+        self.content = files.read_bytes(self.path)
+        then, self.steps = layout.parse(self.content, self.path)
+        setup = then.table.setup
+        try:
+            self.game = loader.rebuild(then.parts, setup.players, dict(setup.options), plugins)
+            then.table.seated(self.game)
+        except SetupError as error:
+            raise SetupError(f"cannot open `{self.path}`: {error}") from None
+        self.seed = then.table.seed or 0
+
+        now = {part.name: part for part in self.game.parts if part.python}
+        pairs = [(part, now[part.name]) for part in then.parts if part.python]
+        self.changed_plugins = [old.name for old, new in pairs if old.digest != new.digest]
+        moved = {old.python: new.python or "" for old, new in pairs}
+        setup = dataclasses.replace(setup, plugins=tuple(moved.get(x, x) for x in setup.plugins))
+        self.opening = dataclasses.replace(
+            then, table=dataclasses.replace(then.table, setup=setup), parts=self.game.parts
+        )
+
+    def states(self) -> Iterator[State]:
+        """The state after each step, from step 0. It stops with `Diverged` if one fails."""
+        state = None
+        for number, step in enumerate(self.steps):
+            try:
+                state = steps.retake(self.game, self.seed, state, step, bool(self.changed_plugins))
+            except TalespinError as error:
+                raise Diverged(self._divergence(number, error), number) from None
+            yield state
+
+    def _divergence(self, number: int, error: TalespinError) -> str:
+        step = self.steps[number]
+        what = f"{step.seat}: {step.choice}" if number else "the start"
+        cause = "It may have been edited, or a plugin may depend on something that has changed."
+        if self.changed_plugins:
+            cause = f"{self.plugin_notice()}; put back the version that it was played with."
+        return f"`{self.path}` diverges at step {number} ({what}): {error}\n{cause}"
+
+    def plugin_notice(self) -> str:
+        names = listing([f"`{name}`" for name in self.changed_plugins])
+        subject = f"plugins {names} have" if self.changed_plugins[1:] else f"plugin {names} has"
+        return f"The {subject} changed since this game was saved"
+
+    def changed_scripts(self) -> list[str]:
+        """The files that no longer say what the save's copies do."""
+        scripts = [script for layer in self.game.symbols.layers[1:] for script in layer.scripts]
+        return [
+            source.path
+            for index, source in enumerate(script.source for script in scripts)
+            if isinstance(source, layout.SavedSource)
+            and source.path != COPIES_LAYER
+            and _text_now(source.path, scripts[:index]) != source.text
+        ]
+
+
+def _text_now(path: str, earlier: Sequence[Script]) -> str | None:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return None
+    try:
+        return files.read_script(Path(path), earlier).text
+    except TalespinError:
+        return None

@@ -1,0 +1,88 @@
+"""The start of a saved game as a scenario file, which turns a bug seen in play into a test."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import Any
+
+import yaml
+
+from talespin.errors import SetupError
+from talespin.kernel.state import State
+from talespin.loading import typography
+from talespin.saves.reading import Save
+
+
+class _Line(dict[str, Any]):
+    """A mapping that is written one key to a line, however plain its values."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _text(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
+    """Quoted wherever a reader would otherwise mend it as a slip of typing."""
+    is_mended = text != typography.plain(text) or any(q in text for q in typography.CURLY_QUOTES)
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, '"' if is_mended else None)
+
+
+_Dumper.add_representer(str, _text)
+_Dumper.add_representer(
+    _Line, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, False)
+)
+
+
+def scenario(save: Save, count: int) -> str:
+    """The first `count` steps, then what came next as an `expect`. Paths are relative to here."""
+    last = len(save.steps) - 1
+    if not 0 <= count <= last:
+        raise SetupError(f"`{save.path}` has steps 0 to {last}, so there is no step {count}")
+    state = next(itertools.islice(save.states(), count, None))
+    taken, setup = save.steps[: count + 1], save.opening.table.setup
+    chance = {
+        kind: outcomes
+        for kind in ("rolls", "picks", "shuffles")
+        if (outcomes := [each for step in taken for each in getattr(step.chance, kind)])
+    }
+    shared = {
+        "ruleset": setup.ruleset,
+        "players": setup.players,
+        "base": setup.base,
+        "cards": setup.cards,
+        "copies": dict(setup.copies),
+        "plugins": setup.plugins,
+        "options": {name: _plain(value) for name, value in setup.options},
+    }
+    case = _Line(
+        name=f"{save.path.stem} to step {count}",
+        seed=save.seed,
+        given=_Line(phase="set_up", **chance),
+        steps=[*(_Line({step.seat: step.choice}) for step in taken[1:]), _expectation(state)],
+    )
+    document = _Line({key: value for key, value in shared.items() if value}, scenarios=[case])
+    text = yaml.dump(
+        document,
+        Dumper=_Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=100,
+    )
+    return typography.FIXED_SPACES.sub(lambda space: f"\\u{ord(space[0]):04x}", text)
+
+
+def _plain(text: str) -> str | int:
+    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,14}", text) else text
+
+
+def _expectation(state: State) -> _Line:
+    if state.decision is None:
+        return _Line(expect=_Line(over=True, winners=state.winners))
+    choices = [str(choice) for choice in state.decision.choices]
+    return _Line(expect=_Line(asks=state.decision.seat, choices=choices))

@@ -1,0 +1,195 @@
+"""A game being played, which can be saved, resumed and stepped back."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from talespin.errors import SetupError
+from talespin.kernel.narration import listing
+from talespin.kernel.state import State
+from talespin.loading import Game
+from talespin.loading.characters import in_set_up
+from talespin.loading.files import PathLike
+from talespin.loading.tables import HUMAN, Table
+from talespin.saves import opening_hand, steps, undoing
+from talespin.saves.layout import Opening, Writer
+from talespin.saves.reading import Save
+from talespin.saves.steps import Step
+from talespin.saves.storage import SaveFile
+from talespin.saves.undoing import Undone
+
+_SEEDS = 10**15  # more than a seat could search to find the deck, and exact in any JSON reader
+
+
+class Session:
+    """Make one with `start` or `resume`. It is for one thread at a time.
+
+    `state` is replaced at each step and never changed, so a choice that fails leaves all as it was.
+    """
+
+    state: State
+
+    def __init__(self, game: Game, opening: Opening) -> None:
+        self.game = game
+        self.steps: list[Step] = []  # from step 0, the start
+        self._opening = opening
+        self._awaited = opening.start_with  # until it has been dealt
+        self._notices: list[str] = []
+        self._origin: SaveFile | None = None
+        self._saving: tuple[SaveFile, Writer] | None = None
+        self._save_failed = False
+
+    @classmethod
+    def start(
+        cls, table: Table, game: Game | None = None, start_with: Sequence[str] = ()
+    ) -> Session:
+        """A new game. `game` is `table.load()`, if the caller already has it.
+
+        The cards of `start_with` are dealt to the first human seat, or else to the first seat.
+        """
+        game = game or table.load()
+        seed = secrets.randbelow(_SEEDS) if table.seed is None else table.seed
+        seated = table.seated(game)
+        setup = dataclasses.replace(table.setup, players=game.symbols.players)
+        table = dataclasses.replace(table, setup=setup, seats=tuple(seated.values()), seed=seed)
+        seat = next((name for name, who in seated.items() if who == HUMAN), game.players[0])
+        wanted = opening_hand.named(game, [(seat, card) for card in start_with])
+        if wanted:
+            opening_hand.check(game, table, seed, wanted)
+        session = cls(game, Opening(table, game.parts, wanted))
+        session._advance(None, "")
+        return session
+
+    @classmethod
+    def resume(
+        cls, path: PathLike, plugins: Sequence[PathLike] = (), seats: Sequence[str] = ()
+    ) -> Session:
+        """A saved game, with other `seats` if they are given. It writes nothing until `save_to`."""
+        save = Save(path, plugins)
+        table = save.opening.table
+        seated = dataclasses.replace(table, seats=tuple(seats) or table.seats).seated(save.game)
+        table = dataclasses.replace(table, seats=tuple(seated.values()))
+        session = cls(save.game, dataclasses.replace(save.opening, table=table))
+        session.steps = save.steps
+        session._origin = SaveFile(save.path, save.content)
+        for state in save.states():
+            session._arrive(state)
+        session._notices.clear()
+        if save.changed_plugins:
+            session._notices.append(f"{save.plugin_notice()}, but every step still goes as it did.")
+        if changed := save.changed_scripts():
+            named = listing([Path(each).name for each in changed])
+            session._notices.append(
+                f"This game goes on with its own copy of {named}, since changed."
+            )
+        if settled := table.narrow(session.state):
+            session._advance(session.state, settled)
+        return session
+
+    @property
+    def table(self) -> Table:
+        return self._opening.table
+
+    @property
+    def seed(self) -> int:
+        return self.table.seed or 0
+
+    @property
+    def seats(self) -> dict[str, str]:
+        """Who plays each deciding seat: `human`, or a bot's name."""
+        return self.table.seated(self.game)
+
+    @property
+    def path(self) -> Path | None:
+        """Where the game is being saved."""
+        return self._saving[0].path if self._saving else None
+
+    @property
+    def saved(self) -> bool:
+        """Whether the file at `path` holds every step so far."""
+        return self._saving is not None and not self._save_failed
+
+    def take_notices(self) -> list[str]:
+        """Sentences for the players since the last call, such as that a write failed."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def save_to(self, path: PathLike) -> None:
+        """Write now, and after every change. It refuses to replace any file but this game's own."""
+        file = SaveFile(Path(path))
+        for known in (self._origin, self._saving and self._saving[0]):
+            if known and known.real == file.real:
+                file = known
+        writer = Writer(self._opening, Path(os.path.abspath(path)).parent)  # noqa: PTH100
+        file.write(writer.content(self.steps))
+        self._saving, self._save_failed = (file, writer), False
+
+    def choose(self, choice: str) -> None:
+        """Answer the decision, and then any that the table's `characters` settle."""
+        self._advance(self.state, steps.offered_as(self.state, choice))
+
+    def undo(self, seat: str) -> Undone | None:
+        """Go back to the seat's last decision that had more than one choice, if there was one."""
+        self.game.program.seat_named(seat)
+        since: list[State] = []  # from that decision on
+        state, kept = None, 0
+        for number, step in enumerate(self.steps):
+            if step.seat == seat and state and state.decision and state.decision.choices[1:]:
+                since, kept = [state], number
+            state = steps.retake(self.game, self.seed, state, step, compare=False)
+            self.table.narrow(state)
+            since.append(state)
+        if not kept:
+            return None
+        watching = [seat, *(name for name, who in self.seats.items() if who == HUMAN)]
+        undone = Undone(tuple(self.steps[kept:]), undoing.revealed(since, watching))
+        del self.steps[kept:]
+        self.state, wanted = since[0], self._opening.start_with
+        if in_set_up(self.state) and not opening_hand.is_dealt(self.state, wanted):
+            self._awaited = wanted
+        self._save()
+        return undone
+
+    def _advance(self, state: State | None, choice: str | None) -> None:
+        taken = []
+        while choice is not None:
+            seat = state.decision.seat if state and state.decision else ""
+            take = functools.partial(steps.take, self.game, self.seed, state, choice)
+            dealing = self._awaited and not (state and opening_hand.is_dealt(state, self._awaited))
+            state = opening_hand.stacked(take, self._awaited) if dealing else take()
+            taken.append((Step(seat, str(choice), state.outcomes, steps.fingerprint(state)), state))
+            choice = self.table.narrow(state)
+        for step, reached in taken:
+            self.steps.append(step)
+            self._arrive(reached)
+        self._save()
+
+    def _arrive(self, state: State) -> None:
+        self.state = state
+        if self._awaited and opening_hand.is_dealt(state, self._awaited):
+            self._notices += [
+                f"{seat} does not start with {card}: the choices made in set-up kept it out."
+                for seat, card in opening_hand.missing(state, self._awaited)
+            ]
+            self._awaited = ()
+
+    def _save(self) -> None:
+        """A full disk must not end the game, which is then the only copy."""
+        if self._saving is None:
+            return
+        file, writer = self._saving
+        try:
+            file.write(writer.content(self.steps))
+        except SetupError as error:
+            if not self._save_failed:
+                self._notices.append(f"Not saved: {error}. Each further choice tries again.")
+            self._save_failed = True
+        else:
+            if self._save_failed:
+                self._notices.append(f"The game is being saved to `{file.path}` again.")
+            self._save_failed = False

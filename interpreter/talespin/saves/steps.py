@@ -1,0 +1,100 @@
+"""One choice and the chance that followed it: how it is taken, and how it is taken again."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+
+from talespin.errors import IllegalChoice, TalespinError
+from talespin.kernel import decisions, views
+from talespin.kernel.chance import Outcomes
+from talespin.kernel.state import State
+from talespin.loading import Game
+
+
+@dataclass(frozen=True)
+class Step:
+    """Step 0 is the start of the game, which has no seat and no choice."""
+
+    seat: str = ""
+    choice: str = ""
+    chance: Outcomes = Outcomes()  # noqa: RUF009 (it is frozen)
+    check: str = ""  # the `fingerprint` of the position that it led to
+
+
+class Diverged(TalespinError):
+    """A save's game no longer goes as it did. Every step before `step` still does."""
+
+    def __init__(self, message: str, step: int) -> None:
+        super().__init__(message)
+        self.step = step
+
+
+def take(
+    game: Game, seed: int, before: State | None, choice: str, chance: Outcomes | None = None
+) -> State:
+    """The next state, whose `outcomes` are this step's alone. `before` is left as it is."""
+    if before is None:
+        return game.start(seed, outcomes=chance, record=True)
+    state = before.clone()
+    state.scripted, state.record = chance, ()
+    state.choose(choice)
+    return state
+
+
+def offered_as(state: State, text: str) -> str:
+    """A choice in the spelling that its decision offers."""
+    if state.decision is None:
+        raise IllegalChoice("the game is over")
+    return str(decisions.identify(state, state.decision, text))
+
+
+def retake(game: Game, seed: int, before: State | None, step: Step, compare: bool) -> State:
+    """Raises a `TalespinError` that says how the game now differs. `compare` tests `check`."""
+    if before is not None:
+        if before.decision is None:
+            raise IllegalChoice("the game is already over")
+        if before.decision.seat != step.seat:
+            raise IllegalChoice(f"it is now {before.decision.seat} that must choose")
+    state = take(game, seed, before, step.choice, step.chance)
+    happened = state.outcomes
+    for kind in ("rolls", "picks", "shuffles"):
+        then, now = getattr(step.chance, kind), getattr(happened, kind)
+        if len(then) != len(now):
+            raise IllegalChoice(f"the number of {kind} was {len(then)}, and is now {len(now)}")
+    if happened != step.chance:
+        raise IllegalChoice("other cards are now shuffled")
+    if compare and step.check and step.check != fingerprint(state):
+        raise IllegalChoice("it now leads to another position")
+    return state
+
+
+def fingerprint(state: State) -> str:
+    """A checksum of the position in the scripts' own terms, which a change of plugin can upset.
+
+    What is empty or at its default is left out, so a plugin may gain a zone or a variable.
+    """
+    program = state.program
+    facts = [f"winners {' '.join(state.winners)}"]
+    for zone, cards in zip(program.zones, state.zones, strict=True):
+        if cards and zone.name != "box":
+            names = [
+                program.faces[state.faces[card]].name + "+" * state.faceup[card] for card in cards
+            ]
+            facts.append(f"{zone.name} {'|'.join(names if zone.ordered else sorted(names))}")
+    for spec in program.variables.values():
+        if spec.per == "card":
+            held = [
+                (program.faces[state.faces[card]].name, marks[spec.name])
+                for card, marks in state.marks.items()
+                if spec.name in marks
+            ]
+        else:
+            seats = program.seats if spec.per == "seat" else range(1)
+            held = [(program.seat_names[n], state.variables[spec.slot + n]) for n in seats]
+        facts += [
+            f"{holder}.{spec.name} {views.export(state, value, spec.type)}"
+            for holder, value in held
+            if value != spec.default
+        ]
+    return format(zlib.crc32("\n".join(sorted(facts)).encode(errors="replace")), "08x")
