@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import platform
 import random
 import sys
@@ -86,17 +87,19 @@ def scale() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         more = str(workloads.write_larger_set(Path(folder), times=10))
         games = [talespin.load("standard", cards=cards) for cards in ([more], [])]
-        large, small = measuring.best_rates([workloads.decisions(g, 60) for g in games], ROUNDS)
+        kinds = (workloads.decisions_after_set_up, workloads.decisions)
+        rates = measuring.best_rates([kind(game, 40) for kind in kinds for game in games], ROUNDS)
         loads = [f"import talespin; talespin.load(cards={cards})" for cards in ([more], [])]
         slow, quick = measuring.best_process_seconds([[sys.executable, "-c", c] for c in loads], 2)
-    usual = f"the shipped set, {1e6 / small:.0f}"
-    yield Row(
-        "10 times the cards, µs a decision",
-        f"{1e6 / large:.0f}",
-        usual,
-        f"{small / large:.2f} times",
-        "1.3 or less",
-    )
+    for (large, small), note, target in (
+        (rates[:2], "", "1.3 or less"),
+        (rates[2:], " with set-up", ""),
+    ):
+        work, usual = (
+            f"10 times the cards, µs a decision{note}",
+            f"the shipped set, {1e6 / small:.0f}",
+        )
+        yield Row(work, f"{1e6 / large:.0f}", usual, f"{small / large:.2f} times", target)
     usual = f"the shipped set, {quick:.2f}"
     yield Row(
         "10 times the cards, s to load",
@@ -147,6 +150,8 @@ def main() -> None:
     names = arguments.names or [
         name for name in BENCHMARKS if arguments.long or name != "endurance"
     ]
+    # The peers were compiled when they were installed; a checkout may not have been.
+    compileall.compile_dir(Path(talespin.__file__).parent, quiet=2)
     print(f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n")
     print("| work | talespin | compared with | result | target |\n|---|---|---|---|---|")
     for name in names:

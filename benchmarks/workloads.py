@@ -32,6 +32,20 @@ def decisions(game: talespin.Game, games: int) -> Work:
     return work
 
 
+def decisions_after_set_up(game: talespin.Game, games: int) -> Work:
+    """Set-up handles every card in the box, so it alone must grow with the set."""
+    starts = [game.start(seed, log=False) for seed in range(games)]
+    for state in starts:
+        while state.decision and not state.view("p1")["turn_number"]:
+            state.choose(state.decision.choices[0])
+
+    def work() -> int:
+        chooser = random.Random(1)
+        return sum(play_out(state.clone(), chooser) for state in starts)
+
+    return work
+
+
 def whole_games(game: talespin.Game, games: int) -> Work:
     play = decisions(game, games)
     return lambda: play() and games

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from typing import TYPE_CHECKING, Any, TypeVar
+import operator
+from typing import TYPE_CHECKING, TypeVar
 
 from talespin import limits
 from talespin.kernel.faults import Fault, spend
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_score = operator.itemgetter(0)
 _SHORT = 20  # items that can be copied in about the time of one step
 
 
@@ -82,10 +84,6 @@ def ascending(state: State, scored: list[tuple[int, T]]) -> list[T]:
 
 def distinct(state: State, items: list[T]) -> list[T]:
     return list(dict.fromkeys(items))
-
-
-def _score(pair: tuple[int, Any]) -> int:
-    return pair[0]
 
 
 def _make_room(state: State, length: int) -> None:

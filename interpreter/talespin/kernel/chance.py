@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import itertools
 import os
 import struct
 from collections.abc import Sequence
@@ -119,10 +120,9 @@ def shuffle(state: State, slot: int) -> None:
     if state.record is not None:
         order = tuple(narration.spell(state, card, CARD) for card in cards)
         state.record = (state.record, "shuffles", order)
-    known, faceup = state.known, state.faceup
-    for card in cards:
-        if not faceup[card]:
-            known[card] = zone.seers
+    known, seers = state.known, zone.seers
+    for card in itertools.filterfalse(state.faceup.__getitem__, cards):
+        known[card] = seers
     if zone.in_play:
         listeners.refresh(state)
 

@@ -58,11 +58,14 @@ class Decision:
 
 
 class Arm(dict[Any, Choice]):
-    """One arm of an `ask`, which remembers each choice that it has spelt."""
+    """One label, which remembers each choice that it has spelt."""
+
+    __slots__ = ("bare", "by_face", "label")
 
     def __init__(self, label: str) -> None:
         self.label = label
         self.bare = Choice(label)
+        self.by_face: list[Choice] = []  # filled when it first offers a card
 
     def __missing__(self, subject: str) -> Choice:
         choice = self[subject] = Choice(self.label, subject)
@@ -71,6 +74,8 @@ class Arm(dict[Any, Choice]):
 
 def offer(state: State, answers: Answers, choice: Choice, answer: Answer) -> None:
     """Add a choice. If a different arm already has its text, number this one."""
+    if answers.setdefault(choice, answer) is answer:
+        return
     spelt, copies = choice, 1
     while spelt in answers:
         if _routine(answers[spelt]) == _routine(answer) and answers[spelt][1] == answer[1]:
@@ -95,23 +100,37 @@ def offer_items(
 def offer_cards(
     state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], seat: int
 ) -> None:
-    faces, known, printed, viewer = state.faces, state.known, state.program.faces, 1 << seat
+    """The usual case is quick: the seat knows every card, and no two share a name."""
+    if not (names := arm.by_face):
+        names = arm.by_face = [Choice(arm.label, name) for name in state.program.face_names]
+    faces, known, viewer = state.faces, state.known, 1 << seat
     earlier = len(answers)
     for card in cards:
-        choice = arm[printed[faces[card]].name]
         if known[card] & viewer:
-            if choice not in answers:
-                answers[choice] = (how, card, viewer)
-                continue
-            other_how, other, _ = answers[choice]
-            if other_how == how and _interchangeable(state, card, other):
-                if known[card] & ~known[other]:  # playing the other would show that there were two
-                    answers[choice] = (how, card, viewer)
-                continue
+            answers.setdefault(names[faces[card]], (how, card, viewer))
+    if len(answers) - earlier < len(cards) and not _merge_copies(
+        state, answers, arm, how, cards, viewer
+    ):
         while len(answers) > earlier:
             answers.popitem()
         _offer_by_place(state, answers, arm, how, cards, viewer)
-        return
+
+
+def _merge_copies(
+    state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], viewer: int
+) -> bool:
+    """Whether each card that has no choice of its own is the same as one that does."""
+    known = state.known
+    for card in cards:
+        if not known[card] & viewer:
+            return False
+        choice = arm.by_face[state.faces[card]]
+        other_how, other, _ = answers[choice]
+        if other_how != how or (other != card and not _interchangeable(state, card, other)):
+            return False
+        if known[card] & ~known[other]:  # playing the other would show that there were two
+            answers[choice] = (how, card, viewer)
+    return True
 
 
 def _interchangeable(state: State, card: int, other: int) -> bool:

@@ -52,15 +52,14 @@ def carried(state: State, this: int, defaults: tuple[Any, ...]) -> tuple[Any, ..
 
 def forget(state: State, card: int, source: Zone) -> None:
     """The card is changing zone, so it is a new object to whatever already refers to it."""
-    state.used = frozenset(key for key in state.used if key[2] != card)
-    _keep(
-        state,
-        (
-            _with_stand_in(effect, card, state.faces[card], source)
-            for effect in state.effects
-            if not (effect.ends == CARRIED and effect.this == card)
-        ),
-    )
+    for key in state.used:
+        if key[2] == card:
+            state.used -= {key}
+    for effect in state.effects:
+        if effect.this == card or effect.rule.card_slots:
+            remaining = (e for e in state.effects if not (e.ends == CARRIED and e.this == card))
+            _keep(state, (_with_stand_in(e, card, state.faces[card], source) for e in remaining))
+            return
 
 
 def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:

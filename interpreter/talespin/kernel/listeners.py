@@ -34,11 +34,12 @@ class Listener(NamedTuple):
 def refresh(state: State) -> None:
     table: dict[str, list[Listener]] = {}
     program, faces, faceup = state.program, state.faces, state.faceup
+    zones, face_rules, marked = program.zones, program.face_rules, state.marks
     for slot in program.zones_in_play:
         for card in state.zones[slot]:
-            rules = program.face_rules[faces[card]]
+            rules = face_rules[faces[card]]
             if rules and faceup[card]:
-                you = marks.controller(state, card)
+                you = marks.controller(state, card) if card in marked else zones[slot].owner
                 for rule in rules:
                     table.setdefault(rule.hook, []).append(Listener(rule, card, you))
     for effect in state.effects:

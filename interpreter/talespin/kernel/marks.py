@@ -23,7 +23,7 @@ def write(state: State, card: int, name: str, value: Any) -> None:
 
 def controller(state: State, card: int) -> int:
     """The seat that was given control of the card, else the seat whose zone it is in."""
-    seat: int = read(state, card, CONTROLLER, 0)
+    seat: int = state.marks.get(card, _UNMARKED).get(CONTROLLER, 0)
     return seat or state.program.zones[state.where[card]].owner
 
 

@@ -131,8 +131,7 @@ class State:
         try:
             while frames:
                 function, arguments = frames.pop()
-                paused = function(self, *arguments)
-                if paused is not None:
+                if (paused := function(self, *arguments)) is not None:
                     paused.reverse()
                     frames += paused
                     if len(frames) > limits.PAUSED_FRAMES:

@@ -89,7 +89,9 @@ def _variable(state: State, spec: VariableSpec) -> Any:
 
 def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list[dict[str, Any]]:
     cards, faces, faceup = zones.as_seen(blind, slot, 1 << viewer), blind.faces, blind.faceup
-    shown = [{"name": names[faces[card]], "faceup": faceup[card]} for card in cards]
+    shown: list[dict[str, Any]] = [
+        {"name": names[faces[card]], "faceup": faceup[card]} for card in cards
+    ]
     if blind.marks and not blind.marks.keys().isdisjoint(cards):
         for card, entry in zip(cards, shown, strict=True):
             if card in blind.marks:

@@ -6,6 +6,9 @@ a card that leaves an unordered zone unseen, and then no longer knows which card
 
 from __future__ import annotations
 
+import functools
+import itertools
+import operator
 from typing import TYPE_CHECKING
 
 from talespin import limits
@@ -19,18 +22,17 @@ if TYPE_CHECKING:
 
 def move(state: State, card: int, destination: int, place: int, facing: str) -> None:
     """Put a card at a place counted from 1, or at the end. A card in no zone stays there."""
-    origin = state.where[card]
-    program = state.program
-    source, target = program.zones[origin], program.zones[destination]
-    if not origin:
+    origin, table, zones = state.where[card], state.program.zones, state.zones
+    source, target = table[origin], table[destination]
+    if not (origin and target.exists):
+        if origin:
+            raise Fault(f"a card cannot go to `{target.name}`: there is no such zone")
         return
-    if not target.exists:
-        raise Fault(f"a card cannot go to `{target.name}`: there is no such zone")
-    state.zones[origin].remove(card)
+    zones[origin].remove(card)
     if place > 0:
-        state.zones[destination].insert(place - 1, card)
+        zones[destination].insert(place - 1, card)
     else:
-        state.zones[destination].append(card)
+        zones[destination].append(card)
 
     if origin == destination:
         if facing:
@@ -41,7 +43,7 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         if state.effects or state.used:
             effects.forget(state, card, source)
         state.where[card] = destination
-        if facing == "up" or (target.public and not facing):
+        if facing == "up" if facing else target.public:
             state.faceup[card] = True
             state.known[card] = EVERYONE
         else:
@@ -49,7 +51,7 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
                 _blur(state, card, origin, source.seers | target.seers)
             state.faceup[card] = False
             state.known[card] |= target.seers
-    if (source.in_play or target.in_play) and program.face_rules[state.faces[card]]:
+    if (source.in_play or target.in_play) and state.program.face_rules[state.faces[card]]:
         listeners.refresh(state)
 
 
@@ -59,7 +61,7 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
     program, where, faceup, known = state.program, state.where, state.faceup, state.known
     origin = where[cards[0]] if cards else 0
     source, target, leaving = program.zones[origin], program.zones[destination], set(cards)
-    staying = [card for card in state.zones[origin] if card not in leaving]
+    staying = [*itertools.filterfalse(leaving.__contains__, state.zones[origin])]
     shown = facing == "up" or (target.public and not facing)
     if (
         origin == destination
@@ -88,9 +90,11 @@ def _blur(state: State, card: int, origin: int, witnesses: int) -> None:
     if chosen == card:
         witnesses |= known[card] & chooser
     known[card] &= witnesses
-    for other in state.zones[origin]:
-        if not faceup[other]:
-            known[other] &= witnesses
+    stayed = state.zones[origin]
+    if functools.reduce(operator.or_, map(known.__getitem__, stayed), 0) & ~witnesses:
+        for other in stayed:
+            if not faceup[other]:
+                known[other] &= witnesses
 
 
 def flip(state: State, card: int, facing: str) -> None:

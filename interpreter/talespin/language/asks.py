@@ -25,9 +25,10 @@ class Choices(NamedTuple):
     available: ir.Local
     element: Type | None
     searched: bool
+    spelling: decisions.Arm
 
     def add_to(self, answers: ir.Expr, how: ir.Expr, seat: ir.Expr) -> list[ir.Stmt]:
-        position, arm = self.arm.position, decisions.Arm(self.arm.label.text)
+        position, arm = self.arm.position, self.spelling
         if self.element is None:
             add = ir.call(
                 decisions.offer, answers, ir.Const(arm.bare), ir.bundle(how, ir.NONE, ir.NONE)
@@ -60,7 +61,9 @@ def choices(scope: Scope, arm: nodes.Arm, seat: ir.Expr) -> Choices:
     gap = ir.Gap()
     unit.late.append(lambda: gap.body.extend(_drop_forbidden(unit, arm, available, element, seat)))
     searched = element == CARD and _picks_by_face(scope, arm)
-    return Choices(arm, [ir.Assign(position, available, code), gap], available, element, searched)
+    gather = [ir.Assign(position, available, code), gap]
+    spelling = unit.spellings.setdefault(arm.label.text, decisions.Arm(arm.label.text))
+    return Choices(arm, gather, available, element, searched, spelling)
 
 
 def _picks_by_face(scope: Scope, arm: nodes.Arm) -> bool:
@@ -246,7 +249,7 @@ def _arm_body(scope: Scope, offered: Choices, item: ir.Local, outermost: bool) -
     if arm.variable is None or offered.element is None:
         return statements.lower(inner, arm.body)
     name = arm.variable.text
-    binding = inner.bind(name, offered.element)
+    binding = inner.bind(arm.variable, offered.element)
     if chosen is not None and outermost:
         if name not in chosen or chosen[name].type != binding.type:
             chosen[name] = binding

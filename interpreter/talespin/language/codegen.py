@@ -5,13 +5,13 @@ call, or the number of the pause to resume from. Pauses are numbered in order, s
 in each statement can tell from `at` whether to be skipped or entered:
 
     def routine(s, who, at=0, total=0):
-        if not at:
-            total = ...
         if at:
             at = 0
-        elif (paused := callee(s, who)) is not None:
-            paused.append((routine, (who, 1, total)))
-            return paused
+        else:
+            total = ...
+            if (paused := callee(s, who)) is not None:
+                paused.append((routine, (who, 1, total)))
+                return paused
 
 No `def` is ever executed, so a coverage tool counts no line as run until it has been.
 """
@@ -126,44 +126,48 @@ class _Writer:
 
     def block(self, statements: Sequence[ir.Stmt]) -> list[ast.stmt]:
         """Guard everything that comes before the block's last pause."""
-        parts: list[tuple[list[ast.stmt], int]] = []  # with its last pause, or 0
+        pausing: list[tuple[ast.stmt, int]] = []  # with the last pause inside it, or 0 for none
+        plain: list[ast.stmt] = []
         for statement in statements:
             before = len(self.pauses)
             written = self.statement(statement)
-            if len(self.pauses) > before:
-                parts.append((written, len(self.pauses)))
-            elif parts and not parts[-1][1]:
-                parts[-1][0].extend(written)
-            else:
-                parts.append((written, 0))
-        final = max((index for index, part in enumerate(parts) if part[1]), default=0)
-        body: list[ast.stmt] = []
-        for index, (written, last_pause) in enumerate(parts):
-            if index < final:
-                self.place = {name: getattr(written[0], name) for name in self.place}
-                guard = ir.op("_0 <= _1", _AT, ir.Const(last_pause)) if last_pause else _FRESH
-                written = [ast.If(self.expression(guard), written, [], **self.place)]
-            body += written
-        return body
+            if len(self.pauses) == before:
+                plain.append(written)
+                continue
+            if isinstance(statement, ir.Invoke) and isinstance(written, ast.If):
+                written.orelse[:0] = plain  # its own test of `at` serves for these too
+            elif plain:
+                pausing.append((self.guarded(_FRESH, plain), 0))
+            pausing.append((written, len(self.pauses)))
+            plain = []
+        guarded = [
+            self.guarded(ir.op("_0 <= _1", _AT, ir.Const(last)), [written]) if last else written
+            for written, last in pausing[:-1]
+        ]
+        return [*guarded, *(written for written, _ in pausing[-1:]), *plain]
 
-    def statement(self, statement: Any) -> list[ast.stmt]:
+    def guarded(self, test: ir.Expr, body: list[ast.stmt]) -> ast.stmt:
+        self.place = {name: getattr(body[0], name) for name in self.place}
+        return ast.If(self.expression(test), body, [], **self.place)
+
+    def statement(self, statement: Any) -> ast.stmt:
         place = self.place = _place(statement.position)
         match statement:
             case ir.Assign(_, target, value):
-                return [ast.Assign([self.target(target)], self.expression(value), **place)]
+                return ast.Assign([self.target(target)], self.expression(value), **place)
             case ir.Do(_, value):
-                return [ast.Expr(self.expression(value), **place)]
+                return ast.Expr(self.expression(value), **place)
             case ir.Return(_, value):
-                return [ast.Return(self.expression(value) if value else None, **place)]
+                return ast.Return(self.expression(value) if value else None, **place)
             case ir.Jump(_, onward):
-                return [ast.Continue(**place) if onward else ast.Break(**place)]
+                return ast.Continue(**place) if onward else ast.Break(**place)
             case ir.Invoke():
-                return [self.invoke(statement)]
+                return self.invoke(statement)
             case ir.If():
-                return [self.branch(statement)]
+                return self.branch(statement)
             case ir.While():
-                return [self.loop(statement)]
-        return [self.walk(statement)]
+                return self.loop(statement)
+        return self.walk(statement)
 
     def invoke(self, statement: ir.Invoke) -> ast.stmt:
         place, position = self.place, statement.position

@@ -37,13 +37,19 @@ def compile_layers(
     most_players: int,
     options: Mapping[str, object],
     earlier_faults: Sequence[Diagnostic] = (),
+    declared: Callable[[Symbols], None] | None = None,
 ) -> Compiled:
-    """Raises a `ScriptError` with every fault found, the earlier ones included."""
+    """Raises a `ScriptError` with every fault found, the earlier ones included.
+
+    `declared` is told of the symbols before any body is lowered or run.
+    """
     report, symbols = Report(earlier_faults), Symbols(layers, players)
     definitions = overlays.merge(layers, report)
     declarer = Declarer(definitions, symbols, report)
     declarer.declare(most_players, options)
     cards.declare(definitions, declarer.constants)
+    if declared:
+        declared(symbols)
     unit = Unit(symbols, report)
     checks = routines.lower_all(unit)
     for finish in unit.late:

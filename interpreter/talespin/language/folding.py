@@ -31,13 +31,22 @@ def fold(template: str, operands: Sequence[ir.Expr], program: Program) -> ir.Exp
             value = compute(SimpleNamespace(program=program), *known)
             if type(value) in _SCALARS:
                 return ir.Const(value)
-    if template == "_0 and _1" and _is_false(operands[1]):
-        return ir.FALSE
-    return ir.Op(template, operands)
+    return _shortened(ir.Op(template, operands))
 
 
-def _is_false(expression: ir.Expr) -> bool:
-    return isinstance(expression, ir.Const) and expression.value is False
+def _shortened(op: ir.Op) -> ir.Expr:
+    match op:
+        case ir.Op("_0 and _1", [_, ir.Const(False)]):
+            return ir.FALSE
+        case ir.Op("_0 and _1", [same, ir.Const(True)]) | ir.Op("_0 + _1", [ir.Const(0), same]):
+            return same
+        case ir.Op("not _0", [ir.Op("not not _0", [value])]):
+            return ir.negation(value)
+        case ir.Op("_0 > _1", [ir.Op("len(_0)", [items]), ir.Const(0)]):
+            return ir.op("not not _0", items)
+        case ir.Op("min(_0 or (0,))" | "max(_0 or (0,))", [ir.Items([_, _] as pair)]):
+            return ir.Op("min(_0, _1)" if op.template.startswith("min") else "max(_0, _1)", pair)
+    return op
 
 
 @functools.cache
@@ -50,12 +59,22 @@ def _pure(template: str, count: int) -> Callable[..., Any] | None:
     return compute
 
 
+def unmetered(source: ir.Expr) -> ir.Expr:
+    is_metered = isinstance(source, ir.Call) and source.target is arithmetic.metered
+    return source.arguments[0] if isinstance(source, ir.Call) and is_metered else source
+
+
+def filter_in(source: ir.Expr) -> ir.Each | None:
+    """The source as a comprehension that only filters, which the next one can be fused with."""
+    inner = unmetered(source)
+    return inner if isinstance(inner, ir.Each) and inner.element is inner.variable else None
+
+
 def walk(variable: ir.Local, source: ir.Expr, element: ir.Expr, keep: ir.Expr | None) -> ir.Each:
-    """A comprehension, which need not pay for its rounds if inlining has left each one cheap."""
-    if isinstance(source, ir.Call) and source.target is arithmetic.metered:
-        inside = parts([element] if keep is None else [element, keep])
-        if not any(map(_does_unbounded_work, inside)):
-            source = source.arguments[0]
+    """A comprehension, which pays for its rounds unless each one is cheap."""
+    source = unmetered(source)
+    if any(map(_does_unbounded_work, parts([element] if keep is None else [element, keep]))):
+        source = ir.call(arithmetic.metered, source)
     return ir.Each(variable, source, element, keep)
 
 

@@ -85,11 +85,15 @@ class _Rewrite:
         return [self.expression(part) for part in found]
 
     def each(self, part: ir.Each) -> ir.Expr:
-        source, variable = self.expression(part.source), self.optimiser.local()
+        source = self.expression(part.source)
+        earlier = folding.filter_in(source)
+        variable = earlier.variable if earlier else self.optimiser.local()
         inner = _Rewrite(
             self.optimiser, {**self.names, part.variable.name: variable}, self.site, self.within
         )
         keep = inner.expression(part.keep) if part.keep else None
+        if earlier:
+            source, keep = earlier.source, ir.both(earlier.keep, keep) if keep else earlier.keep
         return folding.walk(variable, source, inner.expression(part.element), keep)
 
     def call(self, target: ir.Target, arguments: Sequence[ir.Expr]) -> ir.Expr:
@@ -134,7 +138,11 @@ class _Rewrite:
         return self.expression(target)
 
     def block(self, block: Sequence[ir.Stmt]) -> list[ir.Stmt]:
-        return [each for statement in _without_gaps(block) for each in self.statement(statement)]
+        rewritten: list[ir.Stmt] = []
+        for statement in _without_gaps(block):
+            if not (rewritten and isinstance(rewritten[-1], ir.Return | ir.Jump)):
+                rewritten += self.statement(statement)
+        return rewritten
 
     def statement(self, statement: ir.Stmt) -> list[ir.Stmt]:
         at = self.site or statement.position
@@ -271,7 +279,7 @@ def _paying_for_calls(block: Sequence[ir.Stmt], cost: int) -> list[ir.Stmt]:
 def _in_bulk(loop: ir.ForEach, temporaries: set[ir.Local]) -> ir.Stmt:
     """A loop that only moves each card to one zone, unheard by any rule, is one kernel call."""
     *opening, last = loop.body or [loop]
-    held = {
+    held: dict[ir.Expr, ir.Expr] = {
         step.target: step.value
         for step in opening
         if isinstance(step, ir.Assign) and step.target in temporaries

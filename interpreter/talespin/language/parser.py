@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import contextlib
 import functools
-import importlib.util
-import os
-import sys
 from importlib import resources
-from pathlib import Path
 from typing import Any
 
 from lark import Lark, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from talespin.errors import Diagnostic, ScriptError, Source
-from talespin.language import nodes, syntax_errors
+from talespin.language import nodes, syntax_errors, tree_cache
 from talespin.language.indentation import Indentation
 from talespin.language.syntax_errors import SyntaxFault
 from talespin.language.tree_builder import Reading, TreeBuilder, current_reading
@@ -37,15 +32,8 @@ def build_parser(**options: Any) -> Lark:
 
 @functools.cache
 def shared_parser() -> Lark:
-    """Its tables are kept beside Python's own compiled files, and deserve the same trust.
-
-    lark's default place for them is a pickle in the temporary folder, which anyone can write.
-    """
-    folder = Path(importlib.util.cache_from_source(__file__)).parent
-    with contextlib.suppress(OSError):
-        folder.mkdir(exist_ok=True)
-    kept = folder / f"grammar.{sys.implementation.cache_tag}.cache"
-    return build_parser(cache=str(kept) if os.access(folder, os.W_OK) else False)
+    kept = tree_cache.file_for("grammar")
+    return build_parser(cache=str(kept) if kept else False)
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
@@ -73,7 +61,12 @@ def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
 @functools.lru_cache(maxsize=128)
 def _remembered(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
     """Most of a game's files are the same from one load to the next, and trees never change."""
-    return _parse_leniently(Source(path, text))
+    if kept := tree_cache.fetch(path, text):
+        return kept, []
+    script, faults = _parse_leniently(Source(path, text))
+    if not faults:
+        tree_cache.store(script)
+    return script, faults
 
 
 def _parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:

@@ -1,4 +1,4 @@
-"""Prepares a routine's body for pausing: loops that can be re-entered, and what each frame keeps."""
+"""Prepares a body for pausing: loops that can be re-entered, and what each frame keeps."""
 
 from __future__ import annotations
 

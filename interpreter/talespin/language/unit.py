@@ -13,8 +13,9 @@ from talespin import limits
 from talespin.errors import Position
 from talespin.kernel import effects
 from talespin.kernel.abilities import Selector
+from talespin.kernel.decisions import Arm
 from talespin.kernel.program import Clause, Rule
-from talespin.language import ir
+from talespin.language import ir, nodes
 from talespin.language import symbols as sym
 from talespin.language.report import Report
 
@@ -57,13 +58,27 @@ class Callee:
     started: bool = False
 
 
+@dataclass
+class Uses:
+    """What scripts have been seen to do, from which `idle` finds what never happens."""
+
+    called: set[sym.Action] = field(default_factory=set)
+    hooked: list[tuple[sym.Action, Position, int]] = field(default_factory=list)  # with the layer
+    opened: set[str | None] = field(default_factory=set)  # windows; None may be any of them
+    awaited: list[nodes.Name] = field(default_factory=list)  # windows
+    run: set[str] = field(default_factory=set)  # abilities
+    committed: set[str] = field(default_factory=set)
+
+
 class Unit:
     def __init__(self, symbols: sym.Symbols, report: Report) -> None:
         self.symbols, self.report = symbols, report
+        self.uses = Uses()
         self.routines: list[ir.Routine] = []
         self.hooks: dict[str, Hook] = defaultdict(Hook)
         self.spans = {effects.TURN} | {v.spec.reset for v in symbols.variables if v.spec.reset}
         self.asking: set[sym.Action] = set()  # those with an `ask` for offers to join
+        self.spellings: dict[str, Arm] = {}  # by label, shared by every arm that has it
         self.forbidders: dict[str, ir.Routine] = {}
         self.card_rules: dict[str, list[Rule]] = defaultdict(list)
         self.late: list[Callable[[], None]] = []  # run once every rule is known
