@@ -63,7 +63,7 @@ def _ability(
         if isinstance(line.node, nodes.Ability) and line.node.name.text == name
     ]
     if not lines:
-        return [Reason(f"It has no `{name}` ability.", face.position)]
+        return [Reason(f"{face.name} has no `{name}` ability.", face.position)]
     fitting = [line for line in lines if selector in cards.selectors(line.node)]
     if not fitting:
         now = f"the window `{selector}` is open" if selector else "no window is open"
@@ -126,7 +126,8 @@ def _needs(inquiry: Inquiry, call: nodes.Call, at: Names) -> list[Reason]:
     action = inquiry.symbols.actions.get(call.verb.text, at.layer)
     if action is None or action.needs is None:
         return []
-    given = {None: call.first, **{each.preposition.text: each.value for each in call.arguments}}
+    given: dict[str | None, nodes.Expression | None] = {None: call.first}
+    given.update((each.preposition.text, each.value) for each in call.arguments)
     written = {each.name: given.get(each.preposition) for each in action.given}
     bound = inquiry.arguments(action, written, at).bound
     inner = Names(action.needs.layer, {"this": at["this"], "cause": at["this"], **bound})

@@ -10,15 +10,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
 
+from talespin.errors import Position
 from talespin.explain import abilities
 from talespin.explain.blindfold import Hidden
 from talespin.explain.evaluation import Evaluator, Known, Names, Unknowable
-from talespin.explain.quoting import quote
+from talespin.explain.quoting import negated, quote
 from talespin.explain.reasons import Reason
 from talespin.kernel import listeners
 from talespin.kernel.listeners import Listener
 from talespin.kernel.types import CARD, CARDS, NUMBER, SEAT
-from talespin.language import nodes
+from talespin.language import nodes, tracing
 from talespin.language import symbols as sym
 
 _ITEMS_EXPLAINED = 3
@@ -36,7 +37,7 @@ class Inquiry(Evaluator):
         with suppress(Hidden, Unknowable):
             if reasons := self._within(node, at, wanted):
                 return reasons
-        written = quote(node if wanted else nodes.Unary(node.position, "not", node))
+        written = quote(node if wanted else negated(node))
         if truth is None:
             text = f"It may turn on `{written}`, which cannot be told from what you see."
             return [Reason(text, node.position, certain=False)]
@@ -115,7 +116,7 @@ class Inquiry(Evaluator):
                 if wanted is not None and node and node.formula:
                     lets, result = node.formula.lets, node.formula.result
                     because = self.unmet(result, self.after(lets, inner), wanted)
-                text = f"{_who(each)} makes `{value.name}` {self.spell(new)}."
+                text = f"{self._owner(each)} makes `{value.name}` {self.spell(new)}. {_doc(each)}".strip()
                 found.append(Reason(text, each.rule.position, because, names_a_rule=True))
             old = new
         return found
@@ -133,14 +134,22 @@ class Inquiry(Evaluator):
             try:
                 holds = self.call(each.rule.run, *each[1:4], *(k.value for k in event.values()))
             except Hidden:
-                text = f"{_who(each)} forbids {rule}, which cannot be told from what you see."
+                text = (
+                    f"{self._owner(each)} forbids {rule}, which cannot be told from what you see."
+                )
                 doubts.append(Reason(text, each.rule.position, certain=False, names_a_rule=True))
                 continue
             if holds:
                 facts = self.facts(condition, inner) if condition else []
-                text = f"{_who(each)} forbids {rule}."
+                text = f"{self._owner(each)} forbids {rule}."
+                if doc := _doc(each):
+                    text, facts = f"{self._owner(each)} forbids it. {doc}", []
                 return [Reason(text, each.rule.position, facts, names_a_rule=True)]
         return doubts[:1]
+
+    def _owner(self, listener: Listener) -> str:
+        owner = tracing.title_of(self.unit, listener.rule).rpartition(", ")[0]
+        return owner[:1].upper() + owner[1:]
 
     def _listening(self, hook: str, who: Known) -> list[Listener]:
         standing = self.unit.hooks[hook].standing if hook in self.unit.hooks else []
@@ -162,6 +171,7 @@ class Inquiry(Evaluator):
     def facts(self, node: nodes.Expression, at: Names) -> list[Reason]:
         """What each thing that a condition looks at comes to now."""
         found: dict[str, Reason] = {}
+        described: list[sym.Symbol | None] = []
         for part, counted in _operands(node):
             with suppress(Hidden, Unknowable):
                 written, known = quote(part), self.compute(part, at)
@@ -175,7 +185,8 @@ class Inquiry(Evaluator):
                 else:
                     said = f"is {said}"
                 symbol = self.symbol(part, at)
-                doc = f" {symbol.doc}" if symbol and symbol.doc else ""
+                doc = f" {symbol.doc}" if symbol and symbol.doc and symbol not in described else ""
+                described.append(symbol)
                 because = self._behind(part, at, counted and said == "has none")
                 found.setdefault(written, Reason(f"`{written}` {said}.{doc}", None, because))
         return list(found.values())
@@ -223,7 +234,7 @@ class Inquiry(Evaluator):
                 tests = next((t for item, t in self.candidates(node, at) if item == card), None)
                 return self.first_unmet(tests) if tests else self.absence(card, node.source, at)
         value = self.symbol(node, at)
-        if not (isinstance(value, sym.Value) and value.result == CARDS):
+        if not (isinstance(value, sym.Value) and value.result == CARDS) or self.depth:
             return []
         because = []
         with suppress(Hidden, Unknowable), self._deeper():
@@ -291,10 +302,13 @@ def _calls(node: nodes.Expression, function: str) -> bool:
     return isinstance(node, nodes.Apply) and node.function.text == function
 
 
-def _who(listener: Listener) -> str:
-    """The rule's owner, from a title such as `card "Anchor", modify shipping`."""
-    title = listener.rule.title.removesuffix(listener.rule.hook).rstrip(", ")
-    return "A rule" if title == "rule" else title[:1].upper() + title[1:]
+def _doc(listener: Listener) -> str:
+    """The comment above a rule, or above the named `rule` that it is part of."""
+    source, line, _ = position = listener.rule.position
+    while line > 1 and not source.line(line)[:1].isalpha():
+        line -= 1
+    named = source.line(line).startswith("rule ") and nodes.doc_comment(Position(source, line, 1))
+    return nodes.doc_comment(position) or named or ""
 
 
 def _rules_in(node: nodes.Node) -> Iterator[nodes.Rule]:

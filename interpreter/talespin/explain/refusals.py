@@ -41,13 +41,16 @@ def why(game: Game, state: State, name: str) -> Reason:
         named = {choice.label for choice in offered} & set(game.symbols.abilities.names())
         return Reason(f"{name} can be chosen now, as {ways}.", None, [] if named else moments)
 
-    found = []
-    for arm, at in _arms(game.symbols, state, Known(seat, SEAT)):
-        cards = [Known(each, CARD) for each in copies]
-        if reasons := _refused(inquiry, arm, at, cards):
-            found.append(Reason(f"You cannot `{arm.label.text}` {name} now.", None, reasons))
-    if found:
-        return found[0] if len(found) == 1 else Reason(f"{name} is not on offer.", None, found)
+    arms = list(_arms(game.symbols, state, Known(seat, SEAT)))
+    cards = [Known(each, CARD) for each in copies]
+    for explanation in (_filtered_out, _left_out) if cards else ():
+        found = [
+            Reason(f"You cannot `{arm.label.text}` {name} now.", None, reasons)
+            for arm, at in arms
+            if (reasons := explanation(inquiry, arm, at, cards))
+        ]
+        if found:
+            return found[0] if len(found) == 1 else Reason(f"{name} is not on offer.", None, found)
     if not copies:
         return Reason(f"{name} is not among the cards that you can see.")
     place = narration.describe(inquiry.state, state.where[copies[0]], ZONE, seat)
@@ -55,18 +58,21 @@ def why(game: Game, state: State, name: str) -> Reason:
     return Reason(text, None, moments)
 
 
-def _refused(inquiry: Inquiry, arm: nodes.Arm, at: Names, cards: list[Known]) -> list[Reason]:
-    """Nothing if the arm has nothing to do with any of these copies of a card."""
-    if not (arm.source and cards):
-        return []
-    with suppress(Hidden, Unknowable):
-        refusals = inquiry.refusals(arm, at, at["you"], cards)
-        if refusals:
-            return refusals[0][1]
+def _filtered_out(inquiry: Inquiry, arm: nodes.Arm, at: Names, cards: list[Known]) -> list[Reason]:
+    """Why an arm that looks at one of these copies of a card passes over it."""
+    if arm.source:
+        with suppress(Hidden, Unknowable):
+            for _, reasons in inquiry.refusals(arm, at, at["you"], cards):
+                return reasons
+    return []
+
+
+def _left_out(inquiry: Inquiry, arm: nodes.Arm, at: Names, cards: list[Known]) -> list[Reason]:
+    """Why the value that an arm chooses from does not list the card."""
     source = arm.source
     while isinstance(source, nodes.Where):
         source = source.source
-    return inquiry.absence(cards[0], source, at)
+    return inquiry.absence(cards[0], source, at) if source else []
 
 
 def _arms(symbols: sym.Symbols, state: State, seat: Known) -> Iterator[tuple[nodes.Arm, Names]]:

@@ -57,7 +57,19 @@ def instrument(unit: Unit) -> None:
         hook.standing = [(n, made._replace(run=traced[made.rule])) for n, made in hook.standing]
 
 
+def title_of(unit: Unit, rule: Rule) -> str:
+    """Whose rule it is and then its head, as in `house rule grudge, modify strength`."""
+    standing = unit.hooks[rule.hook].standing if rule.hook in unit.hooks else []
+    for number, made in standing:
+        if made.rule is rule:
+            layer = unit.symbols.layers[number]
+            role = {"plugin": "house rule", "cards": "card set"}.get(layer.role, layer.role)
+            return f"{role} {layer.name}, {rule.title.removeprefix('rule ')}"
+    return rule.title
+
+
 def _traced_rule(unit: Unit, rule: Rule, run: ir.Target) -> ir.Target:
+    rule = Rule(rule.hook, title_of(unit, rule), rule.position)  # as the notes name it
     timing, _, subject = rule.hook.partition(" ")
     if timing == "modify":
         value = next(each for each in unit.symbols.values if each.key == subject)

@@ -24,17 +24,32 @@ class Section(NamedTuple):
     name: str
     rows: Sequence[Row]
     news: frozenset[Hashable]
+    turn: int | None = None  # within which only its first row and those that changed are redrawn
 
     @classmethod
-    def of(cls, name: str, rows: Sequence[Row], *occasion: Hashable) -> Section:
-        """One that is drawn whenever it or the occasion has changed."""
-        return cls(name, rows, frozenset([(*occasion, *map(str, rows))]))
+    def whole(cls, name: str, rows: Sequence[Row], turn: int) -> Section:
+        """One that is drawn each turn, and again after any change."""
+        return cls(name, rows, frozenset([(turn, *map(str, rows))]))
+
+    @classmethod
+    def by_row(cls, name: str, rows: Sequence[Row], turn: int, gist: str) -> Section:
+        """`gist` is what matters of the first row."""
+        return cls(name, rows, frozenset([turn, gist, *map(str, rows[1:])]), turn)
+
+    def due(self, drawn: frozenset[Hashable]) -> Sequence[Row]:
+        if self.news <= drawn:
+            return []
+        if self.turn not in drawn:
+            return self.rows
+        return [self.rows[0], *(row for row in self.rows[1:] if str(row) not in drawn)]
 
 
 class Board:
     def __init__(self, game: Game) -> None:
         self.game, self.symbols = game, game.symbols
         self.text = functools.cache(functools.partial(rules_text.card_text, game))
+        # Where no card has an ability, as with a plain pack, a card's name says it all.
+        self._names_suffice = not any(card.lines for card in self.symbols.cards.values())
 
     def primer(self) -> list[str]:
         """What a newcomer needs to be told, a paragraph each."""
@@ -49,24 +64,37 @@ class Board:
 
     def sections(self, sight: Sight) -> list[Section]:
         turn = sight.view["turn_number"]
-        found = [Section.of("table", [*self.holdings(sight.view), *self.effects(sight)], turn)]
+        found = [Section.whole("table", [*self.holdings(sight), *self.effects(sight)], turn)]
         for seat in sorted(sight.view["seats"], key=lambda seat: seat == sight.seat):
-            held = sight.view["seats"][seat]
-            title = Text(sight.label(seat) + ", you" * (seat == sight.seat), "bold")
-            head = Row(joined([title, joined(self.figures(held))], ": "))
-            found.append(Section.of(seat, [head, *self.zones(held, indent="  ")], turn))
+            title = Text.assemble((sight.label(seat) + " (you)" * (seat == sight.seat), "bold"))
+            head = Row(joined([title, joined(self.figures(sight.view["seats"][seat]))], ": "))
+            found.append(Section.by_row(seat, [head, *self.zones(sight, seat)], turn, str(head)))
         return found
 
-    def holdings(self, held: Data, skip: Collection[str] = (), indent: str = "") -> list[Row]:
-        figures = joined(self.figures(held, skip))
-        return [*self.zones(held, skip, indent), *([Row(figures, indent)] if figures else [])]
+    def holdings(self, sight: Sight, seat: str = "", skip: Collection[str] = ()) -> list[Row]:
+        """The zones and figures of a seat, or else of the table."""
+        figures = joined(self.figures(sight.view["seats"].get(seat, sight.view), skip))
+        return [*self.zones(sight, seat, skip), *[Row(figures, "  " * bool(seat))] * bool(figures)]
 
-    def zones(self, held: Data, skip: Collection[str] = (), indent: str = "") -> list[Row]:
-        return [
-            Row(self.listing(cards, _LONGEST_ZONE), f"{indent}{spoken(name)}: ")
-            for name, cards in held["zones"].items()
-            if cards and name != "box" and name not in skip
-        ]
+    def zones(self, sight: Sight, seat: str, skip: Collection[str] = ()) -> list[Row]:
+        rows = []
+        for name, cards in sight.view["seats"].get(seat, sight.view)["zones"].items():
+            if not cards or name == "box" or name in skip:
+                continue
+            spec, body = self.game.program.zone_specs[name], self.listing(cards, _LONGEST_ZONE)
+            to_hand = seat == sight.seat and spec.visibility == "owner"
+            if (spec.in_play or spec.in_transit or to_hand) and not self._names_suffice:
+                zone = f"{seat}.{name}" if seat else name
+                places = enumerate(cards, 1)
+                body = joined([self._in_full(sight, c, f"{zone}.{n}") for n, c in places], "\n")
+            rows.append(Row(body, f"{'  ' * bool(seat)}{spoken(name)}: "))
+        return rows
+
+    def _in_full(self, sight: Sight, card: Data, place: str) -> Text:
+        if not (name := card["name"]):
+            return self.listing([card])
+        stats, text = self.stats(name, sight, place), Text(self.one_line(name), "dim")
+        return joined(["*", self.card_in_zone(card) + f": {stats}.", text], " ")
 
     def figures(self, held: Data, skip: Collection[str] = ()) -> Iterator[str]:
         """The variables and values that have something to say."""
@@ -107,14 +135,29 @@ class Board:
     def name(self, card: str) -> Text:
         return Text(card)
 
-    def stats(self, card: str) -> str:
-        printed = self.symbols.cards[card]
-        fields = [(name, printed.fields[name]) for name in printed.given if name not in _NOT_STATS]
-        shown = [
-            spoken(name) if value is True else f"{spoken(name)} {written(value)}"
-            for name, value in fields
-        ]
+    def one_line(self, card: str) -> str:
+        return " ".join(self.text(card).splitlines())
+
+    def stats(self, card: str, sight: Sight | None = None, place: str = "") -> str:
+        """For a card at a place, a value with the name of a field stands in for what is printed."""
+        printed, shown = self.symbols.cards[card], []
+        for name in (each for each in printed.given if each not in _NOT_STATS):
+            value = printed.fields[name]
+            if sight and type(value) is int:
+                value = sight.value(name, card, otherwise=value, place=place)
+            shown.append(spoken(name) if value is True else f"{spoken(name)} {written(value)}")
         return ", ".join([printed.kind.name, *shown])
+
+    def offered_by(self, sight: Sight, label: str) -> str:
+        """The text of a card in play that adds choices with this label, if there is one."""
+        for held in (sight.mine, sight.view, *sight.view["seats"].values()):
+            zones = held["zones"].items()
+            in_play = [cards for name, cards in zones if self.game.program.zone_specs[name].in_play]
+            for name in (card["name"] for cards in in_play for card in cards if card["faceup"]):
+                for line in self.symbols.cards[name].lines:
+                    if any(arm.label.text == label for arm in getattr(line.node, "arms", ())):
+                        return f"{name}: {self.one_line(name)}"
+        return ""
 
     def card(self, sight: Sight | None, card: str) -> list[Row]:
         """Everything that is printed on a card."""
@@ -129,10 +172,12 @@ class Board:
         if subject in sight.view["seats"] and "place" not in choice:
             return sight.title(subject) * (sight.title(subject) != subject), ""
         if not card:
-            return "", ""
-        text = " ".join(self.text(card).splitlines())
-        beside = [card] * (subject != card) + [self.stats(card)] * bool(text)
-        return ": ".join(beside), text
+            return "", "" if subject else self.offered_by(sight, choice["label"])
+        named = [card] * (subject != card)
+        if self._names_suffice:
+            return "".join(named), ""
+        stats = self.stats(card, sight, choice["place"])
+        return ": ".join([*named, stats]), self.one_line(card)
 
     def aliases(self, sight: Sight, choice: Data) -> list[str]:
         """The other ways to name a choice's subject."""

@@ -16,7 +16,7 @@ from talespin.terminal import spelling
 from talespin.terminal.board import counted, spoken
 from talespin.terminal.screen import Row
 from talespin.terminal.sight import Sight
-from talespin.terminal.watcher import Watcher, log_row
+from talespin.terminal.watcher import Watcher, log_row, shortened
 
 _LOG_LINES = 30
 _MOST_SUGGESTIONS = 8
@@ -170,7 +170,7 @@ class Prompt:
         if name := self._card_named(text):
             answer = explain.why(self.session.game, self.session.state, name)
             for depth, reason in answer.outline():
-                where = f" ({reason.position})" if reason.position else ""
+                where = shortened(f" ({reason.position})") if reason.position else ""
                 self.screen.show([Row(Text.assemble(reason.text, (where, "dim")), "  " * depth)])
 
     def _hint(self, _: str) -> None:

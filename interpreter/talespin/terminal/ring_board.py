@@ -49,7 +49,7 @@ class RingBoard(Board):
         layers = {0, home[0], home[1].layer if home[1] else 0}
         self._placed = {*_ZONES, *_STATS, "covers", "stack", "first_covered"}
         self._placed |= {each.name for each in self.symbols.variables if each.layer in layers}
-        self._placed -= {"turns_to_miss", "extra_turns", "eliminated"}
+        self._placed -= {"turns_to_miss", "eliminated"}
 
     def primer(self) -> list[str]:
         return primer.paragraphs(self.game)
@@ -74,21 +74,21 @@ class RingBoard(Board):
         once_a_turn = frozenset([turn]) if at_leisure else nothing
         found = [Section("ring", self._ring(sight), once_a_turn)]
         for seat in sorted(view["seats"], key=lambda seat: seat == sight.seat):
-            head, *rows = self._seat(sight, seat) or [Row()]
-            held = view["seats"][seat]
-            news = Section.of(seat, rows, turn, *map(str, held["values"].values())).news
-            if rows:
-                found.append(Section(seat, [head, *rows], news if at_leisure else nothing))
+            stats = str(view["seats"][seat]["values"])
+            section = Section.by_row(seat, self._seat(sight, seat), turn, stats)
+            found.append(section if at_leisure else section._replace(news=nothing))
         found.append(Section("abilities", self._abilities(sight), once_a_turn))
-        extras = [*self.holdings(view, self._placed), *self.effects(sight)]
-        found.append(Section.of("extras", extras, turn))
+        extras = [*self.holdings(sight, skip=self._placed), *self.effects(sight)]
+        found.append(Section.whole("extras", extras, turn))
 
         hand = [card["name"] for card in sight.mine["zones"]["hand"] if card["name"]]
         copies = [(name, n) for name, count in Counter(hand).items() for n in range(count)]
         unread = nothing if fighting else frozenset([turn, *copies])
         found.append(Section("hand", self._hand(sight, hand), unread))
-        found.append(Section.of("dogfight", self._dogfight(sight, hand) if fighting else [], turn))
-        found.append(Section.of("stack", self._stack(sight), len(view["log"])))
+        found.append(
+            Section.whole("dogfight", self._dogfight(sight, hand) if fighting else [], turn)
+        )
+        found.append(Section.whole("stack", self._stack(sight), turn))
         return found
 
     def _covers(self, sight: Sight) -> set[int]:
@@ -145,20 +145,20 @@ class RingBoard(Board):
             head += [f"{name.upper()} {held['values'].get(name, 0)}" for name in _STATS]
             head.append(f"{len(zones['hand'])} in hand")
         rows = [Row(joined(head, "  "))]
-        for place, card in enumerate(zones["chain"]):
-            rows.append(Row(self._passenger(card), " " * 9 if place else "  Chain: "))
+        if zones["chain"]:
+            rows.append(Row(joined(map(self._passenger, zones["chain"]), "\n"), "  Chain: "))
         cargo = joined(map(self._cargo, zones["hold"])) or "empty"
         rows.append(Row(cargo, f"  Hold {len(zones['hold'])}/{self.game.options['cargo_goal']}: "))
         if not is_mine and (seen := [card for card in zones["hand"] if card["name"]]):
             rows.append(Row(self.listing(seen), "  Seen in hand: "))
-        return rows + self.holdings(held, self._placed, "  ")
+        return rows + self.holdings(sight, seat, self._placed)
 
     def _abilities(self, sight: Sight) -> list[Row]:
         """The text of the cards that are at work for the seat."""
         zones = [sight.mine["zones"][name] for name in ("character", "chain", "hold")]
         working = dict.fromkeys(card["name"] for zone in zones for card in zone if card["faceup"])
         return [
-            Row(Text(f"{card}: {self._one_line(card)}", "dim"), "  ")
+            Row(Text(f"{card}: {self.one_line(card)}", "dim"), "  ")
             for card in working
             if self.text(card)
         ]
@@ -226,7 +226,7 @@ class RingBoard(Board):
             whose = f", by {sight.title(card['controller'])}" if card.get("controller") else ""
             if card["name"]:
                 name = self.card_in_zone({**card, "controller": None})
-                rows.append(Row(name + f"{whose}. {self._one_line(card['name'])}", "  "))
+                rows.append(Row(name + f"{whose}. {self.one_line(card['name'])}", "  "))
         return [Row(Text("The stack, next to resolve first", "bold")), *rows] if rows else []
 
     # ---- Cards
@@ -240,19 +240,16 @@ class RingBoard(Board):
         stats = [(name.upper(), self.field(card, name)) for name in _STATS]
         return [f"{n:+} {name}" if adds else f"{name} {n}" for name, n in stats if n]
 
-    def _one_line(self, card: str) -> str:
-        return " ".join(self.text(card).splitlines())
-
     def _summary(self, card: str) -> str:
         """What a card does when it is played as itself."""
         stats = ", ".join([*self._pluses(card), *(self.field(card, "keywords") or ())])
-        return " ".join(filter(None, [stats and f"{stats}.", self._one_line(card)]))
+        return " ".join(filter(None, [stats and f"{stats}.", self.one_line(card)]))
 
     def _strength(self, sight: Sight | None, card: str, seat: str, zone: str) -> int:
         printed = int(self.field(card, "maneuver"))
         if sight is None:
             return printed
-        return int(sight.value("strength", card, seat, otherwise=printed, zone=zone))
+        return int(sight.value("strength", card, seat, otherwise=printed, place=zone))
 
     def _maneuver(
         self, sight: Sight | None, card: str, seat: str, zone: str, brief: bool = False
@@ -295,7 +292,7 @@ class RingBoard(Board):
         if label == "done" and sight.mine["variables"].get("won_dogfight") is False:
             return f"{_GLOSSES[label]}, with no dogfight won", ""
         if subject is None:
-            return _GLOSSES.get(label, ""), ""
+            return _GLOSSES.get(label, ""), self.offered_by(sight, label)
         if "place" not in choice:
             if subject not in sight.view["seats"]:
                 return "", ""
@@ -309,7 +306,7 @@ class RingBoard(Board):
         if not card:
             return f"unseen, in {whose} {kind}", ""
         if zone == "ring":
-            return self._destination(sight, card), self._one_line(card)
+            return self._destination(sight, card), self.one_line(card)
         in_hand, named = zone == f"{sight.seat}.hand", [card] * (subject != card)
         maneuver = self._maneuver(sight, card, sight.seat, zone).strip()
         if label in _AS_MANEUVER:
@@ -329,9 +326,8 @@ class RingBoard(Board):
         facts = f"at {number}, RECEIVING {receiving}"
         if number in self._covers(sight):
             return f"{facts}: covered"
-        return facts + ": above your SHIPPING" * (
-            sight.mine["values"].get("shipping", 0) < receiving
-        )
+        too_high = sight.mine["values"].get("shipping", 0) < receiving
+        return f"{facts}: above your SHIPPING" if too_high else facts
 
     def result(self, sight: Sight, scores: dict[str, int]) -> list[Row]:
         seats = sight.view["seats"]
@@ -339,4 +335,4 @@ class RingBoard(Board):
             f"{sight.title(s)} {len(held['zones']['hold'])}" for s, held in seats.items()
         )
         length = counted(sight.view["turn_number"], "turn")
-        return [Row(cargo, f"Cargo after {length}: "), *super().result(sight, scores)]
+        return [Row(Text(f"Cargo after {length}: ") + cargo), *super().result(sight, scores)]

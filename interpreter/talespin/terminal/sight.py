@@ -36,10 +36,11 @@ class Sight:
         title = self.title(seat)
         return seat if title == seat else f"{title} ({seat})"
 
-    def value(self, name: str, *arguments: Any, otherwise: Any = None, zone: str = "") -> Any:
+    def value(self, name: str, *arguments: Any, otherwise: Any = None, place: str = "") -> Any:
         """A script's value, unless the game lacks it or it turns on a secret.
 
-        A card's name means a copy that the seat can see, for choice the one in `zone`.
+        A card's name means a copy that the seat can see, by preference the one at a `place`
+        such as `p1.hand` or `p1.hand.2`.
         """
         blind = self._blind
         entry = blind.program.values.get(name)
@@ -47,7 +48,7 @@ class Sight:
             return otherwise
         try:
             given = [
-                self._copy_of(each, zone) if kind == CARD else views.internal(blind, each, kind)
+                self._copy_of(each, place) if kind == CARD else views.internal(blind, each, kind)
                 for each, (_, kind) in zip(arguments, entry.parameters, strict=True)
             ]
             found = guarded(blind, entry.function, *given)
@@ -65,14 +66,15 @@ class Sight:
         except (Hidden, TalespinError):
             return False
 
-    def _copy_of(self, name: str, zone: str) -> int:
+    def _copy_of(self, name: str, place: str) -> int:
         blind = self._blind
         face = blind.program.face_named[name]
         # Iterating gives a placeholder for a secret face, which equals no real one.
-        copies = [card for card, each in enumerate(blind.faces) if each == face]
-        wanted = blind.program.zone_named.get(zone)
-        in_sight = copies[1:] or copies  # the first is the card as printed, in no zone
-        return next((card for card in copies if blind.where[card] == wanted), in_sight[0])
+        printed, *copies = (card for card, each in enumerate(blind.faces) if each == face)
+        zone, _, number = place.rpartition(".") if place[-1:].isdigit() else (place, "", "")
+        there = blind.zones[blind.program.zone_named.get(zone, 0)]
+        exactly = there[int(number) - 1 : int(number)] if number.isdigit() else []
+        return next((card for card in (*exactly, *there, *copies) if card in copies), printed)
 
 
 def _as_laid_out(choices: list[Data]) -> list[Data]:

@@ -62,6 +62,8 @@ class Sitting:
         facts += in_force(game, session.table) or ["No house rules, and no options changed."]
         facts += [f"Saving to {session.path}."] if session.path else []
         screen.show(Row(fact, "  ") for fact in facts)
+        for warning in game.warnings:
+            screen.verbatim(str(warning))
         if self.humans:
             for paragraph in [] if resumed else self.board.primer():
                 screen.gap()

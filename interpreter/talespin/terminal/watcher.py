@@ -8,6 +8,7 @@ from rich.text import Text
 
 from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
+from talespin.loading import files
 from talespin.terminal.board import Board
 from talespin.terminal.screen import Row, Screen
 from talespin.terminal.sight import Sight
@@ -33,7 +34,8 @@ class Watcher:
     def rewind(self, state: State) -> None:
         """The game has stepped back to here."""
         self.lines_read = min(self.lines_read, len(state.log(self.seat)))
-        self._asides, self._drawn, self._turn = [], {}, None
+        self._asides = [each for each in self._asides if each[0] < len(state.log(self.seat))]
+        self._drawn, self._turn = {}, None
 
     def catch_up(self, state: State) -> None:
         log = state.log(self.seat)
@@ -51,21 +53,20 @@ class Watcher:
 
     def draw(self, sight: Sight, everything: bool = False) -> list[str]:
         """Draw what has changed, and give the names of those sections."""
-        due = [
-            section
-            for section in self.board.sections(sight)
-            if section.rows
-            and (everything or not section.news <= self._drawn.get(section.name, frozenset()))
-        ]
+        due = {}
+        for section in self.board.sections(sight):
+            drawn = self._drawn.get(section.name, frozenset())
+            if section.rows and (rows := section.rows if everything else section.due(drawn)):
+                due[section.name] = rows
+            if section.name in due or not section.rows:
+                self._drawn[section.name] = section.news
         if everything or (due and self._turn != sight.view["turn_number"]):
             self._turn = sight.view["turn_number"]
             self.screen.heading(self.board.heading(sight))
         else:
             self.screen.gap()
-        for section in due:
-            self._drawn[section.name] = section.news
-            self.screen.show(section.rows)
-        return [section.name for section in due]
+        self.screen.show(row for rows in due.values() for row in rows)
+        return list(due)
 
     def pose(self, sight: Sight, drawn: list[str]) -> None:
         """Ask the seat's question, with its numbered choices."""
@@ -74,8 +75,8 @@ class Watcher:
         is_may = [choice["text"] for choice in sight.choices] == ["yes", "no"]
         question = prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may else "Choose one.")
         self.screen.gap()
-        if cause and (is_may or not prompt) and (text := " ".join(board.text(cause).splitlines())):
-            self.screen.show([Row(Text.assemble(board.name(cause), ": ", text))])
+        if cause and (is_may or not prompt) and board.text(cause):
+            self.screen.show([Row(Text.assemble(board.name(cause), ": ", board.one_line(cause)))])
         elif cause and cause not in prompt and cause != sight.title(sight.seat):
             question = f"{cause}: {question}"
         self.screen.say(question, "bold")
@@ -94,7 +95,14 @@ class Watcher:
         self.screen.show(rows)
 
 
+def shortened(text: str) -> str:
+    """With the paths of shipped scripts starting from `rulesets`, `cards` or `plugins`."""
+    for package in ("rulesets", "cards", "plugins"):
+        text = text.replace(f"({files.shipped_folder(package)}", f"({package}")
+    return text
+
+
 def log_row(line: str) -> Row:
     if isinstance(line, Note):
-        return Row(Text(line, "dim"), Text("  trace: ", "dim"))
+        return Row(Text(shortened(line), "dim"), Text("  trace: ", "dim"))
     return Row(line, "  ")
