@@ -1,32 +1,55 @@
-"""Rules text, generated from a card's script and the phrases that its game declares."""
+"""Rules text, generated from a card's script and the phrases that its game declares.
+
+Nothing here knows a game. Every form of statement and expression has a wording of its own, and a
+phrase only improves on it: whatever a phrase has no gap for is said anyway.
+"""
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
-from talespin.errors import Diagnostic
+from talespin.errors import Diagnostic, SetupError, did_you_mean
+from talespin.kernel.types import FLAG, NUMBER
+from talespin.language import symbols as sym
 from talespin.loading.game import Game
+from talespin.text import cards, checks
+from talespin.text.phrases import Phrasebook
 
 __all__ = ["card_text", "check_phrases", "describe_cards"]
 
+_phrasebook = functools.lru_cache(maxsize=1)(Phrasebook)
+
 
 def card_text(game: Game, name: str) -> str:
-    """A card's rules text, one ability a line."""
-    card = game.symbols.cards[name]
-    places = [line.node.position for line in card.lines]
-    return str(card.fields["text"] or "\n".join(at.source.line(at.line).strip() for at in places))
+    """A card's rules text, one ability a line: its `text` field, or else its script in English."""
+    symbols = game.symbols
+    if name not in symbols.cards:
+        raise SetupError(f"there is no card `{name}`{did_you_mean(name, symbols.cards)}")
+    card = symbols.cards[name]
+    if isinstance(card.fields["text"], str):
+        return card.fields["text"]
+    return cards.generated(symbols, _phrasebook(symbols), card)
 
 
 def describe_cards(game: Game) -> list[dict[str, Any]]:
-    """Each card's name, kind, copies, text and fields, as plain data."""
-    return [
-        {"name": name, "kind": card.kind.name}
-        | {field: value for field, value in card.fields.items() if field in card.kind.fields}
-        | {"text": card_text(game, name)}
-        for name, card in game.symbols.cards.items()
-    ]
+    """Each card's name, kind, copies and text, and the fields that its kind has, as plain data."""
+    return [_described(game, card) for card in game.symbols.cards.values()]
+
+
+def _described(game: Game, card: sym.Card) -> dict[str, Any]:
+    described = {"name": card.name, "kind": card.kind.name, "copies": card.fields["copies"]}
+    described["text"] = card_text(game, card.name)
+    for field in game.symbols.fields:
+        if field.name in card.kind.fields and field.name not in described:
+            value = card.fields[field.name]
+            is_none = value == 0 and field.type not in (NUMBER, FLAG)
+            described[field.name] = (
+                None if is_none else list(value) if field.type.element else value
+            )
+    return described
 
 
 def check_phrases(game: Game) -> list[Diagnostic]:
     """The faults in a game's `phrase` declarations."""
-    return []
+    return checks.faults(game.symbols, [(each.node, each.layer) for each in game.symbols.phrases])

@@ -1,0 +1,155 @@
+"""Finds the faults in a game's `phrase` declarations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from talespin.errors import Diagnostic, did_you_mean
+from talespin.kernel.types import NUMBER, UNKNOWN, Type
+from talespin.language import nodes
+from talespin.language import symbols as sym
+from talespin.language.names import BUILT_IN_MEMBERS
+from talespin.language.report import Report
+from talespin.text import rules, things
+from talespin.text.phrases import GAP
+
+Gaps = Mapping[str, Type]
+
+_GAP_FORMS = "{name}, {name's}, {number|one|many} or, to open a list's phrase, {one|many}"
+_MEMBERS = [name for members in BUILT_IN_MEMBERS.values() for name in members]
+
+
+def faults(symbols: sym.Symbols, phrases: Collection[tuple[nodes.Phrase, int]]) -> list[Diagnostic]:
+    report = Report()
+    for phrase, layer in phrases:
+        gaps = _subject(symbols, phrase, layer, report)
+        for text in phrase.texts if gaps is not None else ():
+            for offset, message in _gap_faults(text.value, gaps or {}):
+                report.error(
+                    text.position._replace(column=text.position.column + offset + 1), message
+                )
+    return report.diagnostics
+
+
+def _tables(symbols: sym.Symbols) -> dict[str, tuple[str, list[sym.Namespace[Any]]]]:
+    """For each sort of phrase: what it is about, and where those are declared."""
+    action, zone = ("action", [symbols.actions]), ("zone", [symbols.zones])
+    value, variable = ("value", [symbols.values]), ("variable", [symbols.variables])
+    ability = ("ability", [symbols.abilities])
+    return {
+        **dict.fromkeys(("action", "event", "result", "span"), action),
+        **dict.fromkeys(("value", "modify"), value),
+        **dict.fromkeys(("variable", "set", "increase", "reduce"), variable),
+        **dict.fromkeys(("zone", "first", "last"), zone),
+        **dict.fromkeys(("ability", "run"), ability),
+        "having": ("zone or value", [symbols.zones, symbols.values]),
+        "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
+        "field": ("field", [symbols.fields]),
+        "option": ("option", [symbols.options]),
+        "kind": ("kind", [symbols.kinds]),
+        "window": ("window", [symbols.windows]),
+        "phase": ("phase", [symbols.phases]),
+        "choice": ("choice", []),
+        "word": ("keyword, counter, seat or member of an enum", []),
+    }
+
+
+def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Report) -> Gaps | None:
+    """The gaps that a phrase may have, or None if it is about nothing."""
+    tables, (sort, *words) = _tables(symbols), phrase.subject
+    if sort.text not in tables or not words:
+        owner = next(
+            (
+                name
+                for name in tables
+                if name == tables[name][0] and any(sort.text in t for t in tables[name][1])
+            ),
+            None,
+        )
+        hint = f"; write `phrase {owner} {sort.text}`" if owner else did_you_mean(sort.text, tables)
+        example = (
+            "; write what sort of thing it words and then its name, as in `phrase action NAME`"
+        )
+        report.error(sort.position, f"`phrase {sort.text}` words nothing{hint or example}")
+        return None
+    (category, namespaces), name = tables[sort.text], words[0]
+    symbol = next((found for table in namespaces if (found := table.get(name.text, layer))), None)
+    known = [each for table in namespaces for each in table.names()]
+    if sort.text == "choice":
+        known = list(symbols.labels)
+    elif sort.text == "word":
+        known = [*symbols.seats, *(each for members in symbols.enums.values() for each in members)]
+        known += [each.name for each in symbols.variables if things.is_counter(each)]
+    elif sort.text in ("is", "set"):
+        known += _MEMBERS
+    if name.text not in known:
+        # An overlay may remove a phase, or the only place that offers a choice.
+        is_earlier = any(each.role != "cards" for each in symbols.layers[layer + 1 :])
+        if not (is_earlier and sort.text in ("phase", "choice")):
+            report.unknown(name, category, known)
+        return None
+    if words[1:]:
+        _check_call_form(symbols, symbol if sort.text == "action" else None, words[1:], report)
+    return _gaps(symbols, sort.text, symbol)
+
+
+def _check_call_form(
+    symbols: sym.Symbols, action: sym.Action | None, words: list[nodes.Name], report: Report
+) -> None:
+    """The `to stack` of `phrase action move to stack`."""
+    *prepositions, name = words
+    if action is None or len(prepositions) > 1:
+        report.error(name.position, f"expected `:` before `{name.text}`")
+    elif (prepositions[0].text if prepositions else None) not in [
+        p.preposition for p in action.given
+    ]:
+        message = f"`{action.name}` does not take `{words[0].text}`: it is `{action.usage}`"
+        report.error(words[0].position, message)
+    else:
+        tables = (symbols.zones, symbols.values, symbols.variables, symbols.options)
+        known = ["you", "this", *symbols.seats, *(each for t in tables for each in t.names())]
+        known += [member for members in symbols.enums.values() for member in members]
+        if name.text not in known:
+            report.unknown(name, "name", known)
+
+
+def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
+    if sort == "action":
+        return {each.name: each.type for each in symbol.given}
+    if sort == "event":
+        return rules.event_parameters(symbol)
+    if sort == "window":
+        return {each.name: each.spec.type for each in symbols.variables if each.spec.per == "game"}
+    if sort in ("value", "variable", "zone", "field", "having"):
+        return things.parameters_of(symbol)
+    if extra := {"modify": "change", "is": "it"}.get(sort) or (
+        sort in ("set", "increase", "reduce") and "value"
+    ):
+        owners = things.parameters_of(symbol) if symbol else {"card": UNKNOWN, "who": UNKNOWN}
+        return {**owners, extra: UNKNOWN}
+    return {"ability": {"numbers": UNKNOWN, "when": UNKNOWN}, "choice": rules.CHOICE}.get(sort, {})
+
+
+def _gap_faults(text: str, gaps: Gaps) -> Iterator[tuple[int, str]]:
+    if stray := re.search("[{}]", GAP.sub(lambda gap: " " * len(gap[0]), text)):
+        yield stray.start(), f"this `{stray[0]}` has no partner; a gap is {_GAP_FORMS}"
+    for gap in GAP.finditer(text):
+        first, *nouns = gap[1].split("|")
+        name = re.sub(r"['’]s$", "", first.strip())
+        if len(nouns) > 2 or (
+            len(nouns) == 1 and (gap.start() or name in gaps and gaps[name] == NUMBER)
+        ):
+            yield gap.start(), f"a gap is {_GAP_FORMS}"
+        elif len(nouns) != 1 and name not in gaps:
+            listed = f"; it can have {', '.join(gaps)}" if gaps else "; it can have none"
+            yield (
+                gap.start(),
+                f"this phrase has no gap `{name}`{did_you_mean(name, gaps) or listed}",
+            )
+        elif len(nouns) == 2 and gaps[name] not in (NUMBER, UNKNOWN):
+            yield (
+                gap.start(),
+                f"what comes before `|` must be a number, and `{name}` is {gaps[name].spoken}",
+            )

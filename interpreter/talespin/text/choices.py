@@ -1,0 +1,136 @@
+"""Words `may`, `ask` and the arms of an `offer`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from talespin.kernel.types import CARD, NUMBER
+from talespin.language import nodes
+from talespin.text import calls, claims, filters, steps, things
+from talespin.text.calls import Deed
+from talespin.text.context import Context, conjuncts, is_named, mentions
+from talespin.text.english import spaced, words
+from talespin.text.terms import YOU, Group, Term
+
+
+def _pronoun(seat: Term) -> str:
+    return "you" if seat.is_you else "they"
+
+
+def _permission(seat: Term, body: Sequence[steps.Step]) -> str:
+    """What follows `may`."""
+    deeds = [step.deed for step in body if step.deed]
+    if not deeds or len(deeds) < len(body):
+        return f"do this: {steps.inline(body)}"
+    texts = [
+        each.predicate
+        if each.doer.text == seat.text
+        else f"have {each.doer.text} {each.doer.reflected(each.predicate)}"
+        for each in deeds
+    ]
+    return seat.reflected(" and then ".join(texts))
+
+
+def _otherwise(context: Context, opening: str, block: nodes.Block) -> list[str]:
+    return [f"{opening}, {steps.nested(context, block)}"] if steps.effective(block) else []
+
+
+def may(context: Context, node: nodes.May) -> steps.Step:
+    body = steps.steps(context.child(), node.body)
+    refused = _otherwise(context, "if you do not", node.otherwise)
+    if len(body) > 1 and body[0].deed:
+        rest = f"if you do, {steps.inline(body[1:], closed=bool(refused))}"
+        return steps.Step((f"you may {_permission(YOU, body[:1])}", rest, *refused))
+    return steps.Step((f"you may {_permission(YOU, body)}", *refused))
+
+
+def _offered(context: Context, arm: nodes.Arm) -> tuple[Group | None, str]:
+    """What an arm chooses among, and the condition on the whole arm."""
+    tests, group = conjuncts(arm.condition), None
+    if arm.variable and arm.source:
+        names = [arm.variable.text, "it"]
+        own = [test for test in tests if any(name in mentions(test) for name in names)]
+        tests = [test for test in tests if test not in own]
+        group = filters.narrowed(context, filters.items(context, arm.source, names[0]), names, own)
+    return group, claims.every(context, tests).yes if tests else ""
+
+
+def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed | None:
+    """The choice and its one use together, as in `discard a card from your hand`."""
+    assert arm.variable
+    name = arm.variable.text
+    call = steps.sole_use(context, name, arm.body)
+    if call is None:
+        return None
+
+    def using(group: Group) -> Deed:
+        return calls.deed(context.child(**{name: Term(group.a, group.element)}), call)
+
+    group = steps.source(group, call, name)
+    deed = using(group)
+    if seat.is_you and deed.doer.is_you and group.element == CARD:
+        return deed
+    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and call.verb.text == "move")
+    if seat.is_you:
+        is_short = not (group.filters or group.place)
+        return using(replace(group, place="of your choice")) if is_short else None
+    if is_theirs and not group.place.startswith("among"):
+        deed = using(replace(group, place=spaced("of their choice", group.place)))
+        return Deed(deed.predicate, seat)
+    return None
+
+
+def _arm(context: Context, seat: Term, arm: nodes.Arm, verb: str) -> tuple[list[steps.Step], str]:
+    """The arm's steps, of which the first is the choice if it has one, and its condition."""
+    (group, condition), inner = _offered(context, arm), context.child()
+    if group is None or arm.variable is None:
+        return steps.steps(inner, arm.body), condition
+    if verb == "choose" and (deed := _in_one(context, seat, arm, group)):
+        return [steps.Step.of(deed)], condition
+    name = arm.variable.text
+    if group.element == NUMBER:
+        letter = inner.letter(name).text
+        choice = Deed(f"{verb} {replace(group, one=f'{group.one} {letter}').a}", seat)
+    else:
+        inner.refer(name, group.element, steps.short_noun(group))
+        choice = Deed(f"{verb} {group.a}", seat)
+    return [steps.Step.of(choice), *steps.steps(inner, arm.body)], condition
+
+
+def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> list[str]:
+    """Each arm, worded to follow `may`."""
+    texts = []
+    for arm in arms:
+        body, condition = _arm(context, seat, arm, "choose")
+        text = _permission(seat, body) if body else f"choose {words(arm.label.text)}"
+        if any(step.deed is None for step in body) and (len(arms) > 1 or condition):
+            text = f"do this ({steps.inline(body)})"
+        texts.append(spaced(text, condition and f"(only if {condition})"))
+    return texts
+
+
+def ask(context: Context, node: nodes.Ask) -> list[steps.Step]:
+    seat = things.term(context, node.seat)
+    optional, secret = (
+        any(is_named(word, manner) for trait in node.traits for word in trait.words)
+        for manner in ("optionally", "secretly")
+    )
+    they, verb = _pronoun(seat), "choose in secret" if secret else "choose"
+    refused = _otherwise(context, f"if {they} {'do not' if optional else 'cannot'}", node.otherwise)
+    if len(node.arms) != 1:
+        options = alternatives(context, seat, node.arms)
+        choice = Deed(f"{'may ' * optional}{verb} one", seat)
+        opening = choice.stated if optional else choice.text
+        return [steps.Step((f"{opening}: {'; or '.join(options)}", *refused))]
+    arm = node.arms[0]
+    body, condition = _arm(context, seat, arm, verb)
+    first, rest = (body[:1], body[1:]) if arm.variable else (body, [])
+    name = arm.variable.text if arm.variable else ""
+    # With nothing to choose, none of the arm happens. That goes without saying only of its uses.
+    is_plain = all(name in mentions(each) for each in steps.effective(arm.body))
+    if not (optional or condition or refused) and (is_plain or not rest):
+        return body
+    opening = f"{seat.text} may {_permission(seat, first)}" if optional else steps.inline(first)
+    follows = [f"if {they} do, {steps.inline(rest, closed=bool(refused))}"] if rest else []
+    return [steps.Step((spaced(condition and f"if {condition},", opening), *follows, *refused))]

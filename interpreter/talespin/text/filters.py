@@ -1,0 +1,82 @@
+"""Folds the conditions of a `where` into the noun that they describe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from talespin.kernel.types import CARD, NUMBER, SEAT
+from talespin.language import nodes
+from talespin.text import claims, things
+from talespin.text.context import Context, conjuncts, is_named
+from talespin.text.terms import ITEM, Group, Term, group_of, noun_for, relative
+
+_IS = f"{ITEM} \x03is\x04are\x05 "
+_ADJECTIVES = {"face up": "face-up", "not face up": "face-down"}
+_PREPOSITIONS = ("in ", "on ", "at ", "within ", "named ", "other than ")
+
+
+def aliases(node: nodes.Expression, also: str = "") -> list[str]:
+    """The names of a list's item: `it`, or `x` where the list is written `x in xs`."""
+    if isinstance(node, nodes.Binary) and node.operator == "in":
+        return [node.left.text] if isinstance(node.left, nodes.Name) else []
+    return ["it", also] if also else ["it"]
+
+
+def items(context: Context, node: nodes.Expression, alias: str = "") -> Group:
+    if isinstance(node, nodes.Binary) and node.operator == "in":
+        node = node.right
+    if not isinstance(node, nodes.Where):
+        return group_of(things.term(context, node))
+    group = items(context, node.source, alias)
+    return narrowed(context, group, aliases(node.source, alias), conjuncts(node.condition))
+
+
+def about_item(context: Context, group: Group, names: Sequence[str]) -> Context:
+    """There is one mark, so an outer filter's item becomes `that card`."""
+    inner = context.child()
+    for name, outer in context.names.items():
+        if outer.text == ITEM:
+            inner.names[name] = Term(f"that {noun_for(outer.type)}", outer.type)
+    return inner.child(**dict.fromkeys(names, things.item(group.element)))
+
+
+def narrowed(
+    context: Context, group: Group, names: Sequence[str], tests: Sequence[nodes.Expression]
+) -> Group:
+    inner, has_kind = about_item(context, group, names), False
+    for test in tests:
+        kinds = conjuncts(test, "or")
+        nouns = [
+            things.kind_nouns(context, each.kind.text)
+            for each in kinds
+            if isinstance(each, nodes.IsKind)
+            and is_named(each.subject, *names)
+            and not each.negated
+        ]
+        # A noun that is more than `card` may say something that the kind does not.
+        if len(nouns) == len(kinds) and not has_kind and group.one == noun_for(CARD):
+            group, has_kind = group.called(*map(" or ".join, zip(*nouns, strict=True))), True
+        else:
+            group = _with_claim(inner, group, names, test)
+    return group
+
+
+def _with_claim(
+    context: Context, group: Group, names: Sequence[str], test: nodes.Expression
+) -> Group:
+    match test:
+        case nodes.Binary(_, "!=", left, right) if is_named(left, *names):
+            other = things.term(context, right, group.element)
+            if other.is_you:
+                return group.narrowed(adjective="other")
+            if other.text != "none" and not re.search("[\x01\x02]", other.text):
+                return group.narrowed(test=f"other than {other.text}")
+    claim = claims.claim(context, test)
+    if claim.yes.startswith(_IS) and not claim.joint and not re.search("[\x01\x02]", claim.yes[1:]):
+        quality = claim.yes.removeprefix(_IS)
+        if quality in _ADJECTIVES or (" " not in quality and group.element != NUMBER):
+            return group.narrowed(adjective=_ADJECTIVES.get(quality, quality))
+        if quality.startswith(_PREPOSITIONS):
+            return group.narrowed(test=quality)
+    return group.narrowed(test=relative(claim.yes, group.element == SEAT))

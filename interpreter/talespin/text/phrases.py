@@ -1,0 +1,130 @@
+"""A game's `phrase` declarations: finding the right wording, and filling its gaps."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+from talespin.errors import Source
+from talespin.kernel.types import Type
+from talespin.language import nodes, parser
+from talespin.language.symbols import Action, Namespace, Symbol, Symbols, Value
+from talespin.text import english
+from talespin.text.terms import Claim, Group, Term
+
+GAP = re.compile(r"\{([^{}]*)\}")
+_OWNED = r"( [^{}]*?)(?= (?:is|are|has|have|gets?|in|into|to|of|from|on|for|at|as)\b|,| \{|$)"
+_PIECE = re.compile(r"\{(\w+)['’]s\}" + _OWNED + "|" + GAP.pattern)
+_SUBJECT = re.compile(r"(.*?)\{(\w+)\} ([^\W\d]+)\b ?(.*)", re.DOTALL)
+_OPENERS = re.compile(r"(?:.*\b(?:when|while|after|before|as|if) )?")
+
+
+@dataclass(frozen=True)
+class Template:
+    """One wording. `implied` are the arguments that it says without a gap."""
+
+    text: str
+    implied: frozenset[str] = frozenset()
+
+    @functools.cached_property
+    def gaps(self) -> list[str]:
+        """The names that it has gaps for, in order. `{one|many}` is a noun, and names nothing."""
+        found = [gap.split("|") for gap in GAP.findall(self.text)]
+        return [re.sub(r"['’]s$", "", parts[0].strip()) for parts in found if len(parts) != 2]
+
+    def says(self, name: str) -> bool:
+        return name in self.gaps or name in self.implied
+
+    def fill(self, terms: Mapping[str, Term]) -> str:
+        return _filled(self.text, terms)
+
+    def subject(self, terms: Mapping[str, Term]) -> tuple[str, Term, str, str] | None:
+        """Where the wording is a clause: its opening words, subject, plain verb and the rest."""
+        found = _SUBJECT.fullmatch(self.text)
+        if not (found and _OPENERS.fullmatch(found[1]) and found[2] in terms):
+            return None
+        verb = english.plain_form(found[3])
+        if verb is None:
+            return None
+        return _filled(found[1], terms), terms[found[2]], verb, _filled(found[4], terms)
+
+    def claim(self, terms: Mapping[str, Term]) -> Claim:
+        if parts := self.subject(terms):
+            opening, subject, verb, rest = parts
+            claim = subject.does(verb, rest)
+            return Claim(opening + claim.yes, opening + claim.no)
+        if any(terms[name].is_long for name in self.gaps if name in terms):
+            text = self.fill(terms)
+            return Claim(text, f"it is not true that {text}")
+        return Claim.of(self.fill(terms))
+
+    def group(self, terms: Mapping[str, Term], element: Type) -> Group | None:
+        """Where the wording starts with `{one|many}`, the things that it describes."""
+        noun = re.match(r"\{([^{}|]*)\|([^{}|]*)\}", self.text)
+        place = noun and _filled(self.text[noun.end() :], terms).strip()
+        return noun and Group(noun[1], noun[2], element, place or "")
+
+
+def _filled(text: str, terms: Mapping[str, Term]) -> str:
+    def piece(found: re.Match[str]) -> str:
+        if found[1]:
+            owner = terms.get(found[1])
+            return owner.owning(found[2].strip()) if owner else found[0]
+        name, *nouns = found[3].split("|")
+        if len(nouns) == 1:
+            return nouns[0]
+        term = terms.get(re.sub(r"['’]s$", "", name.strip()))
+        if term is None:
+            return found[0]  # `check` reports it
+        if len(nouns) == 2:
+            return term.amount_of(*nouns)
+        return term.possessive if name.endswith(("'s", "’s")) else term.text
+
+    return _PIECE.sub(piece, text)
+
+
+def best(templates: Sequence[Template], given: Collection[str]) -> Template:
+    """The first that says the most of what was given, and the least besides."""
+    return min(
+        templates,
+        key=lambda template: (
+            sum(not template.says(name) for name in given),
+            sum(name not in given for name in set(template.gaps)),
+        ),
+    )
+
+
+@functools.cache
+def kernel_phrases() -> list[nodes.Phrase]:
+    file = resources.files("talespin.text") / "phrases.tale"
+    script = parser.parse(Source(str(file), file.read_text(encoding="utf-8")))
+    return [each for each in script.declarations if isinstance(each, nodes.Phrase)]
+
+
+class Phrasebook:
+    """The latest phrase for each subject."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self._entries: dict[tuple[str, ...], list[tuple[int, list[Template]]]] = {}
+        layered = [(phrase, 0) for phrase in kernel_phrases()]
+        for phrase, layer in [*layered, *((each.node, each.layer) for each in symbols.phrases)]:
+            subject = tuple(word.text for word in phrase.subject)
+            templates = [Template(text.value) for text in phrase.texts]
+            self._entries.setdefault(subject, []).append((layer, templates))
+        self._tables: dict[type, Namespace[Any]] = {Action: symbols.actions, Value: symbols.values}
+
+    def get(self, *subject: str, of: Symbol | None = None) -> list[Template]:
+        """A phrase is about the action or value that its own layer sees under that name."""
+        table = self._tables.get(type(of))
+        for layer, templates in reversed(self._entries.get(subject, ())):
+            if not (of and table) or (table.get(of.name, layer) is of and layer >= of.layer):
+                return templates
+        return []
+
+    def word(self, *subject: str) -> str | None:
+        templates = self.get(*subject)
+        return templates[0].text if templates else None
