@@ -6,7 +6,8 @@ import codecs
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from importlib import resources
 from pathlib import Path
 
@@ -19,7 +20,13 @@ PathLike = str | os.PathLike[str]
 SCRIPT_SUFFIX = ".tale"
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
+unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # an editor's, by resolved path
+
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers")
+_HIDDEN = (".", "~$")  # the second starts the lock file of an open workbook
 _BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
@@ -65,12 +72,17 @@ def is_sheet(path: Path) -> bool:
 
 
 def scripts_in(path: Path, sheets: bool = False) -> list[Path]:
-    """A file, or every script under a folder in order of name."""
+    """A file, or every script under a folder in order of name, and then its sheets of cards."""
     if not path.is_dir():
         return [path]
     found = files_under(path, (SCRIPT_SUFFIX,))
+    if sheets and (tables := files_under(path, SHEET_SUFFIXES)):
+        from talespin.loading.sheets import holds_cards  # noqa: PLC0415 (rarely needed)
+
+        found += filter(holds_cards, tables)
     if not found:
-        raise SetupError(f"there are no {SCRIPT_SUFFIX} files in `{path}`")
+        others = ", or sheets with `name` and `kind` columns," if sheets else ""
+        raise SetupError(f"there are no {SCRIPT_SUFFIX} files{others} in `{path}`")
     return found
 
 
@@ -80,7 +92,7 @@ def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         for path in folder.rglob("*")
         if path.suffix.lower() in suffixes
         and path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
     )
 
 
@@ -98,13 +110,21 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_script(path: Path, earlier: Sequence[nodes.Script] = ()) -> Source:
-    """A file of cards or rules, as `.tale` text."""
-    return read_source(path)
+    """A file of cards or rules, as `.tale` text. `earlier` scripts type a sheet's columns."""
+    if path.suffix.lower() in _OTHER_SPREADSHEETS:
+        raise SetupError(f"cannot read `{path}`: save it as .xlsx or .csv")
+    if not is_sheet(path):
+        return read_source(path)
+    from talespin.loading import sheets  # noqa: PLC0415 (rarely needed)
+
+    return sheets.read(path, earlier)
 
 
 def read_source(path: Path) -> Source:
     """The file's text, with plain line ends and accents in their composed form."""
-    text = _decode(read_bytes(path))
+    edited = unsaved.get({})
+    text = edited.get(path.resolve()) if edited else None
+    text = (_decode(read_bytes(path)) if text is None else text).lstrip("\ufeff")
     if "\0" in text:
         message = "this is not a text file; save it as plain text, in UTF-8"
         raise ScriptError(Source(str(path), "").diagnostic(1, 1, message, "error"))
@@ -114,6 +134,10 @@ def read_source(path: Path) -> Source:
 def _decode(data: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    # With no mark, UTF-16 shows as a zero byte beside most letters.
+    for zeros, others, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
+        if data[zeros::2].count(0) > len(data) // 4 > data[others::2].count(0) * 10:
             return data.decode(encoding, errors="replace")
     try:
         return data.decode("utf-8")

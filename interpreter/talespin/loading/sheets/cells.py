@@ -1,0 +1,148 @@
+"""What a cell means for a field of a given type, and the cell that means a value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from talespin.errors import did_you_mean
+from talespin.kernel.types import FLAG, KEYWORD, NUMBER, TEXT, Type
+from talespin.language.symbols import Symbols
+from talespin.loading.sheets.grids import key
+
+_YES = {"true", "yes", "y", "t", "on", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero", "vero"}
+_NO = {"false", "no", "n", "f", "off", "☐", "falsch", "faux", "falso"}
+_NOTHING = {"", "-", "\u2013", "\u2014"}
+_NOT_APPLICABLE = {"n/a", "na", "null", "nan", "none", "#n/a"}
+_INVISIBLE = "\u200b\u200e\u200f\ufeff"
+_FORMULA = re.compile("'*[\\s=+\\-@\uff1d\uff0b\uff0d\uff20]")
+_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,16})(?:[.,]0*)?")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_ITEM = re.compile(r'\s*(?:"([^"]*)"\s*(?=[,;\n]|$)|([^,;\n]+))')
+
+
+class Unclear(Exception):
+    """A cell does not say a value of its field's type."""
+
+
+def guarded(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def tidied(cell: str) -> str:
+    """What a cell says. A lone dash says nothing."""
+    text = cell.strip().strip(_INVISIBLE).strip()
+    if text.startswith("'") and _FORMULA.match(text, 1):
+        return text[1:]
+    if as_text := re.fullmatch(r'="([^"]*)"', text):
+        return as_text[1]
+    return "" if text in _NOTHING else text
+
+
+def is_absent(text: str, kind: Type) -> bool:
+    """Whether the cell stands for an empty one. To text and enums, `none` is a word like others."""
+    folded = text.casefold()
+    is_word = kind == TEXT or (kind.element or kind).is_enum and "/" not in folded
+    return not text or (folded in _NOT_APPLICABLE and not is_word)
+
+
+def identifier(text: str) -> str | None:
+    name = re.sub(r"[\s-]+", "_", text)
+    return name if re.fullmatch(r"[^\W\d]\w*", name) else None
+
+
+def matching(text: str, names: Collection[str]) -> str | None:
+    """The name that the text is, whatever its case and spacing."""
+    if text in names:
+        return text
+    found = [name for name in names if key(name) == key(text)]
+    if len(found) > 1:
+        raise Unclear(f"`{text}` could be `{found[0]}` or `{found[1]}`; write it exactly")
+    return found[0] if found else None
+
+
+def value(text: str, kind: Type, symbols: Symbols) -> Any:
+    """A keyword that is new, and is not nearly an old one, stands for itself."""
+    if kind.element:
+        inside = text[1:-1] if text.startswith("[") and text.endswith("]") else text
+        items = [quoted or bare.strip() for quoted, bare in _ITEM.findall(inside)]
+        if kind.element.is_enum and [item.casefold() for item in items] == ["none"]:
+            return []
+        return [value(item, kind.element, symbols) for item in items if item]
+    if kind == NUMBER:
+        return _number(text)
+    if kind == FLAG:
+        return _flag(text)
+    return _member(text, kind, symbols.enums[kind.name]) if kind.is_enum else text
+
+
+def _number(text: str) -> int:
+    plain = re.sub("[\u2212\u2013]", "-", text.removeprefix("'"))
+    if _GROUPED.fullmatch(plain):
+        whole, digits = re.split("[.,]", plain)
+        raise Unclear(
+            f"`{text}` could be {whole}{digits} or about {whole}; write it with no `{plain[-4]}`"
+        )
+    if found := _NUMBER.fullmatch(plain):
+        return int(found[1] + found[2])
+    if (
+        re.fullmatch(r"[+-]?[0-9](?:\.[0-9]{1,15})?[eE]\+?0?[0-9]", plain)
+        and float(plain).is_integer()
+    ):
+        return int(float(plain))
+    formula = "; a formula works only in .xlsx" if text.startswith("=") else ""
+    raise Unclear(f"`{text}` is not a whole number{formula}")
+
+
+def _flag(text: str) -> bool:
+    folded = re.sub(r"(?<=^[01])[.,]0+$", "", text.casefold())
+    if folded not in (*_YES, *_NO, "0", "1"):
+        raise Unclear(f"`{text}` is neither yes nor no")
+    return folded in _YES or folded == "1"
+
+
+def _member(text: str, kind: Type, members: Collection[str]) -> str | int:
+    if found := matching(text, members):
+        return found
+    if text.casefold() == "none":
+        return 0
+    hint, name = did_you_mean(text, members), identifier(text)
+    if kind != KEYWORD:
+        choices = f"; choose from {', '.join(members)}"
+        raise Unclear(f"there is no {kind.name.lower()} `{text}`{hint or choices}")
+    if name is None:
+        raise Unclear(f"`{text}` cannot be a keyword: use letters, with commas between keywords")
+    if hint:
+        advice = f"If it is a new one, put `keyword {name.lower()}` in a `declarations` column"
+        raise Unclear(f"there is no keyword `{text}`{hint} {advice}")
+    return name.lower()
+
+
+def literal(given: Any, kind: Type) -> str:
+    """A value as a script writes it."""
+    if kind.element:
+        return f"[{', '.join(literal(item, kind.element) for item in given)}]"
+    if kind in (NUMBER, FLAG):
+        return str(given).lower()
+    if not isinstance(given, str):
+        return "none"
+    if kind != TEXT:
+        return given
+    return '"' + given.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def cell(given: Any, kind: Type, symbols: Symbols) -> str | None:
+    """A value as a sheet writes it, or None if no cell would read back as that value."""
+    if kind == NUMBER:
+        return str(given)
+    if kind == FLAG:
+        return "yes" if given else "no"
+    written = guarded(", ".join(map(str, given)) if kind.element else str(given))
+    text = tidied(written)
+    try:
+        is_faithful = not is_absent(text, kind) and value(text, kind, symbols) == given
+    except Unclear:
+        return None
+    return written if is_faithful else None

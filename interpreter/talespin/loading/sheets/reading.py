@@ -1,0 +1,238 @@
+"""Writes a sheet out as the script that it stands for.
+
+Only the `declarations` column reaches the top level of that script. A script cell is indented under
+its card, and every other cell becomes a constant. A cell that makes no sense is written so that it
+cannot compile, which has it reported in the same run as every other fault.
+"""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from talespin.errors import Diagnostic, ScriptError, Source, did_you_mean
+from talespin.kernel.types import KEYWORD, TEXT
+from talespin.language import nodes, overlays, parser
+from talespin.language import symbols as sym
+from talespin.language.declarations import Declarer
+from talespin.language.overlays import Layer
+from talespin.language.report import Report
+from talespin.loading import files
+from talespin.loading.sheets import cells, grids
+from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, Grid, Unreadable, key
+from talespin.loading.sheets.source import Cell, Origin, SheetSource
+
+_OWN_COLUMNS = (NAME, KIND, SCRIPT, DECLARATIONS)
+_FOR_PEOPLE = re.compile(
+    r"\s*#|.*\b(?:notes?|comments?|remarks?)\b|unnamed: \d+$|(?:id|index)$", re.I
+)
+_INDENT = "  "
+_NO_FIELD = "__unknown__"
+
+Line = tuple[str, list[Origin]]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    cell: Cell
+    raw: str
+
+    @property
+    def text(self) -> str:
+        return cells.tidied(self.raw)
+
+
+def read(path: Path, earlier: Sequence[nodes.Script]) -> Source:
+    """`earlier` are the game's scripts so far, which give the fields their types."""
+    found = grids.read(path)
+    declarations = [
+        line
+        for grid in found
+        for row in _rows(grid)
+        for entry in row
+        if key(entry.cell.heading) == DECLARATIONS
+        for line in _script(path, entry, "")
+    ]
+    own = [parser.parse_leniently(_source(path, declarations))[0]] if declarations else []
+    translator = _Translator(path, _declared([*earlier, *own]))
+    cards = [line for grid in found for line in translator.cards(grid)]
+    title = Cell(found[0].sheet, found[0].header + 1, 1, "")
+    opening: Line = ("# From a spreadsheet.", [Origin(title)])  # faults of the whole set go here
+    blank: Line = ("", opening[1])
+    return _source(path, [opening, blank, *declarations, *translator.keywords.values(), *cards])
+
+
+def _source(path: Path, lines: Sequence[Line]) -> SheetSource:
+    text = "".join(f"{line}\n" for line, _ in lines)
+    return SheetSource(str(path), text, origins=[origins for _, origins in lines])
+
+
+def _declared(scripts: Sequence[nodes.Script]) -> sym.Symbols:
+    """Any faults in these scripts are found again when the game is compiled."""
+    kernel = parser.parse(files.read_source(files.shipped_folder("kernel") / "core.tale"))
+    uncarded = [replace(script, declarations=_not_cards(script)) for script in scripts]
+    layers = [Layer("kernel", "kernel", [kernel]), Layer("game", "ruleset", uncarded)]
+    symbols, report = sym.Symbols(layers, 1), Report()
+    Declarer(overlays.merge(layers, report), symbols, report).declare(1, {})
+    return symbols
+
+
+def _not_cards(script: nodes.Script) -> list[nodes.Declaration]:
+    return [
+        each
+        for each in script.declarations
+        if not isinstance(getattr(each, "definition", each), nodes.Card)
+    ]
+
+
+def _rows(grid: Grid) -> Iterator[list[_Entry]]:
+    """The cells that are not empty, of each row that is not a remark or the headings again."""
+    headings = [" ".join(cell.split()) for cell in grid.rows[grid.header]]
+    for number, row in enumerate(grid.rows[grid.header + 1 :], grid.header + 2):
+        entries = [
+            _Entry(Cell(grid.sheet, number, index + 1, "".join(headings[index : index + 1])), raw)
+            for index, raw in enumerate(row)
+            if cells.tidied(raw)
+        ]
+        has_kind = any(key(each.cell.heading) == KIND for each in entries)
+        is_remark = entries and entries[0].text.startswith("#") and not has_kind
+        if is_remark and key(entries[0].cell.heading) != DECLARATIONS:
+            continue
+        if any(key(each.raw) != key(each.cell.heading) for each in entries):
+            yield entries
+
+
+def _error(path: Path, cell: Cell, message: str) -> Diagnostic:
+    return Diagnostic(str(path), cell.row, cell.column, f"{cell}: {message}")
+
+
+def _script(path: Path, entry: _Entry, indent: str) -> list[Line]:
+    if isinstance(entry.raw, Unreadable):
+        raise ScriptError(_error(path, entry.cell, entry.raw))
+    raw = entry.text if entry.raw.lstrip().startswith("'") else entry.raw.rstrip()
+    margins = re.sub(r"(?m)^[^\S\n]+", lambda gap: " " * len(gap[0].expandtabs(4)), raw)
+    lines = textwrap.dedent(margins).split("\n")
+    first = next((index for index, line in enumerate(lines) if line), 0)
+    lines[first] = lines[first].lstrip()
+    return [
+        (indent + line, [Origin(entry.cell, len(indent), number)])
+        for number, line in enumerate(lines, 1)
+    ]
+
+
+class _Translator:
+    def __init__(self, path: Path, symbols: sym.Symbols) -> None:
+        self.path, self.symbols = path, symbols
+        self.keywords: dict[str, Line] = {}  # the new ones, each with its declaration
+
+    def cards(self, grid: Grid) -> Iterator[Line]:
+        columns = self.columns(grid)
+        for entries in _rows(grid):
+            row = {
+                columns[each.cell.column]: each
+                for each in entries
+                if columns.get(each.cell.column) not in (None, "", DECLARATIONS)
+            }
+            strays = [each for each in entries if each.cell.column not in columns]
+            # A column of tick boxes is filled in far below the last card.
+            if strays or any(key(each.raw) not in ("false", "0") for each in row.values()):
+                places = {name: column for column, name in columns.items()}
+                here = entries[0].cell
+                for name in (NAME, KIND):
+                    row.setdefault(name, _Entry(Cell(here.sheet, here.row, places[name], name), ""))
+                yield from self.card(row, [self.stray(grid, each) for each in strays])
+
+    def columns(self, grid: Grid) -> dict[int, str]:
+        """What each column holds, by number: "" if it is for people, and absent if unknown."""
+        known = [*_OWN_COLUMNS, *self.symbols.fields.names()]
+        headings, columns = grid.rows[grid.header], dict[int, str]()
+        for number, heading in enumerate(headings, 1):
+            cell = Cell(grid.sheet, grid.header + 1, number, "")
+            try:
+                name = None if heading.lstrip().startswith("#") else cells.matching(heading, known)
+            except cells.Unclear as unclear:
+                raise ScriptError(_error(self.path, cell, str(unclear))) from None
+            if name in columns.values():
+                message = f"there is already a `{name}` column, and only one can be meant"
+                raise ScriptError(_error(self.path, cell, message))
+            is_margin = not heading.strip() and not any(map(str.strip, headings[:number]))
+            if name or is_margin or _FOR_PEOPLE.match(heading.replace("_", " ").strip()):
+                columns[number] = name or ""
+        for name in (NAME, KIND):
+            if name not in columns.values():
+                message = f"there is no `{name}` column: a heading that starts with # is ignored"
+                raise ScriptError(
+                    _error(self.path, Cell(grid.sheet, grid.header + 1, 1, ""), message)
+                )
+        return columns
+
+    def stray(self, grid: Grid, entry: _Entry) -> Line:
+        """A cell under no known heading. It may be a misspelt field, so it is not passed over."""
+        cell, heading = entry.cell, entry.cell.heading
+        if heading:
+            known = [*_OWN_COLUMNS, *self.symbols.fields.names()]
+            hint = did_you_mean(heading, known) or "; start a heading with # to have it ignored"
+            complaint = f"there is no field `{heading}`{hint}"
+            cell = replace(cell, row=grid.header + 1, heading="")
+        else:
+            complaint = (
+                "this cell has no heading: call its column `notes` to have it ignored, "
+                "or put quotes round a cell that holds the separator"
+            )
+        return f"{_INDENT}{_NO_FIELD} = 0", [Origin(cell, complaint=complaint)]
+
+    def card(self, row: dict[str, _Entry], strays: list[Line]) -> list[Line]:
+        name, kind = row.pop(NAME), row.pop(KIND)
+        for entry in (name, kind):
+            if isinstance(entry.raw, Unreadable):
+                raise ScriptError(_error(self.path, entry.cell, entry.raw))
+        script = _script(self.path, row.pop(SCRIPT), _INDENT) if SCRIPT in row else []
+        found, complaint = self.kind(kind.text)
+        fields = [self.field(field, entry, found) for field, entry in row.items()]
+        body = [*filter(None, fields), *strays, *script]
+        has_body = any(text.strip()[:1] not in ("", "#") for text, _ in body)
+        opening = f"card {cells.literal(name.text, TEXT)}"
+        origins = [Origin(name.cell), Origin(kind.cell, len(opening), complaint=complaint)]
+        return [
+            (f"{opening} is {found.name if found else _NO_FIELD}{':' * has_body}", origins),
+            *body,
+        ]
+
+    def kind(self, text: str) -> tuple[sym.Kind | None, str]:
+        kinds = self.symbols.kinds
+        concrete = [each.name for each in kinds if not each.abstract]
+        choices = f"; choose from {', '.join(concrete)}"
+        if not text:
+            return (
+                None,
+                f"this row has no kind{choices}, or start the row with # to have it ignored",
+            )
+        try:
+            name = cells.matching(text, kinds.names())
+        except cells.Unclear as unclear:
+            return None, str(unclear)
+        if name is None:
+            return None, f"there is no kind `{text}`{did_you_mean(text, concrete) or choices}"
+        return kinds[name], ""
+
+    def field(self, name: str, entry: _Entry, kind: sym.Kind | None) -> Line | None:
+        field = self.symbols.fields[name]
+        try:
+            if isinstance(entry.raw, Unreadable):
+                raise cells.Unclear(entry.raw)
+            if cells.is_absent(entry.text, field.type):
+                return None
+            value = cells.value(entry.text, field.type, self.symbols)
+        except cells.Unclear as unclear:
+            wrong = "0" if field.type == TEXT else '""'
+            return f"{_INDENT}{name} = {wrong}", [Origin(entry.cell, complaint=str(unclear))]
+        if kind and name not in kind.fields and value in (field.default, field.type.default):
+            return None  # a column filled with 0 or FALSE, down through kinds that lack it
+        if KEYWORD in (field.type, field.type.element):
+            for word in value if field.type.element else [value]:
+                if word and word not in self.symbols.enums[KEYWORD.name]:
+                    self.keywords.setdefault(word, (f"keyword {word}", [Origin(entry.cell)]))
+        return f"{_INDENT}{name} = {cells.literal(value, field.type)}", [Origin(entry.cell)]
