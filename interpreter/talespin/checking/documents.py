@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from talespin.bots.roster import make_bot
 from talespin.errors import Diagnostic, ScriptError, SetupError
-from talespin.loading import documents, setup
+from talespin.loading import documents, setup, tables
 from talespin.scenarios import given, reading
 
 if TYPE_CHECKING:
@@ -25,11 +26,21 @@ def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:
             role = "scenarios, which `talespin test` runs"
             return role, [f for each in reading.read_file(file) for f in _faults(each, trust, load)]
         role = "a table"
-        return role, list(load(setup.read(entries, trust)).diagnostics)
+        return role, list(_check_table(tables.read(file, trust)))
     except ScriptError as error:
         return role, list(error.diagnostics)
     except SetupError as error:
         return role, [Diagnostic(str(file), 1, 1, str(error))]
+
+
+def _check_table(table: tables.Table) -> Sequence[Diagnostic]:
+    """Its warnings. Its errors are raised."""
+    game = table.load()
+    with table.blame():
+        for seat, player in table.seated(game).items():
+            if player != tables.HUMAN:
+                make_bot(player, game, seat, seed=0)
+    return game.warnings
 
 
 def _faults(scenario: reading.Scenario, trust: bool, load: Load) -> Iterator[Diagnostic]:

@@ -10,8 +10,7 @@ from pathlib import Path
 from talespin.errors import TalespinError
 from talespin.loading import files
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
-CARD_SUFFIXES = (files.SCRIPT_SUFFIX, *SHEET_SUFFIXES)
+CARD_SUFFIXES = (files.SCRIPT_SUFFIX, *files.SHEET_SUFFIXES)
 
 _QUOTED = r'["“„]((?:[^"“”\\\n]|\\.)*)["“”]'
 _BLOCK = r".*(?:\n(?:[ \t#].*)?(?=\n|\Z))*"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,12 +12,13 @@ from talespin import text
 from talespin.checking.outlines import CARD_SUFFIXES
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
+from talespin.language import references
 from talespin.loading import Game, files
 from talespin.loading.setup import KEYS, Setup
 
 _DOCUMENT_SUFFIXES = (".yaml", ".yml")
 _SUFFIXES = (*CARD_SUFFIXES, *_DOCUMENT_SUFFIXES, ".py")
-_OUR_KEY = re.compile(rf"^(?:scenarios|seats|{'|'.join(KEYS)})\s*:", re.M)
+_OUR_KEY = re.compile(rf"^(?:scenarios|seats|characters|{'|'.join(KEYS)})\s*:", re.M)
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Outcome:
 class Loaded:
     game: Game | None
     diagnostics: Sequence[Diagnostic]
+    recording: references.Recording
 
     @property
     def errors(self) -> int:
@@ -43,14 +45,29 @@ class Loaded:
 def load(setup: Setup, blame: Path | None = None) -> Loaded:
     """A file that cannot be read is a fault of `blame`. A wrong flag is a `SetupError`."""
     try:
-        game = setup.load()
+        with references.recorded() as recording:
+            game = setup.load()
     except ScriptError as error:
-        return Loaded(None, error.diagnostics)
+        faults = list(error.diagnostics)
+        if setup.base and recording.symbols:
+            from talespin.checking.whole_set import faults as faults_of_set
+
+            faults += faults_of_set(recording.symbols, faults)
+        return Loaded(None, faults, recording)
     except SetupError as error:
         if blame is None or str(blame) not in str(error):
             raise
-        return Loaded(None, [_whole_file(blame, error)])
-    return Loaded(game, [*game.warnings, *text.check_phrases(game)])
+        return Loaded(None, [_whole_file(blame, error)], recording)
+    return Loaded(game, [*game.warnings, *text.check_phrases(game)], recording)
+
+
+def follow(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple[Plan, Loaded]:
+    """The reading of some files that has the fewest errors, the first on a tie."""
+    best = load(plan.setup, plan.paths[0])
+    for other in plan.fallbacks:
+        if best.errors and (loaded := load(other.setup, plan.paths[0])).errors < best.errors:
+            plan, best = other, loaded
+    return plan, best
 
 
 def check_paths(
@@ -100,10 +117,11 @@ class _Run:
         if file.suffix.lower() != ".py":
             return bool(_OUR_KEY.search(content))
         is_plugin = bool(re.search(r"^\s*@(talespin\.)?hookimpl", content, re.M))
-        if is_plugin and not self.trust:
+        trusted = self.trust or file.resolve().parent == files.shipped_folder("plugins").resolve()
+        if is_plugin and not trusted:
             why = "Python runs only if it is named by itself, or with --trust"
             self.outcome.skipped.append((str(file), why))
-        return is_plugin and self.trust
+        return is_plugin and trusted
 
     def load(self, setup: Setup, blame: Path | None = None) -> Loaded:
         if setup not in self.games:
@@ -111,10 +129,7 @@ class _Run:
         return self.games[setup]
 
     def follow(self, plan: Plan) -> None:
-        best = self.load(plan.setup, plan.paths[0])
-        for other in plan.fallbacks:
-            if best.errors and self.load(other.setup, plan.paths[0]).errors < best.errors:
-                plan, best = other, self.games[other.setup]
+        plan, best = follow(plan, self.load)
         self.outcome.diagnostics += best.diagnostics
         self.outcome.checked += [(str(path), plan.role) for path in plan.paths]
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from talespin.errors import did_you_mean
 from talespin.kernel.types import CARDS, SEATS, Type
-from talespin.language import expressions, functions, ir, names, nodes, values, verbs
+from talespin.language import expressions, functions, ir, names, nodes, references, values, verbs
 from talespin.language import symbols as sym
 from talespin.language.scope import FAULTY, Feasibility, Scope, Typed
+
+_STATEMENTS = ("let", "set", "if", "else", "for", "repeat", "while", "may", "ask", "until")
 
 
 class Called(NamedTuple):
@@ -68,16 +70,39 @@ def lower(scope: Scope, node: nodes.Call, test: Feasibility | None) -> Called:
         return _call_action(scope, node, action, test)
     if name in verbs.VERBS:
         return verbs.lower(scope, node)
-    if name in ("needs", "skip", "during"):
-        scope.error(node.position, f"`{name}` belongs on the opening lines of an action")
-    else:
-        known = [*scope.symbols.actions.names(), *verbs.VERBS]
-        known += ["let", "set", "if", "else", "for", "repeat", "while", "may", "ask", "until"]
-        hint = did_you_mean(name, known)
-        if name in ("before", "after", "instead", "modify", "forbid", "offer"):
-            hint = "; a rule inside an ability goes under `until ...:`"
-        scope.error(node.position, f"there is no action `{name}`{hint}")
+    references.offer_all(node.verb, "action", scope.symbols.actions.names())
+    references.offer_all(node.verb, "verb", verbs.VERBS)
+    scope.error(node.position, _no_such_action(scope, node))
     return Called([])
+
+
+def leaves(scope: Scope, node: nodes.Call) -> bool:
+    """Whether the statement after this one is out of reach."""
+    name = node.verb.text
+    jumps = ("break", "continue") if scope.loops else ()
+    return name in ("return", "fail", *jumps) and not _action(scope, name)
+
+
+def _no_such_action(scope: Scope, node: nodes.Call) -> str:
+    name, symbols = node.verb.text, scope.symbols
+    if name in ("needs", "skip", "during"):
+        return f"`{name}` belongs on the opening lines of an action"
+    if name == "requires":
+        return "`requires` lines up with the card's abilities; here, write `if`"
+    if name in ("you", "this") or name in scope.visible():
+        if isinstance(node.first, nodes.Name) and node.first.text == "may":
+            return "write `may:`, then what may be done"
+        return f"a line starts with its verb; name `{name}` after it, as in `VERB by {name}`"
+    hint = did_you_mean(name, [*symbols.actions.names(), *verbs.VERBS, *_STATEMENTS])
+    if name in ("before", "after", "instead", "modify", "forbid", "offer"):
+        hint = "; a rule inside an ability goes under `until ...:`"
+    elif name in symbols.values:
+        hint = f"; it is a value, so change it with `modify {name}`"
+    elif name in ("pass", "none", "noop"):
+        hint = "; to do nothing, write `nothing`"
+    elif name in ("choose", "pick", "select"):
+        hint = "; a seat makes a choice with `ask`"
+    return f"there is no action `{name}`{hint}"
 
 
 def arguments_by_preposition(
@@ -93,6 +118,7 @@ def arguments_by_preposition(
     for argument in node.arguments:
         word = argument.preposition
         if word.text not in allowed:
+            references.offer_all(word, "preposition", filter(None, allowed))
             scope.error(word.position, f"`{verb}` does not take `{word.text}`: write `{usage}`")
         elif word.text in given:
             scope.error(word.position, f"`{word.text}` is given twice")
@@ -104,6 +130,7 @@ def _call_action(
     scope: Scope, node: nodes.Call, action: sym.Action, test: Feasibility | None
 ) -> Called:
     context, position, report = scope.context, node.position, scope.unit.report
+    scope.symbols.meanings[node.verb] = action
     names.check_occasion(scope, node.verb, action.during)
     errors, mark = report.errors, len(context.reads)
     allowed = [parameter.preposition for parameter in action.given]
@@ -125,7 +152,10 @@ def _call_action(
                 position, f"`{action.name}` needs its {parameter.name}: write `{action.usage}`"
             )
         arguments.append(code or ir.NONE)
-    callee = scope.unit.callee(action)
+    callee, uses = scope.unit.callee(action), scope.unit.uses
+    uses.called.add(action)
+    if action.key == "window":
+        uses.opened.add(arguments[1].value if isinstance(arguments[1], ir.Const) else None)
     if test and callee.needs and test.foresees(context.reads[mark:]):
         test.require(position, ir.Call(callee.needs, arguments))
     statements: list[ir.Stmt] = [ir.Invoke(position, callee.entry, arguments)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from talespin import limits
 from talespin.errors import did_you_mean
-from talespin.language import nodes
+from talespin.language import nodes, references
 from talespin.language import symbols as sym
 from talespin.language.constants import Constants
 from talespin.language.overlays import Definitions, Layered, Merged
@@ -17,37 +17,65 @@ from talespin.language.report import Report
 def declare(definitions: Definitions, constants: Constants) -> None:
     total = 0
     for merged in definitions.of("card"):
-        if card := _card(merged, constants):
-            constants.symbols.cards[card.name] = card
-            if total <= limits.CARDS < total + card.fields["copies"]:
-                message = f"this takes the set past the limit of {limits.CARDS:,} cards"
-                constants.report.error(card.position, message)
-            total += card.fields["copies"]
+        card = constants.symbols.cards[merged.first.name.text] = _card(merged, constants)
+        if total <= limits.CARDS < total + card.fields["copies"]:
+            message = f"this takes the set past the limit of {limits.CARDS:,} cards"
+            constants.report.error(card.position, message)
+        total += card.fields["copies"]
+    for merged in (each for each in definitions.duplicates if each.first.category == "card"):
+        twin = _card(merged, constants)
+        abilities = [line for line in twin.lines if isinstance(line.node, nodes.Ability)]
+        for line in (*twin.refused, *abilities):
+            _refuse(constants.symbols.cards[twin.name], line, constants.report)
 
 
-def _card(merged: Merged, constants: Constants) -> sym.Card | None:
+def _card(merged: Merged, constants: Constants) -> sym.Card:
     symbols, report = constants.symbols, constants.report
-    name = merged.first.name
-    kind = _kind(merged, symbols, report)
-    if kind is None:
-        return None
+    name, errors = merged.first.name, report.errors
+    kind = _kind(merged, symbols, report) or _any_kind(merged, symbols)
     if not name.text or name.text == "none":
         report.error(name.position, "a card needs a name, and `none` is not one")
     defaults = {field.name: field.default for field in symbols.fields}
     card = sym.Card(name.text, name.position, merged.layer, kind, defaults, {}, [])
     for version in merged.versions:
         _assign(card, version.node, constants)
-        lines = [line for line in version.node.lines if _allowed(card, line, symbols, report)]
+    is_sound = report.errors == errors
+    for version in merged.versions:
+        lines = []
+        for line in version.node.lines:
+            if _allowed(card, line, symbols, report):
+                lines.append(line)
+            elif line.name.text in symbols.fields:
+                is_sound = False
+            else:
+                _refuse(card, Layered(line, version.layer), report)
         for line in lines:
             card.lines = _without(card, line, report)
         card.lines += [
             Layered(x, version.layer) for x in lines if not isinstance(x, nodes.Omission)
         ]
-    for missing in sorted(kind.expected_fields - set(card.given)):
+    for missing in sorted(kind.expected_fields - set(card.given)) if is_sound else ():
         report.warning(
             card.position, f"this {kind.name} has no `{missing}`, which each should have"
         )
     return card
+
+
+def _any_kind(merged: Merged, symbols: sym.Symbols) -> sym.Kind:
+    """Stands in for a faulty kind, so that the rest of the card can still be checked."""
+    fields, abilities = set(symbols.fields.names()), set(symbols.abilities.names())
+    identity = ("these", merged.first.position, merged.layer)
+    return sym.Kind(*identity, set(), fields, set(), abilities, stays_in_play=True)
+
+
+def _refuse(card: sym.Card, line: Layered[nodes.Ability], report: Report) -> None:
+    """Its body is still checked, and a later ability may have meant to use the names it makes."""
+    card.refused.append(line)
+    for statement in nodes.walk(line.node.body):
+        made = [statement.name] if isinstance(statement, nodes.Let) else []
+        made += [arm.variable for arm in getattr(statement, "arms", ()) if arm.variable]
+        for name in made:
+            report.excuse_name(name.text)
 
 
 def _kind(merged: Merged, symbols: sym.Symbols, report: Report) -> sym.Kind | None:
@@ -73,7 +101,13 @@ def _assign(card: sym.Card, node: nodes.Card, constants: Constants) -> None:
     for assignment in node.assignments:
         name = assignment.name
         field = symbols.fields.get(name.text)
-        if field is None:
+        if field is None and name.text in symbols.abilities:
+            report.error(name.position, f"`{name.text}` is an ability, so it takes `:`, not `=`")
+        elif field is None and name.text in ("name", "kind"):
+            advice = f'`card "NAME" is {card.kind.name}:`'
+            report.error(name.position, f"a card's {name.text} goes on its first line: {advice}")
+        elif field is None:
+            references.offer_all(name, "field of this kind", card.kind.fields)
             own = did_you_mean(name.text, card.kind.fields)
             report.unknown(name, "field", card.kind.fields if own else symbols.fields.names())
         elif name.text not in card.kind.fields:
@@ -81,7 +115,10 @@ def _assign(card: sym.Card, node: nodes.Card, constants: Constants) -> None:
         elif name.text in seen:
             report.error(name.position, f"`{name.text}` is given twice")
         else:
+            errors = report.errors
             value = constants.value(assignment.value, field.type, f"`{name.text}`", field.bounds)
+            if report.errors == errors:
+                symbols.meanings[name] = field
             card.fields[name.text], card.given[name.text] = value, name.position
         seen.add(name.text)
 
@@ -104,10 +141,16 @@ def _allowed(card: sym.Card, line: nodes.CardLine, symbols: sym.Symbols, report:
     errors, name = report.errors, line.name
     ability = symbols.abilities.get(name.text)
     if ability is None:
-        report.unknown(name, "ability", symbols.abilities.names())
+        references.offer_all(name, "field of this kind", card.kind.fields)
+        references.offer_all(name, "ability of this kind", card.kind.abilities)
+        if name.text in symbols.fields:
+            report.error(name.position, f"a field takes `=`, not `:`; write `{name.text} = ...`")
+        else:
+            report.unknown(name, "ability", symbols.abilities.names())
         return False
     if name.text not in card.kind.abilities:
         _not_for_kind(card, name, [k for k in symbols.kinds if name.text in k.abilities], report)
+    symbols.meanings[name] = ability
     _check_numbers(line, ability, report)
     if line.windows and not ability.timed:
         report.error(line.windows[0].position, f"`{name.text}` cannot name a window")

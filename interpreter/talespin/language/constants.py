@@ -10,7 +10,7 @@ from talespin import limits
 from talespin.errors import SetupError, did_you_mean
 from talespin.kernel import types
 from talespin.kernel.types import FLAG, NUMBER, SEAT, TEXT, UNKNOWN, Type
-from talespin.language import nodes
+from talespin.language import nodes, references
 from talespin.language.report import Report
 from talespin.language.symbols import Option, Symbols
 
@@ -56,6 +56,8 @@ class Constants:
             return kind.default
         if found != kind and not (found == types.NONE and kind.admits_none):
             hint = "; put it in [brackets]" if kind.element == found else ""
+            if found == TEXT and (kind.is_enum or kind in (NUMBER, FLAG)):
+                hint = "; leave out the quotes"
             self.report.error(
                 node.position, f"{what} must be {kind.spoken}, not {found.spoken}{hint}"
             )
@@ -105,6 +107,7 @@ class Constants:
         if text == "none":
             return 0, types.NONE
         if option := symbols.options.get(text):
+            symbols.meanings[name] = option
             return option.value, option.type
         if text in symbols.seats:
             return symbols.seats[text], SEAT
@@ -113,8 +116,11 @@ class Constants:
         elif owner := enum_with(text, symbols):
             return text, owner
         elif expected in (TEXT, FLAG):
+            references.offer_all(name, "name", _FLAGS if expected == FLAG else ())
             wanted = f'text goes in quotes: "{text}"' if expected == TEXT else "write true or false"
             self.report.error(name.position, f"`{text}` means nothing here; {wanted}")
+        elif expected == NUMBER and not did_you_mean(text, symbols.options.names()):
+            self.report.error(name.position, f"`{text}` means nothing here; write it in digits")
         else:
             self.report.unknown(name, "option", symbols.options.names())
         return 0, UNKNOWN
@@ -126,6 +132,7 @@ def enum_with(member: str, symbols: Symbols) -> Type | None:
 
 def unknown_member(name: nodes.Name, kind: Type, symbols: Symbols, report: Report) -> None:
     members = symbols.enums[kind.name]
+    references.offer_all(name, kind.name.lower(), members)
     if kind == types.KEYWORD and not did_you_mean(name.text, members):
         advice = f"to make one, write `keyword {name.text}` at the top of the file"
         report.error(name.position, f"there is no keyword `{name.text}`; {advice}")

@@ -8,7 +8,7 @@ from typing import Any
 from talespin.errors import Position, SetupError, did_you_mean
 from talespin.kernel import types
 from talespin.kernel.program import Per, VariableSpec, Visibility, ZoneSpec
-from talespin.language import constants, nodes, signatures, traits
+from talespin.language import constants, nodes, references, signatures, traits
 from talespin.language import symbols as sym
 from talespin.language.overlays import Definitions, Merged
 from talespin.language.report import Report
@@ -38,6 +38,7 @@ def _identity(merged: Merged) -> tuple[str, Position, int]:
 class Declarer:
     def __init__(self, definitions: Definitions, symbols: sym.Symbols, report: Report) -> None:
         self.definitions, self.symbols, self.report = definitions, symbols, report
+        references.begin(symbols)
         self.constants = constants.Constants(symbols, report)
         self.occasions = [
             sym.ANY_TIME,
@@ -95,6 +96,7 @@ class Declarer:
             name = merged.first.name
             if name.text in enums:
                 self.report.error(name.position, f"`{name.text}` is already a type")
+                continue
             enums[name.text] = list(
                 dict.fromkeys(member.text for member in merged.every("members"))
             )

@@ -15,13 +15,14 @@ from talespin.kernel.types import (
     FLAG,
     NONE,
     NUMBER,
+    SEAT,
     TEXT,
     UNKNOWN,
     ZONE,
     Type,
     list_of,
 )
-from talespin.language import functions, ir, names, nodes
+from talespin.language import conditions, functions, ir, names, nodes
 from talespin.language.call_graph import parts
 from talespin.language.scope import FAULTY, Scope, Typed
 
@@ -54,7 +55,10 @@ def _lower(scope: Scope, node: nodes.Expression, expected: Type | None) -> Typed
         case nodes.Apply():
             return functions.apply(scope, node)
         case nodes.Binary():
-            return _binary(scope, node)
+            typed = _binary(scope, node)
+            if typed.type == FLAG:
+                conditions.check(scope, node)
+            return typed
         case nodes.Unary(_, "not", operand):
             return Typed(ir.negation(condition(scope, operand)), FLAG)
         case nodes.Unary(_, _, operand):
@@ -105,6 +109,12 @@ def _advice(found: Type, expected: Type) -> str:
         return f"; did you mean `count(...){' > 0' if expected == FLAG else ''}`?"
     if expected == FLAG:
         return "; compare it, as in `... > 0`" if found == NUMBER else "; compare it with `==`"
+    if (found, expected) == (SEAT, ZONE):
+        return "; name one of its zones, after a dot"
+    if (found, expected) == (TEXT, CARD):
+        return '; to find a card by its name, write `first(ZONE where it.name == "...")`'
+    if found == TEXT and (expected.is_enum or expected == NUMBER):
+        return "; leave out the quotes"
     if expected.element == found:
         return "; put it in [brackets]"
     return ""
@@ -115,7 +125,10 @@ def expect(scope: Scope, node: nodes.Expression, expected: Type, what: str) -> i
 
 
 def condition(scope: Scope, node: nodes.Expression) -> ir.Expr:
-    return expect(scope, node, FLAG, "a condition")
+    code = expect(scope, node, FLAG, "a condition")
+    if code is ir.FALSE and isinstance(node, nodes.Name):
+        scope.unit.report.warning(node.position, "this is never true: it is `false`")
+    return code
 
 
 def as_list(typed: Typed) -> Typed:
@@ -189,13 +202,30 @@ def _is_kind(scope: Scope, node: nodes.IsKind) -> Typed:
         if typed.type != CARD or name == "none" or scope.lookup(name):
             sign = "!=" if node.negated else "=="
             scope.error(node.kind.position, f"`is` tests a card's kind; write `{sign} {name}`")
+        elif advice := _test_of_field(scope, name):
+            scope.error(node.kind.position, f"`is` tests a card's kind; write `{advice}`")
         else:
             scope.unit.report.unknown(node.kind, "kind", kinds.names())
         return Typed(ir.FALSE, FLAG)
+    scope.symbols.meanings[node.kind] = kinds[name]
     card = fit(scope, node.subject, typed, CARD, "what comes before `is`")
     table = scope.unit.by_face(kinds[name], False, lambda face: name in face.kind.lineage)
     test = ir.op("_0[s.faces[_1]]", table, card)
     return Typed(ir.negation(test) if node.negated else test, FLAG)
+
+
+def _test_of_field(scope: Scope, word: str) -> str | None:
+    """How to test a card for a word that one of its fields can hold."""
+    for field in scope.symbols.fields:
+        if word == field.name and field.type == FLAG:
+            return f"CARD.{word}"
+        if word in scope.symbols.enums.get((field.type.element or field.type).name, ()):
+            return (
+                f"{word} in CARD.{field.name}"
+                if field.type.element
+                else f"CARD.{field.name} == {word}"
+            )
+    return None
 
 
 def _common(
@@ -271,6 +301,7 @@ def _arithmetic(scope: Scope, node: nodes.Binary, first: ir.Expr, second: ir.Exp
     if sign in _SUMS:
         return Typed(ir.op(_SUMS[sign], first, second), NUMBER)
     if sign == "..":
+        _check_range(scope, node)
         return Typed(ir.call(arithmetic.numbers, first, second), list_of(NUMBER))
     if sign == "*":
         return Typed(ir.call(arithmetic.sized, ir.op("_0 * _1", first, second)), NUMBER)
@@ -281,6 +312,13 @@ def _arithmetic(scope: Scope, node: nodes.Binary, first: ir.Expr, second: ir.Exp
     return Typed(ir.op(_DIVISIONS[sign], first, second), NUMBER)
 
 
+def _check_range(scope: Scope, node: nodes.Binary) -> None:
+    match node.left, node.right:
+        case nodes.Number(_, first), nodes.Number(_, last) if first > last:
+            message = f"this holds no numbers; write the lower one first: {last}..{first}"
+            scope.unit.report.warning(node.position, message)
+
+
 def _membership(scope: Scope, node: nodes.Binary) -> Typed:
     template = _MEMBERSHIPS[node.operator]
     if isinstance(node.right, nodes.Binary) and node.right.operator == "..":
@@ -288,6 +326,7 @@ def _membership(scope: Scope, node: nodes.Binary) -> Typed:
             expect(scope, part, NUMBER, "each part of a range")
             for part in (node.left, node.right.left, node.right.right)
         )
+        _check_range(scope, node.right)
         within = ir.op("_1 <= _0 <= _2", number, low, high)
         return Typed(within if node.operator == "in" else ir.negation(within), FLAG)
     items, element = listed(scope, node.right, "what follows `in`")

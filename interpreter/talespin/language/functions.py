@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from talespin.errors import did_you_mean
 from talespin.kernel import abilities, arithmetic
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, SEATS, UNKNOWN, WINDOW, list_of
-from talespin.language import asks, expressions, ir, nodes, values
+from talespin.language import asks, expressions, ir, nodes, references, values
 from talespin.language import symbols as sym
 from talespin.language.scope import FAULTY, Scope, Typed
 from talespin.language.unit import REQUIRES
@@ -53,10 +53,13 @@ def apply(scope: Scope, node: nodes.Apply) -> Typed:
         ]
         return values.call(scope, node.function, value, given)
     if function is None:
+        references.offer_all(node.function, "function", FUNCTIONS)
+        references.offer_all(node.function, "value", symbols.values.names())
         hint = did_you_mean(name, [*FUNCTIONS, *symbols.values.names()])
         if name in symbols.actions:
             hint = f"; `{name}` is an action, which goes on a line of its own"
         return scope.error(node.position, f"there is no function or value `{name}`{hint}")
+    symbols.meanings[node.function] = references.Candidate(name, "function")
     if len(node.arguments) not in function.counts:
         return scope.error(node.position, f"wrong number of arguments: write `{function.usage}`")
     return function.lower(scope, node)
@@ -247,6 +250,8 @@ def ability_named(
         return None
     if node.text not in known:
         scope.unit.report.unknown(node, "ability", known.names())
+        return None
+    scope.symbols.meanings[node] = known[node.text]
     return known.get(node.text)
 
 

@@ -23,10 +23,12 @@ from talespin.kernel.types import (
     UNKNOWN,
     ZONE,
     Type,
+    enum,
     list_of,
 )
-from talespin.language import constants, expressions, ir, nodes, values
+from talespin.language import constants, expressions, ir, nodes, references, values
 from talespin.language import symbols as sym
+from talespin.language.references import Candidate, Local
 from talespin.language.scope import FAULTY, Scope, Typed
 
 BUILT_IN_NAMES = {
@@ -56,6 +58,8 @@ BUILT_IN_MEMBERS: dict[Type, dict[str, tuple[Type, str | ir.Target, str]]] = {
     },
     ZONE: {"owner": (SEAT, "s.program.zones[_0].owner", "The seat whose zone it is.")},
 }
+_ALIASES = {"me": "you", "I": "you", "self": "this", "yes": "true", "no": "false", "null": "none"}
+_ALIASES |= {word: str(n) for n, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 
 
 def declared(scope: Scope, name: str) -> sym.Symbol | None:
@@ -80,22 +84,46 @@ def bare(scope: Scope, node: nodes.Name, expected: Type | None) -> Typed:
         and name in symbols.enums[wanted.name]
         and not (binding and binding.type == wanted)
     ):
-        return Typed(ir.Const(name), wanted)
+        return _enum_member(scope, node, wanted)
     if binding:
         scope.context.reads.append(binding)
+        symbols.meanings[node] = Local(name, binding.type, binding.position)
         return Typed(binding.code, binding.type)
     symbol = declared(scope, name)
     built_in = _built_in(name, symbols)
     if symbol and (symbol.layer <= scope.layer or not built_in):
+        symbols.meanings[node] = symbol
         return _global(scope, node, symbol, expected)
     if built_in:
+        symbols.meanings[node] = Candidate(name, "name")
         return built_in
     if kind := constants.enum_with(name, symbols):
-        return Typed(ir.Const(name), kind)
+        return _enum_member(scope, node, kind)
     if wanted.is_enum:
         constants.unknown_member(node, wanted, symbols, scope.unit.report)
         return FAULTY
-    return scope.error(node.position, _unknown(scope, name))
+    references.offer(node, _in_reach(scope))
+    return scope.error(node.position, _unknown(scope, name, expected))
+
+
+def _enum_member(scope: Scope, node: nodes.Name, kind: Type) -> Typed:
+    scope.symbols.meanings[node] = Candidate(node.text, "member of an enum", kind)
+    return Typed(ir.Const(node.text), kind)
+
+
+def _in_reach(scope: Scope) -> Iterator[Candidate]:
+    """Every word that could stand alone here."""
+    symbols = scope.symbols
+    for name, binding in scope.visible().items():
+        if name.isidentifier():
+            yield Candidate(name, "local", binding.type)
+    for table in (symbols.options, symbols.variables, symbols.zones, symbols.values):
+        for symbol in table:
+            if not isinstance(symbol, sym.Variable | sym.Zone) or symbol.spec.per == "game":
+                yield Candidate(symbol.name, type(symbol).__name__.lower())
+    yield from (Candidate(name, "name") for name in (*BUILT_IN_NAMES, *symbols.seats))
+    for kind, words in symbols.enums.items():
+        yield from (Candidate(word, "member of an enum", enum(kind)) for word in words)
 
 
 def _built_in(name: str, symbols: sym.Symbols) -> Typed | None:
@@ -114,7 +142,7 @@ def _built_in(name: str, symbols: sym.Symbols) -> Typed | None:
     }[name]
 
 
-def _unknown(scope: Scope, name: str) -> str:
+def _unknown(scope: Scope, name: str, expected: Type | None) -> str:
     symbols = scope.symbols
     if name == "it":
         return "`it` names the item only after `where`, or in a function such as `best(xs, ...)`"
@@ -122,18 +150,24 @@ def _unknown(scope: Scope, name: str) -> str:
         return "`this` is the card that an ability is on, and this is not on a card"
     if name in symbols.kinds:
         return f"`{name}` is a kind; test for it with `... is {name}`"
+    if name == "value":
+        return "`value` is the answer so far only in a `modify` or an `amend value`"
     if name in symbols.fields or name in symbols.variables:
         return f"`{name}` belongs to a card; say which, as in `this.{name}`"
     if name in symbols.cards:
         return f'a card\'s name goes in quotes, as in `card.name == "{name}"`'
     if name in symbols.actions:
         return f"`{name}` is an action; keep its result first, with `let result = {name} ...`"
-    tables = (symbols.options, symbols.variables, symbols.zones, symbols.values)
-    known = [*scope.visible_names(), *BUILT_IN_NAMES, *symbols.seats]
-    known += [each for table in tables for each in table.names()]
-    known += [member for members in symbols.enums.values() for member in members]
-    here = ", ".join(sorted({each for each in scope.visible_names() if each.isidentifier()}))
-    return f"there is no name `{name}` here{did_you_mean(name, known) or f'; there are: {here}'}"
+    if name in _ALIASES:
+        return f"there is no name `{name}` here; write `{_ALIASES[name]}`"
+    own = [each.name for each in (*symbols.zones, *symbols.variables) if each.spec.per == "seat"]
+    hint = did_you_mean(name, [*(each.name for each in _in_reach(scope)), *own])
+    if expected in (ZONE, CARDS):
+        hint = did_you_mean(name, symbols.zones.names()) or hint
+    if expected == SEAT and hint in ("", "; did you mean `opponents`?"):
+        hint = f"; give a seat this name first, with `for {name} in opponents:` or an `ask`"
+    here = ", ".join(sorted(each for each in scope.visible() if each.isidentifier()))
+    return f"there is no name `{name}` here{hint or f'; there are: {here}'}"
 
 
 def _global(scope: Scope, node: nodes.Name, symbol: sym.Symbol, expected: Type | None) -> Typed:
@@ -167,7 +201,9 @@ def check_occasion(scope: Scope, node: nodes.Name, during: str | None) -> None:
     possible = scope.context.during
     if during and possible is not None and not possible & {during, sym.ANY_TIME}:
         windows = [each.name for each in scope.symbols.windows if during in each.during]
-        advice = f"; name a window in which it is: {', '.join(windows)}" if windows else ""
+        ability, advice = scope.context.ability, ""
+        if windows and ability and ability.timed:
+            advice = f"; write `{ability.name} when` and one of {', '.join(windows)}"
         message = f"`{node.text}` belongs to `{during}`, which cannot be under way here{advice}"
         scope.error(node.position, message)
 
@@ -196,10 +232,13 @@ def _member_of(scope: Scope, node: nodes.Member, subject: Typed, expected: Type 
     built_in = BUILT_IN_MEMBERS.get(subject.type, {}).get(name)
     if built_in and not (symbol and symbol.layer <= scope.layer):
         kind, how, _ = built_in
+        symbols.meanings[node.name] = Candidate(name, "member", subject.type)
         if how is marks.controller and as_it_was:
             how = marks.last_controller
         code = ir.op(how, subject.code) if isinstance(how, str) else ir.call(how, subject.code)
         return Typed(code, kind)
+    if symbol:
+        symbols.meanings[node.name] = symbol
     if isinstance(symbol, sym.Field):
         table = scope.unit.by_face(symbol, symbol.default, lambda card: card.fields[name])
         return Typed(ir.op("_0[s.faces[_1]]", table, subject.code), symbol.type)
@@ -216,9 +255,12 @@ def _member_of(scope: Scope, node: nodes.Member, subject: Typed, expected: Type 
         *BUILT_IN_MEMBERS.get(subject.type, ()),
         *(s.name for s in members(symbols, subject.type)),
     ]
+    references.offer(node.name, (Candidate(each, "member", subject.type) for each in known))
     other = {CARD: SEAT, SEAT: CARD}.get(subject.type)
     elsewhere = f"; {other.spoken} does" if other and member_symbol(scope, other, name) else ""
     hint = elsewhere or did_you_mean(name, known)
+    if name in ("count", "size", "length") and not elsewhere:
+        hint = "; to count cards, write `count(...)` round them"
     return scope.error(node.name.position, f"{subject.type.spoken} has no `{name}`{hint}")
 
 

@@ -62,6 +62,7 @@ class Definitions:
     rules: list[Layered[nodes.Rule] | Merged] = field(default_factory=list)
     keywords: list[nodes.Name] = field(default_factory=list)
     phrases: list[Layered[nodes.Phrase]] = field(default_factory=list)
+    duplicates: list[Merged] = field(default_factory=list)  # faulted, but worth checking too
 
     def of(self, category: str) -> Iterator[Merged]:
         for namesakes in self.named.get(category, {}).values():
@@ -130,6 +131,7 @@ def _define(merged: Definitions, node: nodes.Definition, layer: int, report: Rep
         if category not in _MAY_HIDE or earlier.layer == layer:
             message = f"{category} `{name}` is already defined, at {where}; {advice}"
             report.error(node.position, message)
+            merged.duplicates.append(Merged([Layered(node, layer)]))
             return
         report.warning(node.position, f"this hides the {category} `{name}` at {where}; {advice}")
     namesakes.append(Merged([Layered(node, layer)]))

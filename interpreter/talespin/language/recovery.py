@@ -22,13 +22,15 @@ from talespin.language.syntax_errors import SyntaxFault
 # The declarations in some text, and its faults of a kind that do not stop the parser.
 Parsed = tuple[list[nodes.Declaration], list[SyntaxFault]]
 Parse = Callable[[str], Parsed]
+_Bracket = tuple[int, int, str]  # the index of its line, its offset there, and itself
 
 _DECLARATION_START = re.compile(rf"^(?=(?:{'|'.join(slips.DECLARATIONS)})[ \t]+[\w\"“])", re.M)
 _LINE_STAND_INS = ("if true: _", "_ = 0", "_: _", "forbid _", "let _ = 0", "_", '""', "")
 _HEAD_STAND_INS = ("if true:", "_:", "ask you:", "until end of _:", "modify _:", "offer in _:")
 _TOP_STAND_INS = ('card "_":', "action _:", "rule _:", "value _:", "kind _:", "phrase _:")
 _NAMED_IN_A_LINE = re.compile(r"(?i:let|for)\s+(\w+)|(\w+)\s*(?:=(?!=)|\bin\b)")
-_SLIPS_IN_A_LINE = 3
+_SLIPS_IN_A_LINE = 4
+_LINES_AHEAD = 14
 _LONGEST_LINE = 400
 _LONGEST_RUN = 12  # of lines that are moved in or out together
 _PATIENCE = 600_000  # characters parsed while mending one file
@@ -65,7 +67,7 @@ class _Declaration:
         self.file, self.lines, self.above = file, lines, above
 
     def read(self) -> None:
-        file, stand_ins, mended = self.file, set(), set()
+        file, stand_ins, mended = self.file, set[int](), set[int]()
         while isinstance(parsed := self.parse(self.lines), SyntaxFault):
             at, fault = self.blame(parsed)
             hopeless = at.start in mended or fault.about == "limit" or file.patience < 0
@@ -106,102 +108,121 @@ class _Declaration:
     def blame(self, fault: SyntaxFault) -> tuple[range, SyntaxFault]:
         """The lines that brackets join to the faulty one, or else a bracket that is left open."""
         index = min(max(fault.line - self.above - 1, 0), len(self.lines) - 1)
-        opened: list[tuple[int, int, str]] = []
-        start = 0
-        for n, line in enumerate(self.lines):
-            start = start if opened else n
-            for sign in re.finditer(r"[][()]", slips.masked(line)):
-                if sign[0] in "([":
-                    opened.append((n, sign.start(), sign[0]))
-                elif opened:
-                    opened.pop()
-            if n >= index and not opened:
-                return range(start, n + 1), fault
+        self.file.patience -= sum(map(len, self.lines))
+        span = next(each for each in _logical_lines(self.lines) if index in each)
+        opened: list[_Bracket] = []
+        for n in span:
+            _follow_brackets(opened, n, self.lines[n])
+        if not opened:
+            return span, fault
         n, column, bracket = opened[0]
         if fault.about == "limit" or "quote" in fault.message:
-            return range(index, index + 1), fault
-        message = f"this `{bracket}` is never closed"
-        return range(start, max(n + 1, index)), SyntaxFault(self.number(n), column + 1, message)
+            return range(span.start, index + 1), fault
+        unclosed = SyntaxFault(self.number(n), column + 1, f"this `{bracket}` is never closed")
+        return range(span.start, max(n + 1, index)), unclosed
 
     def mend(self, at: range, fault: SyntaxFault) -> _Mending | None:
-        corrected = self.corrected(at, fault)
+        self.focus(at)
         if fault.about == "indentation":
             # The line above may have been meant to open a block.
-            above = max((n for n in range(at.start) if slips.masked(self.lines[n])), default=0)
-            colon = self.corrected(range(above, above + 1), fault, only="a `:` is missing at")
+            colon = self.corrected(max(self.leading, default=0), only="a `:` is missing at")
             choices = [*colon, *self.moved(at.start, fault)]
         elif fault.about == "empty block":
-            choices = [*self.moved(self.next_line(at.stop), fault), *corrected]
+            choices = self.moved(self.next_line(at.stop), fault)
+        elif "never closed" in fault.message:
+            choices = []
         else:
-            moved = [] if width_of(self.lines[at.start]) else self.moved(at.start, fault)
-            choices = [*moved, *corrected]
-        return self.best(at, choices) or self.best(
-            at, list(self.stood_in(at, fault)), any_gain=True
-        )
+            choices = [] if width_of(self.lines[at.start]) else self.moved(at.start, fault)
+            choices += self.corrected(min(max(fault.line - self.above - 1, at.start), at[-1]))
+        heads, whole = self.stood_in(at, fault)
+        return self.best(at, choices) or self.best(at, heads) or self.best(at, whole)
 
-    def best(
-        self, at: range, choices: Sequence[_Mending], any_gain: bool = False
-    ) -> _Mending | None:
+    def focus(self, at: range) -> None:
+        """Trials need only these lines, a few below, and those above that open their blocks."""
+        self.window = range(at.start, at.stop + _LINES_AHEAD)
+        self.leading: dict[int, range] = {}
+        narrowest = math.inf
+        for span in reversed(list(_logical_lines(self.lines[: at.start]))):
+            if slips.masked(line := self.lines[span.start]) and width_of(line) < narrowest:
+                self.leading[span.start], narrowest = span, width_of(line)
+
+    def trial(self, lines: list[str]) -> SyntaxFault | None:
+        kept = {n for span in (*self.leading.values(), self.window) for n in span}
+        shown = [line if n in kept else "" for n, line in enumerate(lines[: self.window.stop])]
+        self.file.patience -= sum(map(len, shown)) + len(lines) + self.above // 20
+        parsed = self.parse(shown)
+        return parsed if isinstance(parsed, SyntaxFault) else None
+
+    def reach(self, lines: list[str], at: range) -> float:
+        """The index of the line at which the parser stops. Half of one is for an empty block."""
+        fault, below = self.trial(lines), self.next_line(at.stop)
+        if fault is None:
+            return math.inf
+        index = fault.line - self.above - 1
+        if fault.about == "indentation" and index == below < len(lines):
+            return -1 if width_of(lines[below]) > width_of(lines[at.start]) else index
+        was_head = index == at[-1] and slips.masked(self.lines[index]).endswith(":")
+        changed = lines[at.start : at.stop] != self.lines[at.start : at.stop]
+        return index + 0.5 * (fault.about == "empty block" and was_head and changed)
+
+    def best(self, at: range, choices: Sequence[_Mending]) -> _Mending | None:
         """The first of those that take the parser furthest, if that is past these lines."""
-        chosen, furthest = None, float(at.stop - 1)
-        below = self.next_line(at.stop)
+        chosen, furthest = None, float(at[-1])
         for choice in choices:
-            if furthest == math.inf or self.file.patience < 0:
-                break
-            reach, about = self.reach(choice.lines)
-            misfits = about == "indentation" and reach == below and not any_gain
-            if reach > furthest and not misfits:
+            if furthest < math.inf and (reach := self.reach(choice.lines, at)) > furthest:
                 chosen, furthest = choice, reach
         return chosen
-
-    def reach(self, lines: list[str]) -> tuple[float, str]:
-        """The index of the line at which the parser stops, and why it does."""
-        self.file.patience -= sum(map(len, lines)) + self.above // 20
-        parsed = self.parse(lines)
-        if isinstance(parsed, SyntaxFault):
-            return parsed.line - self.above - 1, parsed.about
-        return math.inf, ""
 
     def next_line(self, start: int) -> int:
         filled = (n for n in range(start, len(self.lines)) if slips.masked(self.lines[n]))
         return next(filled, len(self.lines))
 
-    def with_line(self, index: int, line: str) -> list[str]:
-        return [*self.lines[:index], line, *self.lines[index + 1 :]]
-
-    def corrected(self, at: range, fault: SyntaxFault, only: str = "") -> list[_Mending]:
-        """Known slips, singly and then one after another for as long as each is a step forward."""
-        index = min(max(fault.line - self.above - 1, at.start), at.stop - 1)
+    def corrected(self, index: int, only: str = "") -> list[_Mending]:
+        """Known slips, singly and then one after another for as long as none is a step back."""
         if len(self.lines[index]) > _LONGEST_LINE:
             return []
-        start = _Mending(self.lines, ())
-        frontier = [(start, len(slips.masked(self.lines[index])) - fault.column)]
+        frontier = [(self.unread(self.lines, index), _Mending(self.lines, ()))]
         for _ in range(_SLIPS_IN_A_LINE):
             past, onward = [], []
-            for mending, unread in frontier[:4]:
+            for unread, mending in frontier[:3]:
                 for step in self.one_slip_on(mending, index, only):
-                    self.file.patience -= sum(map(len, step.lines))
-                    after = self.parse(step.lines)
-                    if not isinstance(after, SyntaxFault) or after.line > self.number(index):
+                    left = self.unread(step.lines, index)
+                    only_case = step.lines[index].lower() == mending.lines[index].lower()
+                    if left < 0:
                         past.append(step)
-                    elif after.line == self.number(index) and not step.guessed:
-                        left = len(slips.masked(step.lines[index])) - after.column
-                        onward += [(step, left)] if left < unread else []
+                    elif (left < unread or only_case) and not step.guessed:
+                        onward.append((left, step))
             if past:
                 return past
-            frontier = sorted(onward, key=lambda each: each[1])
+            frontier = sorted(onward, key=lambda each: each[0])
         return []
 
+    def unread(self, lines: list[str], index: int) -> float:
+        """How much of a line the parser does not get through; below 0 if it gets past."""
+        fault = self.trial(lines)
+        if (
+            fault
+            and fault.about == "indentation"
+            and self.reach(lines, range(index, index + 1)) < 0
+        ):
+            return 0  # it parses, but does not open the block that is below it
+        if fault is None or fault.line > self.number(index) or fault.about == "empty block":
+            return -1
+        on_it = fault.line == self.number(index)
+        return max(len(slips.masked(lines[index])) + 1 - fault.column, 0) if on_it else math.inf
+
     def one_slip_on(self, mending: _Mending, index: int, only: str) -> Iterator[_Mending]:
-        for each in slips.corrections(mending.lines[index]):
+        lines = mending.lines
+        openers = (lines[n] for n in self.leading if width_of(lines[n]) < width_of(lines[index]))
+        for each in slips.corrections(lines[index], next(openers, "")):
             if each.message.startswith(only) and self.file.patience > 0:
                 column = min(each.column, len(self.lines[index]) + 1)
-                fault = SyntaxFault(self.number(index), column, each.message)
-                guessed = range(index, index + each.is_guess)
-                yield _Mending(self.with_line(index, each.line), [*mending.faults, fault], guessed)
+                faults = [*mending.faults, SyntaxFault(self.number(index), column, each.message)]
+                new = [*lines[:index], each.line, *lines[index + 1 :]]
+                yield _Mending(new, faults, range(index, index + each.is_guess))
 
     def moved(self, start: int, fault: SyntaxFault) -> list[_Mending]:
-        """This line, and perhaps some of those after it, at each depth that it could be meant for."""
+        """This line, and perhaps some after it, at each depth that it could be meant for."""
         lines = self.lines
         if start >= len(lines):
             return []
@@ -234,16 +255,39 @@ class _Declaration:
             if depth != own
         ]
 
-    def stood_in(self, at: range, fault: SyntaxFault) -> Iterator[_Mending]:
+    def stood_in(self, at: range, fault: SyntaxFault) -> tuple[list[_Mending], list[_Mending]]:
+        """For these lines alone, so that their block is still read, and for the block too."""
         lines, own, below = self.lines, width_of(self.lines[at.start]), self.next_line(at.stop)
         inside = (n for n in range(below, len(lines)) if slips.masked(lines[n]))
         end = next((n for n in inside if width_of(lines[n]) <= own), len(lines))
-        heads = () if end == below else _HEAD_STAND_INS if own else _TOP_STAND_INS
-        for stand_in in (*heads, *(_LINE_STAND_INS if own else [""])):
-            stop = at.stop if stand_in in heads else end
+
+        def replaced(stop: int, stand_in: str) -> _Mending:
             new = [" " * own + stand_in, *[""] * (stop - at.start - 1)]
             mended = [*lines[: at.start], *new, *lines[stop:]]
-            yield _Mending(mended, [fault], range(at.start, end), stands_in=True)
+            return _Mending(mended, [fault], range(at.start, end), stands_in=True)
+
+        heads = () if end == below else _HEAD_STAND_INS if own else _TOP_STAND_INS
+        alike = [head for head in heads if head[:3] == lines[at.start].strip()[:3]]
+        whole = [replaced(end, each) for each in (_LINE_STAND_INS if own else [""])]
+        return [replaced(at.stop, head) for head in alike or heads], whole
+
+
+def _logical_lines(lines: list[str]) -> Iterator[range]:
+    """Lines that brackets join count as one."""
+    start, opened = 0, list[_Bracket]()
+    for n, line in enumerate(lines):
+        _follow_brackets(opened, n, line)
+        if not opened or n == len(lines) - 1:
+            yield range(start, n + 1)
+            start = n + 1
+
+
+def _follow_brackets(opened: list[_Bracket], index: int, line: str) -> None:
+    for sign in re.finditer(r"[][()]", slips.masked(line)):
+        if sign[0] in "([":
+            opened.append((index, sign.start(), sign[0]))
+        elif opened and opened[-1][2] + sign[0] in ("()", "[]"):
+            opened.pop()
 
 
 def _shifted(line: str, by: int) -> str:

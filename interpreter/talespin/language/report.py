@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from talespin import limits
 from talespin.errors import Diagnostic, Position, ScriptError, did_you_mean
+from talespin.language import references
 from talespin.language.nodes import Name, Script
 
 _ABOUT_A_NAME = re.compile(r"(?:there is no|has no|cannot have|takes no)[^`]*`([^`]*)`")
@@ -49,6 +50,7 @@ class Report:
     def unknown(self, name: Name, category: str, known: Iterable[str]) -> None:
         """Suggest the nearest name or, where there are few, list them all."""
         names = sorted(known)
+        references.offer_all(name, category, names)
         hint = did_you_mean(name.text, names)
         if not hint and 0 < len(names) <= 10:
             hint = f"; choose from {', '.join(names)}"

@@ -9,7 +9,7 @@ from talespin.errors import Position
 from talespin.kernel import effects
 from talespin.kernel.program import Clause, Rule
 from talespin.kernel.types import CARD, SEAT
-from talespin.language import cards, expressions, ir, nodes, rules, statements, values
+from talespin.language import cards, expressions, idle, ir, nodes, rules, statements, values
 from talespin.language import symbols as sym
 from talespin.language.overlays import Layered
 from talespin.language.scope import Captures, Context, Feasibility, Scope
@@ -36,6 +36,7 @@ def lower_all(unit: Unit) -> list[ir.Routine]:
     for check in symbols.checks:
         with unit.recovering(check.node.position):
             checks.append(_check(unit, check))
+    unit.late.append(lambda: idle.warn(unit))
     return checks
 
 
@@ -123,6 +124,11 @@ class _CardLowering:
         unit, order = self.unit, self.unit.symbols.abilities.names()
         for line in sorted(self.abilities, key=lambda line: order.index(line.node.name.text)):
             self.ability(line.node, line.layer)
+        for line in self.card.refused:
+            scope = self.scope(line.node.name.text, line.layer, None)
+            if line.node.condition:
+                expressions.condition(scope, line.node.condition)
+            statements.lower(scope, line.node.body)
         self.requirements(
             [line for line in self.card.lines if isinstance(line.node, nodes.Requirement)]
         )
@@ -166,6 +172,7 @@ class _CardLowering:
         ability, clause = unit.symbols.abilities[name], Clause(position)
         windows = [unit.symbols.windows[window.text].during for window in node.windows]
         scope = self.scope(name, layer, ability.during.union(*windows))
+        scope.context.ability = ability
         if node.condition:
             holds = expressions.condition(scope, node.condition)
             self.attach(clause, "applies", scope, [ir.Return(position, holds)])

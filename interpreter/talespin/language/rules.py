@@ -12,7 +12,17 @@ from collections.abc import Sequence
 from talespin.errors import Position, did_you_mean
 from talespin.kernel.program import Parameter, Rule
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, Type
-from talespin.language import asks, durations, expressions, ir, nodes, statements, templates, values
+from talespin.language import (
+    asks,
+    durations,
+    expressions,
+    ir,
+    nodes,
+    references,
+    statements,
+    templates,
+    values,
+)
 from talespin.language import symbols as sym
 from talespin.language.scope import Captures, Context, Scope
 from talespin.language.unit import LoweredRule, Unit
@@ -86,6 +96,11 @@ def lower(home: Home, node: nodes.Rule) -> LoweredRule | None:
     if node.timing == "forbid":
         return _prohibition(home, node)
     if node.target.qualifier and node.target.qualifier.text == "window":
+        window = node.target.name
+        if window.text not in home.scope.symbols.windows:
+            home.unit.report.unknown(window, "window", home.scope.symbols.windows.names())
+            return None
+        home.unit.uses.awaited.append(window)
         node = _about_one_window(node)
     action = action_targeted(home.scope, node.target)
     if action is None:
@@ -97,10 +112,20 @@ def action_targeted(scope: Scope, target: nodes.Target) -> sym.Action | None:
     symbols, name, qualifier = scope.symbols, target.name, target.qualifier
     if qualifier and qualifier.text != "phase":
         message = f"expected one action, or `phase {name.text}`, but found `{target}`"
+        if qualifier.text in ("the", "this", "a", "any"):
+            message = f"leave out `{qualifier.text}`: write `{name.text}` alone"
+        elif qualifier.text in ("you", "your", "I"):
+            message = f"name only the action; for your own, write `{name.text} if who == you`"
+        elif qualifier.text in symbols.actions:
+            message = (
+                f"name only the action: write `{qualifier.text}`, and add `if ...` to narrow it"
+            )
         scope.error(target.position, message)
         return None
     table = symbols.phases if qualifier else symbols.actions
     if action := table.get(name.text, scope.layer):
+        symbols.meanings[name] = action
+        scope.unit.uses.hooked.append((action, name.position, scope.layer))
         return action
     for others, advice in (
         (symbols.phases, f"it is a phase, so write `phase {name.text}`"),
@@ -177,8 +202,11 @@ def _modifier(home: Home, node: nodes.Rule) -> LoweredRule | None:
     symbols = scope.symbols
     value = None if node.target.qualifier else symbols.values.get(name.text, scope.layer)
     if value is None:
+        references.offer_all(name, "value", symbols.values.names())
         hint = did_you_mean(str(node.target), symbols.values.names())
-        if name.text in symbols.fields:
+        if node.target.qualifier and name.text in symbols.values:
+            hint = f"; for your own, write `modify {name.text} if who == you`"
+        elif name.text in symbols.fields:
             hint = f"; `{name.text}` is printed on the card, and only a value can be modified"
         elif name.text in symbols.variables:
             hint = "; it is a variable, so change it with `set`"
@@ -186,6 +214,7 @@ def _modifier(home: Home, node: nodes.Rule) -> LoweredRule | None:
             hint = f"; it is an option, so write `option {name.text} = ...` in a variant"
         scope.error(name.position, f"there is no value `{node.target}`{hint}")
         return None
+    symbols.meanings[name] = value
     kind, hook = values.result_type(home.unit, value), f"modify {value.key}"
     event = [Parameter("value", kind), *(Parameter(p.name, p.type) for p in value.parameters)]
     if node.native:
@@ -236,7 +265,7 @@ def _offer(home: Home, node: nodes.Rule, action: sym.Action) -> LoweredRule:
     for arm in node.arms:
         offered, inner, item = asks.choices(scope, arm, asked), scope.child(), unit.local()
         if arm.variable and offered.element:
-            inner.bind(arm.variable.text, offered.element, item)
+            inner.bind(arm.variable, offered.element, item)
         body = first + statements.body(inner, arm.body, arm.position)
         run = home.routine(arm.position, [*names, item], body)
         run.dynamic = True

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from talespin.errors import Position
 from talespin.kernel.types import CARD, CARDS, UNKNOWN, Type
-from talespin.language import ir
+from talespin.language import ir, nodes
 from talespin.language import symbols as sym
+from talespin.language.references import Local
 from talespin.language.unit import Unit
 
 
@@ -27,6 +28,7 @@ class Binding:
     type: Type
     assignable: bool = False
     may_have_left: bool = False  # a card that a trigger reads as it last was
+    position: Position | None = None  # where a script named it
 
 
 class Captures:
@@ -38,7 +40,7 @@ class Captures:
 
     def of(self, outer: Binding) -> Binding:
         if outer not in self.inner:
-            self.inner[outer] = Binding(self.unit.local(), outer.type)
+            self.inner[outer] = Binding(self.unit.local(), outer.type, position=outer.position)
         return self.inner[outer]
 
     @property
@@ -70,6 +72,7 @@ class Context:
     proceed: Callable[[Position], list[ir.Stmt]] | None = None
     takes_offers: sym.Action | None = None  # until its first `ask` has them
     during: frozenset[str] | None = None  # what may be under way; None is anything
+    ability: sym.Ability | None = None
     narrates: bool = False
     chosen: dict[str, Binding] | None = None  # collects what its outermost asks choose
     reads: list[Binding] = field(default_factory=list)
@@ -103,8 +106,12 @@ class Scope:
     def child(self) -> Scope:
         return replace(self, parent=self, captures=None, names={})
 
-    def bind(self, name: str, kind: Type, code: ir.Expr | None = None) -> Binding:
-        binding = self.names[name] = Binding(code or self.unit.local(), kind)
+    def bind(self, name: str | nodes.Name, kind: Type, code: ir.Expr | None = None) -> Binding:
+        binding = Binding(code or self.unit.local(), kind)
+        if isinstance(name, nodes.Name):
+            self.symbols.meanings[name] = Local(name.text, kind, name.position)
+            binding.position, name = name.position, name.text
+        self.names[name] = binding
         return binding
 
     def lookup(self, name: str) -> Binding | None:
@@ -114,6 +121,10 @@ class Scope:
             if binding and self.captures:
                 return self.captures.of(binding)
         return binding
+
+    def visible(self) -> dict[str, Binding]:
+        """Unlike `lookup`, this captures nothing."""
+        return {**(self.parent.visible() if self.parent else {}), **self.names}
 
     def visible_names(self) -> Iterator[str]:
         yield from self.names

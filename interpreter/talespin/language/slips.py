@@ -44,6 +44,7 @@ class _Slip(NamedTuple):
     new: Wording
     message: Wording
     is_guess: bool = False
+    under: str = ""  # how the line that opens its block must start
 
 
 def masked(line: str) -> str:
@@ -54,11 +55,22 @@ def masked(line: str) -> str:
 
 def _keyword(match: re.Match[str]) -> str:
     """The keyword that a word is near to, else the word."""
-    return did_you_mean(match[0], KEYWORDS).partition("`")[2].removesuffix("`?") or match[0]
+    word = match[0]
+    swapped = (each for each in KEYWORDS if sorted(each) == sorted(word))
+    alike = (each for each in KEYWORDS if abs(len(each) - len(word)) < 2)
+    near = did_you_mean(word, alike).partition("`")[2].removesuffix("`?")
+    return next(swapped, near or word)
+
+
+def _misspelt(match: re.Match[str]) -> str:
+    return f"`{match[0]}` means nothing here; did you mean `{_keyword(match)}`?"
 
 
 _START = r"(?:^|(?<=[\s:]))"
 _WORD = r"[^\W\d]\w*"
+_CARD = r"(?i:(amend )?card)\b"
+_ASK = r".*\b(ask|offer)\b[^:]*:?$"
+_NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _ONE_A_LINE = "write one thing to do on each line, indented under the `:`"
 _SIGNS = {"&&": "and", "&": "and", "||": "or", "|": "or", "=>": ">=", "=<": "<=", "<>": "!="}
 _SIGNS |= {"≥": ">=", "≤": "<=", "≠": "!=", "===": "==", "=/=": "!=", "\u00d7": "*"}
@@ -89,6 +101,7 @@ _SLIPS = [
     _Slip(r";$", ":", "a block opens with `:`, not `;`"),
     _Slip(r"[.;,!]$", "", "leave out the `{0}` at the end of the line"),
     _Slip(r"(?<=\s)[-*•] (?=\w)", "", "a line needs no bullet; leave out the `{0}`"),
+    _Slip(r'^\s+(?=(amend )?card ")', "", "a card starts at the left edge, with no indentation"),
     # Quotes
     _Slip(r"['\u2018]([^'\u2019\"]*)['\u2019]", '"{1}"', 'text goes in double quotes: "{1}"'),
     _Slip(r"\b(\w+)['\u2019]s (\w+)", "{1}.{2}", "write `{1}.{2}`"),
@@ -110,19 +123,21 @@ _SLIPS = [
         "write a run of numbers with two dots: `{1}..{2}`",
     ),
     _Slip(r"\b(\d+)(?: or | and | ?/ ?| )(\d+)", "{1}, {2}", "separate the numbers: `{1}, {2}`"),
-    _Slip(r"\b(\d+)\+(?=:)", "{1}", "name the last number too, as in `{1}..`, with two dots"),
+    _Slip(r"\b(\d+)\+(?=:)", "{1}", "write the first number and the last, as in `{1}..6`"),
     _Slip(r"\b(\d+)\.\d+", "{1}", "numbers are whole; `{0}` is not"),
     _Slip(r"(?<=\bvalue )([-+])=", "{1}", "a `modify` gives the new value: write `value {1} ...`"),
     _Slip(r"(?<=: )\+ ?(\d+)$", "value + {1}", "say what to add it to: `value + {1}`"),
     _Slip(r"(?<=[\s=])\+(\d+)", "{1}", "leave out the `+`: write `{1}`"),
     _Slip(r"\b(\w+) (\d+) times\b", "{1} {2}", "leave out `times`: write `{1} {2}:`"),
     _Slip(
-        rf"\b({_WORD}) (?:an?|one) cards?\b", "{1} 1", "say how many with a number alone: `{1} 1`"
+        rf"\b({_WORD}) ({'|'.join(_NUMBERS)}) cards?\b",
+        lambda m: f"{m[1]} {_NUMBERS[m[2]]}",
+        lambda m: f"say how many with a number alone: `{m[1]} {_NUMBERS[m[2]]}`",
     ),
     _Slip(
-        rf"\b({_WORD}) (\d+) (?!(?:and|or|then)\b)({_WORD})(?=$| {_WORD} \S)",
+        rf"\b({_WORD}) (\d+) (?!(?:and|or|then|for|by|of|to|from|with|at)\b)({_WORD})(?=$| {_WORD} \S)",
         "{1} {2}",
-        "leave out `{3}`, or finish what it starts: `{1} {2}` is enough",
+        "leave out `{3}`: `{1} {2}` is enough",
     ),
     # Comparing and setting
     _Slip(r"(?<![-+=!<>])=(?!=)", "==", "`=` gives a value; to compare, write `==`"),
@@ -154,6 +169,7 @@ _SLIPS = [
         True,
     ),
     _Slip(rf"{_START}({_WORD}(?:\.\w+)+) ?([-+]?=)(?!=)", "set {0}", "write `set {1} {2} ...`"),
+    _Slip(r"\((\w+) (\w+)\)", "({1}: {2})", "a parameter is written `{1}: {2}`"),
     # The heads of rules and statements
     _Slip(r"\bfor (each|every|all) (?=\w+ in\b)", "for ", "leave out `{1}`: write `for x in ...`"),
     _Slip(
@@ -178,32 +194,69 @@ _SLIPS = [
     _Slip(rf"{_START}[Yy]ou may:? ", "may: ", "write `may:`, then what may be done"),
     _Slip(r"(?<=\S) then:?(?= |$)", ":", "write `:`, not `then`"),
     _Slip(r"(?:,? (?:and then|and|then)|[,;]) [^\W\d]\w*(?: [^=:]*)?$", "", _ONE_A_LINE),
+    _Slip(rf"{_START}may (?=\w)", "may: ", "a `:` is missing after `may`"),
+    _Slip(rf"(?:^|(?<=\s\s)|(?<=\t)){_WORD}", _keyword, _misspelt),
+    _Slip(r"(?<=\d) (?=[^\W\d])", ": ", "a `:` is missing here", under=_CARD),
+    # A line in the wrong kind of block
+    _Slip(
+        r"(?<=\s)(?:before|after|instead of|modify|offer in) \w+.*:",
+        "until end of turn: {0}",
+        "a rule lines up with the card's abilities; to start one from here, put it under "
+        "`until end of turn:`",
+        True,
+    ),
+    _Slip(
+        rf"(?<=\s){_WORD} {_WORD} in .*:",
+        "ask you: {0}",
+        "a choice goes under `ask you:`; to go through them all, write `for ... in ...:`",
+        True,
+    ),
     # Something is missing
     _Slip(r"(?<!:)$", ":", "a `:` is missing at the end of this line"),
-    _Slip(r":$", "", "leave out this `:`; nothing comes under this line"),
+    _Slip(
+        r"(\b(?:forbid|requires) .*):$", "{1}", "leave out the `:`; nothing comes under this line"
+    ),
     _Slip(rf'(?<=[\w"\]]) +(?={_WORD} ?=(?!=))', ", ", "a `,` is missing between these fields"),
     _Slip(r"(?<=\w) +(?=[\w, ]*\])", ", ", "a `,` is missing between these items"),
+    _Slip(
+        r'(?<=\s)(\w+) (-?\w+|".*"|\[.*\])$',
+        "{1} = {2}",
+        "write `{1} = {2}` if this is a field; something to do goes after an ability's name and `:`",
+        True,
+        under=_CARD,
+    ),
+    _Slip(
+        r"(?<=\s)\w.*",
+        "_: {0}",
+        "something to do goes after an ability's name and `:`, not straight under the card",
+        True,
+        under=_CARD,
+    ),
+    _Slip(
+        r"(?<=\s)\w.*",
+        "_: {0}",
+        "each choice starts with a label and `:`, as in `go: {0}`",
+        True,
+        under=_ASK,
+    ),
     _Slip(r'(?<=\w) +(?=-?\d+(?:,|$)|["\[])', " = ", "a `=` is missing here"),
     _Slip(
-        rf"{_START}({_WORD}) ({_WORD}?)s? (\d+)$",
+        rf"{_START}({_WORD}) ({_WORD}?)s? (\d+)(?: cards?)?$",
         "{2} {3}",
-        "start with the verb, and name the seat after it, as in `{2} {3} by {1}`",
+        "start with the verb, as in `{2} {3}`; for another seat, add `by` or `for` and the seat",
         True,
+        under=f"(?!{_CARD})",
     ),
     _Slip(r'(?<=[\w")\]]) +(?=[^\W\d])', ": ", "a `:` is missing here", True),
     _Slip(r"(?<=\w) +(?=\w+(?:,|$))", " = ", "a `=` is missing here", True),
-    _Slip(
-        r"\b[^\W\d]{2,}\b",
-        _keyword,
-        lambda m: f"`{m[0]}` means nothing here; did you mean `{_keyword(m)}`?",
-    ),
+    _Slip(r"\b[^\W\d]{2,}\b", _keyword, _misspelt),
 ]
 
 
-def corrections(line: str) -> Iterator[Correction]:
+def corrections(line: str, under: str) -> Iterator[Correction]:
     """Each way in which one slip could have spoilt the line, the likeliest first."""
     visible = masked(line)
-    for slip in _SLIPS:
+    for slip in (each for each in _SLIPS if re.match(each.under, masked(under).strip())):
         for match in list(re.finditer(slip.pattern, visible))[:_MOST_MATCHES]:
             new = _filled(slip.new, match, line)
             corrected = line[: match.start()] + new + line[match.end() : len(visible)]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from talespin import limits
 from talespin.errors import Position
 from talespin.kernel import arithmetic, listeners, marks
@@ -33,6 +35,10 @@ def lower(scope: Scope, block: nodes.Block, test: Feasibility | None = None) -> 
 
 def lower_in(scope: Scope, block: nodes.Block, test: Feasibility | None) -> list[ir.Stmt]:
     lowered: list[ir.Stmt] = []
+    for earlier, later in itertools.pairwise(block):
+        if isinstance(earlier, nodes.Call) and calls.leaves(scope, earlier):
+            message = f"this is never reached, because of the `{earlier.verb.text}` above it"
+            scope.unit.report.warning(later.position, message)
     for statement in block:
         scope.unit.descend(statement.position)
         mark = len(scope.context.writes)
@@ -58,9 +64,11 @@ def _statement(scope: Scope, node: nodes.Statement, test: Feasibility | None) ->
         case nodes.For(_, variable, source, block):
             items = expressions.walk(scope, source, "what `for` goes through", variable.text)
             inner = _loop(scope, node)
-            inner.bind(variable.text, items.element, items.item)
+            inner.bind(variable, items.element, items.item)
             return [ir.ForEach(position, items.item, items.source, lower(inner, block))]
         case nodes.Repeat(_, times, block):
+            if isinstance(times, nodes.Number) and not times.value:
+                scope.unit.report.warning(times.position, "`repeat 0` never does anything")
             rounds = ir.op(
                 "range(_0)", expressions.expect(scope, times, NUMBER, "what follows `repeat`")
             )
@@ -100,7 +108,7 @@ def _let(scope: Scope, node: nodes.Let, test: Feasibility | None) -> list[ir.Stm
         first, typed = [], expressions.lower(scope, node.value)
     if node.name.text in ("you", "this"):
         scope.error(node.name.position, f"`{node.name.text}` keeps its meaning; pick another name")
-    binding = scope.bind(node.name.text, typed.type)
+    binding = scope.bind(node.name, typed.type)
     binding.assignable = True
     assign = ir.Assign(node.position, binding.code, typed.code)
     if test and call is None and test.foresees(scope.context.reads[mark:]):
@@ -122,6 +130,7 @@ def _set(scope: Scope, node: nodes.Set) -> list[ir.Stmt]:
         value = nodes.Binary(value.position, node.operator[0], target, value)
     current = expressions.lower(scope, target)
     if current.type == UNKNOWN:
+        expressions.lower(inner, value, UNKNOWN)
         return []
     typed = expressions.lower(inner, value, current.type)
     binding = scope.lookup(target.text) if isinstance(target, nodes.Name) else None
@@ -152,7 +161,7 @@ def _store(
     scope: Scope, node: nodes.Set, current: Typed, code: ir.Expr, is_local: bool
 ) -> list[ir.Stmt]:
     target, position = node.target, node.position
-    symbol, name = None, "this"
+    symbol, name = None, "..."
     if isinstance(target, nodes.Name):
         symbol, name = None if is_local else names.declared(scope, target.text), target.text
     elif isinstance(target, nodes.Member):

@@ -11,6 +11,7 @@ from talespin.kernel.program import VariableSpec, ZoneSpec
 from talespin.kernel.types import Type
 from talespin.language import nodes
 from talespin.language.overlays import Layer, Layered
+from talespin.language.references import Candidate, Local
 
 ANY_TIME = "anything"  # as in `during anything`
 
@@ -147,6 +148,7 @@ class Card(Symbol):
     fields: dict[str, Any]
     given: dict[str, Position]
     lines: list[Layered[Any]]  # its abilities, rules and requirements, in order
+    refused: list[Layered[nodes.Ability]] = field(default_factory=list)  # for faults in their heads
 
 
 S = TypeVar("S", bound=Symbol)
@@ -208,3 +210,5 @@ class Symbols:
     checks: list[Layered[nodes.Check]] = field(default_factory=list)
     phrases: list[Layered[nodes.Phrase]] = field(default_factory=list)
     labels: set[str] = field(default_factory=set)  # of every choice that a script can offer
+    # What each name in a body turned out to mean: a symbol, a local or something built in.
+    meanings: dict[nodes.Node, Symbol | Local | Candidate] = field(default_factory=dict)

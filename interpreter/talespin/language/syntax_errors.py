@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import re
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
@@ -34,10 +36,15 @@ class SyntaxFault(Exception):
         self,
         line: int | None,
         column: int | None,
-        message: str,
+        message: str | Callable[[], str],
         about: Literal["words", "indentation", "empty block", "limit"] = "words",
     ) -> None:
-        self.line, self.column, self.message, self.about = line or 1, column or 1, message, about
+        self.line, self.column, self.about, self._message = line or 1, column or 1, about, message
+
+    @property
+    def message(self) -> str:
+        """Worded on demand, since most faults met in recovery are never shown."""
+        return self._message if isinstance(self._message, str) else self._message()
 
 
 class _Expected(NamedTuple):
@@ -54,7 +61,7 @@ class _Expected(NamedTuple):
         if starts := [_LINE_STARTS[name] for name in _LINE_STARTS if name in names]:
             return starts[0]
         if {"INT", "NAME", "LPAR"} <= names:
-            return "a value, or the end of the line" if names & _LINE_ENDS else "a value"
+            return "a value"
         if names & {"PLUS", "WHERE"}:
             names = names - _OPERATORS
         spoken = {_SPOKEN[name] for name in names if name in _SPOKEN}
@@ -71,24 +78,31 @@ def explain(text: str, error: UnexpectedInput, parser: Lark) -> SyntaxFault:
     rest = line[column - 1 :]
     if not isinstance(error, UnexpectedToken):
         return SyntaxFault(number, column, _stray(rest))
-    token, expected = error.token, _Expected(set(error.accepts or error.expected), parser)
-    ends_here = bool(expected.terminals & _LINE_ENDS)
-    if token.type == "_INDENT" and (ends_here or "RULESET" in expected.terminals):
+    token = error.token
+    if token.type == "_INDENT" and error.expected & {*_LINE_ENDS, "RULESET"}:
         message = "this line is indented further than the one above, which does not end in `:`"
         return SyntaxFault(token.end_line, token.end_column, message, "indentation")
     if token.type in (*_LINE_ENDS, "_INDENT"):
-        column = len(line[: column - 1].rstrip()) + 1
-        if "_INDENT" in expected.terminals:
+        column, rest = len(line[: column - 1].rstrip()) + 1, ""
+        if "_INDENT" in error.expected:
             message = "nothing follows this `:`; go on after it, or indent the lines below"
             return SyntaxFault(number, column, message, "empty block")
-        return SyntaxFault(number, column, f"the line ends too soon: {expected} should follow")
-    found = re.match(r'"[^"]*"|\w+|[-+=!<>]=|\.\.|.|', rest)
-    word = found[0][:60] if found else ""
+    return SyntaxFault(number, column, functools.partial(_unexpected, rest, error, parser))
+
+
+def _unexpected(rest: str, error: UnexpectedToken, parser: Lark) -> str:
+    expected = _Expected(set(error.accepts or error.expected), parser)
+    found = re.match(r'"[^"]*"|\w+|[-+=!<>]=|\.\.|.', rest)
+    if not found:
+        return f"the line ends too soon: {expected} should follow"
+    word = found[0][:60]
     hint = did_you_mean(word, expected.keywords)
     if "RULESET" in expected.terminals:
         hint = hint or "; indent it if it belongs to the lines above, or put `#` before a comment"
-        return SyntaxFault(number, column, f"`{word}` does not start a card or a rule{hint}")
-    return SyntaxFault(number, column, f"expected {expected}, but found `{word}`{hint}")
+        return f"`{word}` does not start a card or a rule{hint}"
+    if expected.terminals & _LINE_ENDS and not hint:
+        return f"`{word}` does not fit here; the line makes sense up to this point"
+    return f"expected {expected}, but found `{word}`{hint}"
 
 
 def _stray(rest: str) -> str:

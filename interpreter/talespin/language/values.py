@@ -70,7 +70,7 @@ def formula(
             typed = scope.error(let.value.position, "a value cannot act; it can only compute")
         else:
             typed = expressions.lower(scope, let.value)
-        body.append(ir.Assign(let.position, scope.bind(let.name.text, typed.type).code, typed.code))
+        body.append(ir.Assign(let.position, scope.bind(let.name, typed.type).code, typed.code))
     code, kind = typed = expressions.lower(scope, node.result, expected)
     if expected:
         code, kind = expressions.fit(scope, node.result, typed, expected, what), expected
@@ -80,6 +80,7 @@ def formula(
 def call(scope: Scope, name: nodes.Name, value: sym.Value, given: Sequence[ir.Expr]) -> Typed:
     """A parameter that is left out takes its default, and `who` defaults to `you`."""
     arguments = list(given)
+    scope.symbols.meanings[name] = value
     for parameter in value.parameters[len(given) :]:
         default = default_argument(scope, parameter, value.layer)
         if default is None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from talespin.kernel import abilities, chance, effects, ending, faults, zones
 from talespin.kernel.types import CARD, NUMBER, SEAT, Type
 from talespin.language import calls, expressions, functions, ir, nodes, statements, templates
+from talespin.language.references import Candidate
 from talespin.language.scope import Scope, Typed
 
 Given = dict[str | None, nodes.Expression]
@@ -55,6 +56,7 @@ def _verb(
 
 def lower(scope: Scope, node: nodes.Call) -> calls.Called:
     verb, report = VERBS[node.verb.text], scope.unit.report
+    scope.symbols.meanings[node.verb] = Candidate(node.verb.text, "verb")
     errors = report.errors
     given = calls.arguments_by_preposition(scope, node, verb.required + verb.optional, verb.usage)
     if report.errors == errors and any(word not in given for word in verb.required):
@@ -162,6 +164,8 @@ def _ability_arguments(scope: Scope, node: nodes.Call, given: Given) -> list[ir.
     )
     if ability is None:
         return None
+    uses = scope.unit.uses
+    (uses.committed if node.verb.text == "commit" else uses.run).add(ability.name)
     chosen = functions.selector(scope, ability, given.get("with"), node)
     return [ir.Const(scope.unit.abilities[ability.name]), card, seat, chosen]
 

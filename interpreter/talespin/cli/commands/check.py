@@ -48,10 +48,11 @@ def command(
     """Report every fault in some files, and whatever in them can never take effect."""
     if not (paths or ruleset or base or cards or plugins or table):
         raise typer.BadParameter("name a file or a folder, as in `talespin check .`")
+    paths = [*(paths or ()), *filter(None, [table])]
     flags = options.table_from(
         ruleset, players, base, cards, plugins, settings, seats, seed, table, trust
     )
-    outcome = checking.check_paths(paths or (), flags.setup, bool(ruleset or table), trust)
+    outcome = checking.check_paths(paths, flags.setup, bool(ruleset or table), trust)
     if as_json:
         faults = [{key: getattr(each, key) for key in _JSON_FIELDS} for each in outcome.diagnostics]
         print(json.dumps(faults, indent=2))
