@@ -176,6 +176,12 @@ def test_a_character_with_copies_to_spare_stays_on_offer(table):
     assert found.narrow(state) == "pick Hare"
 
 
+def test_a_card_may_be_named_as_a_phone_types_it(table, write):
+    write("club/map.tale", 'card "Louie\'s Map" is Boost: speed = 1')
+    game = table("cards: map.tale\ncopies: {louie\u2019s map: 4}").load()
+    assert game.symbols.cards["Louie's Map"].fields["copies"] == 4
+
+
 def test_trust_lets_a_table_name_python(table):
     assert table("plugins: [mine.py]", trust=True).setup.plugins == ("club/mine.py",)
 

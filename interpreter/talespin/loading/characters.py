@@ -12,6 +12,7 @@ from talespin.errors import SetupError, did_you_mean
 from talespin.kernel.decisions import Choice, Decision
 from talespin.kernel.state import State
 from talespin.loading.game import Game
+from talespin.loading.typography import folded
 
 Answers = Sequence[tuple[str, str]]  # a seat, and one of its answers
 
@@ -30,11 +31,7 @@ def _named(state: State, choice: Choice) -> Choice:
 
 
 def _fits(answer: str, choice: Choice) -> bool:
-    return _folded(answer) in (_folded(choice), _folded(choice.subject or choice))
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().replace("\u2019", "'").split())
+    return folded(answer) in (folded(choice), folded(choice.subject or choice))
 
 
 def narrow(state: State, answers: Answers) -> Choice | None:
@@ -99,7 +96,7 @@ def _why_not(game: Game, seat: str, answer: str, offered: list[Choice], takers: 
     if any(_fits(answer, choice) for choice in offered):
         return f" as well: another of {seat}'s answers settles that decision"
     names = list(dict.fromkeys(choice.subject or str(choice) for choice in offered))
-    begun = [name for name in names if _folded(answer) in _folded(name).split()]
+    begun = [name for name in names if folded(answer) in folded(name).split()]
     if len(begun) == 1:
         return f"; did you mean `{begun[0]}`?"
     return did_you_mean(answer, names) or f"; the choices are: {', '.join(names)}"

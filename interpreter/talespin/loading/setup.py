@@ -11,7 +11,7 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
-from talespin.loading import files, loader
+from talespin.loading import files, loader, typography
 from talespin.loading.documents import Item
 from talespin.loading.game import Game, Part
 
@@ -52,10 +52,11 @@ class Setup:
     def _with_copies(self, game: Game) -> Game:
         """The counts become one more script, which a save carries like any other."""
         lines = []
-        for name, count in self.copies:
-            if name not in game.symbols.cards:
-                hint = did_you_mean(name, game.symbols.cards)
-                raise SetupError(f"there is no card `{name}`{hint}", ("copies", name))
+        for typed, count in self.copies:
+            name = typography.meant(typed, game.symbols.cards)
+            if name is None:
+                hint = did_you_mean(typed, game.symbols.cards)
+                raise SetupError(f"there is no card `{typed}`{hint}", ("copies", typed))
             quoted = name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
             lines.append(f'amend card "{quoted}": copies = {count}')
         parts = [

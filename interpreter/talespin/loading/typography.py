@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections.abc import Collection
 
 _FENCE = re.compile(r"\A(\s*)```[a-z]*[ \t]*(\n.*\n)[ \t]*```\s*\Z", re.DOTALL | re.IGNORECASE)
 FIXED_SPACES = re.compile("[\u00a0\u2007\u202f]")
@@ -38,6 +40,17 @@ def _straightened(text: str) -> str:
             piece = "'" + token[token.lastgroup].replace("'", "''") + "'"
         pieces.append(piece)
     return "".join(pieces)
+
+
+def folded(name: str) -> str:
+    """A name without the differences that typing makes: case, spacing and curly apostrophes."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
+
+
+def meant(typed: str, names: Collection[str]) -> str | None:
+    """The one name that was typed, if there is one."""
+    fits = [typed] if typed in names else [name for name in names if folded(name) == folded(typed)]
+    return fits[0] if len(fits) == 1 else None
 
 
 def first_tabbed_line(text: str) -> int | None:

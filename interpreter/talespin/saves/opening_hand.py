@@ -15,7 +15,7 @@ from talespin import limits
 from talespin.errors import SetupError, did_you_mean
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.state import State
-from talespin.loading import Game
+from talespin.loading import Game, typography
 from talespin.loading.tables import Table
 from talespin.saves import steps
 
@@ -29,10 +29,10 @@ def named(game: Game, wanted: Wanted) -> tuple[tuple[str, str], ...]:
     names, found = game.program.face_named, []
     for seat, text in wanted:
         game.program.seat_named(seat)
-        fits = [name for name in names if name.casefold() == text.strip().casefold()]
-        if not fits:
+        name = typography.meant(text, names)
+        if name is None:
             raise SetupError(f"there is no card `{text}`{did_you_mean(text, names)}")
-        found.append((seat, text if text in fits else fits[0]))
+        found.append((seat, name))
     return tuple(found)
 
 
