@@ -1,4 +1,4 @@
-"""The cards named in the option `banned` stay out of the deck, and cannot be picked or played."""
+"""The cards named in the option `banned` take no part in the game."""
 
 from difflib import get_close_matches
 

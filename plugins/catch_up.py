@@ -1,4 +1,4 @@
-"""After its usual draw, a seat with less cargo than every opponent draws one more card."""
+"""A seat with less cargo than every opponent draws one more card each turn."""
 
 from talespin.hooks import Do, Event, Say, Steps, hookimpl
 

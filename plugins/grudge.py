@@ -1,4 +1,4 @@
-"""Your maneuvers and blocks have +1 strength against whoever last beat you in a dogfight."""
+"""You have +1 strength against whoever last beat you in a dogfight."""
 
 from talespin.hooks import Data, Event, Remember, Say, Seat, Steps, Table, hookimpl
 

@@ -1,4 +1,4 @@
-"""In solitaire, the first time that the deck runs out, the discards become a new one."""
+"""In solitaire, the discards are shuffled into a new deck, once."""
 
 from talespin.hooks import Data, Do, Remember, Say, Steps, Table, hookimpl
 

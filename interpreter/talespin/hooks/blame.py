@@ -14,7 +14,7 @@ from typing import Any
 
 from talespin.errors import Diagnostic, Position, ScriptError, Severity, Source
 from talespin.hooks.facade import Misuse
-from talespin.hooks.steps import Placed
+from talespin.hooks.steps import Line
 from talespin.kernel import faults
 from talespin.kernel.state import State
 
@@ -61,11 +61,11 @@ class Site(Source):
         column = len(text) - len(text.lstrip()) + 1
         return Diagnostic(path, line, column, f"{self.title}: {message}", severity, text)
 
-    def error(self, message: str, step: Placed | None = None) -> ScriptError:
-        path, line = step.written if step else (self.path, self.first_line)
+    def error(self, message: str, at: Line | None = None) -> ScriptError:
+        path, line = at or (self.path, self.first_line)
         return ScriptError(self._at(path, line, message))
 
-    def raised(self, error: BaseException, step: Placed | None = None) -> ScriptError:
+    def raised(self, error: BaseException) -> ScriptError:
         """At the innermost line of the plugin's own file, with the rest of the trail as notes."""
         message = str(error) if isinstance(error, Misuse) else _worded(error)
         frames = [
@@ -77,7 +77,7 @@ class Site(Source):
         if isinstance(error, SyntaxError) and error.filename == self.path:
             return ScriptError(self._at(self.path, error.lineno or 1, f"SyntaxError: {error.msg}"))
         if not own:
-            return self.error(message, step)
+            return self.error(message)
         trail = [] if isinstance(error, Misuse) or len(frames) == 1 else frames[::-1]
         notes = tuple(dict.fromkeys(f"in {name}, {path}:{line}" for path, line, name in trail))
         return ScriptError(dataclasses.replace(self._at(*own[-1][:2], message), notes=notes[:12]))
@@ -94,7 +94,7 @@ class Site(Source):
         except (Exception, SystemExit) as error:
             raise self.raised(error) from error
 
-    def count_loop(self, error: RecursionError, step: Placed | None = None) -> None:
+    def count_loop(self, error: RecursionError, at: Line | None = None) -> None:
         """The stack ran out. That is this hook's doing if it is on the stack again and again."""
         passed: list[Site] = vars(error).setdefault("hooks_passed", [])
         passed.append(self)
@@ -103,9 +103,9 @@ class Site(Source):
         )
         if max(passed.count(self), own) >= _REPEATS_OF_A_LOOP:
             message = "this never ends: it keeps setting itself off, past the limit on depth"
-            raise self.error(message, step) from None
+            raise self.error(message, at) from None
 
-    def step_failed(self, state: State, fault: faults.Fault, step: Placed) -> ScriptError:
+    def step_failed(self, state: State, fault: faults.Fault, at: Line) -> ScriptError:
         """A script's own fault stays at its line. One in the kernel is the step's."""
         routines = state.program.routines
         kernel = state.program.kernel
@@ -113,8 +113,8 @@ class Site(Source):
             frame.f_code in routines and routines[frame.f_code].position.source is not kernel
             for frame, _ in traceback.walk_tb(fault.__traceback__)
         ):
-            return self.error(str(fault), step)
-        found, (path, line) = faults.explain(state, fault), step.written
+            return self.error(str(fault), at)
+        found, (path, line) = faults.explain(state, fault), at
         notes = (*found.notes, f"by way of {self.title}, {path}:{line}")
         return ScriptError(dataclasses.replace(found, notes=notes))
 

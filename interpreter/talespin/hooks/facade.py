@@ -55,10 +55,13 @@ class FixedDict(dict[Any, Any]):
 class Lens:
     """One state, seen by one call of a hook. `you` stands in for a `who` that is left out."""
 
-    __slots__ = ("state", "vocabulary", "you")
+    __slots__ = ("state", "subjects", "vocabulary", "you")
 
-    def __init__(self, state: State, vocabulary: Vocabulary, you: int) -> None:
+    def __init__(
+        self, state: State, vocabulary: Vocabulary, you: int, subjects: Sequence[int] = ()
+    ) -> None:
         self.state, self.vocabulary, self.you = state, vocabulary, you
+        self.subjects = subjects  # cards that read as they were before leaving play
 
     def outward(self, value: Any, kind: Type) -> Any:
         if kind.element:

@@ -20,7 +20,7 @@ from talespin.hooks.plugin import Hook, Plugin
 from talespin.kernel import faults
 from talespin.kernel.program import Parameter, Paused, Program
 from talespin.kernel.state import State
-from talespin.kernel.types import Type
+from talespin.kernel.types import CARD, Type
 from talespin.language import nodes
 from talespin.language.overlays import Layer
 from talespin.language.symbols import Symbols
@@ -60,6 +60,7 @@ class Host:
     def attach(self, symbols: Symbols) -> None:
         """Called as soon as the game's names are known, since a script's check may reach a hook."""
         self.symbols = symbols
+        symbols.labels.update(self.plugin.labels())
 
     @functools.cached_property
     def vocabulary(self) -> Vocabulary:
@@ -89,7 +90,7 @@ class Host:
     ) -> tuple[Lens, Any]:
         """`extra`, of type `kind`, is the hook's `value` or its `answer`."""
         state.fuel -= _STEPS_FOR_A_CALL
-        lens, given = self.lens(state, occasion.you), []
+        lens, given = Lens(state, self.vocabulary, occasion.you, occasion.subjects), []
         for name in hook.takes:
             if name == "table":
                 argument: Any = Table(lens)
@@ -120,6 +121,7 @@ class _Link:
         if self.category == "action" and qualifier in ("phase", "window") and rest:
             self.category, self.name = qualifier, rest
         self.shape: Shape = {}
+        self.subjects: list[int] = []  # where the event has cards that may have left play
         self.result: Type | None = None
 
     def fits(self, present: set[tuple[str, str]]) -> bool:
@@ -142,6 +144,8 @@ class _Link:
         skipped = {"modify": 1, "offer_in": 2}.get(self.hook.spec, 0)
         self.shape = {name: (place, kind) for place, (name, kind) in enumerate(event[skipped:])}
         self.result = result
+        if self.hook.spec == "after":
+            self.subjects = [place for place, kind in self.shape.values() if kind == CARD]
         if self.hook.spec == "instead_of":
             return self.replace, self.applies
         run = {"modify": self.modify, "forbid": self.forbid, "offer_in": self.offer}
@@ -154,7 +158,8 @@ class _Link:
         return Planner(lens, self.hook.site, occasion), returned
 
     def trigger(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
-        occasion = Occasion(self.host, you, self.shape, event)
+        subjects = tuple(event[place] for place in self.subjects)
+        occasion = Occasion(self.host, you, self.shape, event, None, subjects)
         planner, returned = self.call(state, occasion)
         return None if returned is None else plans.run(state, occasion, planner.tasks(returned), 0)
 
@@ -208,7 +213,11 @@ class _Link:
         )
         planner, returned = self.call(state, occasion)
         for arm in planner.arms(returned):
-            plans.offer(state, answers, occasion, arm)
+            plans.add_choices(state, answers, asked, arm, (self.take, (occasion, arm.then)))
+
+    def take(self, state: State, occasion: Occasion, then: plans.Then, item: Any) -> Paused:
+        """A method, so that the kernel can tell two hooks' choices of the same name apart."""
+        return plans.take_offer(state, occasion, then, item)
 
 
 def _names(layers: Sequence[Layer]) -> Iterator[tuple[str, str]]:

@@ -34,6 +34,7 @@ class Occasion(NamedTuple):
     shape: Shape
     arguments: tuple[Any, ...]
     replaced: sym.Action | None = None
+    subjects: tuple[int, ...] = ()  # cards that read as they last were, if the event took them out
 
     @property
     def cause(self) -> int:
@@ -54,12 +55,12 @@ class Arm(NamedTuple):
     then: Then
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Task:
     """`function(state, *arguments)`, after which the task's outcome is in `state.result`."""
 
     site: Site
-    line: steps.Placed
+    line: steps.Line
     function: Callable[..., Paused]
     arguments: tuple[Any, ...]
     then: Then | None = None
@@ -108,15 +109,11 @@ def _follow(state: State, occasion: Occasion, then: Then, outcome: Any) -> Seque
     return occasion.host.answer(state, then.hook, occasion, outcome, then.type)
 
 
-def _take_offer(state: State, occasion: Occasion, then: Then, item: Any) -> Paused:
+def take_offer(state: State, occasion: Occasion, then: Then, item: Any) -> Paused:
     return run(state, occasion, _follow(state, occasion, then, item), 0)
 
 
-def offer(state: State, answers: decisions.Answers, occasion: Occasion, arm: Arm) -> None:
-    _add_choices(state, answers, occasion.you, arm, (_take_offer, (occasion, arm.then)))
-
-
-def _add_choices(
+def add_choices(
     state: State, answers: decisions.Answers, seat: int, arm: Arm, how: int | Frame
 ) -> None:
     kind, spelling = arm.then.type, decisions.Arm(arm.label)
@@ -140,7 +137,7 @@ def _ask(
 ) -> Paused:
     answers: decisions.Answers = {}
     for number, arm in enumerate(arms):
-        _add_choices(state, answers, seat, arm, number)
+        add_choices(state, answers, seat, arm, number)
     if not answers:
         state.answer = (-1, 0, 0)
         return None
@@ -182,28 +179,30 @@ class Planner:
         for each in given:
             if not isinstance(each, kind):
                 message = f"expected {wanted}, but got {shown(each)}"
-                raise self.site.error(message, each if isinstance(each, steps.Placed) else None)
+                raise self.site.error(
+                    message, each.written if isinstance(each, steps.Placed) else None
+                )
         return given
 
     def _checked(self, plan: Callable[..., Any], step: steps.Placed, *more: Any) -> Any:
         try:
             return self.site.call(self._located, plan, step, more)
         except RecursionError:
-            raise self.site.error("this never ends: it is nested too deeply", step) from None
+            raise self.site.error(
+                "this never ends: it is nested too deeply", step.written
+            ) from None
 
     def _located(self, plan: Callable[..., Any], step: steps.Placed, more: Sequence[Any]) -> Any:
         try:
             return plan(step, *more)
         except Misuse as misuse:
-            raise self.site.error(str(misuse), step) from None
+            raise self.site.error(str(misuse), step.written) from None
 
     def _task(self, step: steps.Step, narrates: bool) -> Task:
         lens = self.lens
-        line = steps.Placed.__new__(steps.Placed)  # the step itself refers to this state
-        line.written = step.written
 
         def task(function: Callable[..., Any], *arguments: Any, **more: Any) -> Task:
-            return Task(self.site, line, function, arguments, **more)
+            return Task(self.site, step.written, function, arguments, **more)
 
         match step:
             case steps.Do():

@@ -7,6 +7,7 @@ game one by one, which puts them in one order with the scripts' rules.
 from __future__ import annotations
 
 import ast
+import functools
 import hashlib
 import importlib
 import inspect
@@ -71,7 +72,7 @@ class Plugin:
         self.folder = Path(file).parent if file else Path()
         self.digest = _digest(Path(file) if file else None)
         holder = self.site.call(holder) if inspect.isclass(holder) else holder
-        self.doc = summary(holder.__doc__)
+        self.holder, self.doc = holder, summary(holder.__doc__)
 
         manager = _Manager()
         faults = [fault for error in self._faults(manager, holder) for fault in error.diagnostics]
@@ -95,6 +96,11 @@ class Plugin:
         if not self.hooks:
             raise self.site.error("it has no hooks; mark each one with @talespin.hookimpl")
 
+    def is_same_as(self, other: Plugin) -> bool:
+        """Two objects of one class may be set up differently. Two runs of one file are not."""
+        both_modules = isinstance(self.holder, ModuleType) and isinstance(other.holder, ModuleType)
+        return self.holder is other.holder or (both_modules and self.digest == other.digest)
+
     def named(self, spec: str) -> list[Hook]:
         return [hook for hook in self.hooks if hook.spec == spec]
 
@@ -103,6 +109,22 @@ class Plugin:
 
     def rulesets(self) -> dict[str, tuple[Position, Path]]:
         return additions.rulesets(self)
+
+    def labels(self) -> Iterator[str]:
+        """Those that its offers spell out, so that other rules can forbid them."""
+        for part in ast.walk(self._tree):
+            match part:
+                case ast.Call(
+                    ast.Name("Offer") | ast.Attribute(_, "Offer"), [ast.Constant(str(label)), *_]
+                ):
+                    yield label
+
+    @functools.cached_property
+    def _tree(self) -> ast.Module:
+        try:
+            return ast.parse("".join(linecache.getlines(self.site.path)))
+        except SyntaxError:  # edited since it was imported
+            return ast.Module([], [])
 
     def _faults(self, manager: _Manager, holder: object) -> Iterator[ScriptError]:
         for name in dir(holder):
@@ -122,10 +144,7 @@ class Plugin:
 
     def _slips(self, holder: object) -> Iterator[ScriptError]:
         """What only the text shows: a hook that hides another, and a step that is dropped."""
-        try:
-            body = ast.parse("".join(linecache.getlines(self.site.path))).body
-        except SyntaxError:
-            return
+        body = self._tree.body
         if not isinstance(holder, ModuleType):
             classes = [each for each in body if isinstance(each, ast.ClassDef)]
             body = [

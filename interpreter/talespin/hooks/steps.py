@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from talespin.hooks.facade import Card, Seat
 
+# A file's path and a line in it.
+Line = tuple[str, int]
+
 
 class Placed:
     """Remembers where it was written, since its faults come to light after the hook has ended."""
 
     def __init__(self) -> None:
         caller = sys._getframe(2)
-        self.written = caller.f_code.co_filename, caller.f_lineno
+        self.written: Line = caller.f_code.co_filename, caller.f_lineno
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(...)"

@@ -9,6 +9,7 @@ from typing import Any
 from talespin.errors import did_you_mean
 from talespin.hooks.facade import Lens, Misuse, Reader, Vocabulary
 from talespin.kernel import marks, zones
+from talespin.kernel.program import VariableSpec
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, SEATS, TEXT, ZONE, Type
 from talespin.language import nodes
 from talespin.language import symbols as sym
@@ -57,7 +58,7 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
             "zone": _typed(ZONE, lambda state, card: state.where[card]),
             "place": _typed(NUMBER, zones.place),
             "faceup": _typed(FLAG, lambda state, card: state.faceup[card]),
-            "controller": _typed(SEAT, marks.controller),
+            "controller": _controller,
             "owner": _typed(SEAT, lambda state, card: state.owners.get(card, 0)),
             "is_a": lambda lens, card: functools.partial(_is_a, symbols, lens, card),
         },
@@ -66,6 +67,16 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
             "owner": _typed(SEAT, lambda state, zone: state.program.zones[zone].owner),
         },
     }
+
+
+def _controller(lens: Lens, card: int) -> Any:
+    read = marks.last_controller if card in lens.subjects else marks.controller
+    return lens.outward(read(lens.state, card), SEAT)
+
+
+def _mark(spec: VariableSpec, lens: Lens, card: int) -> Any:
+    read = marks.read_last if card in lens.subjects else marks.read
+    return lens.outward(read(lens.state, card, spec.name, spec.default), spec.type)
 
 
 def _is_a(symbols: sym.Symbols, lens: Lens, card: int, kind: str) -> bool:
@@ -85,7 +96,7 @@ def _readers(symbol: sym.Symbol) -> list[tuple[Type | None, Reader]]:
     if isinstance(symbol, sym.Variable):
         spec = symbol.spec
         if spec.per == "card":
-            return [(CARD, _typed(spec.type, lambda s, n: marks.read(s, n, name, spec.default)))]
+            return [(CARD, functools.partial(_mark, spec))]
         return [(_OWNERS[spec.per], _typed(spec.type, lambda s, n: s.variables[spec.slot + n]))]
     if isinstance(symbol, sym.Zone):
         slot, owner = symbol.spec.slot, _OWNERS[symbol.spec.per]

@@ -15,6 +15,7 @@ from talespin.errors import Diagnostic, Position, ScriptError, SetupError, did_y
 from talespin.language import headers, nodes, parser
 from talespin.language.compiler import compile_layers
 from talespin.language.overlays import Layer
+from talespin.language.symbols import Symbols
 from talespin.loading import files
 from talespin.loading import plugins as finder
 from talespin.loading.files import PathLike
@@ -57,8 +58,6 @@ def load(
     for name in _several(cards):
         with _about("cards", str(name)):
             layers += reader.cards(files.locate(name, "cards", "card set"))
-    if reader.lost_definitions:
-        raise ScriptError(*reader.faults)
     return build([_kernel(), *layers], players, options or {}, reader.faults, pythons)
 
 
@@ -109,9 +108,12 @@ def build(
         hosts.append(Host(python.plugin, index))
         scripts = [*layers[index].scripts, hosts[-1].script(layers)]
         hooked[index] = Layer(layers[index].name, "plugin", scripts)
-    compiled = compile_layers(hooked, seats, most, options, syntax_faults)
-    for host in hosts:
-        host.attach(compiled.symbols)
+
+    def attach(symbols: Symbols) -> None:
+        for host in hosts:
+            host.attach(symbols)
+
+    compiled = compile_layers(hooked, seats, most, options, syntax_faults, declared=attach)
 
     described = [(layer, pythons.get(index)) for index, layer in enumerate(layers)][1:]
     house_rules = [_house_rule(*each) for each in described if each[0].role == "plugin"]
@@ -151,7 +153,7 @@ def _find_plugins(plugins: Iterable[object]) -> list[tuple[str, Python | Path]]:
             plugin = finder.find(given)
             if isinstance(plugin, Python):
                 first = by_name.setdefault(plugin.plugin.name, plugin)
-                if first is not plugin and first.plugin.digest == plugin.plugin.digest:
+                if first is not plugin and first.plugin.is_same_as(plugin.plugin):
                     continue
                 if first is not plugin:
                     both = f"`{first.given}` and `{plugin.given}`"
@@ -200,7 +202,6 @@ class _Reader:
         self.seen: set[Path] = set()
         self.parsed: list[nodes.Script] = []
         self.faults: list[Diagnostic] = []
-        self.lost_definitions = False  # checking on without them would only add false faults
         self.added_rulesets = {
             name: place for each in pythons for name, place in each.plugin.rulesets().items()
         }
@@ -214,10 +215,6 @@ class _Reader:
                 script, faults = parser.parse_leniently(source)
                 self.parsed.append(script)
                 self.faults += faults
-                if not files.is_sheet(file):
-                    self.lost_definitions |= not all(
-                        _is_in_card(source.text, f.line) for f in faults
-                    )
         return self.parsed[start:]
 
     def cards(self, path: Path) -> list[Layer]:
@@ -303,9 +300,3 @@ class _Reader:
             )
             raise ScriptError(*(self.faults or [Position(scripts[0].source, 1, 1).error(message)]))
         return found[0]
-
-
-def _is_in_card(text: str, line: int) -> bool:
-    above = text.split("\n", line)[:line]
-    opening = next((each for each in reversed(above) if each[:1].isalpha()), "")
-    return opening.startswith(("card ", "amend card "))

@@ -1,0 +1,69 @@
+import itertools
+import os
+import subprocess
+import sys
+
+import pytest
+
+import talespin
+from support import ROOT
+from support.invariants import check_game
+from talespin.loading import plugins
+
+SHIPPED = list(plugins.shipped())
+PAIRS = list(itertools.combinations(SHIPPED, 2))
+BANNED = {"banned": ["Don Karnage", "Wildcat"]}
+
+
+def load(ruleset, names, **options):
+    options |= BANNED if "ban-list" in names else {}
+    return talespin.load(ruleset, plugins=names, options=options)
+
+
+def test_each_has_scenarios():
+    assert sorted(path.stem for path in (ROOT / "tests/scenarios/plugins").iterdir()) == SHIPPED
+
+
+@pytest.mark.parametrize("pair", PAIRS, ids="+".join)
+def test_every_pair_plays_a_sound_game(pair):
+    ruleset = "solitaire" if "second-wind" in pair else "standard"
+    assert check_game(load(ruleset, pair, turn_limit=10), PAIRS.index(pair)).steps > 5
+
+
+@pytest.mark.parametrize("ruleset", ["standard", "solitaire"])
+def test_all_together(ruleset):
+    assert check_game(load(ruleset, SHIPPED, turn_limit=30), 1).steps > 5
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("ruleset", ["standard", "solitaire"])
+@pytest.mark.parametrize("pair", PAIRS, ids="+".join)
+def test_every_pair_plays_whole_games(ruleset, pair):
+    game = load(ruleset, pair[::-1])
+    for seed in range(2):
+        assert check_game(game, seed).steps
+
+
+def test_a_game_is_the_same_whatever_the_hash_seed():
+    program = (
+        "import talespin; from support.invariants import check_game;"
+        f"game = talespin.load(plugins={SHIPPED}, options={{'turn_limit': 12, **{BANNED}}});"
+        "print(check_game(game, 5).digest)"
+    )
+    environment = {**os.environ, "PYTHONHASHSEED": "12345", "PYTHONPATH": str(ROOT / "tests")}
+    elsewhere = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert elsewhere.strip() == check_game(load("standard", SHIPPED, turn_limit=12), 5).digest
+
+
+@pytest.mark.parametrize(
+    ("banned", "message"),
+    [
+        ("Wildcta", "ban-list: there is no card `Wildcta` to ban; did you mean `Wildcat`?"),
+        ("Thembria", "cannot do without `Thembria`"),
+        ("Baloo, Don Karnage, Kit Cloudkicker", "too few Players"),
+    ],
+)
+def test_a_ban_that_cannot_stand(banned, message):
+    with pytest.raises(talespin.SetupError) as error:
+        talespin.load(plugins=["ban-list"], options={"banned": banned})
+    assert message in str(error.value)
