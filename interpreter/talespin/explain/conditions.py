@@ -116,7 +116,8 @@ class Inquiry(Evaluator):
                 if wanted is not None and node and node.formula:
                     lets, result = node.formula.lets, node.formula.result
                     because = self.unmet(result, self.after(lets, inner), wanted)
-                text = f"{self._owner(each)} makes `{value.name}` {self.spell(new)}. {_doc(each)}".strip()
+                change = f"{self._owner(each)} makes `{value.name}` {self.spell(new)}."
+                text = f"{change} {_doc(each)}".strip()
                 found.append(Reason(text, each.rule.position, because, names_a_rule=True))
             old = new
         return found
@@ -133,7 +134,7 @@ class Inquiry(Evaluator):
             rule = f"`{label}`" + (f" if `{quote(condition)}`" if condition else "")
             try:
                 holds = self.call(each.rule.run, *each[1:4], *(k.value for k in event.values()))
-            except Hidden:
+            except (Hidden, Unknowable):
                 text = (
                     f"{self._owner(each)} forbids {rule}, which cannot be told from what you see."
                 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from talespin.explain import abilities
 from talespin.explain.blindfold import Hidden, blindfolded
@@ -43,10 +44,15 @@ def why(game: Game, state: State, name: str) -> Reason:
 
     arms = list(_arms(game.symbols, state, Known(seat, SEAT)))
     cards = [Known(each, CARD) for each in copies]
-    for explanation in (_filtered_out, _left_out) if cards else ():
+    zones = {state.where[card] for card in copies}
+    nearby = {
+        c.label for c, (_, card, is_card) in answers if is_card and state.where[card] in zones
+    }
+    likely = [(arm, at) for arm, at in arms if arm.label.text in nearby]
+    for explanation, among in ((_filtered_out, arms), (_left_out, likely)) if cards else ():
         found = [
             Reason(f"You cannot `{arm.label.text}` {name} now.", None, reasons)
-            for arm, at in arms
+            for arm, at in among
             if (reasons := explanation(inquiry, arm, at, cards))
         ]
         if found:
@@ -80,18 +86,34 @@ def _arms(symbols: sym.Symbols, state: State, seat: Known) -> Iterator[tuple[nod
     assert state.decision
     *_, (_, position) = ("", None), *faults.paused(state)
     bound = {"you": seat, "who": seat, "this": Known(state.decision.cause, CARD)}
+    asks = list(_asks(symbols))
+    found = [each for each in asks if each.node.position == position]
+    if not found and state.decision.secret:
+        # The kernel's actions may be inlined, which leaves the question of a window no frame.
+        found = [each for each in asks if each.joined is symbols.actions["respond"]][-1:]
+    for ask, layer, action in found:
+        yield from ((arm, Names(layer, bound)) for arm in ask.arms)
+        for rule in symbols.rules:
+            target = rule.node.target
+            if action and (target.name.text, bool(target.qualifier)) == (
+                action.name,
+                action.is_phase,
+            ):
+                yield from ((arm, Names(rule.layer, bound)) for arm in rule.node.arms)
+
+
+class _Ask(NamedTuple):
+    node: nodes.Ask
+    layer: int
+    joined: sym.Action | None  # the action whose offers it takes, if it is that action's first
+
+
+def _asks(symbols: sym.Symbols) -> Iterator[_Ask]:
     lines = [*symbols.rules, *(line for card in symbols.cards.values() for line in card.lines)]
     actions = [*symbols.actions, *symbols.phases]
     bodies = [(action, each) for action in actions for each in action.bodies]
     for action, body in (*bodies, *((None, line) for line in lines)):
         blocks = [body.node, *getattr(body.node, "arms", ())]
         written = nodes.walk([each for block in blocks for each in getattr(block, "body", ())])
-        asks = [each for each in written if isinstance(each, nodes.Ask)]
-        for ask in (each for each in asks if each.position == position):
-            yield from ((arm, Names(body.layer, bound)) for arm in ask.arms)
-            if action and ask is asks[0]:
-                for rule in symbols.rules:
-                    target = rule.node.target
-                    about = (target.name.text, bool(target.qualifier))
-                    if about == (action.name, action.is_phase):
-                        yield from ((arm, Names(rule.layer, bound)) for arm in rule.node.arms)
+        for number, ask in enumerate(each for each in written if isinstance(each, nodes.Ask)):
+            yield _Ask(ask, body.layer, None if number else action)

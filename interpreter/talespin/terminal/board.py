@@ -183,7 +183,7 @@ class Board:
         """The other ways to name a choice's subject."""
         subject = choice["subject"]
         titles = [sight.title(subject)] if subject in sight.view["seats"] else []
-        return [each for each in (choice.get("card"), choice.get("place"), *titles) if each]
+        return [each for each in (choice.get("card"), *titles) if each]
 
     def result(self, sight: Sight, scores: dict[str, int]) -> list[Row]:
         """How things stood at the end."""

@@ -128,7 +128,7 @@ class Prompt:
             "help": self._help,
         }
         if command.private and not self._sight:
-            self.screen.say(f"`{name}` must wait until you have the keyboard.")
+            self.screen.say(f"`{name}` works only at one of your own choices.")
         elif command.argument[:1].isalpha() and not argument:
             self.screen.say(f"Type `{name} {command.argument}`.")
         elif name in handlers:

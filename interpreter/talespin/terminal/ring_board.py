@@ -321,6 +321,10 @@ class RingBoard(Board):
         facts = [*named, self._kind(card), *[maneuver] * (label != "play")]
         return ", ".join(facts), "" if known else self._summary(card)
 
+    def aliases(self, sight: Sight, choice: Data) -> list[str]:
+        zone, _, number = choice.get("place", "").rpartition(".")
+        return super().aliases(sight, choice) + [number] * (zone == "ring")
+
     def _destination(self, sight: Sight, place: str) -> str:
         number, receiving = self.field(place, "number"), self._receiving(sight, place)
         facts = f"at {number}, RECEIVING {receiving}"

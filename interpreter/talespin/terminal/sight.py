@@ -28,6 +28,12 @@ class Sight:
     def _blind(self) -> State:
         return self._blindfold()
 
+    @property
+    def window(self) -> str | None:
+        """The window that is open, which the seat knows when it is the one asked."""
+        blind = self._blind
+        return blind.variables[blind.program.variables["current_window"].slot] or None
+
     def title(self, seat: str) -> str:
         return str(self.view["seats"][seat]["title"])
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
 from talespin.loading import files
-from talespin.terminal.board import Board
+from talespin.terminal.board import Board, spoken
 from talespin.terminal.screen import Row, Screen
 from talespin.terminal.sight import Sight
 
@@ -72,6 +72,9 @@ class Watcher:
         """Ask the seat's question, with its numbered choices."""
         decision, board = sight.view["decision"], self.board
         prompt, cause = decision["prompt"], decision["cause"]
+        if (window := sight.window) and (doc := board.symbols.windows[window].doc):
+            # The kernel's question can only name the window, and its script says what that means.
+            prompt = prompt.replace(f"{spoken(window)}: respond", f"{doc} Respond")
         is_may = [choice["text"] for choice in sight.choices] == ["yes", "no"]
         question = prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may else "Choose one.")
         self.screen.gap()

@@ -1,0 +1,75 @@
+import functools
+import io
+from pathlib import Path
+
+import pytest
+
+import talespin
+from support import TEST_CARDS
+from talespin.language import tracing
+from talespin.loading import documents
+from talespin.loading.tables import Table
+from talespin.saves import Session
+from talespin.scenarios import given
+from talespin.terminal import Screen, Sitting
+
+EXTRA = Path(__file__).with_name("extra.tale")
+
+
+@functools.cache
+def _load(ruleset="standard", traced=False, plugins=()):
+    def load():
+        return talespin.load(ruleset, base=TEST_CARDS, cards=[EXTRA], plugins=plugins)
+
+    if not traced:
+        return load()
+    with tracing.enabled():
+        return load()
+
+
+@pytest.fixture
+def game():
+    return _load
+
+
+@pytest.fixture(autouse=True)
+def plain_terminal(monkeypatch):
+    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.fixture
+def position(write):
+    """A state in p1's play phase, from the `given` of a scenario, after some choices."""
+
+    def start(game, written, *choices):
+        state = given.start(game, documents.read(write("given.yaml", f"phase: play\n{written}")), 0)
+        for choice in choices:
+            state.choose(choice)
+        return state
+
+    return start
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    def type_lines(*lines):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+
+    return type_lines
+
+
+@pytest.fixture
+def sit(typing, capsys, position):
+    """Play these lines from a position, or else from the start, and give the whole screen."""
+
+    def play(game, written, *lines, seats=("human", "random")):
+        typing(*lines)
+        session = Session.start(Table(seats=seats[: len(game.players)], seed=1), game)
+        if written is not None:
+            session.state = position(game, written)
+        Sitting(session, Screen()).play()
+        return capsys.readouterr().out
+
+    return play

@@ -1,0 +1,134 @@
+"""`talespin play` as a command."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+PLAY = [sys.executable, "-m", "talespin", "play"]
+TINY = """
+    # Add up.
+    ruleset tiny:
+      players 1
+    variable total: Number
+    phase count:
+      ask who:
+        add number in 0..2: set total += 4 / number
+        stop: end_game [] because "it was stopped"
+"""
+
+
+def test_with_no_human_it_plays_through_and_names_the_winner(run):
+    ran = run("play", "solitaire", "--seats", "random", "--seed", 1)
+    assert ran.status == 0
+    assert " wins: " in ran.out.splitlines()[-1]
+
+
+def test_the_seed_shown_gives_the_same_game(run, typing):
+    typing(*["1"] * 9)
+    first = run("play", "leduc")
+    seed = first.out.partition("Seed: ")[2].partition(".")[0]
+    typing(*["hint", "1"] * 9)
+    again = run("play", "leduc", "--seed", seed)
+    assert "Seats: p1 human, p2 " in first.out
+    assert "Scores: p1 " in first.out
+    assert again.out.partition("Game over")[2] == first.out.partition("Game over")[2]
+
+
+def test_another_ruleset_is_shown_zone_by_zone(run, typing):
+    typing("card queen of s", "show hand", "2")
+    out = run("play", "hearts", "--seed", 1).out
+    assert "hand: 13 unseen cards" in out
+    assert "Queen of Spades: PlayingCard" in out
+    hand = " ".join(out.partition("p1 (you)")[2].split()).partition("hand: ")[2].split(", ")
+    assert f"2 pass {hand[1]}" in out
+    assert f"passing: {hand[1]}" in out
+
+
+def test_cards_with_abilities_are_shown_in_full(run, typing):
+    typing(*["1"] * 400)
+    out = run("play", "duel", "--seed", 1).out
+    assert ": Creature, price " in out
+    assert "Game over" in out
+
+
+def test_it_opens_with_what_is_in_force_and_traces_a_chosen_card(run, write, typing):
+    write("table.yaml", "plugins: [no-bounty]\noptions: {cargo_goal: 7}\ncharacters: [Baloo]\n")
+    write("mine.tale", 'card "Gift" is Action:\n  maneuver = 3\n  play: draw 2\n')
+    typing("play gift")
+    flags = ["--cards", "mine.tale", "--start-with", "Gift", "--trace", "--seed", 1]
+    ran = run("play", "--table", "table.yaml", *flags)
+    assert "House rule no-bounty" in ran.out
+    assert "cargo_goal = 7" in ran.out
+    assert "Hold 0/7" in ran.out
+    assert 'trace: card "Gift", play: runs for p1 (mine.tale:3)' in ran.out
+    assert "(rulesets/standard/" in ran.out
+
+
+def test_save_resume_and_undo(run, write, typing):
+    write("tiny.tale", TINY)
+    typing("add 1", "save my game.yaml", "add 2", "quit")
+    first = run("play", "tiny.tale")
+    assert first.status == 0
+    assert "talespin play --resume 'my game.yaml'" in first.out
+    typing("undo", "stop")
+    second = run("play", "--resume", "my game.yaml").out
+    assert second.index("total 6") < second.index("Took back `add 2`") < second.index("total 4")
+    assert "The game is drawn: it was stopped." in second
+    assert "Game over" in run("play", "--resume", "my game.yaml").out
+
+
+def test_a_fault_prints_a_script_traceback_and_keeps_the_save(run, write, typing):
+    write("tiny.tale", TINY)
+    typing("add 1", "add 0")
+    ran = run("play", "tiny.tale", "--save", "game.yaml")
+    assert ran.status == 1
+    assert ran.err.startswith("tiny.tale:7:")
+    assert "in phase count, tiny.tale:7" in ran.err
+    typing()
+    assert "total 4" in run("play", "--resume", "game.yaml").out
+
+
+def test_wrong_calls(run, tmp_path):
+    clash = run("play", "--resume", "game.yaml", "--seed", 0)
+    assert (clash.status, "--seed" in clash.err) == (2, True)
+    typo = run("play", "kuhn", "--seats", "human,randm", "--save", "game.yaml")
+    assert (typo.status, "did you mean `random`" in typo.err) == (1, True)
+    assert not (tmp_path / "game.yaml").exists()
+
+
+def test_pipes_get_plain_text_whatever_the_bytes():
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    ran = subprocess.run([*PLAY, "kuhn"], input=b"\xff\n", capture_output=True, env=environment)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+    assert b"is not a choice" in ran.stdout
+    assert b"-- kuhn --" in ran.stdout
+    assert b"\x1b" not in ran.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("colour", [True, False])
+def test_on_a_terminal(colour):
+    import pexpect
+
+    environment = {**os.environ, "TERM": "xterm", **({} if colour else {"NO_COLOR": "1"})}
+    arguments = [*PLAY[1:], "kuhn", "--seats", "human", "--seed", "1"]
+    child = pexpect.spawn(PLAY[0], arguments, env=environment, encoding="utf-8", timeout=120)
+    child.expect_exact("\n> ")
+    child.sendline()
+    child.expect_exact("p1> ")
+    assert ("36m" in child.before) == colour
+    child.sendline("che\t")
+    child.expect_exact("\n> ")
+    assert "check" in child.before
+    child.sendline()
+    child.expect_exact("\x1b[2J\x1b[3J")
+    child.expect_exact("\n> ")
+    child.sendline("\x1b[A")
+    child.expect_exact("── ")
+    assert "check\r" not in child.before
+    child.expect_exact("p2> ")
+    child.sendintr()
+    assert "Traceback" not in child.read()
+    assert child.wait() == 130
