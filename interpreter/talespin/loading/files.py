@@ -12,7 +12,7 @@ from importlib import resources
 from pathlib import Path
 
 from talespin import limits
-from talespin.errors import ScriptError, SetupError, Source, did_you_mean
+from talespin.errors import Diagnostic, ScriptError, SetupError, Source, did_you_mean
 from talespin.language import nodes
 
 PathLike = str | os.PathLike[str]
@@ -77,7 +77,7 @@ def scripts_in(path: Path, sheets: bool = False) -> list[Path]:
         return [path]
     found = files_under(path, (SCRIPT_SUFFIX,))
     if sheets and (tables := files_under(path, SHEET_SUFFIXES)):
-        from talespin.loading.sheets import holds_cards  # noqa: PLC0415 (rarely needed)
+        from talespin.loading.sheets import holds_cards
 
         found += filter(holds_cards, tables)
     if not found:
@@ -115,9 +115,14 @@ def read_script(path: Path, earlier: Sequence[nodes.Script] = ()) -> Source:
         raise SetupError(f"cannot read `{path}`: save it as .xlsx or .csv")
     if not is_sheet(path):
         return read_source(path)
-    from talespin.loading import sheets  # noqa: PLC0415 (rarely needed)
+    from talespin.loading import sheets
 
     return sheets.read(path, earlier)
+
+
+def warnings_of(source: Source) -> list[Diagnostic]:
+    """What was passed over in turning a sheet into this script."""
+    return list(getattr(source, "warnings", ()))
 
 
 def read_source(path: Path) -> Source:

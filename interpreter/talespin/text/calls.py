@@ -71,8 +71,9 @@ def as_call(context: Context, node: nodes.Expression | nodes.Call) -> nodes.Call
 
 
 def arguments(node: nodes.Call) -> dict[str | None, nodes.Expression]:
-    named = {each.preposition.text: each.value for each in node.arguments}
-    return {None: node.first, **named} if node.first else {**named}
+    given: dict[str | None, nodes.Expression] = {None: node.first} if node.first else {}
+    given.update((each.preposition.text, each.value) for each in node.arguments)
+    return given
 
 
 def result_type(context: Context, node: nodes.Call) -> Type:
@@ -123,10 +124,7 @@ def _action(
         node = written.get(parameter.preposition)
         if node is None or parameter.name == "narrated":
             continue
-        term = things.term(context, node, parameter.type)
-        if parameter.type.element and term.group and not term.type.element:
-            term = term.group.term
-        terms[parameter.name] = term
+        terms[parameter.name] = things.term(context, node, parameter.type)
         if not parameter.is_doer:
             given.append(parameter)
         templates = [*_special(context, action, parameter, node), *templates]
@@ -141,6 +139,7 @@ def _action(
         opening, subject, verb, rest = parts
         if not opening and (doer.is_you or "who" in template.gaps):
             return Deed(spaced(verb, rest, *unsaid), subject)
+    terms["who"] = doer if doer.is_you else replace(doer, pronoun="their")
     return Deed(spaced(template.fill(terms), *unsaid), doer)
 
 

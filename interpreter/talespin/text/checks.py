@@ -13,11 +13,11 @@ from talespin.language import symbols as sym
 from talespin.language.names import BUILT_IN_MEMBERS
 from talespin.language.report import Report
 from talespin.text import rules, things
-from talespin.text.phrases import GAP
+from talespin.text.phrases import GAP, gap_name
 
 Gaps = Mapping[str, Type]
 
-_GAP_FORMS = "{name}, {name's}, {number|one|many} or, to open a list's phrase, {one|many}"
+_GAP_FORMS = "{name}, {name's}, {a list}, {number|one|many} or, to open a list's phrase, {one|many}"
 _MEMBERS = [name for members in BUILT_IN_MEMBERS.values() for name in members]
 
 
@@ -41,8 +41,11 @@ def _tables(symbols: sym.Symbols) -> dict[str, tuple[str, list[sym.Namespace[Any
     return {
         **dict.fromkeys(("action", "event", "result", "span"), action),
         **dict.fromkeys(("value", "modify"), value),
-        **dict.fromkeys(("variable", "set", "increase", "reduce"), variable),
-        **dict.fromkeys(("zone", "first", "last"), zone),
+        **dict.fromkeys(("variable", "set"), variable),
+        **dict.fromkeys(
+            ("increase", "reduce"), ("variable or value", [symbols.variables, symbols.values])
+        ),
+        **dict.fromkeys(("zone", "first", "last", "facing"), zone),
         **dict.fromkeys(("ability", "run"), ability),
         "having": ("zone or value", [symbols.zones, symbols.values]),
         "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
@@ -137,9 +140,9 @@ def _gap_faults(text: str, gaps: Gaps) -> Iterator[tuple[int, str]]:
         yield stray.start(), f"this `{stray[0]}` has no partner; a gap is {_GAP_FORMS}"
     for gap in GAP.finditer(text):
         first, *nouns = gap[1].split("|")
-        name = re.sub(r"['’]s$", "", first.strip())
+        name = gap_name(first)
         if len(nouns) > 2 or (
-            len(nouns) == 1 and (gap.start() or name in gaps and gaps[name] == NUMBER)
+            len(nouns) == 1 and (gap.start() or (name in gaps and gaps[name] == NUMBER))
         ):
             yield gap.start(), f"a gap is {_GAP_FORMS}"
         elif len(nouns) != 1 and name not in gaps:

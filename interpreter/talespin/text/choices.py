@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from talespin.kernel.types import CARD, NUMBER
 from talespin.language import nodes
-from talespin.text import calls, claims, filters, steps, things
+from talespin.text import claims, english, filters, steps, things
 from talespin.text.calls import Deed
 from talespin.text.context import Context, conjuncts, is_named, mentions
 from talespin.text.english import spaced, words
@@ -18,18 +18,18 @@ def _pronoun(seat: Term) -> str:
     return "you" if seat.is_you else "they"
 
 
+def _caused(deed: Deed) -> str:
+    doer = deed.doer
+    return f"{'let' if doer.is_you else 'have'} {doer.text} {doer.reflected(deed.predicate)}"
+
+
 def _permission(seat: Term, body: Sequence[steps.Step]) -> str:
     """What follows `may`."""
     deeds = [step.deed for step in body if step.deed]
     if not deeds or len(deeds) < len(body):
         return f"do this: {steps.inline(body)}"
-    texts = [
-        each.predicate
-        if each.doer.text == seat.text
-        else f"have {each.doer.text} {each.doer.reflected(each.predicate)}"
-        for each in deeds
-    ]
-    return seat.reflected(" and then ".join(texts))
+    texts = [each.predicate if each.doer.text == seat.text else _caused(each) for each in deeds]
+    return seat.reflected(english.series(texts, "and then"))
 
 
 def _otherwise(context: Context, opening: str, block: nodes.Block) -> list[str]:
@@ -60,25 +60,23 @@ def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed 
     """The choice and its one use together, as in `discard a card from your hand`."""
     assert arm.variable
     name = arm.variable.text
-    call = steps.sole_use(context, name, arm.body)
-    if call is None:
+    line = steps.sole_use(name, arm.body)
+    deed = line and steps.in_place(context, line, name, group, lambda items: items.a)
+    if not (line and deed):
         return None
-
-    def using(group: Group) -> Deed:
-        return calls.deed(context.child(**{name: Term(group.a, group.element)}), call)
-
-    group = steps.source(group, call, name)
-    deed = using(group)
-    if seat.is_you and deed.doer.is_you and group.element == CARD:
+    is_short = not (group.filters or group.place or group.parts)
+    if seat.is_you and deed.doer.is_you and (group.element == CARD or not is_short):
         return deed
-    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and call.verb.text == "move")
     if seat.is_you:
-        is_short = not (group.filters or group.place)
-        return using(replace(group, place="of your choice")) if is_short else None
-    if is_theirs and not group.place.startswith("among"):
-        deed = using(replace(group, place=spaced("of their choice", group.place)))
-        return Deed(deed.predicate, seat)
-    return None
+        yours = replace(group, place="of your choice")
+        return steps.in_place(context, line, name, yours, lambda g: g.a) if is_short else None
+    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and steps.is_move(line, name))
+    if not is_theirs or group.parts or group.place.startswith("among"):
+        return None
+    deed = steps.in_place(
+        context, line, name, group, lambda g: replace(g, place=spaced("of their choice", g.place)).a
+    )
+    return deed and Deed(deed.predicate, seat)
 
 
 def _arm(context: Context, seat: Term, arm: nodes.Arm, verb: str) -> tuple[list[steps.Step], str]:
@@ -86,9 +84,11 @@ def _arm(context: Context, seat: Term, arm: nodes.Arm, verb: str) -> tuple[list[
     (group, condition), inner = _offered(context, arm), context.child()
     if group is None or arm.variable is None:
         return steps.steps(inner, arm.body), condition
-    if verb == "choose" and (deed := _in_one(context, seat, arm, group)):
-        return [steps.Step.of(deed)], condition
     name = arm.variable.text
+    if verb == "choose" and (deed := _in_one(context, seat, arm, group)):
+        if name in context.kept:
+            inner.refer(name, group.element, steps.short_noun(group))
+        return [steps.Step.of(deed)], condition
     if group.element == NUMBER:
         letter = inner.letter(name).text
         choice = Deed(f"{verb} {replace(group, one=f'{group.one} {letter}').a}", seat)
@@ -104,6 +104,8 @@ def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> lis
     for arm in arms:
         body, condition = _arm(context, seat, arm, "choose")
         text = _permission(seat, body) if body else f"choose {words(arm.label.text)}"
+        if not seat.is_you and condition.startswith(f"{seat.text} has "):
+            condition = f"they have{condition.removeprefix(f'{seat.text} has')}"
         if any(step.deed is None for step in body) and (len(arms) > 1 or condition):
             text = f"do this ({steps.inline(body)})"
         texts.append(spaced(text, condition and f"(only if {condition})"))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from talespin.kernel.types import CARD, FLAG, KEYWORD, NONE, NUMBER, SEAT, ZONE
 from talespin.language import nodes
-from talespin.text import english, filters, things
+from talespin.text import english, filters, functions, things
 from talespin.text.context import Context, conjuncts, is_named
-from talespin.text.terms import ITEM, ITEMS_OWN, Claim, Group, Term, group_of
+from talespin.text.phrases import best
+from talespin.text.terms import ITEM, ITEMS_OWN, YOU, Claim, Group, Term, group_of
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -64,8 +66,8 @@ def joined(parts: Sequence[Claim], joint: str) -> Claim:
 
 def _chain(parts: Sequence[Claim], joint: str) -> str:
     texts = [f"({part.yes})" if part.joint not in ("", joint) else part.yes for part in parts]
-    if all(text.startswith(f"{ITEM} ") for text in texts):
-        texts[1:] = [text[2:] for text in texts[1:]]
+    shares = [False, *(a[:2] == b[:2] == f"{ITEM} " for a, b in itertools.pairwise(texts))]
+    texts = [text[2:] if is_same else text for text, is_same in zip(texts, shares, strict=True)]
     return f" {joint} ".join(texts)
 
 
@@ -85,12 +87,29 @@ def _membership(context: Context, left: nodes.Expression, right: nodes.Expressio
                 if card.type == CARD:
                     word = things.term(context, left, KEYWORD).text
                     return card.does("have", f"the keyword {word}")
+    if isinstance(right, nodes.Apply) and (idiom := _among(context, left, right)):
+        return idiom
     among = things.term(context, right)
     group = group_of(among)
     subject = things.term(context, left, group.element)
     if among.type == ZONE:
         return subject.does("be", group.place or f"in {among.text}")
-    return subject.does("be", group.a)
+    still = "still " if subject.text == f"that {group.one}" and group.a.endswith(group.one) else ""
+    return subject.does("be", still + group.a)
+
+
+def _among(context: Context, item: nodes.Expression, listed: nodes.Apply) -> Claim | None:
+    """For a value that gives a list, `phrase is NAME` words being one of its items."""
+    value = context.symbols.values.get(listed.function.text, context.layer)
+    templates = context.phrases.get("is", listed.function.text, of=value)
+    if not (value and value.result and templates):
+        return None
+    pairs = zip(value.parameters, listed.arguments, strict=False)
+    given = {each.name: things.term(context, node, each.type) for each, node in pairs}
+    given["it"] = things.term(context, item)
+    template = best(templates, given)
+    terms = things.defaults(context, value.parameters, value.layer) | given
+    return template.claim(terms) if all(map(template.says, given)) else None
 
 
 def _count(context: Context, node: nodes.Expression) -> Group | None:
@@ -132,27 +151,25 @@ def _exist(group: Group, sign: str, amount: int) -> str:
 def _comparison(
     context: Context, sign: str, left: nodes.Expression, right: nodes.Expression
 ) -> Claim:
-    is_item = isinstance(right, nodes.Name) and right.text == "it"
+    is_item = isinstance(right, nodes.Name) and context.names.get(right.text, YOU).text == ITEM
     if isinstance(left, nodes.Number) or is_named(left, "none") or is_item:
         sign, left, right = _MIRRORED.get(sign, sign), right, left
-    ours = _count(context, left)
+    ours, theirs = _count(context, left), _count(context, right)
     if ours and isinstance(right, nodes.Number):
         return exist(ours, sign, right.value)
-    if ours and ours.holder and ours.held:
-        theirs = _count(context, right)
-        if theirs and theirs.holder and theirs.held == ours.held:
-            noun, other = ours.held.noun(True), theirs.holder.text
-            yes, no = (
-                ours.holder.does("have", f"{_AGAINST_COUNT[each].format(noun)} {other}").yes
-                for each in (sign, _OPPOSITES[sign])
-            )
-            return Claim(yes, no)
+    if ours and theirs and ours.holder and theirs.holder and ours.held and theirs.held == ours.held:
+        noun, other = ours.held.noun(True), theirs.holder.text
+        yes, no = (
+            ours.holder.does("have", f"{_AGAINST_COUNT[each].format(noun)} {other}").yes
+            for each in (sign, _OPPOSITES[sign])
+        )
+        return Claim(yes, no)
     if sign in ("==", "!=") and (
         idiom := _idiom(context, left, right) or _idiom(context, right, left)
     ):
         return idiom.negated(sign == "!=")
-    first = things.term(context, left)
-    second = things.term(context, right, first.type)
+    first = functions.counted(ours) if ours else things.term(context, left)
+    second = functions.counted(theirs) if theirs else things.term(context, right, first.type)
     if sign in ("==", "!="):
         return _equality(first, second).negated(sign == "!=")
     if ITEMS_OWN in second.text and ITEMS_OWN not in first.text:
@@ -196,6 +213,9 @@ def _equality(first: Term, second: Term) -> Claim:
         if first.text.startswith("that "):
             noun = first.text.removeprefix("that ")
             return Claim(f"there is no such {noun}", f"there is such {english.indefinite(noun)}")
+        if first.text.startswith("the ") and not first.is_long:
+            noun = first.text.removeprefix("the ")
+            return Claim(f"there is no {noun}", f"there is {english.indefinite(noun)}")
         return first.does("exist").negated()
     if first.claim and second.text in ("true", "false"):
         return first.claim.negated(second.text == "false")

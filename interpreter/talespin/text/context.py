@@ -30,10 +30,15 @@ class Context:
     # The names that a later ability reads, and what they were called once they had a meaning.
     kept: dict[str, Term | None] = field(default_factory=dict)
 
-    def child(self, **names: Term) -> Context:
-        return replace(self, names=self.names | names, nouns=dict(self.nouns))
+    def child(self, /, **names: Term) -> Context:
+        nouns = {name: noun for name, noun in self.nouns.items() if name not in names}
+        return replace(self, names=self.names | names, nouns=nouns)
 
     def bind(self, name: str, term: Term) -> Term:
+        self.nouns.pop(name, None)
+        return self._call(name, term)
+
+    def _call(self, name: str, term: Term) -> Term:
         self.names[name] = term
         if name in self.kept:
             self.kept[name] = term
@@ -42,14 +47,13 @@ class Context:
     def refer(self, name: str, kind: Type, noun: str = "") -> Term:
         """Call something just mentioned `that card` or, among several, `the second card`."""
         noun = noun or noun_for(kind.element or kind)
-        self.nouns.pop(name, None)
-        self.nouns[name] = noun
-        alike = [each for each, other in self.nouns.items() if other == noun]
         several = kind.element is not None
         self.bind(name, Term(f"{'those' if several else 'that'} {noun}", kind, several))
+        self.nouns[name] = noun
+        alike = [each for each, other in self.nouns.items() if other == noun]
         for number, each in enumerate(alike if len(alike) > 1 else (), 1):
             text = f"the {english.ordinal(number)} {noun}"
-            self.bind(each, replace(self.names[each], text=text))
+            self._call(each, replace(self.names[each], text=text))
         return self.names[name]
 
     def letter(self, name: str) -> Term:

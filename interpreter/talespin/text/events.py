@@ -38,13 +38,23 @@ def introduce(
     condition: nodes.Expression | None,
     later: object,
     in_general: bool = False,
+    is_over: bool = False,
 ) -> Event:
-    """`later` is the rest of the rule. `in_general` says `cards` for `a card` where it can."""
+    """`later` is the rest of the rule. `in_general` says `cards` for `a card` where it can.
+
+    Once an event `is_over`, where a card lies says nothing of where it was, so that is left over.
+    """
     tests: dict[str, list[nodes.Expression]] = {}
     for test in conjuncts(condition):
         read = [name for name in mentions(test) if name in parameters]
-        if len(read) == 1 and (parameters[read[0]] in (CARD, SEAT) or _pinned(test, read[0])):
-            tests.setdefault(read[0], []).append(test)
+        if is_over and _places(test, [name for name in read if parameters[name] == CARD]):
+            continue
+        if len(read) != 1:
+            continue
+        name = read[0]
+        is_one_of = _one_of(test, name) and mentions(later, condition)[name] == 1
+        if parameters[name] in (CARD, SEAT) or _pinned(test, name) or is_one_of:
+            tests.setdefault(name, []).append(test)
     wanted = [*tests, *(name for name in mentions(later, condition) if name in parameters)]
     template = best(templates, list(dict.fromkeys(wanted)))
     tests = {name: own for name, own in tests.items() if name in template.gaps}
@@ -60,19 +70,29 @@ def introduce(
         kind, own = parameters[name], tests.get(name, [])
         if own and (value := _pinned(own[0], name)):
             terms[name] = inner.names[name] = things.term(context, value, kind)
+        elif kind.element and own and (member := _one_of(own[0], name)):
+            terms[name] = things.term(context, member, kind.element)
         elif kind == NUMBER:
-            terms[name] = Term("a number", kind, vague=True)
-            inner.names[name] = Term("that number", kind) if name != "amount" else inner.names[name]
+            terms[name] = Term("a number", kind, vague=name not in read_later)
+            inner.names[name] = Term("that number", kind)
+            if sum(parameters[each] == NUMBER for each in template.gaps if each in parameters) > 1:
+                inner.names[name] = _unmentioned(name, kind)
         elif kind.element:
             terms[name] = Term(Group.of(kind.element).many, kind, plural=True)
             inner.refer(name, kind, terms[name].text)
         else:
             group = _group(context, name, kind, own)
             several = in_general and name not in read_later and not group.place.startswith("among")
-            terms[name] = Term(group.noun(True) if several else group.a, kind, several)
+            one = group.each if in_general and group.place.startswith("among") else group.a
+            terms[name] = Term(group.noun(True) if several else one, kind, several)
             if name in read_later:
                 inner.refer(name, kind, steps.short_noun(group))
     return Event(template, terms, inner, left_over, list(tests))
+
+
+def _places(test: nodes.Expression, cards: Sequence[str]) -> bool:
+    is_membership = isinstance(test, nodes.Binary) and test.operator in ("in", "not in")
+    return is_membership and is_named(getattr(test, "left", None), *cards)
 
 
 def _unmentioned(name: str, kind: Type) -> Term:
@@ -90,6 +110,13 @@ def _pinned(test: nodes.Expression, name: str) -> nodes.Expression | None:
         for one, other in ((test.left, test.right), (test.right, test.left)):
             if is_named(one, name) and name not in mentions(other) and not is_named(other, "none"):
                 return other
+    return None
+
+
+def _one_of(test: nodes.Expression, name: str) -> nodes.Expression | None:
+    """What the test says that a list holds."""
+    if isinstance(test, nodes.Binary) and test.operator == "in" and is_named(test.right, name):
+        return test.left
     return None
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from talespin.kernel.types import CARD, NUMBER, SEAT
+from talespin.kernel.types import CARD, SEAT
 from talespin.language import nodes
 from talespin.text import claims, things
 from talespin.text.context import Context, conjuncts, is_named
-from talespin.text.terms import ITEM, Group, Term, group_of, noun_for, relative
+from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative
 
 _IS = f"{ITEM} \x03is\x04are\x05 "
-_ADJECTIVES = {"face up": "face-up", "not face up": "face-down"}
+_SAME = re.compile(rf"{ITEMS_OWN} ([\w ]+) is (?:equal to|the same as) ([\w ]+)'s \1")
+_FACINGS = ("face up", "not face up")
 _PREPOSITIONS = ("in ", "on ", "at ", "within ", "named ", "other than ")
 
 
@@ -44,7 +45,7 @@ def about_item(context: Context, group: Group, names: Sequence[str]) -> Context:
 def narrowed(
     context: Context, group: Group, names: Sequence[str], tests: Sequence[nodes.Expression]
 ) -> Group:
-    inner, has_kind = about_item(context, group, names), False
+    inner = about_item(context, group, names)
     for test in tests:
         kinds = conjuncts(test, "or")
         nouns = [
@@ -54,9 +55,10 @@ def narrowed(
             and is_named(each.subject, *names)
             and not each.negated
         ]
-        # A noun that is more than `card` may say something that the kind does not.
-        if len(nouns) == len(kinds) and not has_kind and group.one == noun_for(CARD):
-            group, has_kind = group.called(*map(" or ".join, zip(*nouns, strict=True))), True
+        # With no place to say it, a noun that is more than `card` says what the kind does not.
+        is_spare = group.one == noun_for(CARD) or bool(group.place and group.element == CARD)
+        if len(nouns) == len(kinds) and is_spare and not (group.parts or group.has_kind):
+            group = group.called(*map(" or ".join, zip(*nouns, strict=True)))
         else:
             group = _with_claim(inner, group, names, test)
     return group
@@ -66,17 +68,27 @@ def _with_claim(
     context: Context, group: Group, names: Sequence[str], test: nodes.Expression
 ) -> Group:
     match test:
-        case nodes.Binary(_, "!=", left, right) if is_named(left, *names):
-            other = things.term(context, right, group.element)
+        case nodes.Binary(_, "!=", left, right) if is_named(left, *names) != is_named(
+            right, *names
+        ):
+            other = things.term(context, right if is_named(left, *names) else left, group.element)
             if other.is_you:
+                return group.narrowed(adjective="other")
+            if other.text == "this card" and not group.parts:
                 return group.narrowed(adjective="other")
             if other.text != "none" and not re.search("[\x01\x02]", other.text):
                 return group.narrowed(test=f"other than {other.text}")
     claim = claims.claim(context, test)
+    if keyword := re.fullmatch(f"{ITEM} \x03has\x04have\x05 the keyword ([\\w-]+)", claim.yes):
+        return group.narrowed(adjective=keyword[1])
+    if same := _SAME.fullmatch(claim.yes):
+        return group.narrowed(test=f"with the same {same[1]} as {same[2]}")
     if claim.yes.startswith(_IS) and not claim.joint and not re.search("[\x01\x02]", claim.yes[1:]):
         quality = claim.yes.removeprefix(_IS)
-        if quality in _ADJECTIVES or (" " not in quality and group.element != NUMBER):
-            return group.narrowed(adjective=_ADJECTIVES.get(quality, quality))
+        if quality in _FACINGS:
+            return group.narrowed(adjective=group.facing[_FACINGS.index(quality)])
+        if " " not in quality and quality != "you" and group.element in (CARD, SEAT):
+            return group.narrowed(adjective=quality)
         if quality.startswith(_PREPOSITIONS):
             return group.narrowed(test=quality)
     return group.narrowed(test=relative(claim.yes, group.element == SEAT))

@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, list_of
+from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, list_of
 from talespin.language import nodes
 from talespin.language.functions import FUNCTIONS
 from talespin.text import claims, english, filters, rules, things
 from talespin.text.context import Context, conjuncts
 from talespin.text.english import spaced, words
-from talespin.text.terms import ITEM, ITEMS_OWN, YOU, Claim, Group, Term, singular, with_pronouns
+from talespin.text.terms import (
+    ITEM,
+    ITEMS_OWN,
+    YOU,
+    Claim,
+    Group,
+    Term,
+    group_of,
+    singular,
+    with_pronouns,
+)
 
 Arguments = Sequence[nodes.Expression]
 Wording = Callable[[Context, str, Arguments], Term]
@@ -66,7 +76,9 @@ def _each(context: Context, name: str, arguments: Arguments) -> Term:
     text = f"(for {group.each}, {_of_one(measure, group)})"
     if measure.text.startswith(f"{ITEMS_OWN} ") and measure.text.count(" ") == 1:
         text = f"the {measure.text[2:]} of {group.each}"
-    return Term(text, measure.type if measure.type.element else list_of(measure.type))
+    if measure.type.element or measure.type == ZONE:
+        return group_of(Term(text, measure.type)).term
+    return Term(text, list_of(measure.type))
 
 
 @_words("sum", "min", "max")
@@ -108,7 +120,13 @@ def _quantified(context: Context, name: str, arguments: Arguments) -> Term:
     group, names = filters.items(context, arguments[0]), filters.aliases(arguments[0])
     if name == "any":
         tests = conjuncts(arguments[1] if arguments[1:] else None)
-        return claims.exist(filters.narrowed(context, group, names, tests), ">=", 1).term
+        found = filters.narrowed(context, group, names, tests)
+        if group.filters or group.place or len(found.filters) != 1:
+            return claims.exist(found, ">=", 1).term
+        if not found.filters[0].startswith("who ") or found.adjectives != group.adjectives:
+            return claims.exist(found, ">=", 1).term
+        noun, does = group.noun(False), singular(found.filters[0].removeprefix("who"))
+        return Claim(english.indefinite(noun) + does, f"no {noun}{does}").term
     test = claims.claim(filters.about_item(context, group, names), arguments[1])
 
     def about(subject: str, clause: str) -> str:
@@ -146,9 +164,11 @@ def _end(context: Context, name: str, arguments: Arguments) -> Term:
 def _rearranged(context: Context, name: str, arguments: Arguments) -> Term:
     group = filters.items(context, arguments[0])
     if name == "distinct":
-        return Term(
-            f"the different {group.term.text.removeprefix('the ')}", list_of(group.element), True
-        )
+        if isinstance(arguments[0], nodes.Member) and group.element not in (CARD, SEAT):
+            noun = words(arguments[0].name.text)
+            owners = filters.items(context, arguments[0].subject)
+            group = Group(noun, english.with_s(noun), group.element, f"among {owners.term.text}")
+        return group.narrowed(adjective="different").term
     note = "(last to first)" if name == "reversed" else "(all but the first)"
     return Group(group.one, group.many, group.element, f"among {group.term.text} {note}").term
 
@@ -189,7 +209,8 @@ def ability_noun(context: Context, ability: nodes.Expression) -> str:
 
 def selected(context: Context, selector: nodes.Expression | None) -> str:
     """The number or window that picks among an ability's clauses."""
-    return f"for {things.term(context, selector).text}" if selector else ""
+    text = things.term(context, selector).text if selector else ""
+    return text and f"for {english.indefinite(text) if text.isdigit() else text}"
 
 
 @_words("has", "can")

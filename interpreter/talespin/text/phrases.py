@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from typing import Any
 
@@ -14,11 +14,11 @@ from talespin.kernel.types import Type
 from talespin.language import nodes, parser
 from talespin.language.symbols import Action, Namespace, Symbol, Symbols, Value
 from talespin.text import english
-from talespin.text.terms import Claim, Group, Term
+from talespin.text.terms import Claim, Group, Term, group_of
 
 GAP = re.compile(r"\{([^{}]*)\}")
 _OWNED = r"( [^{}]*?)(?= (?:is|are|has|have|gets?|in|into|to|of|from|on|for|at|as)\b|,| \{|$)"
-_PIECE = re.compile(r"\{(\w+)['’]s\}" + _OWNED + "|" + GAP.pattern)
+_PIECE = re.compile(r"\{(\w+)['\u2019]s\}" + _OWNED + "|" + GAP.pattern)
 _SUBJECT = re.compile(r"(.*?)\{(\w+)\} ([^\W\d]+)\b ?(.*)", re.DOTALL)
 _OPENERS = re.compile(r"(?:.*\b(?:when|while|after|before|as|if) )?")
 
@@ -34,7 +34,7 @@ class Template:
     def gaps(self) -> list[str]:
         """The names that it has gaps for, in order. `{one|many}` is a noun, and names nothing."""
         found = [gap.split("|") for gap in GAP.findall(self.text)]
-        return [re.sub(r"['’]s$", "", parts[0].strip()) for parts in found if len(parts) != 2]
+        return [gap_name(parts[0]) for parts in found if len(parts) != 2]
 
     def says(self, name: str) -> bool:
         return name in self.gaps or name in self.implied
@@ -69,6 +69,10 @@ class Template:
         return noun and Group(noun[1], noun[2], element, place or "")
 
 
+def gap_name(gap: str) -> str:
+    return re.sub("^a |['\u2019]s$", "", gap.strip())
+
+
 def _filled(text: str, terms: Mapping[str, Term]) -> str:
     def piece(found: re.Match[str]) -> str:
         if found[1]:
@@ -77,12 +81,16 @@ def _filled(text: str, terms: Mapping[str, Term]) -> str:
         name, *nouns = found[3].split("|")
         if len(nouns) == 1:
             return nouns[0]
-        term = terms.get(re.sub(r"['’]s$", "", name.strip()))
+        term = terms.get(gap_name(name))
         if term is None:
             return found[0]  # `check` reports it
+        if name.startswith("a "):
+            group = group_of(term)
+            is_said = group.place.startswith("in ") and group.place[3:] in text
+            return replace(group, place="").a if is_said else group.a
         if len(nouns) == 2:
             return term.amount_of(*nouns)
-        return term.possessive if name.endswith(("'s", "’s")) else term.text
+        return term.possessive if name.endswith(("'s", "\u2019s")) else term.text
 
     return _PIECE.sub(piece, text)
 
@@ -121,7 +129,7 @@ class Phrasebook:
         """A phrase is about the action or value that its own layer sees under that name."""
         table = self._tables.get(type(of))
         for layer, templates in reversed(self._entries.get(subject, ())):
-            if not (of and table) or (table.get(of.name, layer) is of and layer >= of.layer):
+            if not (of and table) or (layer >= of.layer and table.get(of.name, layer) is of):
                 return templates
         return []
 

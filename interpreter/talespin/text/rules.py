@@ -63,8 +63,10 @@ def _event(context: Context, node: nodes.Rule, later: object) -> tuple[events.Ev
     parameters = event_parameters(action)
     if node.timing != "after":
         parameters.pop("result", None)
-    event = events.introduce(context, parameters, templates, condition, later)
-    if "result" in parameters and (phrase := context.phrases.get("result", name, of=action)):
+    is_over = node.timing == "after"
+    event = events.introduce(context, parameters, templates, condition, later, is_over=is_over)
+    is_unsaid = "result" in parameters and "result" not in event.terms
+    if is_unsaid and (phrase := context.phrases.get("result", name, of=action)):
         kind, text = parameters["result"], phrase[0].text
         result = Term(text, kind, plural=kind.element is not None)
         event.context.names["result"] = Claim.of(text).term if kind == FLAG else result
@@ -82,12 +84,23 @@ def _governed(context: Context, node: nodes.Rule, opening: str, body: str) -> st
     return f"{limit}{opening}, {body}"
 
 
+def _window_edge(context: Context, node: nodes.Rule) -> str:
+    """Where a rule is about a window that has a plain phrase, when it applies."""
+    phrases = context.phrases.get("window", node.target.name.text)
+    if not is_named(node.target.qualifier, "window") or not phrases or phrases[0].gaps:
+        return ""
+    edge = "before anyone responds" if node.timing == "before" else "once everyone has passed"
+    return f"{phrases[0].text} ({edge})"
+
+
 def _trigger(context: Context, node: nodes.Rule) -> tuple[str, ...]:
     event, is_span = _event(context, node, node.body)
     condition, template = event.condition, event.template
     body = steps.steps(event.context.child(), node.body)
     if node.timing != "instead of":
-        if is_span:
+        if occasion := _window_edge(context, node):
+            opening = occasion
+        elif is_span:
             edge = "start" if node.timing == "before" else "end"
             opening = f"at the {edge} of {template.fill(event.terms)}"
         else:
@@ -125,7 +138,7 @@ def _offer(context: Context, node: nodes.Rule) -> tuple[str, ...]:
         opening = f"when {event.template.claim(event.terms).yes}"
     opening += f", if {condition.yes}" if condition else ""
     options = ", or ".join(choices.alternatives(event.context, seat, node.arms))
-    offer = f"{seat.text} may {options}" + ("" if is_span else " as that choice")
+    offer = f"{seat.text} may {'' if is_span else 'instead '}{options}"
     return (_governed(context, node, opening, offer),)
 
 
@@ -159,21 +172,23 @@ def _modifier(context: Context, node: nodes.Rule) -> tuple[str, ...]:
     assert value
     assert node.formula
     kind, formula = value.result or UNKNOWN, node.formula
-    parameters = {**things.parameters_of(value), "value": kind}
+    parameters = things.parameters_of(value)
     change = _change(formula.result) if kind == NUMBER else None
-    templates = context.phrases.get("modify", value.name, of=value) if change else []
+    templates = []
+    if change:
+        sort = "increase" if change[0] == "+" else "reduce"
+        templates = context.phrases.get(sort, value.name, of=value)
+        templates = templates or context.phrases.get("modify", value.name, of=value)
     later = [formula.lets, change[1] if change else formula.result]
-    event = events.introduce(
-        context,
-        parameters,
+    usual = Claim.of("that is usually so").term if kind == FLAG else Term("its usual value", kind)
+    wordings, in_general = (
         templates or things.wordings(context, value),
-        node.condition,
-        later,
-        True,
+        kind == FLAG or bool(templates),
+    )
+    event = events.introduce(
+        context.child(value=usual), parameters, wordings, node.condition, later, in_general
     )
     inner, template = event.context, event.template
-    usual = Term("its usual value", kind)
-    inner.names["value"] = Claim.of("that is usually so").term if kind == FLAG else usual
     condition = event.condition
     lets = [
         step
@@ -184,7 +199,8 @@ def _modifier(context: Context, node: nodes.Rule) -> tuple[str, ...]:
         sign, amount = change[0], things.term(inner, change[1])
         size, each = amount.per or (amount.text, "")
         if templates and (amount.counts or each) and not size.startswith("-"):
-            text = template.claim({**event.terms, "change": Term(sign + size)}).yes
+            sizes = {"change": Term(sign + size), "value": Term(size, NUMBER, counts=True)}
+            text = template.claim(event.terms | sizes).yes
         else:
             plain = things.worded(inner, value, _every(event, value), event.narrowed)
             text = f"{plain.text} is {'increased' if sign == '+' else 'reduced'} by {size}"

@@ -6,7 +6,8 @@ sentence, with brackets wherever a condition would otherwise seem to reach too f
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, ZONE
@@ -50,7 +51,7 @@ def inline(steps: Sequence[Step], closed: bool = False) -> str:
             text = deed.stated
         texts.append(text)
         previous = deed
-    return ", then ".join(texts) or "do nothing"
+    return ", then ".join(texts).replace(", then if ", " and then, if ") or "do nothing"
 
 
 def nested(context: Context, block: nodes.Block, closed: bool = False) -> str:
@@ -79,7 +80,7 @@ def _statement(context: Context, node: nodes.Statement) -> list[Step]:
             return [Step.of(calls.deed(context, node))]
         case nodes.Set():
             call = calls.as_call(context, node.value)
-            result = call and Term("the result", calls.result_type(context, call))
+            result = Term("the result", calls.result_type(context, call)) if call else None
             first = [calls.deed(context, call)] if call else []
             return [Step.of(each) for each in (*first, calls.assignment(context, node, result))]
         case nodes.If():
@@ -90,13 +91,8 @@ def _statement(context: Context, node: nodes.Statement) -> list[Step]:
             count = things.term(context, times)
             often = f"once for {count.per[1]}" if count.per and count.per[0] == "1" else ""
             often = often or {"1": "once", "2": "twice"}.get(count.text, "")
-            return [
-                Step(
-                    (
-                        f"do this {often or count.amount_of('time', 'times')}: {nested(context, body)}",
-                    )
-                )
-            ]
+            often = often or count.amount_of("time", "times")
+            return [Step((f"do this {often}: {nested(context, body)}",))]
         case nodes.While(_, condition, body):
             until = "" if is_named(condition, "true") else claims.claim(context, condition).yes
             opening = f"as long as {until}, repeat this" if until else "repeat this"
@@ -109,8 +105,10 @@ def _statement(context: Context, node: nodes.Statement) -> list[Step]:
             return [Step((f"{once(context, span)}, {nested(context, body)}",))]
         case nodes.Lasting(_, until, lasting):
             opening = f"until {moment(context, until)}"
-            texts = [rules.rule(context.child(), each) for each in lasting]
-            return [Step((f"{opening}, {'; '.join(text)}",)) for text in texts]
+            texts = ["; ".join(rules.rule(context.child(), each)) for each in lasting]
+            if not any(re.search("[,;]| (?:while|if|unless) ", text) for text in texts):
+                texts = [english.series(texts, "and")]
+            return [Step((f"{opening}, {text}",)) for text in texts]
     assert isinstance(node, nodes.Delayed)
     return [
         Step((f"at {moment(context, node.moment, 'the start of ')}, {nested(context, node.body)}",))
@@ -146,19 +144,41 @@ def _branches(context: Context, node: nodes.If) -> tuple[str, ...]:
     return (*clauses, f"otherwise, {nested(context, rest)}") if rest else tuple(clauses)
 
 
-def sole_use(context: Context, name: str, block: nodes.Block) -> nodes.Call | None:
-    """The block's one call, if it can say what the name stands for in the name's one place."""
+def sole_use(name: str, block: nodes.Block) -> nodes.Call | nodes.Set | None:
+    """The block's one line, if it reads the name once, and plainly."""
     match effective(block):
-        case [nodes.Call() as call] if mentions(call)[name] == 1 and name not in context.kept:
-            given = calls.arguments(call).values()
-            owners = (each.subject for each in given if isinstance(each, nodes.Member))
-            return call if any(is_named(each, name) for each in (*given, *owners)) else None
+        case [nodes.Call() as line]:
+            given = list(calls.arguments(line).values())
+            given += [each.subject for each in given if isinstance(each, nodes.Member)]
+            return (
+                line
+                if mentions(line)[name] == 1 and any(is_named(x, name) for x in given)
+                else None
+            )
+        case [nodes.Set(_, target, "=", value) as change] if name not in mentions(target):
+            return change if is_named(value, name) else None
     return None
 
 
-def source(group: Group, call: nodes.Call, name: str) -> Group:
-    """A card that moves is taken from where it is."""
-    return group.taken if call.verb.text == "move" and is_named(call.first, name) else group
+def is_move(line: nodes.Statement, name: str) -> bool:
+    return isinstance(line, nodes.Call) and line.verb.text == "move" and is_named(line.first, name)
+
+
+def in_place(
+    context: Context,
+    line: nodes.Call | nodes.Set,
+    name: str,
+    group: Group,
+    called: Callable[[Group], str],
+) -> Deed | None:
+    """The line with a description in place of a name, unless that would be unclear."""
+    text = called(group.taken if is_move(line, name) else group)
+    inner = context.child(**{name: Term(text, group.element)})
+    deed = (
+        calls.deed(inner, line) if isinstance(line, nodes.Call) else calls.assignment(inner, line)
+    )
+    runs_on = (group.filters or group.parts) and not deed.text.endswith(text)
+    return deed if deed.text.count(text) == 1 and not runs_on else None
 
 
 def short_noun(group: Group) -> str:
@@ -168,11 +188,15 @@ def short_noun(group: Group) -> str:
 def _loop(context: Context, node: nodes.For) -> Step:
     name, inner = node.variable.text, context.child()
     group = filters.items(context, node.source, name)
-    if call := sole_use(context, name, node.body):
-        inner.bind(name, Term(source(group, call, name).each, group.element))
-        return Step.of(calls.deed(inner, call))
-    inner.refer(name, group.element, short_noun(group))
-    return Step((f"for {group.each}, {nested(inner, node.body)}",))
+    line = sole_use(name, node.body)
+    if line and (deed := in_place(context, line, name, group, lambda items: items.each)):
+        return Step.of(deed)
+    item = inner.refer(name, group.element, short_noun(group)).text
+    body = steps(inner, node.body)
+    text = inline(body)
+    if len(body) == 1 and group.element == SEAT and text.startswith(f"{item} "):
+        return Step((group.each + text.removeprefix(item),))
+    return Step((f"for {group.each}, {text}",))
 
 
 def _read_at_once(name: str, later: Sequence[object]) -> bool:
@@ -221,8 +245,18 @@ def _result(
     action = calls.action_called(context, verb)
     if action is None and call.first and mentions(later)[name] == 1:
         following = [each for each in later[:1] if isinstance(each, nodes.Statement)]
-        if use := sole_use(context, name, following):
-            group = source(filters.items(context, call.first), use, name)
+        group = filters.items(context, call.first)
+        use = (
+            None
+            if name in context.kept or group.filters or group.parts
+            else sole_use(name, following)
+        )
+        if (
+            use
+            and isinstance(use, nodes.Call)
+            and in_place(context, use, name, group, lambda g: g.a)
+        ):
+            group = group.taken if is_move(use, name) else group
             text = english.indefinite(f"random {group.noun(False)}")
             context.bind(name, Term(text, kind))
             return []
@@ -236,7 +270,7 @@ def _result(
     elif kind.element:
         context.refer(name, kind, group_of(Term("", kind)).many)
     else:
-        text = phrase[0].text if phrase else "the answer is yes" if kind == FLAG else "the result"
+        text = phrase[0].text if phrase else "the result is yes" if kind == FLAG else "the result"
         term = Claim.of(text).term if kind == FLAG else Term(text, kind)
         if term.text in taken:
             label = context.letter(name).text

@@ -15,7 +15,10 @@ ITEM, ITEMS_OWN = "\x01", "\x02"
 _AGREEMENT = re.compile("\x03([^\x04]*)\x04([^\x05]*)\x05")
 
 _NOUNS = {CARD: "card", SEAT: "player", NUMBER: "number", ZONE: "zone", TEXT: "name"}
-_PARTICIPLE = re.compile(r"(?:\w+ed|been|won|lost|drawn|taken|flown|made|had|left|seen)\b(?! card)")
+_QUANTITIES = {"a number": "any number of", "that number": "that many"}
+_PARTICIPLE = re.compile(
+    r"(?:\w+ed|been|beaten|won|lost|drawn|taken|flown|made|had|left|seen)\b(?! card)"
+)
 
 
 def noun_for(kind: Type) -> str:
@@ -32,9 +35,11 @@ class Term:
     group: Group | None = None  # the items of a list or a zone
     counts: bool = False  # a number that can stand before a noun, as in `2 cards`
     per: tuple[str, str] | None = None  # a number that is so many for each of something
-    vague: bool = False  # a number that could be any
+    vague: bool = False  # a number that could be any, and does not matter
     compound: bool = False  # arithmetic, which needs brackets inside more of it
+    is_sum: bool = False  # except before another `plus` or `minus`
     claim: Claim | None = None  # what a flag says
+    pronoun: str = ""  # its possessive, where it has just been the subject
 
     @property
     def is_you(self) -> bool:
@@ -49,12 +54,15 @@ class Term:
 
     @property
     def possessive(self) -> str:
+        if self.pronoun:
+            return self.pronoun
         if self.text in ("you", ITEM):
             return "your" if self.is_you else ITEMS_OWN
         return f"{self.text}'" if self.plural and self.text.endswith("s") else f"{self.text}'s"
 
     def owning(self, noun: str) -> str:
-        return f"the {noun} of {self.text}" if self.is_long else f"{self.possessive} {noun}"
+        is_awkward = self.is_long and not self.pronoun
+        return f"the {noun} of {self.text}" if is_awkward else f"{self.possessive} {noun}"
 
     def amount_of(self, one: str, many: str) -> str:
         """This many of something."""
@@ -62,6 +70,8 @@ class Term:
             return many
         if self.counts:
             return f"{self.text} {one if self.text == '1' else many}"
+        if quantity := _QUANTITIES.get(self.text):
+            return f"{quantity} {many}"
         if self.per:
             return f"{self.per[0]} {one if self.per[0] == '1' else many} for {self.per[1]}"
         return f"as many {many} as {self.text}"
@@ -84,12 +94,15 @@ class Term:
         else:
             denied = f"{self.agreeing('do')} not {verb}"
         rest = self.reflected(rest)
+        noun = re.fullmatch(r"an? ([\w ]+)", rest)
+        if noun and verb == "be" and self.text == ITEM and not Term(rest).is_long:
+            rest = f"\x03{rest}\x04{english.with_s(noun[1])}\x05"
         return Claim(spaced(self.text, self.agreeing(verb), rest), spaced(self.text, denied, rest))
 
     def reflected(self, rest: str) -> str:
         """What follows this subject, with a pronoun where it comes up again."""
         if self.type == SEAT and self.text.startswith(("the ", "that ")):
-            return rest.replace(f"{self.possessive} ", "their ")
+            return re.sub(rf"{re.escape(self.text)}'s (?!choice)", "their ", rest)
         return re.sub(r"\b(than|to|for|with) you$", r"\1 yourself", rest) if self.is_you else rest
 
 
@@ -138,6 +151,9 @@ class Group:
     zone: str = ""  # the zone's own name, while the group is all of it
     holder: Term | None = None  # the seat that has them
     held: Group | None = None  # the same things, as they are called after `you have`
+    facing: tuple[str, ...] = ("face-up", "face-down")
+    has_kind: bool = False  # its noun is that of a kind
+    parts: tuple[Group, ...] = ()  # where it is several groups together
 
     @classmethod
     def of(cls, element: Type, place: str = "") -> Group:
@@ -151,19 +167,28 @@ class Group:
             filters=(*self.filters, test) if test else self.filters,
             zone="",
             held=self.held and self.held.narrowed(adjective, test),
+            parts=tuple(part.narrowed(adjective, test) for part in self.parts),
         )
 
     def called(self, one: str, many: str) -> Group:
+        """Under a narrower noun. The words before the old one still hold."""
+        adjectives = (*self.adjectives, *self.one.split()[:-1])
+        held = self.held and self.held.called(one, many)
         return replace(
-            self, one=one, many=many, zone="", held=self.held and self.held.called(one, many)
+            self, one=one, many=many, adjectives=adjectives, zone="", held=held, has_kind=True
         )
 
     @property
     def taken(self) -> Group:
         """The same things, on their way out."""
-        return replace(self, place=re.sub(r"^(?:in|on) ", "from ", self.place))
+        place = re.sub(r"^(?:in|on) ", "from ", self.place)
+        return replace(self, place=place, parts=tuple(part.taken for part in self.parts))
 
     def noun(self, plural: bool) -> str:
+        if self.parts:
+            first, *rest = self.parts
+            others = [part.term.text if plural else part.a for part in rest]
+            return english.series([first.noun(plural), *others], "and" if plural else "or")
         adjectives = sorted(self.adjectives, key=lambda word: word != "other")
         filters = sorted(self.filters, key=lambda test: test.startswith(("that", "whose", "for")))
         tests = _AGREEMENT.sub(r"\2" if plural else r"\1", " and ".join(filters))
@@ -173,7 +198,11 @@ class Group:
     def _among(self) -> str:
         """`those cards`, where the group is just those."""
         is_whole = not (self.adjectives or self.filters) and self.one == noun_for(self.element)
-        return self.place[6:] if is_whole and self.place.startswith("among ") else ""
+        return (
+            self.place[6:]
+            if is_whole and not self.parts and self.place.startswith("among ")
+            else ""
+        )
 
     @property
     def a(self) -> str:
@@ -181,6 +210,8 @@ class Group:
 
     @property
     def each(self) -> str:
+        if self.parts:
+            return english.series([part.each for part in self.parts], "and")
         return f"each of {self._among}" if self._among else f"each {self.noun(False)}"
 
     @property
@@ -205,7 +236,7 @@ def relative(claim: str, of_seats: bool) -> str:
         and len(re.findall(f"[{ITEM}{ITEMS_OWN}]| (?:and|or) ", claim)) == 1
     ):
         clause = f"that {claim[:-2]}"
-    elif ITEM in claim or ITEMS_OWN in claim:
+    elif re.search(f"[{ITEM}{ITEMS_OWN}]|that (?:card|player|number)", claim):
         clause = f"such that {claim}"
     else:
         clause = f"(only if {claim})"

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from talespin import limits
 from talespin.kernel.types import (
     CARD,
     FLAG,
@@ -26,7 +28,6 @@ from talespin.text.context import Context
 from talespin.text.english import spaced, words
 from talespin.text.phrases import Template, best
 from talespin.text.terms import ITEM, YOU, Claim, Group, Term, group_of
-from talespin import limits
 
 _OPERATIONS = {
     "+": "{} plus {}",
@@ -114,15 +115,19 @@ def _operation(sign: str, left: Term, right: Term) -> Term:
         group = group_of(left)
         if sign == "-":
             return group.narrowed(test=f"other than {right.text}").term
-        both = f"{group.term.text} and {group_of(right).term.text}"
-        return Term(both, list_of(group.element), plural=True)
+        sides = (group, group_of(right))
+        parts = tuple(part for side in sides for part in side.parts or [side])
+        return replace(Group.of(group.element), parts=parts).term
     if left.type == TEXT:
         return Term(f"{left.text} followed by {right.text}", TEXT)
-    text = _OPERATIONS[sign].format(_operand(left), _operand(right))
+    is_sum = sign in "+-"
+    text = _OPERATIONS[sign].format(
+        left.text if is_sum and left.is_sum else _operand(left), _operand(right)
+    )
     factor, counted = (left, right) if left.counts else (right, left)
     scaled = sign == "*" and factor.counts and counted.per and counted.per[0] == "1"
     per = (factor.text, counted.per[1]) if scaled and counted.per else None
-    return Term(text, NUMBER, per=per, compound=True)
+    return Term(text, NUMBER, per=per, compound=True, is_sum=is_sum)
 
 
 def enum_member(context: Context, name: str, kind: Type) -> Term:
@@ -169,15 +174,9 @@ def _member_of_each(context: Context, owners: Group, name: str) -> Term:
     found = member(context, Term(f"any {owners.noun(False)}", owners.element), name)
     if found.type.element or found.type == ZONE:
         return replace(group_of(found), zone="", holder=None, held=None).term
-    found = member(context, Term(owners.term.text, owners.element, plural=True), name)
-    if found.type == CARD:
-        return member_as_group(context, owners, name)
-    return Term(found.text, list_of(found.type), plural=True)
-
-
-def member_as_group(context: Context, owners: Group, name: str) -> Term:
-    one = member(context, Term(owners.each, owners.element), name)
-    return Term(one.text, list_of(one.type))
+    whole = owners.term.text if found.type == NUMBER else owners.each
+    found = member(context, Term(whole, owners.element, found.type == NUMBER), name)
+    return Term(found.text, list_of(found.type), found.type == NUMBER)
 
 
 def is_counter(symbol: sym.Symbol | None) -> bool:
@@ -189,7 +188,8 @@ def is_counter(symbol: sym.Symbol | None) -> bool:
 
 
 def counters(context: Context, symbol: sym.Symbol, card: Term) -> Group:
-    noun = context.phrases.word("word", symbol.name) or f"{words(symbol.name)} counter"
+    stem = re.sub(r"(?<=[^aeious])s$", "", words(symbol.name))
+    noun = context.phrases.word("word", symbol.name) or f"{stem} counter"
     held = Group(noun, english.with_s(noun), UNKNOWN)
     return replace(held, place=f"on {card.text}", holder=card, held=held)
 
@@ -225,7 +225,8 @@ def wordings(context: Context, symbol: sym.Symbol) -> list[Template]:
         return [Template(f'"{name}" is true')]
     verb = name.partition(" ")[0]
     has_verb = verb in ("is", "has", *english.MODALS)
-    return [Template(f"{{{owner}}} {name}" if has_verb else f"{{{owner}}} is {name}")]
+    quality = f'marked "{name}"' if isinstance(symbol, sym.Variable) else name
+    return [Template(f"{{{owner}}} {name}" if has_verb else f"{{{owner}}} is {quality}")]
 
 
 def defaults(context: Context, parameters: Sequence[sym.Parameter], layer: int) -> dict[str, Term]:
@@ -269,6 +270,8 @@ def worded(
             return Term(text, CARD)
         places = (each.group(terms, CARD) for each in wordings(context, symbol)[1:])
         group = (None if extra else next(places, None)) or Group.of(CARD, f"in {text}")
+        if len(facing := context.phrases.get("facing", symbol.name)) == 2:
+            group = replace(group, facing=tuple(each.text for each in facing))
         return Term(
             text, ZONE, group=_with_holder(context, symbol, replace(group, zone=text), terms)
         )

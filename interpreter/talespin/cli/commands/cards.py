@@ -60,6 +60,8 @@ def command(
     ).load()
     if faults := text.check_phrases(game):
         raise ScriptError(*faults)
+    for warning in game.warnings:
+        print(warning, file=sys.stderr)
     found = _of_kinds(game, text.describe_cards(game), kinds or ())
     for test in where or ():
         found = _where(game, found, test)

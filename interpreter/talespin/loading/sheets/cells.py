@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -14,7 +15,7 @@ from talespin.loading.sheets.grids import key
 _YES = {"true", "yes", "y", "t", "on", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero", "vero"}
 _NO = {"false", "no", "n", "f", "off", "☐", "falsch", "faux", "falso"}
 _NOTHING = {"", "-", "\u2013", "\u2014"}
-_NOT_APPLICABLE = {"n/a", "na", "null", "nan", "none", "#n/a"}
+_NOT_APPLICABLE = {"n/a", "na", "null", "nan", "none"}
 _INVISIBLE = "\u200b\u200e\u200f\ufeff"
 _FORMULA = re.compile("'*[\\s=+\\-@\uff1d\uff0b\uff0d\uff20]")
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,16})(?:[.,]0*)?")
@@ -44,7 +45,7 @@ def tidied(cell: str) -> str:
 def is_absent(text: str, kind: Type) -> bool:
     """Whether the cell stands for an empty one. To text and enums, `none` is a word like others."""
     folded = text.casefold()
-    is_word = kind == TEXT or (kind.element or kind).is_enum and "/" not in folded
+    is_word = kind == TEXT or ((kind.element or kind).is_enum and "/" not in folded)
     return not text or (folded in _NOT_APPLICABLE and not is_word)
 
 
@@ -79,7 +80,7 @@ def value(text: str, kind: Type, symbols: Symbols) -> Any:
 
 
 def _number(text: str) -> int:
-    plain = re.sub("[\u2212\u2013]", "-", text.removeprefix("'"))
+    plain = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", text).removeprefix("'"))
     if _GROUPED.fullmatch(plain):
         whole, digits = re.split("[.,]", plain)
         raise Unclear(

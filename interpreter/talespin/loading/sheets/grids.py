@@ -65,7 +65,7 @@ def read(path: Path) -> list[Grid]:
         raise ScriptError(fault(path, message))
     if not data.startswith(_ZIP):
         return [_delimited(path, files.read_source(path).text)]
-    from talespin.loading.sheets import workbooks  # noqa: PLC0415 (it needs an extra)
+    from talespin.loading.sheets import workbooks
 
     sheets = workbooks.read(path, data)
     grids = [

@@ -62,7 +62,9 @@ def read(path: Path, earlier: Sequence[nodes.Script]) -> Source:
     title = Cell(found[0].sheet, found[0].header + 1, 1, "")
     opening: Line = ("# From a spreadsheet.", [Origin(title)])  # faults of the whole set go here
     blank: Line = ("", opening[1])
-    return _source(path, [opening, blank, *declarations, *translator.keywords.values(), *cards])
+    source = _source(path, [opening, blank, *declarations, *translator.keywords.values(), *cards])
+    source.warnings = translator.warnings
+    return source
 
 
 def _source(path: Path, lines: Sequence[Line]) -> SheetSource:
@@ -118,15 +120,25 @@ def _script(path: Path, entry: _Entry, indent: str) -> list[Line]:
     first = next((index for index, line in enumerate(lines) if line), 0)
     lines[first] = lines[first].lstrip()
     return [
-        (indent + line, [Origin(entry.cell, len(indent), number)])
+        (indent + line, [Origin(entry.cell, len(indent), number, _misplaced(line, indent))])
         for number, line in enumerate(lines, 1)
     ]
+
+
+def _misplaced(line: str, indent: str) -> str:
+    """What to say if this line of a script cell does not compile, where it is a declaration."""
+    if indent and re.match(
+        r"(?:amend|card|action|value|keyword|counter|phrase) +[^\W\d]|card \"", line
+    ):
+        return f"a `{SCRIPT}` cell is for one card's abilities; this goes under `{DECLARATIONS}`"
+    return ""
 
 
 class _Translator:
     def __init__(self, path: Path, symbols: sym.Symbols) -> None:
         self.path, self.symbols = path, symbols
         self.keywords: dict[str, Line] = {}  # the new ones, each with its declaration
+        self.warnings: list[Diagnostic] = []
 
     def cards(self, grid: Grid) -> Iterator[Line]:
         columns = self.columns(grid)
@@ -161,6 +173,12 @@ class _Translator:
             is_margin = not heading.strip() and not any(map(str.strip, headings[:number]))
             if name or is_margin or _FOR_PEOPLE.match(heading.replace("_", " ").strip()):
                 columns[number] = name or ""
+            elif heading.strip() and not did_you_mean(heading.strip(), known):
+                columns[number] = ""
+                message = f"`{heading.strip()}` is not a field, so its column is ignored"
+                advice = "declare the field, or start the heading with #"
+                warning = _error(self.path, cell, f"{message}; {advice}")
+                self.warnings.append(replace(warning, severity="warning"))
         for name in (NAME, KIND):
             if name not in columns.values():
                 message = f"there is no `{name}` column: a heading that starts with # is ignored"
@@ -170,12 +188,12 @@ class _Translator:
         return columns
 
     def stray(self, grid: Grid, entry: _Entry) -> Line:
-        """A cell under no known heading. It may be a misspelt field, so it is not passed over."""
+        """A cell under no heading, or under one that is nearly a field's."""
         cell, heading = entry.cell, entry.cell.heading
         if heading:
             known = [*_OWN_COLUMNS, *self.symbols.fields.names()]
-            hint = did_you_mean(heading, known) or "; start a heading with # to have it ignored"
-            complaint = f"there is no field `{heading}`{hint}"
+            advice = "To have the column ignored, start its heading with #"
+            complaint = f"there is no field `{heading}`{did_you_mean(heading, known)} {advice}"
             cell = replace(cell, row=grid.header + 1, heading="")
         else:
             complaint = (

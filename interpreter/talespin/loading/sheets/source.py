@@ -39,6 +39,7 @@ class Origin:
 @dataclass(eq=False)
 class SheetSource(Source):
     origins: list[list[Origin]] = field(default_factory=list, repr=False)
+    warnings: list[Diagnostic] = field(default_factory=list, repr=False)
 
     def _origin(self, line: int, column: int) -> Origin | None:
         parts = self.origins[min(max(line, 1), len(self.origins)) - 1] if self.origins else []

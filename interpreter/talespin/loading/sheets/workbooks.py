@@ -8,7 +8,6 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +23,7 @@ _NOT_WORKED_OUT = Unreadable(
 def read(path: Path, data: bytes) -> dict[str, Rows]:
     """Each sheet that is not hidden, by name. A formula gives its saved result."""
     try:
-        import openpyxl  # noqa: PLC0415
+        import openpyxl
     except ImportError:
         advice = "run `pip install 'talespin[xlsx]'`, or save it as .csv"
         raise SetupError(f"reading `{path}` needs openpyxl: {advice}") from None
@@ -69,9 +68,9 @@ def _sheets(path: Path, results: Any, formulas: Any) -> dict[str, Rows]:
     return sheets
 
 
-def _rows(sheet: Any) -> Iterator[Any]:
+def _rows(sheet: Any) -> Any:
     sheet.reset_dimensions()  # many programs declare them wrongly
-    return iter(sheet.iter_rows())
+    return sheet.iter_rows()
 
 
 def _text(saved: Any, written: Any) -> str:
