@@ -62,7 +62,7 @@ class Board:
         whose = "your turn" if view["turn"] == sight.seat else f"{sight.title(view['turn'])}'s turn"
         return f"Turn {view['turn_number']}, {whose}"
 
-    def sections(self, sight: Sight) -> list[Section]:
+    def sections(self, sight: Sight, everything: bool) -> list[Section]:
         turn = sight.view["turn_number"]
         found = [Section.whole("table", [*self.holdings(sight), *self.effects(sight)], turn)]
         for seat in sorted(sight.view["seats"], key=lambda seat: seat == sight.seat):

@@ -32,4 +32,10 @@ def paragraphs(game: Game) -> list[str]:
             "each with one as strong. If one gets through, each Damage icon opens or wrecks a "
             "cargo or forces a discard."
         )
+    layers = game.symbols.layers
+    last = max(
+        game.symbols.zones[name].layer for name in ("ring", "covers") if name in game.symbols.zones
+    )
+    if any(layer.role in ("ruleset", "plugin") for layer in layers[last + 1 :]):
+        found.insert(0, "These are the usual rules, which your variant or house rules may change.")
     return found

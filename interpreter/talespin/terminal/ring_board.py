@@ -67,7 +67,7 @@ class RingBoard(Board):
         piles = f": deck {len(zones['deck'])}, discards {len(zones['discards'])}"
         return super().heading(sight) + piles * bool(sight.view["turn_number"])
 
-    def sections(self, sight: Sight) -> list[Section]:
+    def sections(self, sight: Sight, everything: bool) -> list[Section]:
         view, nothing = sight.view, frozenset[int]()
         turn, fighting = view["turn_number"], bool(view["variables"]["attacker"])
         at_leisure = view["turn"] == sight.seat and turn and not fighting
@@ -85,9 +85,8 @@ class RingBoard(Board):
         copies = [(name, n) for name, count in Counter(hand).items() for n in range(count)]
         unread = nothing if fighting else frozenset([turn, *copies])
         found.append(Section("hand", self._hand(sight, hand), unread))
-        found.append(
-            Section.whole("dogfight", self._dogfight(sight, hand) if fighting else [], turn)
-        )
+        fight = self._dogfight(sight, [] if everything else hand) if fighting else []
+        found.append(Section.whole("dogfight", fight, turn))
         found.append(Section.whole("stack", self._stack(sight), turn))
         return found
 
@@ -148,7 +147,10 @@ class RingBoard(Board):
         if zones["chain"]:
             rows.append(Row(joined(map(self._passenger, zones["chain"]), "\n"), "  Chain: "))
         cargo = joined(map(self._cargo, zones["hold"])) or "empty"
-        rows.append(Row(cargo, f"  Hold {len(zones['hold'])}/{self.game.options['cargo_goal']}: "))
+        size, goal = len(zones["hold"]), self.game.options["cargo_goal"]
+        counts = sight.value("cargo_aboard", seat, otherwise=size)
+        tally = f"{size}/{goal}" if counts == size else f"{size} (counts as {counts}/{goal})"
+        rows.append(Row(cargo, f"  Hold {tally}: "))
         if not is_mine and (seen := [card for card in zones["hand"] if card["name"]]):
             rows.append(Row(self.listing(seen), "  Seen in hand: "))
         return rows + self.holdings(sight, seat, self._placed)
@@ -207,7 +209,7 @@ class RingBoard(Board):
                 return "(no card)" if card is None else ""
             return f"{card}: {self._maneuver(sight, card, seat, 'table', brief=True)}"
 
-        rows = [Row(side(attacker, "attacks"), "   ", side(defender, "defends"))]
+        rows = [Row(), Row(side(attacker, "attacks"), "   ", side(defender, "defends"))]
         pairs = itertools.zip_longest(fight["attacks"], fight["blocks"], fillvalue="")
         for number, (attack, block) in enumerate(pairs, 1):
             rows.append(Row(played(attack, attacker), f"{number:>2} ", played(block, defender)))

@@ -82,6 +82,8 @@ class Screen:
 
     def show(self, rows: Iterable[Row]) -> None:
         lines = [line for row in rows for line in self._laid_out(row)]
+        if self._after_gap and lines and not lines[0]:
+            del lines[0]
         for line in lines:
             line.rstrip()
         if lines:

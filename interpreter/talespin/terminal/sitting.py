@@ -35,12 +35,14 @@ class Sitting:
         self.humans = {s: Watcher(screen, self.board, s) for s in seats if s not in self.bots}
         # Whose eyes are on the screen. Among several humans, nobody's until one takes the keyboard.
         self.watcher: Watcher | None = None
+        self._table_unseen = False
         if len(self.humans) < 2:
             self.watcher = next(iter(self.humans.values()), Watcher(screen, self.board, None))
 
     def play(self, resumed: bool = False) -> None:
         """A script's fault and Ctrl-C are passed on, once the players know where their game is."""
         self._open(resumed)
+        self._table_unseen = resumed
         try:
             while self.session.state.decision:
                 self._step()
@@ -101,7 +103,8 @@ class Sitting:
         newcomer = watcher is not self.watcher
         if newcomer:
             self._hand_over(watcher, sight.label(seat))
-        watcher.pose(sight, watcher.draw(sight, everything=newcomer))
+        watcher.pose(sight, watcher.draw(sight, everything=newcomer or self._table_unseen))
+        self._table_unseen = False
         while True:
             try:
                 return self.session.choose(Prompt(self.session, watcher, sight).choice())

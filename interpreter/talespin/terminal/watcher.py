@@ -54,7 +54,7 @@ class Watcher:
     def draw(self, sight: Sight, everything: bool = False) -> list[str]:
         """Draw what has changed, and give the names of those sections."""
         due = {}
-        for section in self.board.sections(sight):
+        for section in self.board.sections(sight, everything):
             drawn = self._drawn.get(section.name, frozenset())
             if section.rows and (rows := section.rows if everything else section.due(drawn)):
                 due[section.name] = rows
