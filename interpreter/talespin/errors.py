@@ -23,6 +23,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suffix for a message that suggests the nearest known word, or nothing."""
     by_folded = {name.casefold(): name for name in sorted(known) if name != word}
     nearest = difflib.get_close_matches(word.casefold()[:80], by_folded, n=1, cutoff=0.7)
+    # In a short word, two swapped letters are too large a share for difflib.
+    letters = sorted(word.casefold())
+    nearest = nearest or [name for name in by_folded if sorted(name) == letters]
     return f"; did you mean `{by_folded[nearest[0]]}`?" if nearest else ""
 
 

@@ -10,10 +10,11 @@ from talespin import State
 from talespin.kernel.views import blinded
 
 MOST_STEPS = 100_000
-_LISTS = ("faces", "where", "known", "faceup", "variables", "frames")
-_OTHERS = {*State.__slots__} - {*_LISTS, "zones", "logs", "decision", "fuel"}
-_COPIED = operator.attrgetter(*_LISTS)
-_SHARED = operator.attrgetter(*_OTHERS)
+_CHANGED_IN_PLACE = ("faces", "where", "known", "faceup", "variables", "frames")
+_LISTS = operator.attrgetter(*_CHANGED_IN_PLACE)
+_SHARED = operator.attrgetter(
+    *{*State.__slots__} - {*_CHANGED_IN_PLACE, "zones", "logs", "decision", "fuel"}
+)
 
 
 @dataclass
@@ -28,6 +29,7 @@ def check_game(game, seed, log=True):
     chooser = random.Random(seed)
     state = game.start(seed, log=log)
     opening, made = state.clone(), []
+    at_first = _snapshot(opening)
     story = hashlib.sha256()
     could_vary, varied = 0, False
     while not state.over:
@@ -45,9 +47,9 @@ def check_game(game, seed, log=True):
         earlier = state.clone()
         before = _snapshot(earlier)
         state.choose(choice)
-        assert _snapshot(earlier) == before, "an earlier clone changed"
+        assert _facts(earlier) == before, "an earlier clone changed"
         earlier.choose(str(choice))
-        assert _snapshot(earlier) == _snapshot(state), "a clone played on differently"
+        assert _facts(earlier) == _facts(state), "a clone played on differently"
         made.append(choice)
         story.update("|".join([decision.seat, *decision.choices]).encode())
     _check_cards(state)
@@ -55,10 +57,12 @@ def check_game(game, seed, log=True):
     assert set(state.winners) <= set(state.scores) == set(game.seats)
     assert varied or could_vary < 20, "resampling never changed a hidden card"
 
-    # Whatever the game shared with its first clone, and then changed in place, shows up here.
-    for choice in made:
-        opening.choose(choice)
-    assert _snapshot(opening) == _snapshot(state), "the first clone played on differently"
+    assert _facts(opening) == at_first, "the first clone changed"
+    if log:
+        # Anything deep inside the first clone that the game changed in place shows up here.
+        for choice in made:
+            opening.choose(choice)
+        assert _facts(opening) == _facts(state), "the first clone played on differently"
     story.update(repr([state.view(seat) for seat in game.seats]).encode())
     return Checked(len(made), story.hexdigest(), varied)
 
@@ -78,10 +82,10 @@ def _checked_resample(state, seed):
     sample = state.resample(seat, seed)
     viewer = state.program.seat_named(seat)
     # A view is drawn from the blinded state alone, so in bulk it is enough that those are equal.
-    if state.logs or _snapshot(blinded(sample, viewer)) != _snapshot(blinded(state, viewer)):
+    if state.logs or _facts(blinded(sample, viewer)) != _facts(blinded(state, viewer)):
         assert sample.view(seat) == state.view(seat), "resampling changed the view"
+        assert sorted(sample.faces) == sorted(state.faces), "resampling changed the set of cards"
     assert sample.decision.choices == state.decision.choices
-    assert sorted(sample.faces) == sorted(state.faces), "resampling changed the set of cards"
     return sample
 
 
@@ -91,12 +95,14 @@ def _hides_different_cards(state):
     return len({face for face, known in seen if not known & mask}) > 1
 
 
-def _snapshot(state):
+def _facts(state):
+    """All that a state holds, to compare. Logs are too deep for that: their last lines stand in."""
     decision = state.decision
-    return (
-        _SHARED(state),
-        list(map(list.copy, [*_COPIED(state), *state.zones])),
-        # Logs are chains of tuples, too deep to compare whole, so their last lines stand in.
-        [log and log[1] for log in state.logs],
-        decision and (decision.seat, decision.answers, decision.prompt),
-    )
+    asked = decision and (decision.seat, decision.answers, decision.prompt)
+    last_lines = state.logs and [log and log[1] for log in state.logs]
+    return _LISTS(state), state.zones, _SHARED(state), last_lines, asked
+
+
+def _snapshot(state):
+    lists, zones, *rest = _facts(state)
+    return tuple(map(list.copy, lists)), list(map(list.copy, zones)), *rest

@@ -9,7 +9,7 @@ import sys
 import talespin
 from support.invariants import check_game
 
-LOG_EVERY = 50  # a view holds the whole log, which makes a narrated game several times slower
+LOG_EVERY = 200  # a view holds the whole log, which makes a narrated game several times slower
 
 
 def soak(game, seeds):

@@ -1,7 +1,7 @@
 """Building a decision's choices, and finding the one that a piece of text means.
 
 A card is spelt by name when the deciding seat knows it and the name is not ambiguous, and by its
-place otherwise. Copies in one unordered or hidden zone are a single choice.
+place otherwise. Copies in the box, or in one unordered or hidden zone, are a single choice.
 """
 
 from __future__ import annotations
@@ -138,7 +138,7 @@ def _interchangeable(state: State, card: int, other: int) -> bool:
     zone = state.program.zones[slot]
     return card == other or (
         slot == state.where[other]
-        and (not zone.ordered or zone.spec.visibility == "hidden")
+        and (not zone.ordered or zone.spec.visibility == "hidden" or zone.name == "box")
         and state.faceup[card] == state.faceup[other]
         and state.marks.get(card) == state.marks.get(other)
     )

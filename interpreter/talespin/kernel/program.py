@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any, Literal, NamedTuple
 
 from talespin.errors import Position, SetupError, Source, did_you_mean
-from talespin.kernel.types import Type
+from talespin.kernel.types import CARD, SEAT, Type
 
 # A function to call with the state and these arguments in order to go on.
 Frame = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -17,6 +17,8 @@ Paused = list[Frame] | None
 
 Per = Literal["game", "seat", "card"]
 Visibility = Literal["public", "owner", "hidden"]
+
+_TAKES: dict[Per, list[Type]] = {"game": [], "seat": [SEAT], "card": [CARD]}
 
 EVERYONE = -1  # as a mask of seats, in which seat n is bit n
 
@@ -114,7 +116,7 @@ class Entry:
 
 
 class Layout(NamedTuple):
-    """What a view can show of the table, or of each seat."""
+    """What a view can show of the table, of each seat or of each card in play."""
 
     zones: list[ZoneSpec]
     variables: list[VariableSpec]
@@ -158,6 +160,11 @@ class Program:
             (slot for slot, zone in enumerate(self.zones) if zone.in_play and zone.exists),
             key=lambda slot: self.zones[slot].owner,
         )
+        self.secretly_ordered = [
+            slot
+            for slot, zone in enumerate(self.zones)
+            if zone.exists and not (zone.ordered or zone.public)
+        ]
         self.initial_variables = [
             spec.default
             for spec in self.variables.values()
@@ -178,6 +185,7 @@ class Program:
         self.priority = self.values["priority"].function
         self.switched_on = self.values["switched_on"].function
         self.table_layout, self.seat_layout = self._layout("game"), self._layout("seat")
+        self.card_layout = self._layout("card")
 
     def _layout(self, per: Per) -> Layout:
         variables = self.variables.values()
@@ -187,7 +195,7 @@ class Program:
             [
                 (name, entry)
                 for name, entry in self.values.items()
-                if entry.shown and bool(entry.parameters) == (per == "seat")
+                if entry.shown and [each.type for each in entry.parameters] == _TAKES[per]
             ],
         )
 

@@ -9,7 +9,7 @@ from talespin.errors import SetupError
 from talespin.kernel import effects, marks, narration, zones
 from talespin.kernel.decisions import Decision
 from talespin.kernel.faults import guarded
-from talespin.kernel.program import Entry, VariableSpec
+from talespin.kernel.program import Entry, Layout, VariableSpec
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ def blinded(state: State, viewer: int) -> State:
     blind.faces = [
         face if known & mask else 0 for face, known in zip(state.faces, state.known, strict=True)
     ]
+    for slot in state.program.secretly_ordered:
+        blind.zones[slot] = zones.as_seen(blind, slot, mask)
     blind.random, blind.scripted, blind.record = 0, None, None
     blind.logs = tuple(log if reader == viewer else None for reader, log in enumerate(state.logs))
     return blind
@@ -76,10 +78,14 @@ def _holdings(blind: State, names: list[str | None], viewer: int, seat: int) -> 
             for spec in layout.variables
             if spec.visibility == "public" or seat == viewer
         },
-        "values": {
-            name: export(blind, guarded(blind, entry.function, *arguments), entry.result or NUMBER)
-            for name, entry in layout.values
-        },
+        "values": _values(blind, layout, *arguments),
+    }
+
+
+def _values(blind: State, layout: Layout, *arguments: int) -> dict[str, Any]:
+    return {
+        name: export(blind, guarded(blind, entry.function, *arguments), entry.result or NUMBER)
+        for name, entry in layout.values
     }
 
 
@@ -92,6 +98,11 @@ def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list
     shown: list[dict[str, Any]] = [
         {"name": names[faces[card]], "faceup": faceup[card]} for card in cards
     ]
+    layout = blind.program.card_layout
+    if layout.values and blind.program.zones[slot].in_play:
+        for card, entry in zip(cards, shown, strict=True):
+            if faceup[card]:
+                entry["values"] = _values(blind, layout, card)
     if blind.marks and not blind.marks.keys().isdisjoint(cards):
         for card, entry in zip(cards, shown, strict=True):
             if card in blind.marks:

@@ -173,8 +173,9 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         decide += choices(scope, decline, seat).add_to(answers, ir.Const(_DECLINED), seat)
     decide += _decide(scope, node, seat, answers, how, secret="secretly" in manner)
     decide.append(ir.Assign(position, item, ir.op("s.answer[1]")))
-    for arm in arms:
-        decide += _shuffle_if_searched(scope, arm, seat)
+    for number, arm in enumerate(arms):
+        found = ir.op("[_2] if _0 == _1 else []", how, ir.Const(number), item)
+        decide += _shuffle_if_searched(scope, arm, seat, found)
     lowered += [
         offered,
         ir.Assign(position, how, ir.Const(_DECLINED)),
@@ -200,7 +201,9 @@ def _dispatch(
     return rest
 
 
-def _shuffle_if_searched(scope: Scope, offered: Choices, seat: ir.Expr) -> list[ir.Stmt]:
+def _shuffle_if_searched(
+    scope: Scope, offered: Choices, seat: ir.Expr, found: ir.Expr
+) -> list[ir.Stmt]:
     """Picking by face from the whole of a hidden zone is a search, after which it is shuffled.
 
     That comes before the arm's body, which may want to put the card on top.
@@ -215,9 +218,11 @@ def _shuffle_if_searched(scope: Scope, offered: Choices, seat: ir.Expr) -> list[
         return []
     shuffle = scope.unit.callee(scope.symbols.actions["shuffle"]).entry
     hidden = ir.op("s.program.zones[_0].spec.visibility == 'hidden'", zone)
-    return [
-        ir.If(position, hidden, [ir.Invoke(position, shuffle, [scope.context.cause, zone, seat])])
+    steps = [
+        ir.Invoke(position, shuffle, [scope.context.cause, zone, seat]),
+        ir.Do(position, ir.call(zones.show, found, ir.Items([seat]))),
     ]
+    return [ir.If(position, hidden, steps)]
 
 
 def _when(

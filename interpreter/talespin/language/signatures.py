@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from talespin.kernel.types import SEAT, UNKNOWN
+from talespin.kernel.types import CARD, SEAT, UNKNOWN
 from talespin.language import nodes, traits
 from talespin.language import symbols as sym
 from talespin.language.constants import Constants
@@ -116,8 +116,8 @@ def _value(merged: Merged, constants: Constants) -> sym.Value:
             report.error(node.preposition.position, "a value's parameters take no prepositions")
     result = constants.type(first.result) if first.result else None
     shown = bool(traits.read(merged.every("traits"), ["shown"], "a value", report))
-    if shown and [parameter.type for parameter in parameters] not in ([], [SEAT]):
-        report.error(first.position, "a value that is `shown` takes one seat, or nothing")
+    if shown and [parameter.type for parameter in parameters] not in ([], [SEAT], [CARD]):
+        report.error(first.position, "a value that is `shown` takes one seat, one card, or nothing")
     return sym.Value(
         first.name.text,
         first.position,

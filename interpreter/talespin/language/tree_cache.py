@@ -1,4 +1,4 @@
-"""Keeps the parser's tables and the shipped scripts' trees on disk, since parsing is most of a load.
+"""Keeps the parser's tables and the shipped scripts' trees on disk: parsing is most of a load.
 
 Both are pickles, so they live beside Python's own compiled files and deserve the same trust.
 lark's default place, the temporary folder, is one that anyone can write to.

@@ -1,0 +1,29 @@
+"""The optimiser may change how fast a game runs, and nothing else."""
+
+import random
+
+import pytest
+
+import talespin
+from talespin.language import compiler
+
+
+def story(game, seed, log):
+    state, chooser, told = game.start(seed, log=log), random.Random(seed), []
+    while not state.over:
+        told.append((state.decision.seat, state.decision.choices, state.known[:], state.where[:]))
+        state.choose(chooser.choice(state.decision.choices))
+    return told, [state.view(seat) for seat in game.seats]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "players"), [("standard", 3), ("solitaire", 1), ("hearts", 4), ("duel", 3)]
+)
+def test_optimised_and_plain_code_play_the_same_games(monkeypatch, ruleset, players):
+    games = []
+    for watched in (True, False):
+        monkeypatch.setattr(compiler, "lines_are_watched", lambda answer=watched: answer)
+        games.append(talespin.load(ruleset, players))
+    plain, optimised = games
+    for seed in range(6):
+        assert story(optimised, seed, log=seed < 2) == story(plain, seed, log=seed < 2)
