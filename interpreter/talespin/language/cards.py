@@ -64,7 +64,7 @@ def _card(merged: Merged, constants: Constants) -> sym.Card:
 def _any_kind(merged: Merged, symbols: sym.Symbols) -> sym.Kind:
     """Stands in for a faulty kind, so that the rest of the card can still be checked."""
     fields, abilities = set(symbols.fields.names()), set(symbols.abilities.names())
-    identity = ("these", merged.first.position, merged.layer)
+    identity = ("KIND", merged.first.position, merged.layer)
     return sym.Kind(*identity, set(), fields, set(), abilities, stays_in_play=True)
 
 

@@ -17,7 +17,7 @@ from talespin.language.symbols import Option, Symbols
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _FLAGS = {"true": True, "false": False}
 _SPOKEN_FLAGS = {**_FLAGS, "yes": True, "no": False, "on": True, "off": False}
-_BASIC_TYPES = {t.name: t for t in (NUMBER, FLAG, TEXT, types.CARD, SEAT, types.ZONE)}
+BASIC_TYPES = {t.name: t for t in (NUMBER, FLAG, TEXT, types.CARD, SEAT, types.ZONE)}
 
 
 class Constants:
@@ -26,10 +26,10 @@ class Constants:
 
     def type(self, node: nodes.TypeName) -> Type:
         enums = self.symbols.enums
-        found = types.enum(node.name) if node.name in enums else _BASIC_TYPES.get(node.name)
+        found = types.enum(node.name) if node.name in enums else BASIC_TYPES.get(node.name)
         if found is None:
             name = nodes.Name(node.position, node.name)
-            self.report.unknown(name, "type", [*_BASIC_TYPES, *enums])
+            self.report.unknown(name, "type", [*BASIC_TYPES, *enums])
             return UNKNOWN
         if node.depth > 1:
             self.report.error(node.position, "a list cannot hold lists")

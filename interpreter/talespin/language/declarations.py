@@ -94,7 +94,7 @@ class Declarer:
         enums[types.PHASE.name] = [each.first.name.text for each in definitions.of("phase")]
         for merged in definitions.of("enum"):
             name = merged.first.name
-            if name.text in enums:
+            if name.text in enums or name.text in constants.BASIC_TYPES:
                 self.report.error(name.position, f"`{name.text}` is already a type")
                 continue
             enums[name.text] = list(
@@ -125,7 +125,11 @@ class Declarer:
 
     def typed(self, merged: Merged) -> tuple[types.Type, Any, tuple[int, int] | None]:
         """The type, default and bounds of a field or a variable."""
-        kind = self.constants.type(merged.latest("type"))
+        kind = self.constants.type(merged.first.type)
+        for amendment in (version.node for version in merged.versions[1:]):
+            if self.constants.type(amendment.type) not in (kind, types.UNKNOWN):
+                message = f"an amendment keeps the original's type, which is {kind}"
+                self.report.error(amendment.type.position, message)
         bounds = self.constants.bounds(merged.latest("bounds"), kind)
         written = merged.latest("default")
         what = f"`{merged.first.name.text}`"

@@ -106,7 +106,13 @@ def _extreme(scope: Scope, node: nodes.Apply, template: str) -> Typed:
     what = f"what `{node.function.text}` compares"
     if len(node.arguments) == 1:
         return Typed(ir.op(template, _numbers(scope, node)), NUMBER)
-    numbers = [expressions.expect(scope, argument, NUMBER, what) for argument in node.arguments]
+    first, *others = node.arguments
+    typed = expressions.lower(scope, first, NUMBER)
+    if expressions.as_list(typed).type.element:
+        advice = f"write `{node.function.text}(each(LIST, ...))`, or `best` for the item itself"
+        return scope.error(first.position, f"for a number from each item, {advice}")
+    numbers = [expressions.fit(scope, first, typed, NUMBER, what)]
+    numbers += [expressions.expect(scope, argument, NUMBER, what) for argument in others]
     return Typed(ir.op(template, ir.bundle(*numbers)), NUMBER)
 
 

@@ -419,6 +419,7 @@ class Variable(Definition):
     bounds: Bounds | None = None
     default: Expression | None = None
     traits: Sequence[Trait] = ()
+    is_counter: bool = False
 
 
 @dataclass(eq=False)

@@ -120,6 +120,8 @@ def _define(merged: Definitions, node: nodes.Definition, layer: int, report: Rep
     namesakes = merged.named.setdefault(category, {}).setdefault(name, [])
     if namesakes:
         earlier = namesakes[-1]
+        if all(isinstance(x, nodes.Variable) and x.is_counter for x in (earlier.first, node)):
+            return  # like a keyword, it can be declared by every file that uses it
         shown = f'"{name}"' if category == "card" else name
         where, advice = (
             earlier.first.position,

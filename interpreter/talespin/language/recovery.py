@@ -8,6 +8,8 @@ they may have defined, so that it blames nobody for them.
 
 from __future__ import annotations
 
+import bisect
+import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -28,7 +30,7 @@ _DECLARATION_START = re.compile(rf"^(?=(?:{'|'.join(slips.DECLARATIONS)})[ \t]+[
 _LINE_STAND_INS = ("if true: _", "_ = 0", "_: _", "forbid _", "let _ = 0", "_", '""', "")
 _HEAD_STAND_INS = ("if true:", "_:", "ask you:", "until end of _:", "modify _:", "offer in _:")
 _TOP_STAND_INS = ('card "_":', "action _:", "rule _:", "value _:", "kind _:", "phrase _:")
-_NAMED_IN_A_LINE = re.compile(r"(?i:let|for)\s+(\w+)|(\w+)\s*(?:=(?!=)|\bin\b)")
+_NAMED_IN_A_LINE = re.compile(r"(?i:let|for)\s+(\w+)|\b(\w+)\s*(?:=(?!=)|\bin\b)")
 _SLIPS_IN_A_LINE = 4
 _LINES_AHEAD = 14
 _LONGEST_LINE = 400
@@ -44,11 +46,26 @@ class _Mending(NamedTuple):
 
 
 def recover(source: Source, parse: Parse) -> tuple[nodes.Script, list[Diagnostic]]:
-    file, above = _File(parse), 0
-    for part in _DECLARATION_START.split(source.text):
-        if len(file.faults) < limits.REPORTED_FAULTS:
-            _Declaration(file, part.split("\n"), above).read()
-        above += part.count("\n")
+    file, parts = _File(parse), _DECLARATION_START.split(source.text)
+    above = [0, *itertools.accumulate(part.count("\n") for part in parts)]
+    waiting = [range(len(parts))]
+    while waiting and len(file.faults) < limits.REPORTED_FAULTS:
+        run = waiting.pop()
+        if len(run) == 1:
+            _Declaration(file, parts[run.start].split("\n"), above[run.start]).read()
+            continue
+        try:
+            declarations, faults = parse(
+                "\n" * above[run.start] + "".join(parts[run.start : run.stop])
+            )
+        except SyntaxFault as fault:
+            at = min(max(bisect.bisect_left(above, fault.line) - 1, run.start), run[-1])
+            waiting += filter(
+                None, [range(at + 1, run.stop), range(at, at + 1), range(run.start, at)]
+            )
+        else:
+            file.declarations += declarations
+            file.faults += faults
     script = nodes.Script(source, file.declarations, frozenset(file.guessed), frozenset(file.lost))
     return script, [Position(source, f.line, f.column).error(f.message) for f in file.faults]
 

@@ -221,7 +221,7 @@ _SLIPS = [
     _Slip(
         r'(?<=\s)(\w+) (-?\w+|".*"|\[.*\])$',
         "{1} = {2}",
-        "write `{1} = {2}` if this is a field; something to do goes after an ability's name and `:`",
+        "write `{1} = {2}` if this is a field; something to do goes after an ability and `:`",
         True,
         under=_CARD,
     ),

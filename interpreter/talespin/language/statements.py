@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
+from dataclasses import replace
 
 from talespin import limits
-from talespin.errors import Position
+from talespin.errors import Position, ScriptError
 from talespin.kernel import arithmetic, listeners, marks
 from talespin.kernel.types import CARD, NONE, NUMBER, SEAT, UNKNOWN, list_of
 from talespin.language import asks, calls, durations, expressions, ir, names, nodes
@@ -39,10 +41,12 @@ def lower_in(scope: Scope, block: nodes.Block, test: Feasibility | None) -> list
         if isinstance(earlier, nodes.Call) and calls.leaves(scope, earlier):
             message = f"this is never reached, because of the `{earlier.verb.text}` above it"
             scope.unit.report.warning(later.position, message)
-    for statement in block:
+    for index, statement in enumerate(block, 1):
         scope.unit.descend(statement.position)
         mark = len(scope.context.writes)
         lowered += _statement(scope, statement, test)
+        if isinstance(statement, nodes.Let):
+            _settle_type(scope, statement.name, block, index)
         scope.unit.depth -= 1
         if test:
             test.unknown.update(scope.context.writes[mark:])
@@ -118,6 +122,19 @@ def _let(scope: Scope, node: nodes.Let, test: Feasibility | None) -> list[ir.Stm
     return [*first, assign]
 
 
+def _settle_type(scope: Scope, name: nodes.Name, block: nodes.Block, start: int) -> None:
+    """`let best = none` and `let found = []` take their type from what is later put in them.
+
+    A loop may read the name on a line above that one, so the rest of the block is rehearsed.
+    """
+    binding = scope.names[name.text]
+    if binding.type in (NONE, list_of(UNKNOWN)) and not scope.unit.is_rehearsal:
+        context = replace(scope.context, reads=[], writes=[], chosen=None)
+        spare = replace(scope.child(), unit=scope.unit.rehearsal(), context=context)
+        with contextlib.suppress(ScriptError):  # too many faults, which the real pass will meet
+            lower_in(spare, block[start:], None)
+
+
 def _set(scope: Scope, node: nodes.Set) -> list[ir.Stmt]:
     first: list[ir.Stmt] = []
     target, value, inner = node.target, node.value, scope.child()
@@ -135,7 +152,6 @@ def _set(scope: Scope, node: nodes.Set) -> list[ir.Stmt]:
     typed = expressions.lower(inner, value, current.type)
     binding = scope.lookup(target.text) if isinstance(target, nodes.Name) else None
     if binding and binding.assignable:
-        # `let best = none` and `let found = []` take their type from what is first put in them.
         if binding.type == NONE and typed.type.admits_none:
             binding.type = typed.type
         elif binding.type == list_of(UNKNOWN) and expressions.as_list(typed).type.element:

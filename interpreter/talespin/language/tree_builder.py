@@ -124,7 +124,8 @@ class TreeBuilder(Transformer[Token, Any]):
     def counter(self, name: Token) -> n.Variable:
         at = _at(name)
         bounds = (n.Number(at, 0), n.Number(at, limits.NUMBER))
-        return n.Variable(*_named(name), n.Name(at, "card"), n.TypeName(at, "Number"), bounds)
+        each, kind = n.Name(at, "card"), n.TypeName(at, "Number")
+        return n.Variable(*_named(name), each, kind, bounds, is_counter=True)
 
     def zone(self, name: Token, each: n.Name | None, traits: list[n.Trait] | None) -> n.Zone:
         return n.Zone(*_named(name), each, traits or ())

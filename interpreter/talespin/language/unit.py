@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -92,6 +93,16 @@ class Unit:
         self._tables: dict[object, ir.Const] = {}
         self._numbers = itertools.count(1)
         self.depth = 0
+        self.is_rehearsal = False
+
+    def rehearsal(self) -> Unit:
+        """A unit in which statements can be lowered for their types alone, leaving no trace."""
+        spare = copy.copy(self)
+        spare.report, spare.uses, spare.hooks = Report(), Uses(), defaultdict(Hook)
+        spare.routines, spare.late, spare.fixups = [], [], []
+        spare.spans, spare.asking, spare.forbidders = set(), set(), {}
+        spare._callees, spare.is_rehearsal = dict(self._callees), True
+        return spare
 
     def number(self) -> int:
         return next(self._numbers)

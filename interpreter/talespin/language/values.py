@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from talespin.kernel.program import Parameter
-from talespin.kernel.types import NONE, NUMBER, SEAT, UNKNOWN, Type
+from talespin.kernel.types import NONE, NUMBER, SEAT, UNKNOWN, Type, list_of
 from talespin.language import expressions, ir, nodes
 from talespin.language import symbols as sym
 from talespin.language.scope import FAULTY, Context, Scope, Typed
@@ -34,7 +34,7 @@ def define(unit: Unit, value: sym.Value) -> None:
     callee = unit.callee(value)
     if callee.started:
         return
-    callee.started = True
+    callee.started, errors = True, unit.report.errors
     parameters = list(callee.locals.values())
     for version in value.versions:
         node = version.node
@@ -54,8 +54,9 @@ def define(unit: Unit, value: sym.Value) -> None:
                 body, kind = formula(scope, node.formula, value.result, f"`{value.name}`")
                 value.result = value.result or kind
         callee.body = unit.routine(scope.context.title, node.position, parameters, body)
-    if value.result == NONE:
-        unit.report.error(value.position, f"say what `{value.name}` gives, as in `-> Card`")
+    if value.result == NONE or (value.result == list_of(UNKNOWN) and unit.report.errors == errors):
+        example = "Card" if value.result == NONE else "[Card]"
+        unit.report.error(value.position, f"say what `{value.name}` gives, as in `-> {example}`")
     if value.bounds and value.result not in (NUMBER, UNKNOWN, None):
         unit.report.error(value.position, "only a number can have bounds")
 
