@@ -18,6 +18,7 @@ from talespin.loading import files
 from talespin.loading.setup import Setup
 
 _RULESET_FILE = "ruleset.tale"
+_MOST_NEIGHBOURS = 3  # rulesets that an editor tries a faulty file against
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,17 @@ class Planner:
         for group in _groups(loose, folders):
             plans += self.as_group(group)
         return list(dict.fromkeys(plans))
+
+    def plan_in_its_folder(self, script: Path) -> Plan:
+        """For an editor: the file may lean on the rulesets and the cards beside it."""
+        (plan, *_), beside = self.plans([script]), self.beside(script)
+        if self.rulesets or not plan.paths[0].is_file():
+            return plan
+        neighbours = sorted({*script.parent.glob(f"*{files.SCRIPT_SUFFIX}")} - {*beside})
+        self.rulesets = neighbours[:_MOST_NEIGHBOURS]
+        plan = next(self.as_group([script]), plan)
+        together = [self.as_cards(beside, self.is_whole(beside))] if len(beside) > 1 else []
+        return replace(plan, fallbacks=(*together, *plan.fallbacks))
 
     def ruleset_of(self, script: Path) -> Path | None:
         """The ruleset that this file is, or is a part of."""

@@ -1,0 +1,131 @@
+"""The files that an editor has open, checked as they stand there rather than on disk."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from talespin.checking import running
+from talespin.checking.plans import Plan, Planner
+from talespin.errors import Diagnostic, Position, SetupError
+from talespin.language.references import Recording
+from talespin.language.symbols import Symbols
+from talespin.loading import Game, files
+from talespin.loading.setup import Setup
+
+_MOST_FROM_ELSEWHERE = 5
+
+
+@functools.lru_cache(maxsize=1024)
+def _real(path: str) -> Path:
+    return Path(path).resolve()
+
+
+@dataclass
+class Analysis:
+    plan: Plan | None
+    diagnostics: list[Diagnostic]
+    is_sound: bool = False
+
+
+@dataclass
+class Document:
+    """`symbols` and `game` are from the last text that got as far as having them."""
+
+    path: Path
+    text: str
+    symbols: Symbols | None = None
+    game: Game | None = None
+    analysis: Analysis | None = None
+
+    @property
+    def lines(self) -> list[str]:
+        return re.split(r"\r\n?|\n", self.text)
+
+    def line(self, number: int) -> str:
+        lines = self.lines
+        return lines[number - 1] if 1 <= number <= len(lines) else ""
+
+    def holds(self, position: Position) -> bool:
+        return _real(position.source.path) == _real(str(self.path))
+
+
+class Workspace:
+    def __init__(self, ruleset: str | None = None) -> None:
+        self.flags, self.pinned = Setup(ruleset or Setup().ruleset), ruleset is not None
+        self.documents: dict[str, Document] = {}
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+
+    def edit(self, key: str, path: Path | None, text: str) -> Document:
+        """`key` is the editor's name for a file, which has no `path` until it is first saved."""
+        is_saved = path is not None and os.path.isfile(path)  # noqa: PTH113 (never raises)
+        document = self.documents.get(key)
+        if document is None:
+            document = self.documents[key] = Document(
+                path if path and is_saved else self._blank(), ""
+            )
+        elif path and is_saved:
+            document.path = path
+        document.text = text
+        self.forget()
+        return document
+
+    def close(self, key: str) -> None:
+        self.documents.pop(key, None)
+        self.forget()
+
+    def forget(self) -> None:
+        """Any file may depend on any other."""
+        for document in self.documents.values():
+            document.analysis = None
+
+    def analysis(self, document: Document) -> Analysis:
+        if document.analysis is None:
+            with self._unsaved(document, document.text):
+                document.analysis = self._analyse(document)
+        return document.analysis
+
+    def probe(self, document: Document, text: str) -> Recording:
+        """What the checker would learn if the file held this text."""
+        plan = self.analysis(document).plan
+        with self._unsaved(document, text):
+            return running.load(plan.setup, plan.paths[0]).recording if plan else Recording()
+
+    def _analyse(self, document: Document) -> Analysis:
+        try:
+            plan = Planner(self.flags, self.pinned).plan_in_its_folder(document.path)
+            plan, loaded = running.follow(plan)
+        except SetupError as error:
+            return Analysis(None, [Diagnostic(str(document.path), 1, 1, str(error))])
+        document.symbols = loaded.recording.symbols or document.symbols
+        document.game = loaded.game or document.game
+        own, elsewhere = [], []
+        for each in loaded.diagnostics:
+            if Path(each.path).resolve() == document.path.resolve():
+                own.append(each)
+            elif each.severity == "error":
+                message = f"in {Path(each.path).name}, line {each.line}: {each.message}"
+                elsewhere.append(Diagnostic(str(document.path), 1, 1, message))
+        return Analysis(plan, own + elsewhere[:_MOST_FROM_ELSEWHERE], loaded.game is not None)
+
+    @contextlib.contextmanager
+    def _unsaved(self, document: Document, text: str) -> Iterator[None]:
+        texts = {each.path.resolve(): each.text for each in self.documents.values()}
+        reset = files.unsaved.set(texts | {document.path.resolve(): text})
+        try:
+            yield
+        finally:
+            files.unsaved.reset(reset)
+
+    def _blank(self) -> Path:
+        """An empty file, alone in its folder, for the loader to find."""
+        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="talespin-")
+        path = Path(tempfile.mkdtemp(dir=self._scratch.name)) / "untitled.tale"
+        path.touch()
+        return path
