@@ -10,7 +10,7 @@ from talespin.language import nodes
 from talespin.text import claims, english, filters, steps, things
 from talespin.text.calls import Deed
 from talespin.text.context import Context, conjuncts, is_named, mentions
-from talespin.text.english import spaced, words
+from talespin.text.english import spaced
 from talespin.text.terms import YOU, Group, Term
 
 
@@ -103,7 +103,7 @@ def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> lis
     texts = []
     for arm in arms:
         body, condition = _arm(context, seat, arm, "choose")
-        text = _permission(seat, body) if body else f"choose {words(arm.label.text)}"
+        text = _permission(seat, body) if body else "do nothing"
         if not seat.is_you and condition.startswith(f"{seat.text} has "):
             condition = f"they have{condition.removeprefix(f'{seat.text} has')}"
         if any(step.deed is None for step in body) and (len(arms) > 1 or condition):

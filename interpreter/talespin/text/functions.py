@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, list_of
+from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, list_of
 from talespin.language import nodes
 from talespin.language.functions import FUNCTIONS
 from talespin.text import claims, english, filters, rules, things
@@ -76,7 +76,7 @@ def _each(context: Context, name: str, arguments: Arguments) -> Term:
     text = f"(for {group.each}, {_of_one(measure, group)})"
     if measure.text.startswith(f"{ITEMS_OWN} ") and measure.text.count(" ") == 1:
         text = f"the {measure.text[2:]} of {group.each}"
-    if measure.type.element or measure.type == ZONE:
+    if measure.type.element:
         return group_of(Term(text, measure.type)).term
     return Term(text, list_of(measure.type))
 

@@ -272,7 +272,8 @@ def _result(
     else:
         text = phrase[0].text if phrase else "the result is yes" if kind == FLAG else "the result"
         term = Claim.of(text).term if kind == FLAG else Term(text, kind)
-        if term.text in taken:
+        is_distant = name in context.kept or name in mentions(later[1:])
+        if term.text in taken or (is_distant and not phrase):
             label = context.letter(name).text
             deed = replace(deed, predicate=f"{deed.predicate} (call the result {label})")
             term = context.names[name] if kind == NUMBER else Term(label, kind)

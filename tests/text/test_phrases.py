@@ -1,0 +1,113 @@
+import re
+
+import pytest
+
+import talespin
+from talespin import text
+
+RULESET = """
+    ruleset tiny:
+      players 1
+    zone hand of each seat: seen by owner
+    variable gold of each seat: Number
+    field sharp: Flag
+    ability use
+    kind Tool: abilities [use], fields [sharp], stays in play
+    action earn(amount: Number, for who: Seat): set who.gold += amount
+    phase main:
+      ask who:
+        wield card in who.hand: run use of card
+        wait: nothing
+    """
+
+
+@pytest.fixture
+def load(write):
+    def load_with(cards, ruleset=""):
+        path = write("tiny.tale", RULESET + ruleset)
+        return talespin.load(path, base=write("cards.tale", cards))
+
+    return load_with
+
+
+def test_a_game_with_no_phrases_still_gets_text(load):
+    game = load("""
+        card "Pick" is Tool:
+          use:
+            earn 2
+            for card in you.hand where it.sharp: earn 1 for active
+          after earn if who != you: set you.gold -= amount
+          forbid wield if card == this
+        """)
+    assert text.card_text(game, "Pick").split("\n") == [
+        "Use: Earn 2. For each sharp card in your hand, the player whose turn it is earns 1.",
+        "After another player earns a number, reduce your gold by that number.",
+        'Players cannot choose "wield" for this card.',
+    ]
+
+
+def test_the_latest_phrase_wins(load):
+    game = load(
+        """
+        phrase action earn: "take {amount|coin|coins}, then smile"
+        phrase increase gold: "{who} mints {value|coin|coins}"
+        card "Pick" is Tool:
+          use:
+            earn 1 for p1
+            set you.gold += 2
+        """,
+        'phrase action earn: "gain {amount} gold"\n    phrase ability use: ""',
+    )
+    assert text.card_text(game, "Pick") == "Player 1 takes 1 coin, then smiles. Mint 2 coins."
+
+
+def test_a_phrase_does_not_carry_over_to_an_action_that_hides_its_own(load):
+    game = load(
+        """
+        action earn(amount: Number): nothing
+        card "Pick" is Tool:
+          use: earn 2
+        """,
+        'phrase action earn: "gain {amount} gold"',
+    )
+    assert text.card_text(game, "Pick") == "Use: Earn 2."
+
+
+FAULTY = """
+    phrase earn: "x"  # 8: write `phrase action earn`
+    phrase acton earn: "x"  # 8: did you mean `action`?
+    phrase zzzzz: "x"  # 8: as in `phrase action NAME`
+    phrase action ern: "x"  # 15: there is no action `ern`; did you mean `earn`?
+    phrase action earn: "gain {amont}"  # 27: no gap `amont`; did you mean `amount`?
+    phrase action earn: "gain {amount"  # 27: this `{` has no partner
+    phrase action earn: "gain {amount|coins}"  # 27: a gap is
+    phrase action earn: "gain {who|a|b}"  # 27: must be a number, and `who` is a seat
+    phrase action earn to hand: "x"  # 20: `earn` does not take `to`
+    phrase action earn for nobody: "x"  # 24: there is no name `nobody`
+    phrase zone hand of me: "x"  # 21: expected `:` before `me`
+    phrase kind Tool: "{card}"  # 20: it can have none
+    phrase event earn: "{zzz} earns"  # 21: it can have cause, amount, who
+    phrase choice weild: "x"  # 15: did you mean `wield`?
+    phrase word nothing_at_all: "x"  # 13: there is no keyword
+    card "Pick" is Tool:
+      use: earn 2
+    """
+
+
+def test_each_faulty_phrase_is_reported_where_it_is(load):
+    game = load(FAULTY)
+    expected = re.findall(r"# (\d+): (.*)", FAULTY)
+    faults = text.check_phrases(game)
+    assert [(fault.line, fault.column) for fault in faults] == [
+        (line, int(column)) for line, (column, _) in enumerate(expected, 1)
+    ]
+    for fault, (_, message) in zip(faults, expected, strict=True):
+        assert message in fault.message
+    assert text.card_text(game, "Pick").startswith("Use: Gain")
+
+
+@pytest.mark.parametrize("command", [["check"], ["cards", "--cards"]])
+def test_commands_report_a_faulty_phrase(run, write, command):
+    ran = run(*command, write("mine.tale", 'phrase action draw: "take {amont}"').name)
+    assert ran.status == 1
+    assert "mine.tale:1:27: error: this phrase has no gap `amont`" in ran.out + ran.err
