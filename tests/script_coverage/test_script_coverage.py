@@ -177,8 +177,9 @@ def test_one_run_of_coverage_measures_python_branches_and_scripts(project, write
             cli.main(["test", "s.yaml"])
         """,
     )
+    settings = ["--rcfile=.coveragerc", "--data-file=data"]
     for verb, *rest in (["run", "main.py"], ["json"]):
-        command = [sys.executable, "-m", "coverage", verb, "--data-file=data", *rest]
+        command = [sys.executable, "-m", "coverage", verb, *settings, *rest]
         subprocess.run(command, cwd=project, check=True, capture_output=True)
     files = json.loads((project / "coverage.json").read_text())["files"]
     assert files["main.py"]["missing_branches"] == [[3, -1]]

@@ -140,7 +140,7 @@ scenarios:
     steps:
       - p1: attack p2
       - p2: defend
-      - expect: {choices: [block M1, concede], log: [Wren attacks Moth.]}
+      - expect: {choices: [block M1, concede], log: [Wren attacks Moth., Moth stands and fights.]}
 
   - name: with the seats swapped, the new attacker leads and collects
     given:
@@ -178,7 +178,7 @@ scenarios:
       - p1: attack p2
       - p2: concede
       - p1: force
-      - expect: {asks: p2, choices: [discard M1, discard M2]}
+      - expect: {asks: p2, choices: [discard M1, discard M2], log: [forces Moth to discard]}
 
   - name: a card allows a second dogfight, which starts afresh
     given: {p1: {chain: [Hothead]}, p2: {hold: [Crate, Crate]}}

@@ -21,11 +21,18 @@ scenarios:
       - p1: pack Crate
       - expect: {winner: p1}
 
-  - name: solitaire-easy deals seven
+  - name: in solitaire-easy a win with no Damage lifts a cover
     ruleset: solitaire-easy
-    given: {phase: set_up, shuffles: [[M1, M2, M3, M4, M5, M6, M7, M8, M9]]}
+    given:
+      phase: play
+      deck: [M1, M1, M1, M1]
+      covers: [Raider, Red Hand]
+      p1: {character: Moth, hand: [M1, M2]}
     steps:
-      - expect: {p1: {hand: [M1, M2, M3, M4, M5, M6, M7, M8]}}
+      - p1: attack khan
+      - p1: maneuver M1
+      - p1: maneuver M2
+      - expect: {covers: [Raider], choices: [done]}
 
   - name: in solitaire-easy Khan needs seven, and the deck's last card is no loss
     ruleset: solitaire-easy
@@ -94,13 +101,13 @@ scenarios:
       - p2: done
       - expect: {asks: p1}
 
-  - name: in co-op the sixth cargo between you is real, and wins for both, even in a dead heat
+  - name: in co-op the fifth cargo between you is real, and wins for both, even in a dead heat
     ruleset: co-op
     given:
       turn: p2
       phase: roll
       covers: []
-      p1: {hold: [(M1), (M1), (M1)]}
+      p1: {hold: [(M1), (M1)]}
       p2: {character: Wren, hand: [M1, Crate], hold: [(M1), (M1)], won_dogfight: true}
       khan: {hold: [Crate, Crate, Crate, Crate, Crate, Crate]}
     steps:
@@ -109,9 +116,9 @@ scenarios:
       - p2: pack Crate
       - expect: {winners: [p1, p2], scores: {p1: 1, p2: 1, khan: 0}}
 
-  - name: in co-op Khan wins alone, with six
+  - name: in co-op Khan wins alone, with five
     ruleset: co-op
-    given: {phase: end, p1: {character: Moth}, p2: {character: Moth}, khan: {hold: [Crate, Crate, Crate, Crate, Crate]}}
+    given: {phase: end, p1: {character: Moth}, p2: {character: Moth}, khan: {hold: [Crate, Crate, Crate, Crate]}}
     steps:
       - expect: {over: false}
       - p2: done
