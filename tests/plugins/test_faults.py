@@ -69,6 +69,11 @@ def after_act(): pass  # hides the hook of the same name on line 3
 def after_act():
     Do("gain", 1)  # this Do does nothing unless the hook returns it
 --
+import functools
+@hookimpl
+@functools.cache
+def modify_worth(value): pass  # must be a plain function
+--
 x = (  # SyntaxError
 --
 import no_such_module  # ModuleNotFoundError

@@ -389,3 +389,9 @@ def test_two_plugins_keep_their_data_and_their_choices_apart(tiny, write, stacke
     assert state.scores["p1"] == 10
     state.choose("mark")
     assert state.scores["p1"] == 11
+
+
+def test_a_hook_goes_by_the_name_that_it_is_bound_to(tiny, stacked):
+    game = tiny("modify_worth = modify_score = hookimpl(lambda value: value + 5)")
+    state = stacked(game)
+    assert (state.value("worth", "Ant", "p1"), state.scores["p1"]) == (6, 5)

@@ -201,3 +201,31 @@ def test_a_package_installed_into_a_clean_environment_changes_a_game(run, tmp_pa
     assert "kind-loser" in installed("plugins")
     assert installed("test", "on.yaml").endswith("2 passed, 0 failed\n")
     assert installed("test", "off.yaml").endswith("0 passed, 2 failed\n")
+
+
+def test_in_a_yaml_file_a_folder_does_not_hide_the_plugin_of_its_name(install, write, run):
+    install("double_in_yaml", DOUBLE.replace("worth", "score").replace("* 2", "+ 2"))
+    write("double-up/pyproject.toml", "")
+    write("second-wind/notes.txt", "")
+    scenario = "{name: it is on, steps: [expect: {scores: {p1: 2}}]}"
+    write(
+        "on.yaml", f"ruleset: tiny.tale\nplugins: [double-up, second-wind]\nscenarios: [{scenario}]"
+    )
+    assert run("test", "on.yaml").out == "1 passed, 0 failed\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("ruleset a extends b", "this goes in a circle: a extends b extends a"),
+        ("ruleset a\nruleset c", "a ruleset has one `ruleset` line"),
+        ("option goal = 1", "this is not a ruleset"),
+        ("ruleset a extends c", "past the limit of 3"),
+    ],
+)
+def test_a_faulty_chain_of_rulesets(write, monkeypatch, text, message):
+    monkeypatch.setattr(talespin.limits, "EXTENDS_DEPTH", 3)
+    for name, base in ("ba", "cd", "de", "ef"):
+        write(f"{name}.tale", f"ruleset {name} extends {base}")
+    with pytest.raises(talespin.ScriptError, match=message):
+        talespin.load(write("a.tale", text))

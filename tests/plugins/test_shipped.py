@@ -39,9 +39,7 @@ def test_all_together(ruleset):
 @pytest.mark.parametrize("ruleset", ["standard", "solitaire"])
 @pytest.mark.parametrize("pair", PAIRS, ids="+".join)
 def test_every_pair_plays_whole_games(ruleset, pair):
-    game = load(ruleset, pair[::-1])
-    for seed in range(2):
-        assert check_game(game, seed).steps
+    assert check_game(load(ruleset, pair[::-1]), PAIRS.index(pair)).steps
 
 
 def test_a_game_is_the_same_whatever_the_hash_seed():

@@ -32,13 +32,15 @@ class Site(Source):
         self.title = f"plugin `{plugin}`" + (f", hook `{hook}`" if hook else "")
 
     @classmethod
-    def of(cls, plugin: str, function: Callable[..., Any]) -> Site:
+    def of(cls, plugin: str, function: Callable[..., Any], name: str = "") -> Site:
         """The `def` line of a function, which is below its decorators."""
         code = inspect.unwrap(function).__code__
         lines = linecache.getlines(code.co_filename)
-        below = range(code.co_firstlineno, len(lines) + 1)
+        below = range(code.co_firstlineno, len(lines) + 1) if code.co_name.isidentifier() else ()
         line = next((n for n in below if "def " in lines[n - 1]), code.co_firstlineno)
-        return cls(plugin, function.__name__, code.co_filename, line, summary(function.__doc__))
+        return cls(
+            plugin, name or function.__name__, code.co_filename, line, summary(function.__doc__)
+        )
 
     def describing(self, doc: str) -> Site:
         return Site(self.plugin, self.hook, self.path, self.first_line, doc)

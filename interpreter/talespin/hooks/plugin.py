@@ -59,7 +59,16 @@ class _Manager(pluggy.PluginManager):
 
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
         options = super().parse_hookimpl_opts(plugin, name)
-        return options and {**options, "specname": spec_of(options.get("specname") or name)}
+        if options is None:
+            return None
+        full = options.get("specname") or name
+        return {**options, "specname": spec_of(full), "attribute": name, "full name": full}
+
+
+def _hook(plugin: str, spec: str, found: Any) -> Hook:
+    site = Site.of(plugin, found.function, found.opts["attribute"])
+    name, takes = found.opts["full name"], tuple(found.argnames)
+    return Hook(site, name, spec, found.function, takes, found.optionalhook)
 
 
 class Plugin:
@@ -81,16 +90,9 @@ class Plugin:
         manager.register(holder, name)
         manager.check_pending()
         found = [
-            Hook(
-                Site.of(name, each.function),
-                getattr(each.function, _MARK).get("specname") or each.function.__name__,
-                caller.name,
-                each.function,
-                tuple(each.argnames),
-                each.optionalhook,
-            )
-            for caller in manager.get_hookcallers(holder) or ()
-            for each in caller.get_hookimpls()
+            _hook(name, spec, each)
+            for spec in (*specs.IN_PLAY, *specs.AT_LOAD)
+            for each in getattr(manager.hook, spec).get_hookimpls()
         ]
         self.hooks = sorted(found, key=lambda hook: (hook.site.path, hook.site.first_line))
         if not self.hooks:
@@ -130,17 +132,24 @@ class Plugin:
         for name in dir(holder):
             found = inspect.getattr_static(holder, name, None)
             if not inspect.isfunction(getattr(found, "__func__", found)):
+                if inspect.getattr_static(found, _MARK, None):
+                    site = Site(self.name, name, self.site.path, self._line_of(name))
+                    yield site.error("a hook must be a plain function, not a cached one or a class")
                 continue
             function = getattr(holder, name)
             if options := getattr(function, _MARK, None):
                 if message := _misdeclared(manager, name, function, options):
-                    yield Site.of(self.name, function).error(message)
+                    yield Site.of(self.name, function, name).error(message)
             elif spec_of(name) and (site := Site.of(self.name, function)).path == self.site.path:
                 yield site.error(
                     "this is named like a hook but will never run; put @talespin.hookimpl above "
                     "it or, if it is a helper, start its name with _"
                 )
         yield from self._slips(holder)
+
+    def _line_of(self, name: str) -> int:
+        found = (part for part in ast.walk(self._tree) if getattr(part, "name", None) == name)
+        return getattr(next(found, None), "lineno", 1)
 
     def _slips(self, holder: object) -> Iterator[ScriptError]:
         """What only the text shows: a hook that hides another, and a step that is dropped."""

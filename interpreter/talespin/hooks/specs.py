@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import pluggy
 
@@ -36,7 +36,7 @@ class Option:
     within: tuple[int, int] | None = None
 
 
-class InPlay:
+class InPlay(Protocol):
     """Each of these is followed by the name of what it is about."""
 
     @hookspec
@@ -68,31 +68,31 @@ class InPlay:
         """Go on from a step that names this hook as its `then`, with what came of that step."""
 
 
-class AtLoad:
+class AtLoad(Protocol):
     """Paths are relative to the plugin's own file."""
 
     @hookspec
-    def add_scripts(self) -> Sequence[str | os.PathLike[str]] | None:
+    def add_scripts(self) -> Sequence[str | os.PathLike[str]]:
         """Files or folders of rules and cards, which join the game at the plugin's place."""
 
     @hookspec
-    def add_options(self) -> Sequence[Option] | None:
+    def add_options(self) -> Sequence[Option]:
         """New options."""
 
     @hookspec
-    def set_options(self) -> Mapping[str, Setting] | None:
+    def set_options(self) -> Mapping[str, Setting]:
         """New defaults for options that the game has. The user's own settings still win."""
 
     @hookspec
-    def add_functions(self) -> Sequence[Callable[..., Any]] | None:
+    def add_functions(self) -> Sequence[Callable[..., Any]]:
         """Annotated functions for scripts to call as values. A first `table` is filled in."""
 
     @hookspec
-    def add_bots(self) -> Mapping[str, Callable[..., Any]] | None:
+    def add_bots(self) -> Mapping[str, Callable[..., Any]]:
         """Bot makers by name. Each is called with a generator and a setting, or None."""
 
     @hookspec
-    def add_rulesets(self) -> Mapping[str, str | os.PathLike[str]] | None:
+    def add_rulesets(self) -> Mapping[str, str | os.PathLike[str]]:
         """The paths of rulesets, by the names under which they can be played."""
 
     @hookspec

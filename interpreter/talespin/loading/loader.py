@@ -214,7 +214,7 @@ class _Reader:
                 source = files.read_script(file, self.parsed)
                 script, faults = parser.parse_leniently(source)
                 self.parsed.append(script)
-                self.faults += faults
+                self.faults += [*faults, *files.warnings_of(source)]
         return self.parsed[start:]
 
     def cards(self, path: Path) -> list[Layer]:

@@ -39,6 +39,11 @@ def installed() -> dict[str, EntryPoint]:
     return {point.name: point for point in sorted(found, key=lambda each: (each.name, each.value))}
 
 
+def is_name(text: str) -> bool:
+    """Whether it names a shipped or an installed plugin, which comes before a file of that name."""
+    return _name_of(text) in shipped() or _name_of(text) in map(_name_of, installed())
+
+
 def catalogue() -> dict[str, str]:
     """A line about each plugin that can be named, read without running any."""
     lines = {}

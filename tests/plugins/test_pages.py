@@ -1,0 +1,52 @@
+"""Follows the tutorial and the plugins page from top to bottom, in an empty folder."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+import talespin
+from support import ROOT
+from talespin.hooks import specs
+
+UNATTENDED = ["--seed", "1", "--option", "turn_limit=8"]
+
+
+def follow(page, run, write):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        if language == "console":
+            for session in block.split("$ talespin ")[1:]:
+                type_in(run, *session.splitlines())
+        elif language != "toml":
+            write(re.match(r"# (\S+\.\w+)\n", block)[1], block)
+    return text
+
+
+def type_in(run, command, *shown):
+    arguments = shlex.split(command)
+    if arguments[0] == "play":
+        arguments += UNATTENDED + ([] if "--seats" in arguments else ["--seats", "random,random"])
+    ran = run(*arguments)
+    assert ran.status == any("error:" in line for line in shown), command + ran.out + ran.err
+    for line in shown:
+        assert line in ran.out + ran.err
+
+
+def test_the_tutorial(run, write):
+    assert "streak.py" in follow("tutorial.md", run, write)
+
+
+def test_the_plugins_page(run, write, tmp_path):
+    text = follow("plugins.md", run, write)
+    for hook in (*specs.IN_PLAY, *specs.AT_LOAD):
+        assert f"def {hook}" in text, f"{hook} has no example"
+    assert re.search("```toml\n(.*?)```", text, re.DOTALL)[1] in (
+        (tmp_path / "fair-play/pyproject.toml").read_text()
+    )
+    shutil.copy(ROOT / "tests/conformance/cards.tale", tmp_path)
+    shutil.copy(ROOT / "tests/plugins/page_examples.yaml", tmp_path)
+    assert run("test", "page_examples.yaml", "--trust").out == "7 passed, 0 failed\n"
+    with pytest.raises(talespin.SetupError, match="sprint: it is for two or three players"):
+        talespin.load(players=4, plugins=["sprint.py"])
