@@ -19,6 +19,12 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Random games run script lines without asserting what they do, so they do not count here.
+coverage: .venv/installed-dev
+	$(BIN)/coverage run -m pytest -q --ignore tests/test_every_game.py
+	$(BIN)/coverage report --include='*.py' --fail-under=90
+	$(BIN)/coverage report --include='rulesets/*,cards/*' --omit='*.py' --fail-under=95
+
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py
 

@@ -4,15 +4,13 @@ game = talespin.load("standard", players=2)
 state = game.start(seed=7)
 while not state.over:
     state.choose(state.decision.choices[0])
+
+The public interface is the names in `__all__`, and `talespin.hooks` and `talespin.bots` for those
+who write plugins. Every other module is private.
 """
 
+import importlib
 from typing import TYPE_CHECKING
-
-from talespin.errors import Diagnostic, IllegalChoice, ScriptError, SetupError, TalespinError
-from talespin.kernel.chance import Outcomes
-from talespin.kernel.decisions import Choice, Decision
-from talespin.kernel.state import State
-from talespin.loading import Game, load
 
 __all__ = [
     "Choice",
@@ -30,13 +28,29 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from talespin.errors import Diagnostic, IllegalChoice, ScriptError, SetupError, TalespinError
     from talespin.hooks import hookimpl
+    from talespin.kernel.chance import Outcomes
+    from talespin.kernel.decisions import Choice, Decision
+    from talespin.kernel.state import State
+    from talespin.loading import Game, load
 else:
+    # Imported on first use: only a program with a plugin pays for pluggy, and a coverage tool can
+    # load its plugin from this package before anything that it should measure.
+    _HOMES = {
+        "Choice": "kernel.decisions",
+        "Decision": "kernel.decisions",
+        "Game": "loading",
+        "Outcomes": "kernel.chance",
+        "State": "kernel.state",
+        "hookimpl": "hooks",
+        "load": "loading",
+    }
 
     def __getattr__(name: str) -> object:
-        """Only a program that has a plugin pays for importing pluggy."""
-        if name != "hookimpl":
+        if name not in __all__:
             raise AttributeError(f"module 'talespin' has no attribute {name!r}")
-        from talespin.hooks import hookimpl
+        return getattr(importlib.import_module(f"talespin.{_HOMES.get(name, 'errors')}"), name)
 
-        return hookimpl
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

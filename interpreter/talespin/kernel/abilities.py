@@ -25,12 +25,13 @@ _COMMITTED = "committed clause"  # a mark that no script can name
 def usable(state: State, table: Table, card: int, you: int, selector: Selector) -> Clause | None:
     """The first clause that could be done in full, once the card has left a zone out of play."""
     clauses = table[state.faces[card]].get(selector)
-    program = state.program
     if not clauses or is_off(state, card):
         return None
+    if clauses[0].possible is None and clauses[0].applies is None:
+        return clauses[0]
     slot = state.where[card]
     cards = state.zones[slot]
-    if card in cards and not program.zones[slot].in_play:
+    if card in cards and not state.program.zones[slot].in_play:
         # A new list, since a caller may be walking this one.
         state.zones[slot] = others = cards[:]
         others.remove(card)

@@ -7,7 +7,7 @@ import operator
 from typing import TYPE_CHECKING, TypeVar
 
 from talespin import limits
-from talespin.kernel.faults import Fault, spend
+from talespin.kernel.faults import Fault, out_of_fuel, spend
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -43,14 +43,15 @@ def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
 
 
 def flatten(state: State, lists: list[list[T]]) -> list[T]:
-    _make_room(state, sum(map(len, lists)))
-    return [item for items in lists for item in items]
+    if (length := sum(map(len, lists))) > _SHORT:
+        _make_room(state, length)
+    return [*itertools.chain.from_iterable(lists)]
 
 
 def without(state: State, items: list[T], removed: list[T]) -> list[T]:
-    if len(items) > _SHORT:
-        spend(state, len(items) // _SHORT)
-    return [*itertools.filterfalse(set(removed).__contains__, items)]
+    if len(items) + len(removed) > _SHORT:
+        spend(state, (len(items) + len(removed)) // _SHORT)
+    return [*itertools.filterfalse(set(removed).__contains__, items)] if removed else items[:]
 
 
 def join_text(state: State, parts: list[str]) -> str:
@@ -67,9 +68,9 @@ def item(state: State, items: list[T], place: int, default: T) -> T:
 
 def metered(state: State, items: list[T]) -> list[T]:
     """Charge for a walk whose body does more than a fixed amount of work."""
-    state.fuel -= len(items)
-    if state.fuel < 0:
-        spend(state, 0)
+    state.fuel = fuel = state.fuel - len(items)
+    if fuel < 0:
+        out_of_fuel(state)
     return items
 
 

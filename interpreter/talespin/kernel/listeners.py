@@ -31,6 +31,9 @@ class Listener(NamedTuple):
     ends: object = None
 
 
+_new_tuple = tuple.__new__  # a named tuple's own constructor is a Python call
+
+
 def refresh(state: State) -> None:
     table: dict[str, list[Listener]] = {}
     program, faces, faceup = state.program, state.faces, state.faceup
@@ -41,7 +44,8 @@ def refresh(state: State) -> None:
             if rules and faceup[card]:
                 you = marks.controller(state, card) if card in marked else zones[slot].owner
                 for rule in rules:
-                    table.setdefault(rule.hook, []).append(Listener(rule, card, you))
+                    listener = _new_tuple(Listener, (rule, card, you, (), None))
+                    table.setdefault(rule.hook, []).append(listener)
     for effect in state.effects:
         table.setdefault(effect.rule.hook, []).append(effect)
     state.listeners = table
@@ -75,7 +79,10 @@ def _in_priority_order(state: State, found: Sequence[Listener]) -> list[Listener
 
 
 def modify(state: State, hook: str, value: Any, event: tuple[Any, ...]) -> Any:
-    for rule, this, you, captured, _ in gather(state, hook):
+    found = state.listeners[hook]
+    if len(found) > 1 or SWITCH_HOOK in state.listeners or state.program.always_switching:
+        found = gather(state, hook)
+    for rule, this, you, captured, _ in found:
         value = rule.run(state, this, you, captured, value, *event)
     return value
 

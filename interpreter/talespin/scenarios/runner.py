@@ -41,6 +41,7 @@ class Runner:
     def __init__(self, trust: bool = False) -> None:
         self.trust = trust
         self.games: dict[setup.Setup, Game] = {}
+        self.faulty: dict[setup.Setup, ScriptError] = {}
 
     def run_file(self, path: Path) -> Iterator[Result]:
         try:
@@ -73,7 +74,13 @@ class Runner:
 
     def game(self, wanted: setup.Setup) -> Game:
         if wanted not in self.games:
-            self.games[wanted] = wanted.load()
+            if wanted in self.faulty:
+                raise self.faulty[wanted]
+            try:
+                self.games[wanted] = wanted.load()
+            except ScriptError as error:
+                self.faulty[wanted] = error
+                raise
         return self.games[wanted]
 
 
