@@ -68,6 +68,7 @@ def _misspelt(match: re.Match[str]) -> str:
 
 _START = r"(?:^|(?<=[\s:]))"
 _WORD = r"[^\W\d]\w*"
+_LINK = r"(?:and|or|then|for|by|of|to|from|with|at)\b"
 _CARD = r"(?i:(amend )?card)\b"
 _ASK = r".*\b(ask|offer)\b[^:]*:?$"
 _NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -135,7 +136,7 @@ _SLIPS = [
         lambda m: f"say how many with a number alone: `{m[1]} {_NUMBERS[m[2]]}`",
     ),
     _Slip(
-        rf"\b({_WORD}) (\d+) (?!(?:and|or|then|for|by|of|to|from|with|at)\b)({_WORD})(?=$| {_WORD} \S)",
+        rf"\b({_WORD}) (\d+) (?!{_LINK})({_WORD})(?=$| {_WORD} \S)",
         "{1} {2}",
         "leave out `{3}`: `{1} {2}` is enough",
     ),
