@@ -19,6 +19,7 @@ _HEADER = re.compile(
 )
 _CARD_SET = re.compile(rf"\bcards[ \t]+{_QUOTED}")
 _CARD = re.compile(rf"^card[ \t]+{_QUOTED}(?:[ \t]+is[ \t]+(\w+))?", re.M)
+_ANY_CARD = re.compile(r"^(?:amend )?card\b", re.M | re.I)
 _CHECK = re.compile(rf"^check[ \t]{_BLOCK}", re.M)
 _KIND_TEST = re.compile(r"\bis[ \t]+(\w+)")
 
@@ -28,6 +29,7 @@ class Outline:
     rulesets: list[str] = field(default_factory=list)  # the name on each `ruleset` line
     extends: Path | None = None
     card_sets: list[Path] = field(default_factory=list)
+    has_cards: bool = False  # even if it only amends them, or a fault hides their names
     kinds: dict[str, str] = field(default_factory=dict)  # of each card, by its name
     checked_kinds: set[str] = field(default_factory=set)  # those that its `check`s look for
 
@@ -45,6 +47,7 @@ class Outlines:
             whole.rulesets += part.rulesets
             whole.extends = whole.extends or part.extends
             whole.card_sets += part.card_sets
+            whole.has_cards |= part.has_cards
             whole.kinds |= part.kinds
             whole.checked_kinds |= part.checked_kinds
         return whole
@@ -68,6 +71,7 @@ class Outlines:
                 self._known[key] = _read(files.read_script(file).text, file.parent)
             except TalespinError:
                 self._known[key] = Outline()
+            self._known[key].has_cards |= files.is_sheet(file)
         return self._known[key]
 
 
@@ -83,7 +87,7 @@ def find(name: str, package: str, beside: Path | None = None) -> Path | None:
 
 
 def _read(text: str, folder: Path) -> Outline:
-    outline = Outline(kinds=dict(_CARD.findall(text)))
+    outline = Outline(has_cards=bool(_ANY_CARD.search(text)), kinds=dict(_CARD.findall(text)))
     for name, slug, quoted, traits in _HEADER.findall(text):
         outline.rulesets.append(name)
         if slug or quoted:

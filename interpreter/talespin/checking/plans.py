@@ -122,7 +122,7 @@ class Planner:
         if len(whole) > 1:
             yield from (self.as_cards([script], whole=True) for script in whole)
             group = [script for script in group if script not in whole]
-        if not self.outlines.of(group).kinds:
+        if not self.outlines.of(group).has_cards:
             yield from map(self.as_house_rule, group)
         elif self.is_whole(group):
             yield self.as_cards(group, whole=True)

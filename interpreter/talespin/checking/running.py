@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin import text
 from talespin.checking.outlines import CARD_SUFFIXES
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
@@ -58,7 +57,19 @@ def load(setup: Setup, blame: Path | None = None) -> Loaded:
         if blame is None or str(blame) not in str(error):
             raise
         return Loaded(None, [_whole_file(blame, error)], recording)
-    return Loaded(game, [*game.warnings, *text.check_phrases(game)], recording)
+    return Loaded(game, [*game.warnings, *_faults_in_phrases(game, blame)], recording)
+
+
+def _faults_in_phrases(game: Game, checked: Path | None) -> list[Diagnostic]:
+    """The text generator is slow to import, so the shipped phrases are left unless asked about."""
+    shipped = tuple(f"{files.shipped_folder(each)}{os.sep}" for each in ("rulesets", "cards"))
+    paths = (phrase.node.position.source.path for phrase in game.symbols.phrases)
+    is_asked = checked is not None and str(checked.resolve()).startswith(shipped)
+    if not is_asked and all(path.startswith(shipped) for path in paths):
+        return []
+    from talespin import text
+
+    return text.check_phrases(game)
 
 
 def follow(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple[Plan, Loaded]:

@@ -66,6 +66,11 @@ def recover(source: Source, parse: Parse) -> tuple[nodes.Script, list[Diagnostic
         else:
             file.declarations += declarations
             file.faults += faults
+    if waiting:
+        unread = waiting[-1].start
+        stop = f"stopping at the limit of {limits.REPORTED_FAULTS} faults"
+        file.faults.append(SyntaxFault(above[unread] + 1, 1, stop))
+        file.lost.update(re.findall(r"\w+", "".join(parts[unread:])))
     script = nodes.Script(source, file.declarations, frozenset(file.guessed), frozenset(file.lost))
     return script, [Position(source, f.line, f.column).error(f.message) for f in file.faults]
 

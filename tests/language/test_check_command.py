@@ -1,0 +1,196 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from talespin.loading import files
+
+WHOLE_SET = (Path(__file__).parents[1] / "conformance" / "cards.tale").read_text(encoding="utf-8")
+CARD = 'card "Kite" is Action:\n  maneuver = 3\n  play: draw 1\n'
+PLUGIN = """
+import pathlib
+import talespin
+
+pathlib.Path("ran").touch()
+
+@talespin.hookimpl
+def talespin_no_such_hook():
+    pass
+"""
+
+
+def test_a_fault_shows_its_place_its_line_and_a_caret(run, write):
+    write("kite.tale", CARD.replace("draw", "drw"))
+    ran = run("check", "kite.tale")
+    assert ran.status == 1
+    assert ran.out.splitlines() == [
+        "kite.tale:3:9: error: there is no action `drw`; did you mean `draw`?",
+        "    play: drw 1",
+        "          ^",
+        "Checked kite.tale as more cards for standard.",
+        "Found 1 error.",
+    ]
+
+
+def test_json_is_a_list_of_faults_and_a_warning_is_no_failure(run, write):
+    write("kite.tale", CARD.replace("play", "cost"))
+    ran = run("check", "kite.tale", "--json")
+    (fault,) = json.loads(ran.out)
+    assert (ran.status, "no `play`" in fault.pop("message")) == (0, True)
+    assert fault == {
+        "path": "kite.tale",
+        "line": 3,
+        "column": 3,
+        "severity": "warning",
+        "notes": [],
+    }
+
+
+def test_nothing_shipped_has_a_fault_or_a_warning(run):
+    ran = run("check", *map(files.shipped_folder, ["cards", "rulesets", "plugins"]))
+    assert (ran.status, ran.out.splitlines()[-1]) == (0, "No faults.")
+    assert "Skipped" not in ran.out
+
+
+def test_a_checkout_is_not_mistaken_for_additions_to_what_is_installed(run, tmp_path):
+    shutil.copytree(files.shipped("cards")["talespin"], tmp_path / "cards/talespin")
+    shutil.copytree(files.shipped("rulesets")["standard"], tmp_path / "rulesets/standard")
+    one_file = next(Path("cards/talespin").glob("*.tale"))
+    for paths in (["cards/", "rulesets/"], [one_file, "rulesets/standard/turn.tale"]):
+        assert run("check", *paths).out.splitlines() == [
+            "Checked rulesets/standard as a ruleset.",
+            "Checked cards/talespin as a whole card set for standard.",
+            "No faults.",
+        ]
+
+
+def test_a_whole_set_may_reuse_shipped_names_but_one_card_may_not(run, write):
+    write("whole/set.tale", WHOLE_SET)
+    write("mine.tale", 'card "Baloo" is Player: maneuver = 1')
+    ran = run("check", "whole", "mine.tale")
+    assert "Checked whole/set.tale as a whole card set" in ran.out
+    assert "mine.tale:1:6: error: card `Baloo` is already defined" in ran.out
+    assert ran.out.endswith("Found 1 error.\n")
+
+
+def test_one_file_of_a_split_set_is_checked_with_the_others(run, write):
+    players, rest = WHOLE_SET.split('card "Shere Khan"')
+    write("set/players.tale", players)
+    write("set/rest.tale", 'card "Shere Khan"' + rest)
+    assert (
+        "Checked set as a whole card set for standard.\nNo" in run("check", "set/players.tale").out
+    )
+
+
+def test_two_whole_sets_in_a_folder_are_checked_apart(run, write):
+    write("old.tale", WHOLE_SET)
+    write("new.tale", WHOLE_SET.replace("number = 5,", "number = 4,"))
+    ran = run("check", ".")
+    assert "new.tale:1:1: error: the ring has a gap: no Location has the number 5" in ran.out
+    assert ran.out.endswith("Found 1 error.\n")
+
+
+def test_a_fault_that_could_cause_a_gap_is_not_also_reported_as_one(run, write):
+    write("set.tale", WHOLE_SET.replace("number = 5,", "numbr = 5,"))
+    assert "gap" not in run("check", "set.tale").out
+
+
+def test_a_flag_says_what_a_file_is(run, write):
+    write("kite.tale", CARD)
+    for paths in ([], ["kite.tale"]):
+        assert "the ring has a gap" in run("check", *paths, "--base", "kite.tale").out
+
+
+def test_cards_and_house_rules_are_checked_against_the_ruleset_given(run, write):
+    write("lift.tale", "after cover: uncover")
+    assert "no action `cover`" in run("check", "lift.tale").out
+    ran = run("check", "lift.tale", "--ruleset", "solitaire")
+    assert ran.out == "Checked lift.tale as a house rule for solitaire.\nNo faults.\n"
+
+
+def test_a_working_folder_is_checked_as_its_files_are_meant(run, write):
+    write("mine.tale", "ruleset mine extends standard\nkind Gadget: fields [maneuver]")
+    write("widget.tale", 'card "Widget" is Gadget: maneuver = 1')
+    write("ci.yaml", "jobs: [")
+    write("notes.py", "raise SystemExit")
+    write("table.yaml", "ruleset: mine.tale\nseats: [human, random]")
+    assert run("check", ".").out.splitlines() == [
+        "Checked mine.tale as a ruleset.",
+        "Checked widget.tale as more cards for mine.",
+        "Checked table.yaml as a table.",
+        "No faults.",
+    ]
+
+
+def test_a_spreadsheet_is_checked_by_row(run, write):
+    write("more.csv", "name,kind,maneuver,script\nKite,Action,14,play: drw 1\n")
+    ran = run("check", "more.csv")
+    assert "more.csv:2:3: error: " in ran.out
+    assert "more.csv:2:4: error: " in ran.out
+    assert ran.out.endswith("as more cards for standard.\nFound 2 errors.\n")
+
+
+def test_a_faulty_phrase_is_reported(run, write):
+    write("kite.tale", CARD + 'phrase action drw: "draw"')
+    assert "kite.tale:4:" in run("check", "kite.tale").out
+
+
+def test_python_in_a_folder_runs_only_with_trust(run, write):
+    write("rules/odd.py", PLUGIN)
+    assert "Skipped rules/odd.py" in run("check", "rules").out
+    assert not Path("ran").exists()
+    for arguments in (["rules", "--trust"], ["rules/odd.py"]):
+        ran = run("check", *arguments)
+        assert (ran.status, "odd.py:" in ran.out, Path("ran").exists()) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("seats: [human, randm]", "a.yaml:1:16: error: there is no bot `randm`"),
+        ("ruleset: [", "not valid YAML"),
+        ("scenarios: [{name: a}]", "has no `steps`"),
+        ("scenarios: [{given: {dekc: []}, steps: [p1: done]}]", "did you mean `deck`?"),
+    ],
+)
+def test_yaml_is_checked_without_being_played(run, write, text, words):
+    write("a.yaml", text)
+    ran = run("check", "a.yaml")
+    assert (ran.status, words in ran.out) == (1, True)
+
+
+def test_what_cannot_be_read_is_a_fault_among_the_others(run, write, tmp_path):
+    write("kite.tale", CARD)
+    write("binary/noise.tale", "\0")
+    (tmp_path / "empty").mkdir()
+    ran = run("check", "kiet.tale", "empty", "binary", "kite.tale")
+    assert "did you mean `kite.tale`?" in ran.out
+    assert "there are no scripts" in ran.out
+    assert "not a text file" in ran.out
+    assert ran.out.endswith("Found 3 errors.\n")
+
+
+def test_a_wrong_flag_is_not_blamed_on_the_file(run, write):
+    write("kite.tale", CARD)
+    assert run("check").status == 2
+    ran = run("check", "kite.tale", "--ruleset", "solitare")
+    assert (ran.out, "did you mean `solitaire`?" in ran.err) == ("", True)
+
+
+def test_a_file_of_faults_stops_at_the_limit(run, write):
+    write("many.tale", "zone $\n" * 300)
+    ran = run("check", "many.tale")
+    assert "stopping at the limit of 200 faults" in ran.out
+
+
+def test_checking_imports_nothing_that_it_does_not_need(write):
+    program = (
+        "import atexit, sys; from talespin import cli;"
+        "atexit.register(lambda: print(*sys.modules)); cli.main()"
+    )
+    command = [sys.executable, "-c", program, "check", write("kite.tale", CARD)]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert {"rich", "pygls", "talespin.text", "talespin.terminal"}.isdisjoint(imported)
