@@ -1,0 +1,44 @@
+"""Any well-typed card compiles, keeps the invariants, and plays the same when optimised."""
+
+import random
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import talespin
+from support import TEST_CARDS
+from support.card_generator import CardWriter
+from support.invariants import check_game
+from talespin.language import compiler
+
+
+def outcome(path, plain, seed):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(compiler, "lines_are_watched", lambda: plain)
+        game = talespin.load(base=TEST_CARDS, cards=[path], options={"turn_limit": 12})
+    try:
+        return [check_game(game, seed + n, log=n == 0).digest for n in range(3)]
+    except talespin.ScriptError as error:
+        # Random rules may feed one another, or reach for a `defender` when there is none.
+        assert re.search("limit|never ends|`none", error.diagnostics[0].message)
+        return "stopped by the script's own fault"
+
+
+def check(folder, seed):
+    path = folder / f"made-{seed}.tale"
+    path.write_text(CardWriter(random.Random(seed)).script(cards=12))
+    assert outcome(path, False, seed) == outcome(path, True, seed)
+
+
+@settings(max_examples=4, deadline=None, derandomize=True, database=None)
+@given(seed=st.integers(0, 2**32))
+def test_generated_cards(tmp_path_factory, seed):
+    check(tmp_path_factory.mktemp("cards"), seed)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(150))
+def test_many_generated_cards(tmp_path, seed):
+    check(tmp_path, seed)
