@@ -164,7 +164,7 @@ def test_every_fault_names_its_row_and_column_in_one_run(faults):
         (7, 1, "cards.csv:6"),
         (7, 10, "this cell has no heading"),
         (8, 2, "this row has no kind"),
-        (9, 1, "a card needs a name"),
+        (9, 1, "this row has no name"),
     ]
     found = faults(FAULTY)
     for row, column, message in expected:

@@ -61,6 +61,8 @@ def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed 
     assert arm.variable
     name = arm.variable.text
     line = steps.sole_use(name, arm.body)
+    if group.element == NUMBER and not isinstance(line, nodes.Set):
+        return None
     deed = line and steps.in_place(context, line, name, group, lambda items: items.a)
     if not (line and deed):
         return None

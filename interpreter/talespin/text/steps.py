@@ -188,6 +188,9 @@ def short_noun(group: Group) -> str:
 def _loop(context: Context, node: nodes.For) -> Step:
     name, inner = node.variable.text, context.child()
     group = filters.items(context, node.source, name)
+    if group.element == NUMBER:
+        numbered = replace(group, one=f"{group.one} {inner.letter(name).text}")
+        return Step((f"for {numbered.each}, {nested(inner, node.body)}",))
     line = sole_use(name, node.body)
     if line and (deed := in_place(context, line, name, group, lambda items: items.each)):
         return Step.of(deed)
@@ -243,7 +246,7 @@ def _result(
 ) -> list[Step]:
     verb, kind = call.verb.text, calls.result_type(context, call)
     action = calls.action_called(context, verb)
-    if action is None and call.first and mentions(later)[name] == 1:
+    if action is None and call.first and kind != NUMBER and mentions(later)[name] == 1:
         following = [each for each in later[:1] if isinstance(each, nodes.Statement)]
         group = filters.items(context, call.first)
         use = (

@@ -213,7 +213,11 @@ class _Translator:
         body = [*filter(None, fields), *strays, *script]
         has_body = any(text.strip()[:1] not in ("", "#") for text, _ in body)
         opening = f"card {cells.literal(name.text, TEXT)}"
-        origins = [Origin(name.cell), Origin(kind.cell, len(opening), complaint=complaint)]
+        unnamed = "" if name.text else "this row has no name"
+        origins = [
+            Origin(name.cell, complaint=unnamed),
+            Origin(kind.cell, len(opening), complaint=complaint),
+        ]
         return [
             (f"{opening} is {found.name if found else _NO_FIELD}{':' * has_body}", origins),
             *body,
