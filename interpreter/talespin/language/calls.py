@@ -100,6 +100,8 @@ def _no_such_action(scope: Scope, node: nodes.Call) -> str:
         hint = f"; it is a value, so change it with `modify {name}`"
     elif name in ("pass", "none", "noop"):
         hint = "; to do nothing, write `nothing`"
+    elif name in ("each", "every", "all"):
+        hint = "; to do something for each, write `for ... in ...:`"
     elif name in ("choose", "pick", "select"):
         hint = "; a seat makes a choice with `ask`"
     return f"there is no action `{name}`{hint}"

@@ -263,6 +263,10 @@ def _list(scope: Scope, node: nodes.ListOf, expected: Type | None) -> Typed:
 
 def _binary(scope: Scope, node: nodes.Binary) -> Typed:
     sign = node.operator
+    if sign == "or" and isinstance(node.right, nodes.Number | nodes.Text):
+        lower(scope, node.left)
+        advice = "write the whole test again, or use a list, as in `x in [5, 6]`"
+        return scope.error(node.right.position, f"each side of `or` is a test of its own; {advice}")
     if sign in _LOGIC:
         return Typed(
             ir.op(_LOGIC[sign], condition(scope, node.left), condition(scope, node.right)), FLAG

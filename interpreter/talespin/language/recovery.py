@@ -100,7 +100,7 @@ class _Declaration:
                 return
             mended.update(at if mending.stands_in else ())
             file.faults += mending.faults
-            file.guessed.update(self.number(index) for index in mending.guessed)
+            file.guessed.update(self.number(n) for n in mending.guessed if self.lines[n].strip())
             file.lost.update(self.names_in(mending.guessed))
             stand_ins.update([self.number(at.start)] if mending.stands_in else [])
             self.lines = mending.lines
