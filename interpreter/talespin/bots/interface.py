@@ -23,8 +23,10 @@ class Situation:
         return self._state.view(self.seat)
 
     def resample(self, seed: int) -> State:
-        """A game that fits everything the seat has seen, free to be played on."""
-        return self._state.resample(self.seat, seed)
+        """A game that fits everything the seat has seen, free to be played on. It keeps no log."""
+        world = self._state.resample(self.seat, seed)
+        world.logs = ()
+        return world
 
 
 class Bot(Protocol):

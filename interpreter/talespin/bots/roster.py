@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import random
 
+from talespin.bots.greedy import GreedyBot
 from talespin.bots.interface import Bot, BotMaker
 from talespin.bots.random_bot import RandomBot
 from talespin.errors import SetupError, did_you_mean
 from talespin.loading import Game
 
-DEFAULT_OPPONENT = "random"
+DEFAULT_OPPONENT = "greedy"
 
-_BUILT_IN: dict[str, BotMaker] = {"random": RandomBot}
+_BUILT_IN: dict[str, BotMaker] = {"random": RandomBot, "greedy": GreedyBot}
 
 
 def _makers(game: Game) -> dict[str, BotMaker]:

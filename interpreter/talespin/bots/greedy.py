@@ -1,0 +1,82 @@
+"""The bot that tries each choice, follows it a little way, and takes the best."""
+
+from __future__ import annotations
+
+import random
+
+from talespin.bots.interface import Situation
+from talespin.bots.judging import Judge
+from talespin.bots.lookahead import Patience, after, quick_step, read, stop_with_the_phase
+from talespin.errors import SetupError
+from talespin.kernel.state import State
+
+_FOLLOW_UPS = 2  # decisions played out after the choice itself
+# With no evaluation, only the end of a game says much: these many decisions are shared out among
+# random games, each of a limited length.
+_BLIND_DECISIONS, _BLIND_LENGTH, _BLIND_WORLDS = 2000, 200, 40
+
+
+class GreedyBot:
+    def __init__(self, generator: random.Random, setting: str | None) -> None:
+        if setting is not None:
+            raise SetupError(f"the bot `greedy` takes no setting, so leave out `:{setting}`")
+        self.generator = generator
+        self._patience = Patience()
+        self._judge: Judge | None = None
+
+    def choose(self, situation: Situation) -> str:
+        choices = situation.choices
+        if len(choices) == 1:
+            return choices[0]
+        world = situation.resample(self.generator.getrandbits(64))
+        if self._patience.exhausted(world):
+            return self.generator.choice(choices)
+        judge = self._judge = self._judge or Judge(world.program)
+        if judge.has_evaluation:
+            worths = self._by_evaluation(world, judge, situation)
+        else:
+            worths = self._by_random_games(judge, situation)
+        best = max(worths)
+        return self.generator.choice([c for c, w in zip(choices, worths, strict=True) if w == best])
+
+    def _by_evaluation(self, world: State, judge: Judge, situation: Situation) -> list[float]:
+        seat = judge.numbers[situation.seat]
+        stop_with_the_phase(world)
+        worths = []
+        for choice in situation.choices:
+            state = after(world, choice) or world
+            # The decisions that a choice brings with it are played out, whoever makes them.
+            for _ in range(_FOLLOW_UPS):
+                if not state.decision or _back_at(world, state):
+                    break
+                state = quick_step(state, judge, self.generator)[1] or state
+            worths.append(judge.worth(state, seat))
+        return worths
+
+    def _by_random_games(self, judge: Judge, situation: Situation) -> list[float]:
+        seat, totals = judge.numbers[situation.seat], [0.0] * len(situation.choices)
+        spent = 0
+        for _ in range(_BLIND_WORLDS):
+            world = situation.resample(self.generator.getrandbits(64))
+            for index, choice in enumerate(situation.choices):
+                state = after(world, choice) or world
+                for _ in range(_BLIND_LENGTH):
+                    if not state.decision:
+                        break
+                    state = quick_step(state, judge, self.generator)[1] or state
+                    spent += 1
+                totals[index] += judge.worth(state, seat)
+            if spent > _BLIND_DECISIONS:
+                break
+        return totals
+
+
+def _back_at(start: State, state: State) -> bool:
+    """Whether the routine now asking is the one that asked at the start, or a caller of it."""
+    depth = len(state.frames) - 1
+    return (
+        0 <= depth < len(start.frames)
+        and state.frames[depth][0] is start.frames[depth][0]
+        and state.frames[:depth] == start.frames[:depth]
+        and not read(state, "current_window")
+    )

@@ -1,0 +1,51 @@
+"""What a position is worth to a seat: the ruleset's `evaluation`, or else its `score`."""
+
+from __future__ import annotations
+
+from talespin.errors import SetupError
+from talespin.kernel.effects import CARRIED
+from talespin.kernel.faults import guarded
+from talespin.kernel.program import Program
+from talespin.kernel.state import State
+from talespin.kernel.types import NUMBER, SEAT
+
+WIN = 1000  # added to the evaluation of a seat that has won, and taken from one that has lost
+EFFECT = 10  # credited for each lasting or delayed effect of a seat's, which no script can count
+
+
+class Judge:
+    def __init__(self, program: Program) -> None:
+        entry = program.values.get("evaluation")
+        if entry and ([each.type for each in entry.parameters], entry.result) != ([SEAT], NUMBER):
+            raise SetupError(
+                "the bots judge by the value `evaluation`, "
+                "so declare it as `value evaluation(who: Seat) -> Number`"
+            )
+        self.has_evaluation = entry is not None
+        self._evaluation = entry.function if entry else None
+        self._score = program.values["score"].function
+        self._allied = program.values["allied"].function
+        self._seats = program.seats
+        self.numbers = {name: seat for seat, name in enumerate(program.seat_names)}
+
+    def worth(self, state: State, seat: int) -> float:
+        if self._evaluation is None:
+            return self._lead(state, seat) or _result(state, seat)
+        points: int = guarded(state, self._evaluation, seat)
+        if state.over:
+            return points + WIN * _result(state, seat)
+        for effect in state.effects:
+            if effect.you == seat and effect.ends != CARRIED:
+                points += EFFECT
+        return points
+
+    def _lead(self, state: State, seat: int) -> float:
+        """The seat's score, less the average of the seats that are against it."""
+        rivals = [other for other in self._seats if not guarded(state, self._allied, seat, other)]
+        theirs: int = sum(guarded(state, self._score, other) for other in rivals)
+        ours: int = guarded(state, self._score, seat)
+        return ours - theirs / max(len(rivals), 1)
+
+
+def _result(state: State, seat: int) -> int:
+    return 0 if not state.winning else 1 if seat in state.winning else -1
