@@ -6,7 +6,7 @@ import random
 
 from talespin.bots.interface import Situation
 from talespin.bots.judging import Judge
-from talespin.bots.lookahead import Patience, after, quick_step, read, stop_with_the_phase
+from talespin.bots.lookahead import Instinct, Patience, after, read, stop_with_the_phase
 from talespin.errors import SetupError
 from talespin.kernel.state import State
 
@@ -42,20 +42,20 @@ class GreedyBot:
     def _by_evaluation(self, world: State, judge: Judge, situation: Situation) -> list[float]:
         seat = judge.numbers[situation.seat]
         stop_with_the_phase(world)
-        worths = []
+        instinct, worths = Instinct(judge, self.generator), []
         for choice in situation.choices:
             state = after(world, choice) or world
             # The decisions that a choice brings with it are played out, whoever makes them.
             for _ in range(_FOLLOW_UPS):
                 if not state.decision or _back_at(world, state):
                     break
-                state = quick_step(state, judge, self.generator)[1] or state
+                state = after(state, instinct.pick(state)) or state
             worths.append(judge.worth(state, seat))
         return worths
 
     def _by_random_games(self, judge: Judge, situation: Situation) -> list[float]:
         seat, totals = judge.numbers[situation.seat], [0.0] * len(situation.choices)
-        spent = 0
+        instinct, spent = Instinct(judge, self.generator), 0
         for _ in range(_BLIND_WORLDS):
             world = situation.resample(self.generator.getrandbits(64))
             for index, choice in enumerate(situation.choices):
@@ -63,7 +63,7 @@ class GreedyBot:
                 for _ in range(_BLIND_LENGTH):
                     if not state.decision:
                         break
-                    state = quick_step(state, judge, self.generator)[1] or state
+                    state = after(state, instinct.pick(state)) or state
                     spent += 1
                 totals[index] += judge.worth(state, seat)
             if spent > _BLIND_DECISIONS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from talespin.errors import ScriptError
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
-_WIDTH = 12  # the most choices that a quick step compares
+_WIDTH = 12  # the most choices that instinct weighs for the first time in one step
 _SAME_QUESTION, _SAME_TURN = 25, 1000  # decisions in a turn before a bot suspects a loop
 
 
@@ -47,19 +48,34 @@ def stop_with_the_phase(world: State) -> None:
             return
 
 
-def quick_step(state: State, judge: Judge, generator: random.Random) -> tuple[Choice, State | None]:
-    """The choice that looks best at once to the deciding seat, and where it leads."""
-    assert state.decision
-    choices = state.decision.choices
-    if len(choices) == 1 or not judge.has_evaluation:
-        choice = generator.choice(choices)
-        return choice, after(state, choice)
-    if len(choices) > _WIDTH:
-        choices = [*generator.sample(choices[:-1], _WIDTH - 1), choices[-1]]
-    seat = judge.numbers[state.decision.seat]
-    steps = [(choice, after(state, choice)) for choice in choices]
-    # Reversed, so that a tie goes to the last choice, which is usually the way out.
-    return max(reversed(steps), key=lambda step: judge.worth(step[1] or state, seat))
+class Instinct:
+    """A quick way to play on for every seat: the choice that gains the most at once.
+
+    A gain is measured the first time that a question offers the choice, and then remembered, so
+    one instinct serves for one real decision. With no evaluation it plays at random.
+    """
+
+    def __init__(self, judge: Judge, generator: random.Random) -> None:
+        self._judge = judge
+        self._generator = generator
+        self._gains: dict[object, dict[Choice, float]] = {}
+
+    def pick(self, state: State) -> Choice:
+        decision, judge = state.decision, self._judge
+        assert decision
+        choices = decision.choices
+        if len(choices) == 1:
+            return choices[0]
+        if not judge.has_evaluation:
+            return self._generator.choice(choices)
+        gains = self._gains.setdefault((decision.seat, state.frames[-1][0]), {})
+        if new := [choice for choice in choices if choice not in gains]:
+            seat = judge.numbers[decision.seat]
+            before = judge.worth(state, seat)
+            for choice in new if len(new) <= _WIDTH else self._generator.sample(new, _WIDTH):
+                gains[choice] = judge.worth(after(state, choice) or state, seat) - before
+        # Reversed, so that a tie goes to the last choice, which is usually the way out.
+        return max(reversed(choices), key=lambda choice: gains.get(choice, -math.inf))
 
 
 class Patience:

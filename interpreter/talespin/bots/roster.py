@@ -6,13 +6,14 @@ import random
 
 from talespin.bots.greedy import GreedyBot
 from talespin.bots.interface import Bot, BotMaker
+from talespin.bots.ismcts import IsmctsBot
 from talespin.bots.random_bot import RandomBot
 from talespin.errors import SetupError, did_you_mean
 from talespin.loading import Game
 
 DEFAULT_OPPONENT = "greedy"
 
-_BUILT_IN: dict[str, BotMaker] = {"random": RandomBot, "greedy": GreedyBot}
+_BUILT_IN: dict[str, BotMaker] = {"random": RandomBot, "greedy": GreedyBot, "ismcts": IsmctsBot}
 
 
 def _makers(game: Game) -> dict[str, BotMaker]:
