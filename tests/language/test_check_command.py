@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from talespin import limits
+from talespin.language import recovery
 from talespin.loading import files
 
 WHOLE_SET = (Path(__file__).parents[1] / "conformance" / "cards.tale").read_text(encoding="utf-8")
@@ -180,10 +182,32 @@ def test_a_wrong_flag_is_not_blamed_on_the_file(run, write):
     assert (ran.out, "did you mean `solitaire`?" in ran.err) == ("", True)
 
 
-def test_a_file_of_faults_stops_at_the_limit(run, write):
-    write("many.tale", "zone $\n" * 300)
-    ran = run("check", "many.tale")
-    assert "stopping at the limit of 200 faults" in ran.out
+@pytest.mark.parametrize("line", ["zone a$\n", "after nope: nothing\n"])
+def test_a_file_of_faults_says_where_it_stops(run, write, monkeypatch, line):
+    monkeypatch.setattr(limits, "REPORTED_FAULTS", 5)
+    write("many.tale", line * 9)
+    assert "stopping at the limit of 5 faults" in run("check", "many.tale").out
+
+
+def test_a_card_too_faulty_to_read_through_says_so(run, write, monkeypatch):
+    monkeypatch.setattr(recovery, "_PATIENCE", 300)
+    write("worn.tale", CARD + "  play: $\n" * 20)
+    assert "there may be more faults below" in run("check", "worn.tale").out
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "draw " + "-" * 500 + "1",
+        "draw 1" + " + 1" * 5000,
+        "".join(f"\n{' ' * depth}if this.lucky:" for depth in range(3, 120)) + " ship",
+        "repeat 2: " * 16 + "ship",
+    ],
+    ids=["signs", "sum", "blocks", "loops"],
+)
+def test_deep_nesting_names_its_limit(run, write, body):
+    write("deep.tale", CARD.replace("draw 1", body))
+    assert "past the limit of" in run("check", "deep.tale").out
 
 
 def test_checking_imports_nothing_that_it_does_not_need(write):

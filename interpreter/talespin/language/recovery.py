@@ -96,6 +96,9 @@ class _Declaration:
             mending = None if hopeless else self.mend(at, fault)
             if mending is None:
                 file.faults += [] if at.start in mended else [fault]
+                if file.patience < 0:
+                    more = "there may be more faults below this one; put these right first"
+                    file.faults.append(SyntaxFault(fault.line, fault.column, more))
                 file.lost.update(self.names_in(range(len(self.lines))))
                 return
             mended.update(at if mending.stands_in else ())
