@@ -1,0 +1,177 @@
+"""A report as titled tables of figures, which the terminal, the page and the CSV all present."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from talespin.analysis import comparisons
+from talespin.analysis.estimates import Interval
+from talespin.analysis.reports import Report
+from talespin.kernel.narration import listing
+
+Unit = Literal["share", "points", "number", "change"]
+
+EDGE_NOTE = (
+    "Long games draw every card, and a seat that is ahead may draw more, so the win rate when "
+    "drawn is not the card's doing alone. The edge compares seats that drew about as many cards."
+)
+FLAGS = {
+    "strong": "Strong",
+    "weak": "Weak",
+    "never played": "Drawn but never played",
+    "never drawn": "Never drawn",
+    "ability never used": "Ability never used",
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    estimate: Interval | None
+    unit: Unit
+
+    @property
+    def value(self) -> str:
+        return written(self.estimate["value"], self.unit) if self.estimate else "-"
+
+    @property
+    def bounds(self) -> str:
+        low, high = (self.estimate["low"], self.estimate["high"]) if self.estimate else (None, None)
+        if low is None or high is None:
+            return ""
+        first = written(low, self.unit).removesuffix("%").removesuffix(" pts")
+        return f"{first} to {written(high, self.unit).removesuffix(' pts')}"
+
+
+def written(value: float, unit: Unit) -> str:
+    if unit == "share":
+        return f"{value:.1%}"
+    if unit == "points":
+        return f"{round(100 * value, 1) + 0.0:+.1f} pts"
+    return f"{round(value, 2) + 0.0:+,.2f}" if unit == "change" else f"{value:,.2f}"
+
+
+def setups(report: Report) -> list[Report]:
+    return [report, *report["others"]]
+
+
+def headline(report: Report, setup: Report) -> str:
+    bots, games = setup["seats"], setup["games"]
+    if len(set(bots.values())) == 1:
+        who = next(iter(bots.values())) + " in every seat" * (len(bots) > 1)
+    elif report["alternate"]:
+        who = f"{listing(list(bots.values()))}, changing seats"
+    else:
+        who = ", ".join(f"{seat} {bot}" for seat, bot in bots.items())
+    count = f"{games:,} game{'s' * (games != 1)}"
+    return f"{count} of {setup['ruleset']}, played by {who}. Seed {report['seed']}."
+
+
+def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
+    """Every figure but the cards'."""
+
+    def shares(rates: dict[str, Interval | None]) -> list[Figure]:
+        return [Figure(name, rate, "share") for name, rate in rates.items()]
+
+    rates, length = setup["win_rates"], setup["length"]
+    by_seat = shares({**rates["seat"], "draws": setup["draw_rate"]})
+    if advantage := setup["first_player_advantage"]:
+        by_seat.append(Figure("first-player advantage", advantage, "points"))
+    turns = [Figure(each, length[each], "number") for each in ("median", "mean")]
+    if len(setup["seats"]) > 1:
+        turns.append(Figure("median for each seat", length["median_per_seat"], "number"))
+    counts = []
+    for name, count in setup["counts"].items():
+        counts.append(Figure(f"{name} a game", count["per_game"], "number"))
+        if count["among"]:
+            counts.append(Figure(f"{name}, of {count['among']}", count["share"], "share"))
+    found = {
+        "Wins by seat": by_seat,
+        "Wins by bot": shares(rates["bot"]),
+        "Wins by character": shares(rates["character"]),
+        "Mean score": [Figure(seat, each, "number") for seat, each in setup["scores"].items()],
+        "Length in turns": turns,
+        "How games end": shares(setup["endings"]),
+        "Counts": counts,
+    }
+    return ((title, figures) for title, figures in found.items() if figures and setup["endings"])
+
+
+def card_figures(card: Report) -> list[Figure]:
+    return [
+        *(Figure(name, each, "number") for name, each in card["per_game"].items()),
+        Figure("ability used", card["ability_used"], "share"),
+        Figure("wins if drawn", card["win_rate_drawn"], "share"),
+        Figure("wins if not", card["win_rate_not_drawn"], "share"),
+        Figure("edge", card["edge"], "points"),
+    ]
+
+
+def card_table(setup: Report) -> dict[str, list[Figure]]:
+    """The greatest edge first, and without the columns in which no card has a figure."""
+
+    def rank(name: str) -> tuple[bool, float]:
+        edge = setup["cards"][name]["edge"]
+        return edge is None, -edge["value"] if edge else 0
+
+    rows = {name: card_figures(setup["cards"][name]) for name in sorted(setup["cards"], key=rank)}
+    filled = {each.label for row in rows.values() for each in row if each.estimate}
+    return {name: [each for each in row if each.label in filled] for name, row in rows.items()}
+
+
+def flagged(setup: Report) -> dict[str, list[str]]:
+    found = {
+        title: [name for name, card in setup["cards"].items() if flag in card["flags"]]
+        for flag, title in FLAGS.items()
+    }
+    return {title: names for title, names in found.items() if names}
+
+
+def outlier_note(setup: Report) -> str:
+    cards = setup["cards"].values()
+    tested = sum(card["edge"] is not None for card in cards)
+    if not tested:
+        is_drawn = any(card["win_rate_drawn"] for card in cards)
+        return "Too few games to tell whether any card is strong or weak." * is_drawn
+    if any({"strong", "weak"} & set(card["flags"]) for card in cards):
+        return f"Strong and weak allow for the {tested} cards compared."
+    return f"No card's edge is beyond chance, allowing for the {tested} cards compared."
+
+
+def change(row: Report) -> tuple[str, str, Figure]:
+    """A row of a comparison: its baseline, its new value, and the difference."""
+    unit: Unit = "share" if row["is_share"] else "number"
+    figure = Figure(row["measure"], row["difference"], "points" if row["is_share"] else "change")
+    return written(row["baseline"], unit), written(row["value"], unit), figure
+
+
+def verdict(comparison: Report) -> str:
+    rows = comparison["differences"]
+    unclear = sum(row["verdict"] == comparisons.UNCLEAR for row in rows)
+    if comparison["verdict"] == comparisons.SAME:
+        return "No real change: every difference is too small to matter."
+    if comparison["verdict"] == comparisons.UNCLEAR:
+        return (
+            "Too few games to tell: no difference is beyond chance, but one that matters is not "
+            "ruled out. Four times the games would halve each interval."
+        )
+    parts = [
+        f"{way.capitalize()}: {'; '.join(names)}."
+        for way in (comparisons.HIGHER, comparisons.LOWER)
+        if (names := [row["measure"] for row in rows if row["verdict"] == way])
+    ]
+    rest = f" Too few games to tell for {unclear} of the {len(rows)} figures." * bool(unclear)
+    return f"It changes the game. {' '.join(parts)}{rest}"
+
+
+def fault_lines(fault: Report) -> list[str]:
+    count = f"{fault['games']:,} game{'s' * (fault['games'] != 1)}"
+    after = f", at {fault['choice']}" if fault["choice"] else ""
+    saved = f"talespin replay {fault['save']}" if fault["save"] else None
+    return [
+        f"{count} stopped with this fault. The first had seed {fault['seed']}{after}.",
+        fault["message"],
+        *([f"To see it up to that point: {saved}"] if saved else []),
+    ]

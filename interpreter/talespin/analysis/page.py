@@ -1,0 +1,217 @@
+"""A report as one web page, which needs no other file and runs no script."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import resources
+from xml.etree.ElementTree import Element, tostring
+
+from talespin.analysis import comparisons, outline
+from talespin.analysis.outline import Figure
+from talespin.analysis.reports import Report
+from talespin.errors import printable
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_BARS = 40  # at most, in the histogram
+
+Child = Element | str | None
+
+
+def _tag(name: str, *children: Child | Iterable[Child], **attributes: str) -> Element:
+    """Text goes into the page only through here, so it is always escaped."""
+    classes = name.split(".")
+    element = Element(classes[0], {key.replace("_", "-"): v for key, v in attributes.items()})
+    if classes[1:]:
+        element.set("class", " ".join(classes[1:]))
+    for given in children:
+        for child in [given] if isinstance(given, Child) else given:
+            if isinstance(child, Element):
+                element.append(child)
+            elif child and len(element):
+                element[-1].tail = (element[-1].tail or "") + printable(child)
+            elif child:
+                element.text = (element.text or "") + printable(child)
+    return element
+
+
+def as_html(report: Report) -> str:
+    setups, title = outline.setups(report), f"Balance of {report['ruleset']}"
+    style = resources.files("talespin.analysis").joinpath("templates/report.css").read_text()
+    head = _tag(
+        "head",
+        _tag("meta", charset="utf-8"),
+        Element("meta", name="generator", content="talespin simulate"),
+        Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        _tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        _tag("title", title),
+        _tag("style", style),
+    )
+    stopped = "Interrupted. These are the games that had finished."
+    body = _tag(
+        "body",
+        _tag("h1", title),
+        _tag("p.warning", stopped) if report["interrupted"] else None,
+        map(_comparison, report["comparisons"]),
+        (_setup(report, setup, named=len(setups) > 1) for setup in setups),
+        _tag(
+            "footer",
+            "Each dot is an estimate, and its line is a 95% interval. The figures describe how "
+            "these bots play, and people may play otherwise.",
+        ),
+    )
+    page = tostring(_tag("html", head, body, lang="en"), encoding="unicode", method="html")
+    return f"<!doctype html>\n{page}\n"
+
+
+def _plot(figure: Figure, low: float, high: float, mark: float | None, tone: str = "") -> Element:
+    """An estimate and its interval on a scale, with a line at `mark`."""
+
+    def at(value: float) -> str:
+        return f"{100 * min(max((value - low) / (high - low), 0), 1):.2f}%"
+
+    def line(kind: str, start: float, end: float, top: str = "8", bottom: str = "8") -> Element:
+        return _tag(f"line.{kind}", x1=at(start), x2=at(end), y1=top, y2=bottom)
+
+    parts = [line("track", low, high)]
+    if mark is not None:
+        parts.append(line("mark", mark, mark, "0", "16"))
+    if estimate := figure.estimate:
+        if estimate["low"] is not None and estimate["high"] is not None:
+            parts.append(line("range", estimate["low"], estimate["high"]))
+        parts.append(_tag("circle", cx=at(estimate["value"]), cy="8", r="4"))
+    return _tag("td.plot", _tag(f"svg.{tone or 'plain'}", parts, aria_hidden="true"))
+
+
+def _reach(figures: Iterable[Figure]) -> float:
+    estimates = [each.estimate for each in figures if each.estimate]
+    ends = (abs(end or 0) for e in estimates for end in (e["value"], e["low"], e["high"]))
+    return max(ends, default=0) or 1
+
+
+def _numbers(figure: Figure) -> list[Element]:
+    return [_tag("td.number", figure.value), _tag("td.number.faint", figure.bounds)]
+
+
+def _comparison(comparison: Report) -> Element:
+    changes = [(row, *outline.change(row)) for row in comparison["differences"]]
+    points = _reach(figure for row, _, _, figure in changes if row["is_share"])
+    rows = []
+    for row, before, after, figure in changes:
+        reach = points if row["is_share"] else _reach([figure])
+        tone = {comparisons.HIGHER: "up", comparisons.LOWER: "down"}.get(row["verdict"], "quiet")
+        rows.append(
+            _tag(
+                "tr",
+                _tag("th", figure.label),
+                (_tag("td.number", each) for each in (before, after)),
+                _numbers(figure),
+                _plot(figure, -reach, reach, 0, tone),
+                _tag(f"td.{tone}", row["verdict"]),
+            )
+        )
+    names = comparison["baseline"], comparison["name"]
+    return _tag(
+        "section.panel",
+        _tag("h2", f"{names[1]} against {names[0]}"),
+        _tag("p.verdict", outline.verdict(comparison)),
+        _table(["", *names, "change", "95% interval", "", ""], rows),
+        _tag(
+            "p.faint",
+            f"On {comparison['games']:,} shared seeds. Each interval stands alone, while the "
+            "verdicts allow for how many figures are compared.",
+        ),
+    )
+
+
+def _table(headings: Sequence[str], rows: Iterable[Element]) -> Element:
+    head = _tag("thead", _tag("tr", (_tag("th", each) for each in headings))) if headings else None
+    return _tag("div.scroll", _tag("table", head, _tag("tbody", rows)))
+
+
+def _setup(report: Report, setup: Report, named: bool) -> Element:
+    panels = (_panel(setup, title, figures) for title, figures in outline.sections(setup))
+    return _tag(
+        "section",
+        _tag("h2.setup", setup["name"]) if named else None,
+        _tag("p.lead", outline.headline(report, setup)),
+        _tag("ul", (_tag("li", line) for line in setup["in_force"])) if setup["in_force"] else None,
+        (_tag("pre.warning", "\n".join(outline.fault_lines(each))) for each in setup["faults"]),
+        _tag("div.grid", panels),
+        _cards(setup) if setup["cards"] else None,
+    )
+
+
+def _panel(setup: Report, title: str, figures: Sequence[Figure]) -> Element:
+    seats = len(setup["wins"])
+    rows = []
+    for each in figures:
+        is_even = title.startswith("Wins") and each.label != "draws"
+        mark = 1 / seats if is_even else None
+        plot = _plot(each, 0, 1, mark) if each.unit == "share" else _tag("td")
+        rows.append(_tag("tr", _tag("th", each.label), plot, _numbers(each)))
+    chart = _histogram(setup["length"]["games_by_turns"]) if title.startswith("Length") else None
+    return _tag("div.panel", _tag("h3", title), chart, _table([], rows))
+
+
+def _histogram(games_by_turns: dict[str, int]) -> Element:
+    lengths = {int(turns): games for turns, games in games_by_turns.items()}
+    shortest, longest = min(lengths), max(lengths)
+    step = math.ceil((longest - shortest + 1) / _BARS)
+    bins: Counter[int] = Counter()
+    for turns, games in lengths.items():
+        bins[(turns - shortest) // step] += games
+    width, tallest = 100 / (max(bins) + 1), max(bins.values())
+
+    def bars() -> Iterator[Element]:
+        for index, games in sorted(bins.items()):
+            start, height = shortest + index * step, max(80 * games / tallest, 1)
+            turns = f"{start} to {start + step - 1}" if step > 1 else str(start)
+            yield _tag(
+                "rect",
+                _tag("title", f"{turns} turns: {games:,} of the games"),
+                x=f"{index * width:.2f}%",
+                y=f"{80 - height:.1f}",
+                width=f"{0.86 * width:.2f}%",
+                height=f"{height:.1f}",
+            )
+
+    labels = [
+        _tag("text", str(shortest), x="0", y="95"),
+        _tag("text", f"{longest} turns", x="100%", y="95", text_anchor="end"),
+    ]
+    return _tag("svg.histogram", bars(), labels, role="img", aria_label="Games by their length")
+
+
+def _cards(setup: Report) -> Element:
+    table = outline.card_table(setup)
+    labels = [each.label for each in next(iter(table.values()))]
+    has_edge = any(card["edge"] for card in setup["cards"].values())
+    reach = _reach(figures[-1] for figures in table.values())
+    rows = []
+    for name, figures in table.items():
+        card = setup["cards"][name]
+        tone = "up" if "strong" in card["flags"] else "down" if "weak" in card["flags"] else "quiet"
+        flags = (_tag(f"span.flag.{tone}", flag) for flag in card["flags"])
+        rows.append(
+            _tag(
+                "tr",
+                _tag("th", name, flags, _tag("small", card["kind"])),
+                (_tag("td.number", each.value, _tag("small", each.bounds)) for each in figures),
+                _plot(figures[-1], -reach, reach, 0, tone) if has_edge else None,
+            )
+        )
+    found = outline.flagged(setup).items()
+    return _tag(
+        "div.panel",
+        _tag("h3", "Cards"),
+        (_tag("p", _tag("strong", f"{title}: "), ", ".join(names)) for title, names in found),
+        _tag("p", outline.outlier_note(setup)),
+        _tag(
+            "p.faint",
+            "Counts are for one game, and “ability used” is a share of games. ",
+            outline.EDGE_NOTE if "wins if drawn" in labels else None,
+        ),
+        _table(["", *labels, *[""] * has_edge], rows),
+    )

@@ -1,0 +1,107 @@
+"""What is to be played, as plain data that can be sent to another process or machine."""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from talespin.analysis.probe import Probe
+from talespin.bots import make_bot
+from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.errors import SetupError, Source
+from talespin.loading import Game, files
+from talespin.loading.game import Part
+from talespin.loading.tables import HUMAN, Table
+
+_SEEDS = 10**15  # exact in any JSON reader
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One set-up in a study, loaded."""
+
+    name: str
+    table: Table
+    game: Game
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        """A group's own table names people, and the default bot stands in for them."""
+        seated = self.table.seated(self.game, default=(DEFAULT_OPPONENT,)).values()
+        return tuple(DEFAULT_OPPONENT if each == HUMAN else each for each in seated)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One set-up with the text of all its files, so that a worker needs none of them."""
+
+    parts: tuple[Part, ...]
+    players: int
+    options: tuple[tuple[str, object], ...]
+    python_files: tuple[tuple[str, str], ...]  # the path given, and the code
+    bots: tuple[str, ...]
+    characters: tuple[tuple[str, str], ...]
+    tallies: bool
+
+    @classmethod
+    def of(cls, entrant: Entrant) -> Recipe:
+        game = entrant.game
+        with entrant.table.blame():
+            for seat, bot in zip(game.players, entrant.bots, strict=True):
+                make_bot(bot, game, seat, 0)
+        # A sheet's source speaks of cells, and holds a whole workbook in order to do so.
+        parts = tuple(
+            replace(part, sources=tuple(Source(each.path, each.text) for each in part.sources))
+            for part in game.parts
+        )
+        paths = [each.python for each in parts if each.python and _is_file(each.python)]
+        return cls(
+            parts,
+            game.symbols.players,
+            tuple((o.name, o.value) for o in game.symbols.options if o.value != o.default),
+            tuple((path, files.read_source(Path(path)).text) for path in paths),
+            entrant.bots,
+            entrant.table.characters,
+            "tally" in game.program.actions and "tallying" in game.program.values,
+        )
+
+    def build(self, folder: Path) -> Probe:
+        """A plugin that this machine lacks, or has in another version, is written to `folder`."""
+        plugins = [part.python for part in self.parts if part.python]
+        for path, code in self.python_files:
+            if not _holds(Path(path), code):
+                copy = Path(tempfile.mkdtemp(dir=folder)) / Path(path).name
+                copy.write_text(code, encoding="utf-8")
+                plugins[plugins.index(path)] = str(copy)
+        return Probe(self.parts, self.players, dict(self.options), plugins, self.tallies)
+
+
+def _is_file(plugin: str) -> bool:
+    return plugin.lower().endswith(".py")
+
+
+def _holds(path: Path, code: str) -> bool:
+    try:
+        return files.read_source(path).text == code
+    except SetupError:
+        return False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Game number n has the same seed in every recipe. Each is compared with the first."""
+
+    recipes: Sequence[Recipe]
+    seed: int
+    alternate: bool
+    token: str = field(default_factory=secrets.token_hex)  # by which workers cache it
+
+
+def game_seed(seed: int, number: int) -> int:
+    """Hashed, so that studies with neighbouring seeds share no games."""
+    digest = hashlib.blake2b(f"{seed:x} {number}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest) % _SEEDS

@@ -1,0 +1,176 @@
+"""Plays the games of a plan. Each depends on its number alone, wherever it is played."""
+
+from __future__ import annotations
+
+import random
+import re
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from talespin.analysis.plans import Plan, Recipe, game_seed
+from talespin.analysis.totals import GAMES, GROUPS, Fault, Record, Results
+from talespin.bots import Situation, make_bot
+from talespin.errors import ScriptError, TalespinError
+from talespin.kernel.state import State
+from talespin.loading import characters
+
+DECISIONS = 100_000  # in one game, which is then taken never to end
+
+
+class Host:
+    """Runs the games of one recipe."""
+
+    def __init__(self, recipe: Recipe, seed: int, alternate: bool) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="talespin-")
+        self.probe = recipe.build(Path(self._folder.name))
+        self.recipe, self.seed = recipe, seed
+        self.game = self.probe.game
+        self._seatings = len(recipe.bots) if alternate and len(set(recipe.bots)) > 1 else 1
+        self._cast = self._characters()
+
+    def _characters(self) -> list[str]:
+        program = self.game.program
+        if (test := program.values.get("is_character")) is None:
+            return []
+        state = State(program, 0, log=False)
+        faces = enumerate(program.faces[1:], 1)
+        return [face.name for n, face in faces if face.fields["copies"] and test.function(state, n)]
+
+    def play(self, number: int) -> Record | Fault:
+        seed, shift = game_seed(self.seed, number), number % self._seatings
+        names = self.recipe.bots[shift:] + self.recipe.bots[:shift]
+        made: list[str] = []
+        trying = None
+        try:
+            seated = dict(zip(self.game.players, names, strict=True))
+            bots = {seat: make_bot(name, self.game, seat, seed) for seat, name in seated.items()}
+            state, sheet = self.probe.start(seed), _Sheet(self, seed)
+            while state.decision:
+                if len(made) >= DECISIONS:
+                    raise TalespinError(f"the game had not ended after {DECISIONS:,} decisions")
+                sheet.note_tallies(state)
+                seat = state.decision.seat
+                choice = self._in_set_up(state, number, sheet) if sheet.setting_up(state) else None
+                choice = choice or bots[seat].choose(Situation(state))
+                trying = f"{seat}: {choice}"
+                self.probe.choose(state, choice)
+                made.append(str(choice))
+                trying = None
+            return sheet.finish(state, seated)
+        except Exception as error:  # a plugin's bot can raise anything
+            message, site = self._describe(error)
+            return Fault(number, seed, names, tuple(made), trying, message, site)
+
+    def _in_set_up(self, state: State, number: int, sheet: _Sheet) -> str | None:
+        """The table's own answer, or the character whose turn it is to sit in this seat."""
+        settled = characters.narrow(state, self.recipe.characters)
+        assert state.decision
+        seat, names = state.decision.seat, state.program.face_names
+        offered = {
+            names[state.faces[card]]: choice
+            for choice, (_, card, is_card) in state.decision.answers.items()
+            if is_card and state.known[card] & is_card and names[state.faces[card]] in self._cast
+        }
+        if not offered or seat in sheet.characters:
+            return settled
+        # Within a round, each character sits in each seat once for each seating of the bots.
+        rounds, place = divmod(number // self._seatings, len(self._cast))
+        order = random.Random(f"{self.seed:x} {rounds}").sample(self._cast, len(self._cast))
+        place += self.game.players.index(seat)
+        order = order[place % len(order) :] + order[: place % len(order)]
+        sheet.characters[seat] = next(name for name in order if name in offered)
+        return offered[sheet.characters[seat]]
+
+    def _describe(self, error: Exception) -> tuple[str, str]:
+        known = isinstance(error, TalespinError)
+        message = str(error) if known else f"{type(error).__name__}: {error}"
+        if isinstance(error, ScriptError):
+            site = f"{error.diagnostics[0].path}:{error.diagnostics[0].line}"
+        else:
+            site = type(error).__name__ + re.split(r"[`:\d]", message)[0]
+        return self._at_home(message), self._at_home(site)
+
+    def _at_home(self, text: str) -> str:
+        """With each plugin under the path that the user gave, wherever its copy is."""
+        for mine, theirs in zip(self.game.parts, self.recipe.parts, strict=False):
+            if mine.python and theirs.python and mine.python != theirs.python:
+                text = text.replace(mine.python, str(Path(theirs.python)))
+        return text
+
+
+class _Sheet:
+    """The score sheet of one game."""
+
+    def __init__(self, host: Host, seed: int) -> None:
+        self.probe, self.record = host.probe, Record(group=seed % GROUPS)
+        self.characters: dict[str, str] = {}
+        self._drawn: defaultdict[int, set[int]] = defaultdict(set)
+        self._turn = host.game.program.variables["turn_number"].slot
+
+    def setting_up(self, state: State) -> bool:
+        return not state.variables[self._turn]
+
+    def note_tallies(self, state: State) -> None:
+        counts = self.record.counts
+        for name, card, seat, amount, whole in self.probe.take_tallies(state):
+            if card:
+                counts["card", state.program.face_names[state.faces[card]], name] += amount
+                if name == "drawn" and amount > 0:
+                    self._drawn[seat].add(card)
+                continue
+            counts["count", name] += amount
+            if whole:
+                self.record.wholes["count", name] = ("count", whole)
+
+    def finish(self, state: State, bots: dict[str, str]) -> Record:
+        self.note_tallies(state)
+        record, program, winners = self.record, state.program, state.winners
+        counts, wholes = record.counts, record.wholes
+        counts[GAMES] = 1
+        counts["turns",] = record.turns = state.variables[self._turn]
+        counts["draws",] = int(not winners)
+        counts["ending", state.ending or ""] = 1
+        for seat, score in state.scores.items():
+            counts["wins", seat] = int(seat in winners)
+            counts["score", seat] = score
+        # In units of 1 / players, how far the first seat did better than the average player.
+        won = [seat in winners for seat in bots]
+        counts["first",] = len(won) * won[0] - sum(won)
+        for what, holders in (("bot", bots), ("character", self.characters)):
+            for seat, name in holders.items():
+                counts[what, name] += 1
+                counts[f"{what} wins", name] += seat in winners
+                wholes[f"{what} wins", name] = (what, name)
+        for name in self.probe.used(state):
+            counts["card used", name] = 1
+        for seat in bots if self._drawn else ():
+            cards = self._drawn[program.seat_named(seat)]
+            names = {program.face_names[state.faces[card]] for card in cards}
+            record.hands.append((seat in winners, len(cards), names))
+        return record
+
+
+_lock = threading.Lock()  # a Dask worker has threads, and a game compiles itself as it runs
+_hosts: dict[str, list[Host]] = {}
+_PLANS_KEPT = 4
+
+
+def hosts_for(plan: Plan) -> list[Host]:
+    if plan.token not in _hosts:
+        _hosts[plan.token] = [Host(each, plan.seed, plan.alternate) for each in plan.recipes]
+        for token in list(_hosts)[:-_PLANS_KEPT]:
+            del _hosts[token]
+    return _hosts[plan.token]
+
+
+def play_batch(plan: Plan, numbers: range) -> Results:
+    with _lock:
+        hosts, results = hosts_for(plan), Results.empty(len(plan.recipes))
+        start = time.perf_counter()
+        for number in numbers:
+            results.add([host.play(number) for host in hosts])
+        results.seconds = time.perf_counter() - start
+        return results

@@ -1,0 +1,183 @@
+"""Turns the totals of one set-up into its report, which is plain data ready for JSON."""
+
+from __future__ import annotations
+
+import operator
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from talespin.analysis import estimates
+from talespin.analysis.estimates import Interval, mean, share
+from talespin.analysis.plans import Entrant
+from talespin.analysis.totals import GAMES, GROUPS, Key, Moments, Totals
+from talespin.loading.in_force import in_force
+
+Report = dict[str, Any]
+
+_FIRST_TALLIES = ("drawn", "played")  # the two whose meaning the lab knows
+
+
+def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) -> Report:
+    game, moments = entrant.game, totals.moments
+    sums, players = moments.sums, len(game.players)
+    cards = _cards(entrant, totals, with_abilities)
+    return {
+        "name": entrant.name,
+        "ruleset": game.name,
+        "in_force": in_force(game, entrant.table),
+        "seats": dict(zip(game.players, entrant.bots, strict=True)),
+        "games": totals.finished + totals.fault_counts.total(),
+        "wins": {seat: sums["wins", seat] for seat in game.seats},
+        "draws": sums["draws",],
+        "errors": totals.fault_counts.total(),
+        "win_rates": {
+            "seat": {seat: share(moments, ("wins", seat)) for seat in game.seats},
+            "bot": _win_rates(moments, "bot") if len(set(entrant.bots)) > 1 else {},
+            "character": _win_rates(moments, "character"),
+        },
+        "draw_rate": share(moments, ("draws",)),
+        "first_player_advantage": _advantage(entrant, moments),
+        "scores": {seat: mean(moments, ("score", seat)) for seat in game.seats}
+        if has_scores(moments)
+        else {},
+        "length": {
+            "mean": mean(moments, ("turns",)),
+            "median": estimates.median(totals.lengths),
+            "median_per_seat": estimates.median(totals.lengths, players),
+            "games_by_turns": {str(n): totals.lengths[n] for n in sorted(totals.lengths)},
+        },
+        "endings": {
+            ending_name(name): share(moments, ("ending", name))
+            for name in sorted(names(moments, "ending"), key=lambda each: -sums["ending", each])
+        },
+        "counts": {name: _count(moments, name) for name in count_names(moments)},
+        "cards": cards,
+        "faults": [
+            {
+                "games": totals.fault_counts[fault.site],
+                "seed": fault.seed,
+                "choice": fault.failed,
+                "message": fault.message,
+                "save": None,
+            }
+            for fault in sorted(totals.faults.values(), key=lambda each: each.number)
+        ],
+    }
+
+
+def names(moments: Moments, what: str) -> list[str]:
+    return sorted({key[1] for key in moments.sums if key[0] == what})
+
+
+def ending_name(reason: str) -> str:
+    return reason or "no reason given"
+
+
+def has_scores(moments: Moments) -> bool:
+    """Whether a score says more than who won."""
+    return any(
+        table["score", seat] != table["wins", seat]
+        for seat in names(moments, "score")
+        for table in (moments.sums, moments.squares)
+    )
+
+
+def whole_of(moments: Moments, part: Key) -> Key | None:
+    return min((whole for each, whole in moments.products if each == part), default=None)
+
+
+def count_names(moments: Moments) -> list[str]:
+    """In order of name, with each share after the count that it is a share of."""
+
+    def lineage(name: str) -> list[str]:
+        line = [name]
+        while (whole := whole_of(moments, ("count", line[0]))) and whole[1] not in line:
+            line.insert(0, whole[1])
+        return line
+
+    return sorted(names(moments, "count"), key=lineage)
+
+
+def _win_rates(moments: Moments, what: str) -> dict[str, Interval | None]:
+    return {
+        name: share(moments, (f"{what} wins", name), (what, name)) for name in names(moments, what)
+    }
+
+
+def _advantage(entrant: Entrant, moments: Moments) -> Interval | None:
+    """The first seat's win rate less the average player's. Allies have none over each other."""
+    players = entrant.game.players
+    if len(players) < 2 or not moments.squares["first",]:
+        return None
+    return mean(moments, ("first",), per=len(players))
+
+
+def _rate(moments: Moments, key: Key) -> Interval | None:
+    """A mean of things that are counted, which cannot be below zero."""
+    found = mean(moments, key)
+    if found and found["low"] is not None and found["value"] >= 0:
+        found["low"] = max(found["low"], 0.0)
+    return found
+
+
+def _count(moments: Moments, name: str) -> Report:
+    key = ("count", name)
+    whole = whole_of(moments, key)
+    return {
+        "total": moments.sums[key],
+        "per_game": _rate(moments, key),
+        "among": whole and whole[1],
+        "share": whole and share(moments, key, whole),
+    }
+
+
+def _added(rows: Iterable[list[int]]) -> list[int]:
+    return [sum(column) for column in zip([0] * 2 * GROUPS, *rows, strict=True)]
+
+
+def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) -> dict[str, Report]:
+    moments, sums = totals.moments, totals.moments.sums
+    seen = {key[2] for key in sums if key[0] == "card"}
+    tallies = [each for each in _FIRST_TALLIES if each in seen]
+    tallies += sorted(seen - set(tallies))
+    if not (sums[GAMES] and (tallies or with_abilities)):
+        return {}
+    levels: defaultdict[str, list[int]] = defaultdict(list)
+    for name, level in sorted(totals.draws):
+        levels[name].append(level)
+    everyone = _added(totals.draws["", level] for level in levels[""])
+
+    cards, edges = {}, {}
+    for face in sorted(entrant.game.program.faces[1:], key=lambda each: each.name):
+        name = face.name
+        if not face.fields["copies"] and not any(sums["card", name, each] for each in tallies):
+            continue
+        strata = [(totals.draws[name, n], totals.draws["", n]) for n in levels[name]]
+        drew = _added(cells for cells, _ in strata)
+        if found := estimates.edge(strata):
+            edges[name] = found
+        others = list(map(operator.sub, everyone, drew))
+        cards[name] = {
+            "kind": face.kind,
+            "totals": {each: sums["card", name, each] for each in tallies},
+            "per_game": {each: _rate(moments, ("card", name, each)) for each in tallies},
+            "ability_used": share(moments, ("card used", name)) if name in with_abilities else None,
+            "win_rate_drawn": estimates.grouped_share(drew),
+            "win_rate_not_drawn": estimates.grouped_share(others) if strata else None,
+            "edge": found and found.interval(),
+            "flags": [],
+        }
+
+    played_kinds = {card["kind"] for card in cards.values() if card["totals"].get("played")}
+    for name, card in cards.items():
+        flags = card["flags"]
+        if name in edges and abs(edges[name].value) > edges[name].reach(len(edges)):
+            flags.append("strong" if edges[name].value > 0 else "weak")
+        is_playable = card["kind"] in played_kinds
+        is_drawn = card["totals"].get("drawn", 1)
+        if is_playable and not card["totals"]["played"]:
+            flags.append("never played" if is_drawn else "never drawn")
+        elif name in with_abilities and not sums["card used", name]:
+            flags.append("ability never used")
+    return cards

@@ -1,0 +1,150 @@
+"""Shares a plan's games out in batches: in this process, among processes, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import contextmanager
+from typing import Any
+
+from talespin.analysis.plans import Plan
+from talespin.analysis.playing import play_batch
+from talespin.analysis.totals import Results
+from talespin.errors import SetupError
+
+_BATCH_SECONDS = 0.5  # long enough to be worth sending, and short enough to lose to Ctrl-C
+_CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+class Run:
+    """`results` holds what has finished, even after Ctrl-C."""
+
+    def __init__(self, plan: Plan, games: int, progress: Callable[[int], None] | None) -> None:
+        self.plan, self.games, self.progress = plan, games, progress
+        self.results = Results.empty(len(plan.recipes))
+        self._next, self._size = 0, 1
+
+    def here(self) -> None:
+        while self._next < self.games:
+            self._take(play_batch(self.plan, self._batch(1)))
+
+    def in_processes(self, jobs: int) -> None:
+        jobs = min(jobs, self.games)
+        others = set(multiprocessing.active_children())
+        pool = futures.ProcessPoolExecutor(jobs, initializer=_settle_in, initargs=(self.plan,))
+        waiting: set[futures.Future[Results]] = set()
+        try:
+            while self.results.games < self.games:
+                with _uninterrupted():  # a new worker must not hear Ctrl-C before it settles in
+                    while len(waiting) < 2 * jobs and self._next < self.games:
+                        waiting.add(pool.submit(_play_own_plan, self._batch(jobs)))
+                done, waiting = futures.wait(waiting, return_when=futures.FIRST_COMPLETED)
+                for future in done:
+                    self._take(future.result())
+        except futures.BrokenExecutor:
+            raise SetupError("a worker process died; try fewer with --jobs") from None
+        finally:
+            if self.results.games < self.games:
+                for worker in set(multiprocessing.active_children()) - others:
+                    worker.terminate()
+            pool.shutdown()
+
+    def on_cluster(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise SetupError("--scheduler needs Dask: pip install 'talespin[dask]'") from None
+        dask: Any = distributed
+        try:
+            client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise SetupError(f"cannot reach a Dask scheduler at `{address}`: {error}") from None
+        with client:
+            try:
+                self._on(client, dask)
+            except TimeoutError:
+                raise SetupError(f"the scheduler at `{address}` has no workers") from None
+            except ImportError as error:
+                raise SetupError(f"every worker needs talespin installed: {error}") from None
+            except (OSError, dask.KilledWorker, futures.CancelledError) as error:
+                raise SetupError(f"the cluster at `{address}` failed: {error}") from None
+
+    def _on(self, client: Any, dask: Any) -> None:
+        # The plan goes inside each task, since data scattered to a worker would die with it.
+        def task(numbers: range) -> Results:
+            return play_batch(plan, numbers)
+
+        plan, waiting = self.plan, set[Any]()
+        while self.results.games < self.games:
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            workers = max(len(client.nthreads()), 1)
+            while len(waiting) < 3 * workers and self._next < self.games:
+                numbers = self._batch(workers)
+                waiting.add(client.submit(task, numbers, key=f"games-{plan.token}-{numbers[0]}"))
+            try:
+                with client.as_current():
+                    done, waiting = dask.wait(waiting, timeout=2, return_when="FIRST_COMPLETED")
+            except TimeoutError:
+                continue
+            for future in done:
+                self._take(future.result())
+
+    def _batch(self, workers: int) -> range:
+        """Batches shrink towards the end, so that the workers finish together."""
+        left = self.games - self._next
+        numbers = range(self._next, self._next + max(1, min(self._size, left // (2 * workers))))
+        self._next = numbers.stop
+        return numbers
+
+    def _take(self, batch: Results) -> None:
+        with _uninterrupted():
+            self.results.merge(batch)
+        fitting = int(_BATCH_SECONDS * batch.games / max(batch.seconds, 1e-6))
+        self._size = max(1, min(fitting, 4 * self._size))
+        if self.progress:
+            self.progress(self.results.games)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Holds Ctrl-C back until the end, so that totals are never half updated."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    heard: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if heard:
+        raise KeyboardInterrupt
+
+
+_own_plan: list[Plan] = []
+
+
+def _settle_in(plan: Plan) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _own_plan.append(plan)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _play_own_plan(numbers: range) -> Results:
+    return play_batch(_own_plan[0], numbers)

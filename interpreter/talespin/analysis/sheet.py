@@ -1,0 +1,56 @@
+"""A report as CSV, with one figure a row."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+
+from talespin.analysis import outline
+from talespin.analysis.estimates import Interval
+from talespin.analysis.reports import Report
+
+_COLUMNS = ("setup", "section", "item", "measure", "value", "low", "high", "note")
+
+
+def as_csv(report: Report) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    writer.writerows([_inert(cell) for cell in row] for row in _rows(report))
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula. Some also split cells at `;`."""
+    if not isinstance(cell, str):
+        return cell
+    pieces = " ".join(cell.split()).split(";")
+    return ";".join(
+        f"'{each}" if each.lstrip(' "').startswith(("=", "+", "-", "@")) else each
+        for each in pieces
+    )
+
+
+def _numbers(estimate: Interval | None) -> tuple[float | None, ...]:
+    return (estimate["value"], estimate["low"], estimate["high"]) if estimate else (None,) * 3
+
+
+def _rows(report: Report) -> Iterator[tuple[object, ...]]:
+    for setup in outline.setups(report):
+        name, headline = setup["name"], outline.headline(report, setup)
+        yield name, "Study", "games", "count", setup["games"], None, None, headline
+        yield name, "Study", "errors", "count", setup["errors"], None, None, ""
+        for title, figures in outline.sections(setup):
+            for each in figures:
+                measure = "number" if each.unit == "number" else "share"
+                yield name, title, each.label, measure, *_numbers(each.estimate), ""
+        for card, facts in setup["cards"].items():
+            flags = ", ".join(facts["flags"])
+            for each in outline.card_figures(facts):
+                if each.estimate:
+                    yield name, "Cards", card, each.label, *_numbers(each.estimate), flags
+    for comparison in report["comparisons"]:
+        start = comparison["name"], f"Against {comparison['baseline']}"
+        for row in comparison["differences"]:
+            yield *start, row["measure"], "change", *_numbers(row["difference"]), row["verdict"]

@@ -1,0 +1,126 @@
+"""A whole study, from loaded set-ups to its report."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import secrets
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from talespin.analysis import comparisons, playing, reports
+from talespin.analysis.plans import Entrant, Plan, Recipe
+from talespin.analysis.reports import Report
+from talespin.analysis.running import Run
+from talespin.analysis.totals import Fault
+from talespin.errors import SetupError, TalespinError
+from talespin.loading import Game
+from talespin.loading.tables import Table
+from talespin.saves import Session
+
+_SAVED_FAULTS = 20  # different ones, for each set-up
+
+Progress = Callable[[int], None]
+
+
+def simulate(
+    game: Game,
+    *,
+    games: int = 200,
+    seats: Sequence[str] = (),
+    seed: int | None = None,
+    alternate: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """What `talespin simulate --json` gives. `progress` is told how many games are done."""
+    entrants = [Entrant(game.name, Table(seats=tuple(seats)), game)]
+    return _uninterrupted(study(entrants, games, seed, alternate, jobs, progress=progress))
+
+
+def compare(
+    game: Game,
+    against: Game,
+    *,
+    games: int = 200,
+    seats: Sequence[str] = (),
+    seed: int | None = None,
+    alternate: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Report:
+    """The report on `game`, whose `comparisons[0]` says how it differs from `against`."""
+    table = Table(seats=tuple(seats))
+    entrants = [Entrant("baseline", table, against), Entrant("changed", table, game)]
+    found = study(entrants, games, seed, alternate, jobs, progress=progress, subject=1)
+    return _uninterrupted(found)
+
+
+def _uninterrupted(report: Report) -> Report:
+    if report["interrupted"]:
+        raise KeyboardInterrupt
+    return report
+
+
+def study(
+    entrants: Sequence[Entrant],
+    games: int,
+    seed: int | None,
+    alternate: bool,
+    jobs: int,
+    *,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    subject: int = 0,
+    faults: Path | None = None,
+) -> Report:
+    """The report on the `subject`, with the `others` inside it. The first is the baseline."""
+    if games < 1 or jobs < 1:
+        raise SetupError("a study needs at least one game and one job")
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    plan = Plan([Recipe.of(each) for each in entrants], seed, alternate)
+    hosts = playing.hosts_for(plan)  # before any fork, so that workers inherit them
+    run = Run(plan, games, progress)
+    try:
+        if scheduler:
+            run.on_cluster(scheduler)
+        elif jobs > 1:
+            run.in_processes(jobs)
+        else:
+            run.here()
+    except KeyboardInterrupt:
+        pass
+    found = []
+    for entrant, host, totals in zip(entrants, hosts, run.results.totals, strict=True):
+        found.append(reports.report(entrant, totals, host.probe.with_abilities))
+        first = sorted(totals.faults.values(), key=lambda each: each.number)[:_SAVED_FAULTS]
+        for entry, fault in zip(found[-1]["faults"], first, strict=False):
+            entry["save"] = faults and _save(entrant, fault, faults)
+    return {
+        **found.pop(subject),
+        "seed": seed,
+        "alternate": alternate,
+        "interrupted": run.results.games < games,
+        "comparisons": comparisons.compared([each.name for each in entrants], run.results.pairs),
+        "others": found,
+    }
+
+
+def _save(entrant: Entrant, fault: Fault, folder: Path) -> str | None:
+    """The game up to its last good step. One that fails as it starts has none."""
+    table = dataclasses.replace(entrant.table, seats=fault.bots, seed=fault.seed, characters=())
+    try:
+        session = Session.start(table, entrant.game)
+        for choice in fault.choices[: playing.DECISIONS // 100 if _is_endless(fault) else None]:
+            session.choose(choice)
+        folder.mkdir(parents=True, exist_ok=True)
+        names = (f"game-{fault.seed}{f'-{n}' * (n > 1)}.json" for n in itertools.count(1))
+        path = next(folder / name for name in names if not (folder / name).exists())
+        session.save_to(path)
+    except (TalespinError, OSError):
+        return None
+    return str(path)
+
+
+def _is_endless(fault: Fault) -> bool:
+    return len(fault.choices) >= playing.DECISIONS
