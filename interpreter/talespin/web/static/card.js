@@ -2,6 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const SMALLEST_FIT = 0.55;
+const SMALLEST_WITH_FLAVOUR = 0.75;
 
 function part(name, ...children) {
   const element = document.createElement("span");
@@ -23,9 +24,10 @@ function drawing(path, meaning) {
   return svg;
 }
 
-function edge({ number, label, icons }, isFoot) {
+function edge({ number, label, icons, both }, isFoot) {
   const marks = icons.map((icon) => part("icon", icon.label, drawing(icon.path, icon.meaning)));
   const element = part("edge", part("number", String(number)), part("label", label), ...marks);
+  element.classList.toggle("card-underlined", both && [6, 9].includes(number));
   if (isFoot) {
     element.classList.add("card-foot");
     element.setAttribute("aria-hidden", "true");
@@ -45,14 +47,14 @@ function picture(face, url) {
   return element;
 }
 
-function shrink(element, overflows) {
+function shrink(element, overflows, smallest = SMALLEST_FIT) {
   element.style.removeProperty("--fit");
-  for (let fit = 0.95; overflows() && fit >= SMALLEST_FIT - 0.001; fit -= 0.05) {
+  for (let fit = 0.95; overflows() && fit >= smallest - 0.001; fit -= 0.05) {
     element.style.setProperty("--fit", fit.toFixed(2));
   }
 }
 
-// As on paper, the picture gives way first, then the flavour, then the size of the type.
+// As on paper, the picture gives way first, then the size of the type, then the flavour.
 function fit(card) {
   const isTall = (element) => element.scrollHeight > element.clientHeight + 1;
   for (const each of card.querySelectorAll(".card-label, .card-kind, .card-name")) {
@@ -60,9 +62,11 @@ function fit(card) {
   }
   const text = card.querySelector(".card-text");
   card.classList.remove("card-crowded");
-  text.style.removeProperty("--fit");
-  card.classList.toggle("card-crowded", isTall(text));
-  shrink(text, () => isTall(text));
+  shrink(text, () => isTall(text), SMALLEST_WITH_FLAVOUR);
+  if (isTall(text)) {
+    card.classList.add("card-crowded");
+    shrink(text, () => isTall(text));
+  }
 }
 
 const sizes = new ResizeObserver((entries) => {

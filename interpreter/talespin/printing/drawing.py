@@ -1,0 +1,322 @@
+"""Draws one card, in points from its top left corner. `card.css` keeps to the same measures."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
+
+from reportlab.lib.colors import HexColor
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from talespin.printing import art
+from talespin.printing.faces import Edge, Face
+from talespin.printing.typesetting import Line, Run, Typesetter
+
+WIDTH, HEIGHT = 180, 252  # poker size, 2.5 by 3.5 inches
+
+_MARGIN, _PAD, _RULE = 8, 5, 0.8
+_LEFT, _RIGHT, _INNER = _MARGIN, WIDTH - _MARGIN, WIDTH - 2 * _MARGIN
+_EDGE, _NAME, _STRIP, _STATS = 20, 26, 14, 25.8
+_LEAST_TEXT, _LEAST_ART, _LEAST_IMAGE = 56, 22, 56
+_TYPE, _SMALL, _TRACKING, _LEADING = 9, 7, 0.08, 1.2
+_FITS = [percent / 100 for percent in range(100, 50, -5)]
+_SMALLEST_WITH_FLAVOUR = 0.75
+_MOST_LINES = 40  # more than any card can hold
+_FLAVOUR_INK, _BACK_RAYS = "#5c5648", "#21446b"
+
+
+class _Paragraph(NamedTuple):
+    lines: list[Line]
+    size: float
+    is_flavour: bool = False
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * self.size * _LEADING
+
+
+class _Block(NamedTuple):
+    paragraphs: list[_Paragraph]
+    gap: float
+
+    @property
+    def height(self) -> float:
+        return sum(each.height + self.gap for each in self.paragraphs) - self.gap + 2 * _PAD
+
+
+class Painter:
+    def __init__(self, canvas: Canvas, typesetter: Typesetter) -> None:
+        self.canvas = canvas
+        self.type = typesetter
+        self._cut: dict[str, None] = {}
+
+    def front(self, face: Face, picture: bytes | None) -> list[str]:
+        """Returns the parts of the card that do not fit on it."""
+        self._cut = {}
+        tone, edge = face["colour"], face["edge"]
+        top = _MARGIN + (_EDGE if edge else 0) + _NAME
+        bottom = HEIGHT - _MARGIN - (_EDGE if edge and edge["both"] else 0)
+        shared = bottom - top - _STRIP - (_STATS if face["stats"] else 0)
+        room = shared - (_LEAST_IMAGE if picture else _LEAST_ART)
+        block = self._fitted(face, room)
+        text_height = min(room, max(_LEAST_TEXT, block.height))
+        strip = top + shared - text_height
+        with self._downwards():
+            self._box(0, 0, WIDTH, HEIGHT, art.PAPER)
+            if edge:
+                self._edges(edge, tone)
+            self._name(face, top - _NAME)
+            self._art(face, picture, top, strip - top)
+            self._strip(face, strip)
+            self._stats(face, strip + _STRIP)
+            self._text(block, bottom - text_height, bottom)
+            self._frame(tone)
+        return list(self._cut)
+
+    def back(self) -> None:
+        x, y = WIDTH / 2, HEIGHT / 2
+        with self._downwards():
+            self._box(0, 0, WIDTH, HEIGHT, art.NAVY)
+            with self._within(_MARGIN, HEIGHT - 2 * _MARGIN):
+                self._rays(x, y, _BACK_RAYS)
+            for radius, colour in ((48, art.BRASS), (45, art.NAVY)):
+                self.canvas.setFillColor(HexColor(colour))
+                self.canvas.circle(x, y, radius, stroke=0, fill=1)
+            self._emblem(art.COMPASS, x, y, 79, art.BRASS)
+            self._frame(art.BRASS)
+
+    def _edges(self, edge: Edge, tone: str) -> None:
+        self._edge(edge, tone)
+        if edge["both"]:
+            with self._saved():
+                self.canvas.transform(-1, 0, 0, -1, WIDTH, HEIGHT)
+                self._edge(edge, tone)
+
+    def _edge(self, edge: Edge, tone: str) -> None:
+        top, bottom = _MARGIN, _MARGIN + _EDGE - _RULE
+        middle, right = (top + bottom) / 2, _RIGHT - 4.0
+        self._box(_LEFT, bottom, _INNER, _RULE, tone)
+        arrow = [(0, top), (25, top), (32, middle), (25, bottom), (0, bottom)]
+        self._polygon([(_LEFT + x, y) for x, y in arrow], art.INK)
+        number = [Run(str(edge["number"]), "bold", art.PAPER)]
+        self.type.set(self.canvas, number, 15, (_LEFT + 13, middle), 0.5)
+        if edge["both"] and edge["number"] in (6, 9):  # each is the other upside down
+            self._box(_LEFT + 9, middle + 6.5, 8, 1.2, art.PAPER)
+        for icon in reversed(edge["icons"]):
+            self._emblem(icon["path"], right - 6.5, middle, 13, art.INK)
+            count = [Run(icon["label"], "bold", art.INK)]
+            self.type.set(self.canvas, count, 10, (right - 13, middle), 1)
+            right -= 15 + self.type.width(count, 10)
+        left = _LEFT + 36
+        self._capitals("maneuver's name", edge["label"], art.INK, (left, middle), right - left)
+
+    def _name(self, face: Face, top: float) -> None:
+        self._box(_LEFT, top, _INNER, _NAME, face["colour"])
+        for fit in _FITS:
+            size = 13 * fit
+            lines = self._wrapped([Run(face["name"], "bold", art.PAPER)], size)
+            most = int((_NAME - 2) / (size * 1.1))
+            if len(lines) <= most:
+                break
+        else:
+            self._cut["name"], lines = None, lines[:most]
+        for index, line in enumerate(lines):
+            y = top + _NAME / 2 + (index - (len(lines) - 1) / 2) * size * 1.1
+            self.type.set(self.canvas, line, size, (WIDTH / 2, y), 0.5)
+
+    def _art(self, face: Face, picture: bytes | None, top: float, height: float) -> None:
+        self._box(_LEFT, top, _INNER, 2, art.BRASS)
+        top, height = top + 2, height - 2
+        pale, mid = face["tints"]
+        with self._within(top, height):
+            if picture:
+                self._picture(picture, top, height)
+                return
+            self._box(_LEFT, top, _INNER, height, pale)
+            if face["pattern"] == "rays":
+                self._rays(WIDTH / 2, top + height, mid)
+            elif face["pattern"] == "stripes":
+                self._stripes(top, height, mid)
+            size = min(_INNER * 0.5, height * 0.8)
+            self._emblem(face["emblem"], WIDTH / 2, top + height / 2, size, face["colour"])
+
+    def _picture(self, picture: bytes, top: float, height: float) -> None:
+        """Centred, and cropped to fill the panel."""
+        image = ImageReader(io.BytesIO(picture))
+        across, down = image.getSize()
+        scale = max(_INNER / across, height / down)
+        self.canvas.transform(scale, 0, 0, -scale, WIDTH / 2, top + height / 2)
+        self.canvas.drawImage(image, -across / 2, -down / 2, across, down, mask="auto")
+
+    def _strip(self, face: Face, top: float) -> None:
+        self._box(_LEFT, top, _INNER, _STRIP, face["colour"])
+        left, right, middle = _LEFT + _PAD, float(_RIGHT - _PAD), top + _STRIP / 2
+        if side := face["side"]:
+            right -= self._capitals("side", side["label"], art.PAPER, (right, middle), 60, 1)
+            self._emblem(side["path"], right - 7, middle, 9.8, art.PAPER)
+            right -= 16
+        self._capitals("kind and keywords", face["kind"], art.PAPER, (left, middle), right - left)
+
+    def _stats(self, face: Face, top: float) -> None:
+        tone, stats, size = face["colour"], face["stats"], _SMALL * 0.86
+        needs = [
+            max(
+                self.type.width([Run(label.upper(), "bold", tone)], size, _TRACKING),
+                self.type.width([Run(value, "bold", tone)], 14),
+            )
+            for label, value in stats
+        ]
+        left, spare = float(_LEFT), _INNER - sum(needs)
+        for (label, value), need in zip(stats, needs, strict=True):
+            width = need + spare / len(stats) if spare > 0 else need * _INNER / sum(needs)
+            if left > _LEFT:
+                self._box(left, top, _RULE, _STATS, tone)
+            self._box(left, top + _STATS - _RULE, width, _RULE, tone)
+            x, room = left + width / 2, width - 3
+            self._line("numbers", Run(value, "bold", art.INK), 14, (x, top + 9), room, 0.5)
+            caption = Run(label.upper(), "bold", tone)
+            self._line("numbers", caption, size, (x, top + 19.5), room, 0.5, _TRACKING)
+            left += width
+
+    def _fitted(self, face: Face, room: float) -> _Block:
+        """The type shrinks a little to keep the flavour, and then a lot to keep the rules."""
+        for fit in _FITS if face["flavour"] else ():
+            block = self._block(face, _TYPE * fit, face["flavour"])
+            if block.height <= room:
+                return block
+            if fit <= _SMALLEST_WITH_FLAVOUR:
+                self._cut["flavour"] = None
+                break
+        for fit in _FITS:
+            block = self._block(face, _TYPE * fit, "")
+            if block.height <= room:
+                return block
+        self._cut["text"] = None
+        while block.height > room:
+            last = block.paragraphs[-1].lines
+            last.pop()
+            if not last:
+                block.paragraphs.pop()
+        block.paragraphs[-1].lines[-1][-1:] = [Run("…", "bold", art.INK)]
+        return block
+
+    def _block(self, face: Face, size: float, flavour: str) -> _Block:
+        paragraphs = []
+        for lead, rest in face["lines"][:_MOST_LINES]:
+            runs = [Run(lead, "bold", face["colour"]), Run(rest, "regular", art.INK)]
+            paragraphs.append(_Paragraph(self._wrapped(runs, size), size))
+        if flavour:
+            lines = self._wrapped([Run(flavour, "italic", _FLAVOUR_INK)], size * 0.84)
+            paragraphs.append(_Paragraph(lines, size * 0.84, is_flavour=True))
+        return _Block(paragraphs, size * 0.3)
+
+    def _wrapped(self, runs: Sequence[Run], size: float) -> list[Line]:
+        return list(islice(self.type.wrap(runs, size, _INNER - 2 * _PAD), _MOST_LINES))
+
+    def _text(self, block: _Block, top: float, bottom: float) -> None:
+        y = top + _PAD
+        for paragraph in block.paragraphs:
+            if paragraph.is_flavour:
+                y = bottom - _PAD - paragraph.height
+            step = paragraph.size * _LEADING
+            for line in paragraph.lines:
+                self.type.set(self.canvas, line, paragraph.size, (_LEFT + _PAD, y + step / 2))
+                y += step
+            y += block.gap
+
+    def _capitals(
+        self, part: str, text: str, ink: str, at: tuple[float, float], room: float, align: float = 0
+    ) -> float:
+        return self._line(part, Run(text.upper(), "bold", ink), _SMALL, at, room, align, _TRACKING)
+
+    def _line(
+        self,
+        part: str,
+        run: Run,
+        size: float,
+        at: tuple[float, float],
+        room: float,
+        align: float,
+        spacing: float = 0,
+    ) -> float:
+        """Shrinks one line to its room, and returns its width."""
+        run = run._replace(text=run.text[:200])
+        fitting = (fit for fit in _FITS if self.type.width([run], size * fit, spacing) <= room)
+        size *= next(fitting, _FITS[-1])
+        while len(run.text) > 1 and self.type.width([run], size, spacing) > room:
+            self._cut[part], run = None, run._replace(text=run.text[:-2] + "…")
+        self.type.set(self.canvas, [run], size, at, align, spacing)
+        return self.type.width([run], size, spacing)
+
+    def _frame(self, colour: str) -> None:
+        self.canvas.setStrokeColor(HexColor(colour))
+        self.canvas.setLineWidth(1.2)
+        inset = _MARGIN - 0.6
+        self.canvas.rect(inset, inset, WIDTH - 2 * inset, HEIGHT - 2 * inset)
+
+    def _rays(self, x: float, y: float, colour: str) -> None:
+        for start in range(5, 360, 20):
+            angles = (math.radians(start), math.radians(start + 10))
+            ends = [(x + HEIGHT * math.sin(each), y - HEIGHT * math.cos(each)) for each in angles]
+            self._polygon([(x, y), *ends], colour)
+
+    def _stripes(self, top: float, height: float, colour: str) -> None:
+        for x in range(_LEFT, _RIGHT + HEIGHT, 20):
+            foot = top + height
+            corners = [(x, top), (x + 10, top), (x + 10 - height, foot), (x - height, foot)]
+            self._polygon(corners, colour)
+
+    def _emblem(self, outline: str, x: float, y: float, size: float, colour: str) -> None:
+        path = self.canvas.beginPath()
+        steps: dict[str, tuple[Callable[..., None], int]]
+        steps = {"M": (path.moveTo, 2), "L": (path.lineTo, 2), "C": (path.curveTo, 6)}
+        numbers: list[float] = []
+        for word in outline.split():
+            if word == "Z":
+                path.close()
+            elif word in steps:
+                step, count = steps[word]
+            else:
+                numbers.append((y if len(numbers) % 2 else x) + (float(word) - 50) * size / 100)
+                if len(numbers) == count:
+                    step(*numbers)
+                    numbers = []
+        self.canvas.setFillColor(HexColor(colour))
+        self.canvas.drawPath(path, stroke=0, fill=1)
+
+    def _polygon(self, corners: Sequence[tuple[float, float]], colour: str) -> None:
+        path = self.canvas.beginPath()
+        path.moveTo(*corners[0])
+        for corner in corners[1:]:
+            path.lineTo(*corner)
+        self.canvas.setFillColor(HexColor(colour))
+        self.canvas.drawPath(path, stroke=0, fill=1)
+
+    def _box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
+        self.canvas.setFillColor(HexColor(colour))
+        self.canvas.rect(x, y, width, height, stroke=0, fill=1)
+
+    @contextmanager
+    def _saved(self) -> Iterator[None]:
+        self.canvas.saveState()
+        yield
+        self.canvas.restoreState()
+
+    @contextmanager
+    def _downwards(self) -> Iterator[None]:
+        with self._saved():
+            self.canvas.transform(1, 0, 0, -1, 0, HEIGHT)
+            yield
+
+    @contextmanager
+    def _within(self, top: float, height: float) -> Iterator[None]:
+        with self._saved():
+            path = self.canvas.beginPath()
+            path.rect(_LEFT, top, _INNER, height)
+            self.canvas.clipPath(path, stroke=0)
+            yield

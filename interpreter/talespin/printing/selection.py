@@ -1,0 +1,59 @@
+"""Which cards to print, and how many of each."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+
+from talespin.errors import SetupError, TalespinError, did_you_mean
+from talespin.loading import Game, typography
+from talespin.loading.setup import Setup
+from talespin.printing.faces import faces
+
+
+def whole_set(game: Game) -> dict[str, int]:
+    """Kind by kind, in the order of the scripts."""
+    kinds = game.symbols.kinds.names()
+    cards = sorted(game.symbols.cards.values(), key=lambda card: kinds.index(card.kind.name))
+    return {card.name: card.fields["copies"] for card in cards if card.fields["copies"]}
+
+
+def named(game: Game, copies: Mapping[str, int], typed: Sequence[str]) -> dict[str, int]:
+    wanted = set()
+    for text in typed:
+        name = typography.meant(text, game.symbols.cards)
+        if name is None:
+            raise SetupError(f"there is no card `{text}`{did_you_mean(text, game.symbols.cards)}")
+        if name not in copies:
+            why = "is neither new nor changed"
+            why = why if game.symbols.cards[name].fields["copies"] else "has no copies"
+            raise SetupError(f"`{name}` {why}")
+        wanted.add(name)
+    return {name: count for name, count in copies.items() if name in wanted}
+
+
+def added(game: Game, setup: Setup) -> dict[str, int]:
+    """What someone who has printed the set lacks: new cards, changed ones, and extra copies."""
+    plain = _without_additions(setup)
+    before, after, had = faces(plain), faces(game), whole_set(plain)
+    lacking = {}
+    for name, count in whole_set(game).items():
+        is_same = before.get(name) == after[name] and _image(plain, name) == _image(game, name)
+        lacking[name] = count - had.get(name, 0) if is_same else count
+    return {name: count for name, count in lacking.items() if count > 0}
+
+
+def _image(game: Game, name: str) -> object:
+    return game.symbols.cards[name].fields["image"]
+
+
+def _without_additions(setup: Setup) -> Game:
+    has_additions = setup.cards or setup.plugins or setup.copies
+    bare = Setup(setup.ruleset, base=setup.base if has_additions else None)
+    try:
+        plain = bare.load()
+    except TalespinError:  # the ruleset or the base set needs the plugins
+        bare = dataclasses.replace(bare, plugins=setup.plugins)
+        plain = bare.load()
+    options = tuple(each for each in setup.options if each[0] in plain.options)
+    return dataclasses.replace(bare, options=options).load() if options else plain
