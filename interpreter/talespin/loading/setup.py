@@ -11,7 +11,7 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
-from talespin.loading import files, loader, typography
+from talespin.loading import files, loader, plugins, typography
 from talespin.loading.documents import Item
 from talespin.loading.game import Game, Part
 
@@ -76,7 +76,7 @@ class Setup:
         """With each path changed, and each shipped or installed name left as it is."""
 
         def changed(name: str, package: str) -> str:
-            is_file = is_path(name) or (name not in files.shipped(package) and _exists(Path(name)))
+            is_file = is_path(name) or (_exists(Path(name)) and not _is_known(name, package))
             return as_path(change(name)) if is_file else name
 
         return dataclasses.replace(
@@ -95,6 +95,11 @@ def is_path(name: str) -> bool:
 
 def as_path(path: str) -> str:
     return path if is_path(path) else f"./{path}"
+
+
+def _is_known(name: str, package: str) -> bool:
+    """A shipped or installed name comes before a file or folder of that name."""
+    return plugins.is_name(name) if package == "plugins" else name in files.shipped(package)
 
 
 def _exists(path: Path) -> bool:
@@ -147,7 +152,7 @@ def _located(item: Item, key: str, package: str) -> str:
     path = Path(item.position.source.path).parent / written
     # A bare name that is no file may be installed, added by a plugin, or a misspelt shipped one.
     is_file = _exists(path) or (package != "plugins" and _exists(Path(name)))
-    if is_path(name) or (is_file and name not in files.shipped(package)):
+    if is_path(name) or (is_file and not _is_known(name, package)):
         return as_path(str(path))
     return name
 
