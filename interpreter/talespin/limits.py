@@ -19,3 +19,5 @@ ALIASED_VALUES = 1_000_000  # repeated by the aliases of one YAML file
 SET_UP_DECISIONS = 10_000  # that a scenario answers for itself
 GIVEN_CARDS = 5_000  # in one zone of a scenario
 REPORTED_FAULTS = 200
+REQUEST_BYTES = 4 * 2**20  # sent to the server at once
+SERVED_GAMES = 500  # that one server keeps

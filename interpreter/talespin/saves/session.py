@@ -6,7 +6,7 @@ import dataclasses
 import functools
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from talespin.errors import SetupError
@@ -133,17 +133,24 @@ class Session:
         """Answer the decision, and then any that the table's `characters` settle."""
         self._advance(self.state, steps.offered_as(self.state, choice))
 
+    def states(self) -> Iterator[State]:
+        """The state after each step, played again from the start."""
+        state = None
+        for step in self.steps:
+            state = steps.retake(self.game, self.seed, state, step, compare=False)
+            self.table.narrow(state)
+            yield state
+
     def undo(self, seat: str) -> Undone | None:
         """Go back to the seat's last decision that had more than one choice, if there was one."""
         self.game.program.seat_named(seat)
         since: list[State] = []  # from that decision on
-        state, kept = None, 0
-        for number, step in enumerate(self.steps):
-            if step.seat == seat and state and state.decision and state.decision.choices[1:]:
-                since, kept = [state], number
-            state = steps.retake(self.game, self.seed, state, step, compare=False)
-            self.table.narrow(state)
+        before, kept = None, 0
+        for number, (step, state) in enumerate(zip(self.steps, self.states(), strict=True)):
+            if step.seat == seat and before and before.decision and before.decision.choices[1:]:
+                since, kept = [before], number
             since.append(state)
+            before = state
         if not kept:
             return None
         watching = [seat, *(name for name, who in self.seats.items() if who == HUMAN)]

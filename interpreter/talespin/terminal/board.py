@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
 from talespin import text as rules_text
 from talespin.loading import Game
+from talespin.presentation import prose
+from talespin.presentation.prose import counted, spoken
+from talespin.presentation.sight import Data, Sight
 from talespin.terminal.screen import Row, joined
-from talespin.terminal.sight import Data, Sight
 
 _NOT_STATS = ("copies", "text", "flavour", "image")
 _LONGEST_ZONE = 14  # more cards than this are counted, until `show` asks for them
@@ -56,24 +58,22 @@ class Board:
         return []
 
     def heading(self, sight: Sight) -> str:
-        view = sight.view
-        if not view["turn_number"]:
-            return "Setting up"
-        whose = "your turn" if view["turn"] == sight.seat else f"{sight.title(view['turn'])}'s turn"
-        return f"Turn {view['turn_number']}, {whose}"
+        return prose.heading(sight)
 
     def sections(self, sight: Sight, everything: bool) -> list[Section]:
         turn = sight.view["turn_number"]
         found = [Section.whole("table", [*self.holdings(sight), *self.effects(sight)], turn)]
         for seat in sorted(sight.view["seats"], key=lambda seat: seat == sight.seat):
             title = Text.assemble((sight.label(seat) + " (you)" * (seat == sight.seat), "bold"))
-            head = Row(joined([title, joined(self.figures(sight.view["seats"][seat]))], ": "))
+            head = Row(
+                joined([title, joined(prose.figures(self.game, sight.view["seats"][seat]))], ": ")
+            )
             found.append(Section.by_row(seat, [head, *self.zones(sight, seat)], turn, str(head)))
         return found
 
     def holdings(self, sight: Sight, seat: str = "", skip: Collection[str] = ()) -> list[Row]:
         """The zones and figures of a seat, or else of the table."""
-        figures = joined(self.figures(sight.view["seats"].get(seat, sight.view), skip))
+        figures = joined(prose.figures(self.game, sight.view["seats"].get(seat, sight.view), skip))
         return [*self.zones(sight, seat, skip), *[Row(figures, "  " * bool(seat))] * bool(figures)]
 
     def zones(self, sight: Sight, seat: str, skip: Collection[str] = ()) -> list[Row]:
@@ -96,21 +96,9 @@ class Board:
         stats, text = self.stats(name, sight, place), Text(self.one_line(name), "dim")
         return joined(["*", self.card_in_zone(card) + f": {stats}.", text], " ")
 
-    def figures(self, held: Data, skip: Collection[str] = ()) -> Iterator[str]:
-        """The variables and values that have something to say."""
-        for name, value in (*held["variables"].items(), *held["values"].items()):
-            variable = self.symbols.variables.get(name)
-            is_kernels = variable is not None and variable.layer == 0
-            if name not in skip and (value or (type(value) is int and not is_kernels)):
-                yield spoken(name) if value is True else f"{spoken(name)} {written(value)}"
-
     def effects(self, sight: Sight) -> list[Row]:
-        named = [
-            (each["card"] or "a rule")
-            + (f" for {sight.title(each['seat'])}" if each["seat"] else "")
-            for each in sight.view["effects"]
-        ]
-        return [Row(joined(dict.fromkeys(named)), "In effect: ")] if named else []
+        named = prose.effects(sight)
+        return [Row(joined(named), "In effect: ")] if named else []
 
     def listing(self, cards: Sequence[Data], most: int | None = None) -> Text:
         """Cards in order, with each run of equal ones counted."""
@@ -125,10 +113,7 @@ class Board:
         )
 
     def card_in_zone(self, card: Data) -> Text:
-        notes = [
-            spoken(name) if value is True else f"{spoken(name)} {written(value)}"
-            for name, value in card.get("counters", {}).items()
-        ]
+        notes = [prose.figure(name, value) for name, value in card.get("counters", {}).items()]
         notes += [f"{card['controller']}'s"] if card.get("controller") else []
         return self.name(card["name"]) + (f" ({', '.join(notes)})" if notes else "")
 
@@ -145,19 +130,13 @@ class Board:
             value = printed.fields[name]
             if sight and type(value) is int:
                 value = sight.value(name, card, otherwise=value, place=place)
-            shown.append(spoken(name) if value is True else f"{spoken(name)} {written(value)}")
+            shown.append(prose.figure(name, value))
         return ", ".join([printed.kind.name, *shown])
 
     def offered_by(self, sight: Sight, label: str) -> str:
         """The text of a card in play that adds choices with this label, if there is one."""
-        for held in (sight.mine, sight.view, *sight.view["seats"].values()):
-            zones = held["zones"].items()
-            in_play = [cards for name, cards in zones if self.game.program.zone_specs[name].in_play]
-            for name in (card["name"] for cards in in_play for card in cards if card["faceup"]):
-                for line in self.symbols.cards[name].lines:
-                    if any(arm.label.text == label for arm in getattr(line.node, "arms", ())):
-                        return f"{name}: {self.one_line(name)}"
-        return ""
+        name = prose.offering_card(self.game, sight, label)
+        return f"{name}: {self.one_line(name)}" if name else ""
 
     def card(self, sight: Sight | None, card: str) -> list[Row]:
         """Everything that is printed on a card."""
@@ -187,23 +166,6 @@ class Board:
 
     def result(self, sight: Sight, scores: dict[str, int]) -> list[Row]:
         """How things stood at the end."""
-        winners = sight.view["winners"]
-        if all(score == (seat in winners) for seat, score in scores.items()):
+        if not prose.scores_matter(scores, sight.view["winners"]):
             return []
         return [Row(joined(f"{sight.title(seat)} {n}" for seat, n in scores.items()), "Scores: ")]
-
-
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def written(value: Any) -> str:
-    if isinstance(value, list):
-        return " and ".join(map(written, value)) or "none"
-    return (
-        "unseen" if value is None else spoken(str(value).lower() if value is False else str(value))
-    )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

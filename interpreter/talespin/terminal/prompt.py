@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from talespin import bots, explain
+from talespin import explain
 from talespin.bots.roster import DEFAULT_OPPONENT
 from talespin.errors import SetupError, did_you_mean
+from talespin.presentation import hints
+from talespin.presentation.prose import counted, spoken
+from talespin.presentation.sight import Sight
 from talespin.saves import Session
 from talespin.terminal import spelling
-from talespin.terminal.board import counted, spoken
 from talespin.terminal.screen import Row
-from talespin.terminal.sight import Sight
 from talespin.terminal.watcher import Watcher, log_row, shortened
 
 _LOG_LINES = 30
@@ -174,11 +175,8 @@ class Prompt:
                 self.screen.show([Row(Text.assemble(reason.text, (where, "dim")), "  " * depth)])
 
     def _hint(self, _: str) -> None:
-        """A bot of its own, so that asking changes nothing and asking twice gets one answer."""
         session = self.session
-        seed = session.seed + len(session.steps)
-        bot = bots.make_bot(DEFAULT_OPPONENT, session.game, self.sight.seat, seed)
-        choice = bot.choose(bots.Situation(session.state))
+        choice = hints.hint(session.game, session.state, session.seed + len(session.steps))
         number = [each["text"] for each in self.sight.choices].index(choice) + 1
         self.screen.say(f"The {DEFAULT_OPPONENT} bot would choose {number}: {choice}")
 

@@ -10,49 +10,22 @@ from typing import Any
 from rich.text import Text
 
 from talespin.loading import Game
-from talespin.terminal import primer
-from talespin.terminal.board import Board, Section, counted
+from talespin.presentation import primer, ring
+from talespin.presentation.prose import counted
+from talespin.presentation.sight import Data, Sight
+from talespin.terminal.board import Board, Section
 from talespin.terminal.screen import Row, joined
-from talespin.terminal.sight import Data, Sight
 
-_STATS = ("range", "pilot", "shipping")
-_ZONES = ("deck", "discards", "ring", "table", "character", "chain", "hold", "hand")
-_FIELDS = (*_STATS, "side", "maneuver", "damage", "draws", "lucky", "number", "receiving")
-_FIGHT = ("attacker", "defender", "attacks", "blocks", "extra_damage")
 _COLOURS = {"blue": "bright_blue", "red": "bright_red"}
-_AS_MANEUVER = ("maneuver", "block", "bounty")
-_GLOSSES = {
-    "done": "go on to the die roll",
-    "defend": "draw your PILOT cards and block",
-    "concede": "the attacker wins",
-    "force": "the defender discards a card",
-    "uncover": "reopen the Location covered last",
-}
-
-
-def fits(game: Game) -> bool:
-    """Whether the ruleset has all that this board draws."""
-    symbols = game.symbols
-    return (
-        all(name in symbols.zones for name in _ZONES)
-        and all(name in symbols.fields for name in _FIELDS)
-        and all(name in symbols.variables for name in ("position", *_FIGHT))
-        and "cargo_goal" in symbols.options
-    )
 
 
 class RingBoard(Board):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        # What an overlay or a plugin adds is drawn plainly; the rest has a place or needs none.
-        home = self.symbols.zones["ring"].layer, self.symbols.zones.get("covers")
-        layers = {0, home[0], home[1].layer if home[1] else 0}
-        self._placed = {*_ZONES, *_STATS, "covers", "stack", "first_covered"}
-        self._placed |= {each.name for each in self.symbols.variables if each.layer in layers}
-        self._placed -= {"turns_to_miss", "eliminated"}
+        self._placed = ring.placed(game)
 
     def primer(self) -> list[str]:
-        return primer.paragraphs(self.game)
+        return primer.paragraphs(self.game, packed=", shown in [brackets]")
 
     def field(self, card: str, name: str) -> Any:
         return self.symbols.cards[card].fields.get(name)
@@ -90,18 +63,8 @@ class RingBoard(Board):
         found.append(Section.whole("stack", self._stack(sight), turn))
         return found
 
-    def _covers(self, sight: Sight) -> set[int]:
-        """The numbers of the covered Locations."""
-        if not sight.view["zones"].get("covers"):
-            return set()
-        return {number for number in range(1, 13) if sight.value("covered", number)}
-
-    def _receiving(self, sight: Sight, place: str) -> int:
-        printed = self.field(place, "receiving")
-        return int(sight.value("receiving", place, sight.seat, otherwise=printed))
-
     def _ring(self, sight: Sight) -> list[Row]:
-        covers, cells = self._covers(sight), []
+        covers, cells = ring.covered(sight), []
         for card in sight.view["zones"]["ring"]:
             if not (place := card["name"]):
                 continue
@@ -116,7 +79,7 @@ class RingBoard(Board):
             bonus = "+" if self.text(place) else " "
             style = "dim" if number in covers else "bold" if sight.seat in here else ""
             cell = Text.assemble(
-                (f"{number:>2} [{self._receiving(sight, place)}]{bonus} {place}", style)
+                (f"{number:>2} [{ring.receiving(self.game, sight, place)}]{bonus} {place}", style)
             )
             marks = [Text("X", "bold red")] * (number in covers)
             cells.append(joined([cell, *marks, Text(" ".join(tokens), "bold yellow")], " "))
@@ -141,7 +104,7 @@ class RingBoard(Board):
         title = Text.assemble(self.name(character), f" ({who})", style="bold")
         head: list[Text | str] = [title]
         if seat in self.game.players:
-            head += [f"{name.upper()} {held['values'].get(name, 0)}" for name in _STATS]
+            head += [f"{name.upper()} {held['values'].get(name, 0)}" for name in ring.STATS]
             head.append(f"{len(zones['hand'])} in hand")
         rows = [Row(joined(head, "  "))]
         if zones["chain"]:
@@ -218,7 +181,9 @@ class RingBoard(Board):
         offered = {choice.get("card") for choice in sight.choices}
         if not fight.get("victor") and (rest := [card for card in hand if card not in offered]):
             zone = f"{sight.seat}.hand"
-            cards = [f"{card} {self._strength(sight, card, sight.seat, zone)}" for card in rest]
+            cards = [
+                f"{card} {ring.strength(self.game, sight, card, sight.seat, zone)}" for card in rest
+            ]
             rows.append(Row(joined(cards), "Also in hand: " if rest != hand else "Your hand: "))
         return rows
 
@@ -239,7 +204,7 @@ class RingBoard(Board):
 
     def _pluses(self, card: str) -> list[str]:
         adds = "Passenger" in self.symbols.cards[card].kind.lineage
-        stats = [(name.upper(), self.field(card, name)) for name in _STATS]
+        stats = [(name.upper(), self.field(card, name)) for name in ring.STATS]
         return [f"{n:+} {name}" if adds else f"{name} {n}" for name, n in stats if n]
 
     def _summary(self, card: str) -> str:
@@ -247,16 +212,13 @@ class RingBoard(Board):
         stats = ", ".join([*self._pluses(card), *(self.field(card, "keywords") or ())])
         return " ".join(filter(None, [stats and f"{stats}.", self.one_line(card)]))
 
-    def _strength(self, sight: Sight | None, card: str, seat: str, zone: str) -> int:
-        printed = int(self.field(card, "maneuver"))
-        if sight is None:
-            return printed
-        return int(sight.value("strength", card, seat, otherwise=printed, place=zone))
-
     def _maneuver(
         self, sight: Sight | None, card: str, seat: str, zone: str, brief: bool = False
     ) -> str:
-        printed, strength = self.field(card, "maneuver"), self._strength(sight, card, seat, zone)
+        printed, strength = (
+            self.field(card, "maneuver"),
+            ring.strength(self.game, sight, card, seat, zone),
+        )
         if self.field(card, "lucky"):
             called = " Lucky Shot"
         elif strength != printed:
@@ -291,10 +253,8 @@ class RingBoard(Board):
 
     def choice(self, sight: Sight, choice: Data, drawn: Collection[str]) -> tuple[str, str]:
         label, subject, card = choice["label"], choice["subject"], choice.get("card")
-        if label == "done" and sight.mine["variables"].get("won_dogfight") is False:
-            return f"{_GLOSSES[label]}, with no dogfight won", ""
         if subject is None:
-            return _GLOSSES.get(label, ""), self.offered_by(sight, label)
+            return ring.gloss(sight, label), self.offered_by(sight, label)
         if "place" not in choice:
             if subject not in sight.view["seats"]:
                 return "", ""
@@ -311,13 +271,13 @@ class RingBoard(Board):
             return self._destination(sight, card), self.one_line(card)
         in_hand, named = zone == f"{sight.seat}.hand", [card] * (subject != card)
         maneuver = self._maneuver(sight, card, sight.seat, zone).strip()
-        if label in _AS_MANEUVER:
+        if label in ring.AS_MANEUVER:
             return ", ".join([*named, maneuver]), ""
         if kind in ("hold", "chain"):
             return ", ".join([*named, self._kind(card), f"in {whose} {kind}"]), self._summary(card)
         if label == "pack":
-            stays = self.symbols.cards[card].kind.name in ("Cargo", "Artifact")
-            strength = self._strength(sight, card, sight.seat, zone)
+            stays = not ring.is_bluff(self.game, card)
+            strength = ring.strength(self.game, sight, card, sight.seat, zone)
             return f"{self._kind(card) if stays else 'a bluff'}, maneuver {strength}", ""
         known = in_hand and ("hand" in drawn or label != "play")
         facts = [*named, self._kind(card), *[maneuver] * (label != "play")]
@@ -328,9 +288,9 @@ class RingBoard(Board):
         return super().aliases(sight, choice) + [number] * (zone == "ring")
 
     def _destination(self, sight: Sight, place: str) -> str:
-        number, receiving = self.field(place, "number"), self._receiving(sight, place)
+        number, receiving = self.field(place, "number"), ring.receiving(self.game, sight, place)
         facts = f"at {number}, RECEIVING {receiving}"
-        if number in self._covers(sight):
+        if number in ring.covered(sight):
             return f"{facts}: covered"
         too_high = sight.mine["values"].get("shipping", 0) < receiving
         return f"{facts}: above your SHIPPING" if too_high else facts

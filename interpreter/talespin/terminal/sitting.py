@@ -6,15 +6,15 @@ import shlex
 
 from talespin import bots
 from talespin.errors import ScriptError
-from talespin.kernel.narration import listing
 from talespin.loading.in_force import in_force
 from talespin.loading.tables import HUMAN
+from talespin.presentation import prose, ring
+from talespin.presentation.sight import Sight
 from talespin.saves import Session
 from talespin.terminal import ring_board
 from talespin.terminal.board import Board
 from talespin.terminal.prompt import Prompt, Quit, Undo
 from talespin.terminal.screen import Row, Screen
-from talespin.terminal.sight import Sight
 from talespin.terminal.watcher import Watcher
 
 _RECAP_LINES = 10
@@ -25,7 +25,7 @@ class Sitting:
         """Raises `SetupError` for a seat that names no bot."""
         self.session, self.screen = session, screen
         game, seats = session.game, session.seats
-        self.board = ring_board.RingBoard(game) if ring_board.fits(game) else Board(game)
+        self.board = ring_board.RingBoard(game) if ring.fits(game) else Board(game)
         with session.table.blame():
             self.bots = {
                 seat: bots.make_bot(name, game, seat, session.seed)
@@ -157,11 +157,7 @@ class Sitting:
         state, game = self.session.state, self.session.game
         sight = Sight(state, (self.watcher and self.watcher.seat) or game.seats[0])
         winners, ending = sight.view["winners"], sight.view["ending"]
-        outcome = "The game is drawn"
-        if winners:
-            outcome = listing([sight.label(seat) for seat in winners])
-            outcome += " wins" if len(winners) == 1 else " win"
-        outcome += f": {ending}." if ending else "."
+        outcome = prose.outcome([sight.label(seat) for seat in winners], ending)
         if len(self.humans) == 1 and winners:
             outcome = f"You {'win!' if sight.seat in winners else 'lose.'} {outcome}"
         self.screen.heading("Game over")

@@ -9,9 +9,10 @@ from rich.text import Text
 from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
 from talespin.loading import files
-from talespin.terminal.board import Board, spoken
+from talespin.presentation import prose
+from talespin.presentation.sight import Sight
+from talespin.terminal.board import Board
 from talespin.terminal.screen import Row, Screen
-from talespin.terminal.sight import Sight
 
 _WIDEST_CHOICE = 36  # beyond this, a choice does not push the others' remarks to the right
 
@@ -72,11 +73,7 @@ class Watcher:
         """Ask the seat's question, with its numbered choices."""
         decision, board = sight.view["decision"], self.board
         prompt, cause = decision["prompt"], decision["cause"]
-        if (window := sight.window) and (doc := board.symbols.windows[window].doc):
-            # The kernel's question can only name the window, and its script says what that means.
-            prompt = prompt.replace(f"{spoken(window)}: respond", f"{doc} Respond")
-        is_may = [choice["text"] for choice in sight.choices] == ["yes", "no"]
-        question = prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may else "Choose one.")
+        question, is_may = prose.question(board.game, sight), prose.is_may(sight)
         self.screen.gap()
         if cause and (is_may or not prompt) and board.text(cause):
             self.screen.show([Row(Text.assemble(board.name(cause), ": ", board.one_line(cause)))])

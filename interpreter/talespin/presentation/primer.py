@@ -5,12 +5,13 @@ from __future__ import annotations
 from talespin.loading import Game
 
 
-def paragraphs(game: Game) -> list[str]:
+def paragraphs(game: Game, packed: str = "") -> list[str]:
+    """`packed` says how the board shows packed cargo."""
     goal, maneuvers = game.options["cargo_goal"], game.options.get("maneuvers", 3)
     found = [
         f"Get {goal} cargo into your hold. Each turn you draw, play cards, and roll to fly round "
-        "the ring. Where your SHIPPING meets a Location's RECEIVING, you pack any card face down, "
-        "shown in [brackets]. If it is opened and is not Cargo or an Artifact, it is lost. Your "
+        "the ring. Where your SHIPPING meets a Location's RECEIVING, you pack any card face down"
+        f"{packed}. If it is opened and is not Cargo or an Artifact, it is lost. Your "
         "last must be a real Cargo card."
     ]
     if "covers" in game.symbols.zones:
