@@ -1,0 +1,70 @@
+"""The workbench's routes. A script arrives as text, and nothing that it names is ever opened."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from talespin.errors import SetupError
+from talespin.web import workbench_drafts as drafts
+from talespin.web.http import Refusal, body, field, page, reply
+from talespin.web.workbench_measuring import Measurer
+
+if TYPE_CHECKING:
+    from talespin.web.lobby import Lobby
+
+Data = dict[str, Any]
+
+MOST_GAMES = 10_000
+
+
+def routes(lobby: Lobby) -> list[BaseRoute]:
+    offer, measurer = lobby.offer, Measurer()
+
+    def draft(data: Data) -> tuple[str, str]:
+        return field(data, "ruleset", str, offer.game.name), drafts.tidy(field(data, "script", str))
+
+    def menu(request: Request) -> Response:
+        return reply({"rulesets": list(offer.rulesets), "ruleset": offer.game.name})
+
+    def check(data: Data) -> Data:
+        ruleset, script = draft(data)
+        return drafts.examine(offer.load(ruleset), script)
+
+    def play(data: Data) -> Data:
+        ruleset, script = draft(data)
+        card = field(data, "card", str, "")
+        try:
+            return {"link": lobby.open_with_script(script, [card] if card else [], ruleset)}
+        except SetupError as error:  # some kinds of card are never in a hand
+            if not card:
+                raise
+            return {"link": lobby.open_with_script(script, [], ruleset), "note": str(error)}
+
+    def measure(data: Data) -> Data:
+        ruleset, script = draft(data)
+        games = field(data, "games", int)
+        if not 1 <= games <= MOST_GAMES:
+            raise Refusal(400, f"The workbench measures from 1 to {MOST_GAMES:,} games.")
+        return measurer.start(offer.setup(ruleset), script, games)
+
+    def posted(path: str, answer: Callable[[Data], Data]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            return reply(await run_in_threadpool(answer, await body(request)))
+
+        return Route(path, endpoint, methods=["POST"])
+
+    return [
+        Route("/", lambda request: page("workbench.html")),
+        Route("/menu", menu),
+        Route("/measurement", lambda request: reply(measurer.news())),
+        posted("/check", check),
+        posted("/play", play),
+        posted("/measure", measure),
+        posted("/stop", lambda data: measurer.stop()),
+    ]

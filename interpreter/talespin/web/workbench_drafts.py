@@ -1,0 +1,96 @@
+"""What the workbench shows of a script: its faults, and the cards that it adds or changes."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from talespin import limits, text
+from talespin.errors import Diagnostic, ScriptError, SetupError, Source
+from talespin.language import nodes, parser
+from talespin.loading import Game
+from talespin.printing.faces import faces
+from talespin.web.offer import COMPILING, SCRIPT_NAME, with_script
+
+STARTERS = {
+    "Passenger": """card "Wing Walker" is Passenger:
+  copies = 2, maneuver = 7, damage = 1
+  side = blue, pilot = 1
+  flavour = "She finds the seats too confining."
+  roll 5..6: draw 1
+""",
+    "Action": """card "Tailwind" is Action:
+  copies = 2, maneuver = 5
+  cost: discard 1
+  play:
+    fly 3
+    ship
+""",
+    "Pilot": """card "The Crimson Kite" is Pilot:
+  maneuver = 10, damage = 1
+  side = red, pilot = 3
+  reward: draw 2
+""",
+    "Artifact": """card "Lucky Compass" is Artifact:
+  maneuver = 6
+  after pack if who == you: draw 1
+""",
+    "Cargo": """card "Crate of Teacups" is Cargo:
+  copies = 2, maneuver = 4, draws = 1
+  flavour = "Land gently."
+""",
+}
+
+
+def tidy(script: str) -> str:
+    """The text as it would be read from a file."""
+    if len(script) > limits.TEXT_LENGTH:
+        raise SetupError(f"the script is past the limit of {limits.TEXT_LENGTH:,} characters")
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", script.lstrip("\ufeff")))
+
+
+def examine(base: Game, script: str) -> dict[str, Any]:
+    """`cards` is None if the script does not compile."""
+    starters = {kind: each for kind, each in STARTERS.items() if kind in base.symbols.kinds.names()}
+    try:
+        game = with_script(base, script)
+        if faults := text.check_phrases(game):
+            raise ScriptError(*faults)
+    except ScriptError as error:
+        return {"faults": _faults(error.diagnostics), "cards": None, "starters": starters}
+    designs, cards, warnings = faces(game), [], list(game.warnings)
+    for name, line in cards_in(script).items():
+        if name in designs:
+            words = text.card_text(game, name)
+            cards.append({"line": line, "face": {**designs[name], "image": False}, "text": words})
+            image = game.symbols.cards[name].given.get("image")
+            if image and image.source.path == SCRIPT_NAME:
+                advice = "the workbench opens no files; the image will show in `talespin print`"
+                warnings.append(image.warning(advice))
+    return {"faults": _faults(warnings), "cards": cards, "starters": starters}
+
+
+def cards_in(script: str) -> dict[str, int]:
+    """The line on which each is defined or amended."""
+    with COMPILING:
+        declarations = parser.parse(Source(SCRIPT_NAME, script)).declarations
+    found = (x.definition if isinstance(x, nodes.Amendment) else x for x in declarations)
+    return {each.name.text: each.position.line for each in found if isinstance(each, nodes.Card)}
+
+
+def _faults(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
+    """A script can cause an error in another file, but that file's warnings are not its own."""
+    return [
+        {
+            "file": None if each.path == SCRIPT_NAME else Path(each.path).name,
+            "line": each.line,
+            "column": each.column,
+            "severity": each.severity,
+            "message": "\n".join([each.message, *each.notes]),
+        }
+        for each in diagnostics
+        if each.path == SCRIPT_NAME or each.severity == "error"
+    ]
