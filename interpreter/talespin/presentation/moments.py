@@ -22,9 +22,10 @@ class _Filmed(State):
 
     def __init__(self, state: State, seats: Iterable[str], most: int) -> None:
         self._logs, self._most = state.logs, most
-        self.taken: dict[str, list[State]] = {seat: [] for seat in seats}
+        self.taken: dict[str, list[State]] = {}
         for name in State.__slots__:
             setattr(self, name, getattr(state, name))
+        self.taken = {seat: [] for seat in seats}
 
     @property
     def logs(self) -> tuple[Log, ...]:

@@ -1,0 +1,143 @@
+"""The routes. Under `/host/KEY/` games are made, and under `/seat/KEY/` one seat plays."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Collection
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from talespin.errors import TalespinError
+from talespin.printing.pictures import picture
+from talespin.web import workbench, workbench_fonts
+from talespin.web.guard import Guard
+from talespin.web.http import STATIC, Refusal, body, field, page, reply
+from talespin.web.lobby import Lobby
+from talespin.web.room import Room
+
+WAIT_SECONDS = 25.0  # that a request for news is held open
+
+
+def build(lobby: Lobby, names: Collection[str] = (), address: str | None = None) -> Starlette:
+    """`names` are the server's host names, and `address` is where friends can reach it."""
+    host_only = [Middleware(_HostOnly, key=lobby.shelf.host_key)]
+    return Starlette(
+        routes=[
+            Mount("/static", StaticFiles(directory=STATIC)),
+            workbench_fonts.ROUTE,
+            Mount("/host/{key}", routes=_host_routes(lobby, address), middleware=host_only),
+            Mount("/seat/{key}", routes=_seat_routes(lobby)),
+        ],
+        middleware=[Middleware(Guard, names=names)],
+        exception_handlers=dict.fromkeys([Refusal, TalespinError, HTTPException], _refuse),
+    )
+
+
+class _HostOnly:
+    def __init__(self, app: ASGIApp, key: str) -> None:
+        self.app, self.key = app, key.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        given = scope["path_params"]["key"].encode(errors="replace")
+        if not secrets.compare_digest(given, self.key):
+            raise HTTPException(404)
+        await self.app(scope, receive, send)
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        if error.status_code == 404 and "text/html" in request.headers.get("accept", ""):
+            return page("lost.html", 404)
+        return reply({"error": error.detail}, error.status_code)
+    return reply({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
+
+
+def _host_routes(lobby: Lobby, address: str | None) -> list[BaseRoute]:
+    def menu(request: Request) -> Response:
+        shelf = {"games": lobby.games(), "unreadable": lobby.shelf.unreadable}
+        return reply({**lobby.offer.menu(), **shelf, "address": address})
+
+    async def preview(request: Request) -> Response:
+        return reply(await run_in_threadpool(lobby.offer.preview, await body(request)))
+
+    async def create(request: Request) -> Response:
+        table, game = await run_in_threadpool(lobby.offer.wished, await body(request))
+        return reply(lobby.describe(await run_in_threadpool(lobby.open, table, game)))
+
+    async def delete(request: Request) -> Response:
+        await run_in_threadpool(lobby.delete, field(await body(request), "name", str))
+        return reply({})
+
+    return [
+        Route("/", lambda request: page("start.html")),
+        Route("/menu", menu),
+        Route("/preview", preview, methods=["POST"]),
+        Route("/create", create, methods=["POST"]),
+        Route("/delete", delete, methods=["POST"]),
+        Mount("/workbench", routes=workbench.routes(lobby)),
+    ]
+
+
+def _seat_routes(lobby: Lobby) -> list[BaseRoute]:
+    async def seated(request: Request) -> tuple[Room, str]:
+        key = request.path_params["key"]
+        return lobby.seated(key) or await run_in_threadpool(lobby.seat, key)
+
+    async def table(request: Request) -> Response:
+        if not lobby.knows(request.path_params["key"]):
+            raise HTTPException(404)
+        return page("table.html")
+
+    async def about(request: Request) -> Response:
+        room, _ = await seated(request)
+        return reply(await run_in_threadpool(lambda: room.about))
+
+    async def news(request: Request) -> Response:
+        room, seat = await seated(request)
+        found = await room.feeds[seat].wait(request.query_params.get("after", ""), WAIT_SECONDS)
+        return Response(found or "{}", media_type="application/json")
+
+    def image(request: Request) -> Response:
+        """Only the host's own cards can name a file: a save or a workbench script cannot."""
+        room, _ = lobby.seat(request.path_params["key"])
+        name, offer = request.query_params.get("card", ""), lobby.offer
+        game = offer.load(offer.game.name)
+        if not (name in room.game.symbols.cards and name in game.symbols.cards):
+            raise HTTPException(404)
+        try:
+            content = game.symbols.cards[name].fields["image"] and picture(
+                game, name, offer.table.setup
+            )
+        except TalespinError:
+            content = b""
+        if not content:
+            raise HTTPException(404)
+        return Response(content, media_type="image/png" if content[1:4] == b"PNG" else "image/jpeg")
+
+    def asking(name: str, *fields: str) -> Route:
+        async def ask(request: Request) -> Response:
+            room, seat = await seated(request)
+            data = await body(request)
+            given = [field(data, each, str) for each in ("seen", *fields)]
+            return reply({name: await run_in_threadpool(getattr(room, name), seat, *given)})
+
+        return Route(f"/{name}", ask, methods=["POST"])
+
+    return [
+        Route("/", table),
+        Route("/about", about),
+        Route("/news", news),
+        Route("/image", image),
+        asking("choose", "choice"),
+        asking("undo"),
+        asking("hint"),
+        asking("why", "card"),
+    ]

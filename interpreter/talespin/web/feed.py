@@ -1,0 +1,100 @@
+"""The scenes that one seat has been shown, and the requests that are waiting for its next."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import hashlib
+import json
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from talespin.presentation.sight import Data
+
+_KEPT = 150  # a page that falls further behind jumps to the present
+
+
+class _Shown(NamedTuple):
+    id: str
+    lines: int
+    text: str
+
+
+class Feed:
+    """A scene's `id` is a digest of the scene, so it tells nothing more and outlives a restart."""
+
+    def __init__(self) -> None:
+        self.scene: Data = {}
+        self._log: Sequence[str] = ()
+        self._shown: deque[_Shown] = deque(maxlen=_KEPT)
+        self._wakers: set[Callable[[], object]] = set()
+        self._closed = False
+        self._lock = threading.Lock()
+
+    @property
+    def id(self) -> str:
+        with self._lock:
+            return self._shown[-1].id
+
+    def publish(
+        self,
+        scenes: Sequence[Data],
+        log: Sequence[str] | None = None,
+        notices: Sequence[str] = (),
+        afresh: bool = False,
+    ) -> None:
+        """`afresh` is for when the game has stepped back, and the earlier scenes are void."""
+        shown = [_shown(scene, notices if scene is scenes[-1] else ()) for scene in scenes]
+        with self._lock:
+            if afresh:
+                self._shown.clear()
+            for each in shown:
+                if not self._shown or each.id != self._shown[-1].id:
+                    self._shown.append(each)
+            self.scene, self._log = scenes[-1], self._log if log is None else log
+        self._wake()
+
+    def since(self, after: str) -> str | None:
+        """As JSON, what follows the scene with this id, or else the latest. None if nothing."""
+        with self._lock:
+            shown, log = list(self._shown), self._log
+        seen = max((n for n, each in enumerate(shown) if each.id == after), default=None)
+        if seen == len(shown) - 1:
+            return None
+        start, fresh = (0, shown[-1:]) if seen is None else (shown[seen].lines, shown[seen + 1 :])
+        scenes = ",".join(each.text for each in fresh)
+        return f'{{"log_from":{start},"log":{json.dumps(log[start:])},"scenes":[{scenes}]}}'
+
+    async def wait(self, after: str, seconds: float) -> str | None:
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            with contextlib.suppress(RuntimeError):  # the server has stopped
+                loop.call_soon_threadsafe(changed.set)
+
+        self._wakers.add(wake)
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    while self.id == after and not self._closed:
+                        await changed.wait()
+                        changed.clear()
+        finally:
+            self._wakers.discard(wake)
+        return self.since(after)
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake()
+
+    def _wake(self) -> None:
+        for wake in self._wakers.copy():
+            wake()
+
+
+def _shown(scene: Data, notices: Sequence[str]) -> _Shown:
+    digest = hashlib.sha256(json.dumps(scene).encode()).hexdigest()[:20]
+    text = json.dumps({**scene, "id": digest, "notices": notices}, separators=(",", ":"))
+    return _Shown(digest, scene["lines"], text)

@@ -1,0 +1,66 @@
+"""Keeps other web sites from using a visitor's browser to reach the server."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from talespin import limits
+from talespin.web.http import Refusal, reply, too_large
+
+_PRIVATE = ("/host/", "/seat/")
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' data: blob:; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "referrer-policy": "same-origin",  # a page's address is its key
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+}
+
+
+class Guard:
+    """`names` are the server's own. A site can point its name at us, but cannot own our address."""
+
+    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+        self.app = app
+        self.names = {"localhost", *(name.lower() for name in names)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = "no-store" if scope["path"].startswith(_PRIVATE) else "no-cache"
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("cache-control", caching)
+            await send(message)
+
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        app = reply({"error": str(refusal)}, refusal.status) if refusal else self.app
+        await app(scope, receive, send_guarded)
+
+    def _refusal(self, scope: Scope) -> Refusal | None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        if not self._is_ours(host):
+            return Refusal(400, "This server does not go by that name. Use the link it printed.")
+        if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            return Refusal(403, "Requests from other sites are refused.")
+        if scope["method"] in ("GET", "HEAD"):
+            return None
+        if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
+            return Refusal(415, "The request must be sent as application/json.")
+        length = headers.get("content-length", "")
+        return too_large() if length.isdecimal() and int(length) > limits.REQUEST_BYTES else None
+
+    def _is_ours(self, host: str) -> bool:
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            return name in self.names or bool(ipaddress.ip_address(name))
+        except ValueError:
+            return False

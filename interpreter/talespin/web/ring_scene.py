@@ -1,0 +1,111 @@
+"""The part of a scene that is TaleSpin's own: the ring, the holds, the dogfight, and advice."""
+
+from __future__ import annotations
+
+import itertools
+
+from talespin.loading import Game
+from talespin.presentation import ring
+from talespin.presentation.sight import Data, Sight
+
+_CAPTIONS = {"done": "Roll the die", "uncover": "Lift a cover", "force": "Force a discard"}
+_TIPS = {
+    "pick": "RANGE is how far you can attack, PILOT the cards you draw to fight, and SHIPPING "
+    "where you can pack.",
+    "fly": "You can pack where your SHIPPING is at least the number on the crate.",
+    "pack": "Any card will do, but a bluff is lost if it is opened.",
+    "block": "A block must be at least as strong as the attack.",
+    "maneuver": "The defender must match it. Its icons count if you win.",
+    "open": "An opened bluff is lost. Real cargo stays, and can then be wrecked.",
+}
+
+
+def add(game: Game, sight: Sight, scene: Data) -> None:
+    view = sight.view
+    scene["ring"] = _places(game, sight)
+    scene["die"] = view["variables"].get("die") or None
+    scene["goal"] = game.options["cargo_goal"]
+    scene["fight"] = _fight(game, sight) if view["variables"]["defender"] else None
+    for seat in scene["seats"]:
+        name, held = seat["name"], view["seats"][seat["name"]]
+        seat["plays"] = name in game.players
+        seat["position"] = held["variables"]["position"] if view["turn_number"] else None
+        seat["stats"] = {stat: held["values"].get(stat, 0) for stat in ring.STATS}
+        seat["cargo"] = sight.value("cargo_aboard", name, otherwise=len(held["zones"]["hold"]))
+        seat["cleared"] = held["variables"].get("won_dogfight")
+    if decision := scene["decision"]:
+        decision["tip"] = _tip(game, sight)
+        for choice in decision["choices"]:
+            _annotate(game, sight, choice)
+
+
+def _places(game: Game, sight: Sight) -> list[Data]:
+    covered, places = ring.covered(sight), []
+    covers = {
+        sight.value("cover_place", nth): card["name"]
+        for nth, card in enumerate(sight.view["zones"].get("covers", ()), 1)
+    }
+    for index, card in enumerate(sight.view["zones"]["ring"]):
+        if name := card["name"]:
+            number = game.symbols.cards[name].fields["number"]
+            places.append(
+                {
+                    "index": index,
+                    "name": name,
+                    "number": number,
+                    "receiving": ring.receiving(game, sight, name),
+                    "covered": number in covered,
+                    "cover": covers.get(name),
+                }
+            )
+    return places
+
+
+def _fight(game: Game, sight: Sight) -> Data:
+    fight = sight.view["variables"]
+
+    def played(card: str | None, seat: str) -> Data | None:
+        """None where nothing has been played yet, and no name for a dodge."""
+        if not card:
+            return {} if card is None else None
+        return {"name": card, "strength": ring.strength(game, sight, card, seat, "table")}
+
+    pairs = itertools.zip_longest(fight["attacks"], fight["blocks"], fillvalue="")
+    return {
+        **{key: fight.get(key) for key in ("attacker", "defender", "victor", "extra_damage")},
+        "length": game.options.get("maneuvers", 3),
+        "rounds": [[played(a, fight["attacker"]), played(b, fight["defender"])] for a, b in pairs],
+    }
+
+
+def _annotate(game: Game, sight: Sight, choice: Data) -> None:
+    label, card = choice["label"], choice.get("card")
+    if choice["subject"] is None:
+        choice["caption"] = _CAPTIONS.get(label, choice["caption"])
+        gloss = ring.gloss(sight, label).removeprefix("go on to the die roll").lstrip(", ")
+        choice["note"] = choice["note"] or gloss
+    elif card and label in ring.AS_MANEUVER:
+        zone = choice["place"].rpartition(".")[0]
+        strength = ring.strength(game, sight, card, sight.seat, zone)
+        choice["verb"] = f"{'Attack' if label == 'maneuver' else choice['verb']} {strength}"
+    elif card and label == "pack" and ring.is_bluff(game, card):
+        choice["verb"] = "Pack a bluff"
+
+
+def _tip(game: Game, sight: Sight) -> str:
+    """A line for someone who has not read the rules."""
+    labels = [choice["label"] for choice in sight.choices]
+    won = sight.mine["variables"].get("won_dogfight")
+    if won is not None and "done" in labels:
+        if won:
+            return "You have beaten Khan, so you may pack this turn if the die lets you."
+        if "attack" in labels:
+            return "Passengers add to your stats. To pack this turn, beat Khan before you roll."
+    if won is not None and "maneuver" in labels:
+        count = game.options.get("maneuvers", 3)
+        return f"Khan will turn up {count} cards, and only the strongest on each side counts."
+    if "uncover" in labels:
+        return "Open or wreck a cargo in Khan's hold, or lift the newest cover."
+    if "done" in labels:
+        return "Passengers add to your stats. The die says what your crew does next."
+    return next((_TIPS[label] for label in labels if label in _TIPS), "")

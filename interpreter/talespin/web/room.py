@@ -1,0 +1,220 @@
+"""One game on the server: it takes people's choices, runs the bots, and shows each seat its own.
+
+Being asked in a window is a secret. So while one seat is asked, the others are sent nothing, and
+once it has passed they are sent just what they would have been had it not been asked.
+"""
+
+from __future__ import annotations
+
+import functools
+import logging
+import threading
+from collections.abc import Callable, Sequence
+
+from talespin import bots, explain
+from talespin.errors import IllegalChoice, ScriptError, TalespinError
+from talespin.kernel.state import State
+from talespin.loading.tables import HUMAN
+from talespin.presentation import hints
+from talespin.presentation.moments import moments
+from talespin.presentation.sight import Data, Sight
+from talespin.saves import Session
+from talespin.web import scene
+from talespin.web.feed import Feed
+from talespin.web.http import Refusal
+
+_MOST_MOMENTS = 60  # shown one by one between two decisions
+_STALE = "The game has moved on, so that was not taken."
+_FAULT_AMONG_FRIENDS = "A card or a rule has failed. The host's start page says which."
+
+
+class Room:
+    def __init__(self, session: Session, changed: Callable[[Room], None]) -> None:
+        """`changed` is called after each step. The bots wait for `set_going`."""
+        self.session, self.game, self._changed = session, session.game, changed
+        seats = session.seats
+        self.feeds = {seat: Feed() for seat, who in seats.items() if who == HUMAN}
+        self.trouble: list[str] = []  # for the host, since it may name files and unseen cards
+        self._bots = {
+            seat: bots.make_bot(who, self.game, seat, session.seed)
+            for seat, who in seats.items()
+            if who != HUMAN
+        }
+        self._alone = len(self.feeds) == 1
+        self._withheld: dict[str, list[State]] = {seat: [] for seat in self.feeds}
+        self._lock = threading.RLock()
+        self._running = self._closed = False
+        self._show_afresh()
+
+    @functools.cached_property
+    def about(self) -> Data:
+        return {**scene.about(self.game), "seats": self.session.seats}
+
+    # ---- What a seat may ask. `seen` is the id of the scene that its page had on show.
+
+    def choose(self, seat: str, seen: str, choice: str) -> None:
+        with self._lock:
+            self._deciding(seat, seen)
+            try:
+                self._take(choice)
+            except IllegalChoice:
+                raise Refusal(409, "That is not one of your choices.") from None
+            except ScriptError as error:
+                raise Refusal(422, self._fault(error)) from None
+            self.set_going()
+
+    def undo(self, seat: str, seen: str) -> None:
+        if not self._alone:
+            raise Refusal(403, "A choice can be taken back only against bots.")
+        with self._lock:
+            feed = self.feeds[seat]
+            if self._closed or seen != feed.id:
+                raise Refusal(409, _STALE)
+            undone = self.session.undo(seat)
+            if undone is None:
+                raise Refusal(409, "You have made no choice that could be taken back.")
+            self._show_afresh([str(undone)])
+            self._changed(self)
+
+    def hint(self, seat: str, seen: str) -> str:
+        """The seed is of the scene, so that the hint does not turn on how often others passed."""
+        with self._lock:
+            state = self._deciding(seat, seen)
+        return hints.hint(self.game, state, int(seen, 16))
+
+    def why(self, seat: str, seen: str, card: str) -> list[tuple[int, str]]:
+        with self._lock:
+            state = self._deciding(seat, seen)
+        if card not in self.game.program.face_named or card not in self.game.symbols.cards:
+            raise Refusal(400, "There is no such card.")
+        return [(depth, why.text) for depth, why in explain.why(self.game, state, card).outline()]
+
+    def _deciding(self, seat: str, seen: str) -> State:
+        feed = self.feeds[seat]
+        if self._closed or seen != feed.id or not feed.scene["decision"]:
+            raise Refusal(409, _STALE)
+        return self.session.state
+
+    # ---- Moving on
+
+    def set_going(self) -> None:
+        """Each game's bots think on a thread of its own, so that no other game waits for them."""
+        with self._lock:
+            if not self._running and self._is_automatic(self.session.state):
+                self._running = True
+                threading.Thread(target=self._run, name="talespin bots", daemon=True).start()
+
+    def close(self) -> None:
+        """Nothing is written after this."""
+        with self._lock:
+            self._closed = True
+        for feed in self.feeds.values():
+            feed.close()
+
+    def _is_automatic(self, state: State) -> bool:
+        """Among friends even a forced choice is made by hand: an instant one would give it away."""
+        decision = state.decision
+        if decision is None or self._closed:
+            return False
+        return decision.seat in self._bots or (self._alone and len(decision.choices) == 1)
+
+    def _run(self) -> None:
+        while True:
+            with self._lock:
+                state = self.session.state
+                if not (state.decision and self._is_automatic(state)):
+                    self._running = False
+                    return
+            try:
+                seat, choices = state.decision.seat, state.decision.choices
+                choice = self._bots[seat].choose(bots.Situation(state)) if choices[1:] else None
+                with self._lock:
+                    if state is self.session.state and not self._closed:
+                        self._take(choices[0] if choice is None else choice)
+            except Exception as error:  # or the players would wait for ever
+                with self._lock:
+                    if state is self.session.state:
+                        self._halt(error)
+                        return
+
+    def _halt(self, error: Exception) -> None:
+        if not isinstance(error, TalespinError):
+            logging.getLogger(__name__).error("a bot failed", exc_info=error)
+        self._running, fault = False, self._fault(error)
+        for feed in self.feeds.values():
+            feed.publish([{**feed.scene, "fault": fault}])
+
+    def _fault(self, error: Exception) -> str:
+        self.trouble = [str(error)]
+        return str(error) if self._alone else _FAULT_AMONG_FRIENDS
+
+    def _take(self, choice: str) -> None:
+        session = self.session
+        before, number = session.state, len(session.steps)
+        session.choose(choice)
+        step = session.steps[number]
+        if feed := self.feeds.get(step.seat):
+            feed.publish([_answered(feed.scene)])
+        for seat, states in moments(before, step, self.feeds, _MOST_MOMENTS).items():
+            self._withheld[seat] = [*self._withheld[seat], *states][:_MOST_MOMENTS]
+        notices = self._notices()
+        for seat, feed in self.feeds.items():
+            if _may_see(session.state, seat):
+                states, self._withheld[seat] = [*self._withheld[seat], session.state], []
+                feed.publish(self._scenes(seat, states), session.state.log(seat), notices)
+        self._changed(self)
+
+    # ---- Showing
+
+    def _show_afresh(self, notices: Sequence[str] = ()) -> None:
+        notices = [*notices, *self._notices()]
+        for seat, feed in self.feeds.items():
+            state, answered, self._withheld[seat] = self.session.state, False, []
+            if not _may_see(state, seat):
+                state, answered = self._last_seen(seat)
+            drawn = self._scene(seat, state, answered)
+            feed.publish([_answered(drawn) if answered else drawn], state.log(seat), notices, True)
+
+    def _last_seen(self, seat: str) -> tuple[State, bool]:
+        """The state that a seat was left with, and whether it has since made a choice there."""
+        states = self.session.states()
+        seen, answered = next(states), False
+        for step, state in zip(self.session.steps[1:], states, strict=True):
+            answered |= step.seat == seat
+            if _may_see(state, seat):
+                seen, answered = state, False
+        return seen, answered
+
+    def _scenes(self, seat: str, states: list[State]) -> list[Data]:
+        scenes = []
+        for state in states[:-1]:
+            try:
+                scenes.append(self._scene(seat, state))
+            except ScriptError:  # a shown value need not make sense halfway through an action
+                continue
+        return [*scenes, self._scene(seat, states[-1])]
+
+    def _scene(self, seat: str, state: State, answered: bool = False) -> Data:
+        sight = Sight(state, seat)
+        drawn = scene.scene(self.game, sight)
+        if self._alone and drawn["decision"] and self._is_automatic(state):
+            drawn["decision"] = drawn["waiting_for"] = None
+        drawn["choices_made"] = sum(step.seat == seat for step in self.session.steps) - answered
+        drawn["ending"] = scene.ending(sight, state.scores) if state.over else None
+        drawn["unsaved"] = self.session.path is not None and not self.session.saved
+        return drawn
+
+    def _notices(self) -> list[str]:
+        notices = self.session.take_notices()
+        self.trouble = notices or self.trouble
+        return notices if self._alone else []
+
+
+def _may_see(state: State, seat: str) -> bool:
+    return not (state.decision and state.decision.secret and state.decision.seat != seat)
+
+
+def _answered(drawn: Data) -> Data:
+    """Every choice is followed by this at once, whether or not another seat is then asked."""
+    made = drawn["choices_made"] + 1
+    return {**drawn, "decision": None, "waiting_for": None, "choices_made": made}

@@ -1,0 +1,104 @@
+"""All that a seat's page draws, worked out from that seat's `Sight` alone."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from talespin import text
+from talespin.loading import Game
+from talespin.loading.in_force import in_force
+from talespin.presentation import primer, prose, ring
+from talespin.presentation.sight import Data, Sight
+from talespin.printing.faces import faces
+from talespin.web import ring_scene
+
+
+def about(game: Game) -> Data:
+    """What never changes during a game, and is the same for every seat."""
+    is_ring = ring.fits(game)
+    return {
+        "name": game.name,
+        "about": game.ruleset.doc,
+        "board": "ring" if is_ring else "plain",
+        "cards": faces(game),
+        "primer": primer.paragraphs(game) if is_ring else [],
+        "in_force": in_force(game),
+    }
+
+
+def scene(game: Game, sight: Sight) -> Data:
+    view, is_ring = sight.view, ring.fits(game)
+    placed = ring.placed(game) if is_ring else ()
+    drawn = {
+        **{key: view[key] for key in ("seat", "turn", "turn_number", "phase", "waiting_for")},
+        "heading": prose.heading(sight),
+        "lines": len(view["log"]),
+        **_holdings(game, view, "", placed),
+        "seats": [
+            {"name": seat, "title": held["title"], **_holdings(game, held, f"{seat}.", placed)}
+            for seat, held in view["seats"].items()
+        ],
+        "effects": prose.effects(sight),
+        "decision": _decision(game, sight) if view["decision"] else None,
+    }
+    if is_ring:
+        ring_scene.add(game, sight, drawn)
+    return drawn
+
+
+def ending(sight: Sight, scores: dict[str, int]) -> Data:
+    winners = sight.view["winners"]
+    shown = scores if prose.scores_matter(scores, winners) else {}
+    return {
+        "result": "won" if sight.seat in winners else "lost" if winners else "drawn",
+        "why": prose.outcome([sight.title(seat) for seat in winners], sight.view["ending"]),
+        "winners": winners,
+        "scores": shown,
+    }
+
+
+def _holdings(game: Game, held: Data, prefix: str, placed: Collection[str]) -> Data:
+    zones = {}
+    for name, cards in held["zones"].items():
+        if name != "box":
+            spec = game.program.zone_specs[name]
+            listed = spec.in_play or spec.visibility != "hidden" or any(c["name"] for c in cards)
+            zones[name] = {
+                "address": prefix + name,
+                "count": len(cards),
+                "cards": [_card(card) for card in cards] if listed else [],
+                "placed": name in placed,
+                "private": spec.visibility == "owner",
+                "spread": spec.in_play or spec.in_transit,
+            }
+    return {"zones": zones, "figures": list(prose.figures(game, held, placed))}
+
+
+def _card(card: Data) -> dict[str, Any]:
+    facts = {**card.get("values", {}), **card.get("counters", {})}
+    notes = [prose.figure(name, value) for name, value in facts.items() if value is not False]
+    drawn = {"name": card["name"], "faceup": card["faceup"], "controller": card.get("controller")}
+    return {key: value for key, value in {**drawn, "notes": notes}.items() if value}
+
+
+def _decision(game: Game, sight: Sight) -> Data:
+    return {
+        "question": prose.question(game, sight),
+        "cause": sight.view["decision"]["cause"],
+        "choices": [_choice(game, sight, choice) for choice in sight.choices],
+    }
+
+
+def _choice(game: Game, sight: Sight, choice: Data) -> Data:
+    label, subject, seats = choice["label"], choice["subject"], sight.view["seats"]
+    verb, note = prose.spoken(label).capitalize(), ""
+    if "place" in choice:
+        *owner, zone, number = choice["place"].split(".")
+        whose = f"{sight.title(owner[0])}'s" if owner else "the"
+        subject = choice["card"] or f"card {number} of {whose} {prose.spoken(zone)}"
+    elif subject in seats:
+        choice, subject = {**choice, "seat": subject}, sight.title(subject)
+    elif subject is None and (card := prose.offering_card(game, sight, label)):
+        note = f"{card}: {' '.join(text.card_text(game, card).splitlines())}"
+    return {**choice, "verb": verb, "caption": f"{verb} {subject or ''}".strip(), "note": note}

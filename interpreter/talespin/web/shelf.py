@@ -1,0 +1,122 @@
+"""The folder in which a server keeps its games: `NAME.json` is a save, `NAME.links` its keys."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import json
+import os
+import re
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from talespin.errors import SetupError, TalespinError
+from talespin.loading import files
+from talespin.loading.tables import HUMAN
+from talespin.saves import layout
+
+_KEY = re.compile(r"[\w-]{22}", re.ASCII)
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+@dataclass
+class Ticket:
+    """What is known of a game without playing its save again."""
+
+    name: str
+    ruleset: str
+    seats: dict[str, str]
+    keys: dict[str, str]  # by seat
+    titles: dict[str, str] = dataclasses.field(default_factory=dict)
+    progress: str = ""
+    over: bool = False
+
+    @classmethod
+    def issue(cls, name: str, ruleset: str, seats: dict[str, str]) -> Ticket:
+        return cls(name, ruleset, seats, {s: new_key() for s, who in seats.items() if who == HUMAN})
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.unreadable: list[str] = []
+        file = folder / "host.key"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.host_key = file.read_text("ascii", "replace").strip() if file.exists() else ""
+            if not _KEY.fullmatch(self.host_key):
+                self.host_key = new_key()
+                _write_privately(file, self.host_key)
+        except OSError as error:
+            raise SetupError(f"cannot keep games in `{folder}`: {error.strerror}") from None
+
+    def save_of(self, ticket: Ticket) -> Path:
+        return self.folder / f"{ticket.name}.json"
+
+    def _links_of(self, name: str) -> Path:
+        return self.folder / f"{name}.links"
+
+    def tickets(self) -> list[Ticket]:
+        """A save that has no links, such as one from the terminal, is given new ones."""
+        found = []
+        for save in sorted(self.folder.glob("*.json")):
+            try:
+                found.append(self._read(save.stem) or self._adopt(save))
+            except TalespinError as error:
+                self.unreadable.append(str(error))
+        return found
+
+    def _read(self, name: str) -> Ticket | None:
+        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError, RecursionError):
+            ticket = Ticket(**{**json.loads(self._links_of(name).read_bytes()), "name": name})
+            humans = {seat for seat, who in ticket.seats.items() if who == HUMAN}
+            if humans == {*ticket.keys} and all(map(_KEY.fullmatch, ticket.keys.values())):
+                return dataclasses.replace(ticket, titles={**ticket.titles})
+        return None
+
+    def _adopt(self, save: Path) -> Ticket:
+        table = layout.parse(files.read_bytes(save), save)[0].table
+        seats = {f"p{number}": who for number, who in enumerate(table.seats, 1)}
+        ticket = Ticket.issue(save.stem, Path(table.setup.ruleset).stem, seats)
+        if not ticket.keys:
+            raise SetupError(f"`{save}` has no seat for a person")
+        self.keep(ticket)
+        return ticket
+
+    def plugins_of(self, ticket: Ticket) -> list[str]:
+        """The names of the Python plugins that the game was played with."""
+        save = self.save_of(ticket)
+        parts = layout.parse(files.read_bytes(save), save)[0].parts
+        return [part.name for part in parts if part.python]
+
+    def played_at(self, ticket: Ticket) -> float:
+        try:
+            return self.save_of(ticket).stat().st_mtime
+        except OSError:
+            return 0
+
+    def keep(self, ticket: Ticket) -> None:
+        try:
+            _write_privately(self._links_of(ticket.name), json.dumps(dataclasses.asdict(ticket)))
+        except OSError as error:
+            raise SetupError(f"cannot write to `{self.folder}`: {error.strerror}") from None
+
+    def discard(self, ticket: Ticket) -> None:
+        try:
+            self.save_of(ticket).unlink(missing_ok=True)
+            self._links_of(ticket.name).unlink(missing_ok=True)
+        except OSError as error:
+            raise SetupError(f"cannot delete `{error.filename}`: {error.strerror}") from None
+
+
+def _write_privately(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.saving")
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,53 @@
+// The foot of the table: the question, the choices that are not on the board, and one's hand.
+
+import { byId, h, put, spoken } from "./dom.js";
+
+// It is drawn after the board, so that it knows which choices are still without a place.
+export function drawDock(pieces, log, isBehind) {
+  const { scene } = pieces;
+  const mine = scene.seats.find((seat) => seat.name === scene.seat);
+  const held = Object.entries(mine.zones).filter(([, zone]) => zone.private && zone.count);
+  const hand = held.map(([name, zone]) => [
+    held.length > 1 && h("h3", {}, spoken(name)),
+    pieces.cards(zone),
+  ]);
+  const loose = pieces.unplaced.filter((choice) => choice.card);
+  const words = pieces.unplaced.filter((choice) => !choice.card);
+  const offered = loose.map((choice) => pieces.card({ name: choice.card }, [choice]));
+
+  put(byId("prompt"), scene.decision ? question(pieces, words) : waiting(pieces, log, isBehind));
+  put(byId("hand"), h("div", { class: "row" },
+    offered, offered.length > 0 && hand.length > 0 && h("h3", {}, "Your hand"), hand));
+  byId("prompt").classList.toggle("asking", Boolean(scene.decision));
+}
+
+function question(pieces, choices) {
+  const { question: asked, cause, tip } = pieces.scene.decision;
+  const buttons = choices.map((choice) => {
+    const button = h("button", { class: "button lit", onclick: () => pieces.actions.choose(choice) },
+      choice.caption, choice.note && h("small", {}, choice.note));
+    button.choices = [choice];
+    return button;
+  });
+  const rules = cause && pieces.about.cards[cause].lines.map((line) => line.join(" ")).join(" ");
+  return [
+    h("div", { class: "say" },
+      h("h2", {}, cause && pieces.chip({ name: cause }), asked),
+      (tip || rules) && h("p", {}, tip || rules)),
+    h("div", { class: "actions" }, buttons),
+  ];
+}
+
+function waiting({ scene, actions }, log, isBehind) {
+  if (scene.ending) {
+    return [h("div", { class: "say" }, h("h2", {}, scene.ending.why)),
+      h("div", { class: "actions" }, h("button", { class: "button", onclick: actions.result }, "The result"))];
+  }
+  const awaited = scene.seats.find((seat) => seat.name === scene.waiting_for);
+  const status = scene.fault ? "The game cannot go on."
+    : awaited && !isBehind ? `Waiting for ${awaited.title}…` : "In flight…";
+  return [
+    h("div", { class: "say" }, h("h2", {}, log.at(-1) ?? "The table is being set."), h("p", {}, status)),
+    isBehind && h("div", { class: "actions" }, h("button", { class: "button quiet", onclick: actions.skip }, "Skip ahead")),
+  ];
+}

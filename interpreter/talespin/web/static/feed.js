@@ -1,0 +1,92 @@
+// Fetches a seat's scenes, and hands them on no faster than they can be followed.
+
+import { get } from "./api.js";
+
+const RETRY_MS = 1500;
+const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+
+export class Feed {
+  beat = 800;
+  #queue = [];
+  #log = [];
+  #latest = "";
+  #shown = null;
+  #lastLineAt = 0;
+  #timer = null;
+
+  // `show(scene, log)` draws; `trouble(message)` is told of the connection, and null when it mends.
+  constructor(show, trouble) {
+    this.show = show;
+    this.trouble = trouble;
+  }
+
+  async run() {
+    let request;
+    // A browser keeps only six connections to a server, so a hidden tab gives its own up.
+    document.addEventListener("visibilitychange", () => request?.abort());
+    for (let lost = false; ; ) {
+      request = new AbortController();
+      const brief = document.hidden && setTimeout(() => request.abort(), 500);
+      try {
+        // After a break, asking afresh is answered at once, which shows that the server is back.
+        this.#receive(await get(`news?after=${lost ? "" : this.#latest}`, request.signal));
+        if (lost) this.trouble(null);
+        lost = false;
+      } catch (error) {
+        if (error.status) return this.trouble(error.message);
+        if (!request.signal.aborted) {
+          lost = true;
+          this.trouble("Out of contact with the server. Your game is saved; trying again…");
+        }
+        if (lost || document.hidden) await sleep(RETRY_MS);
+      } finally {
+        clearTimeout(brief);
+      }
+    }
+  }
+
+  // What comes of one's own choice needs no pause before it.
+  hurry() {
+    this.#lastLineAt = -Infinity;
+  }
+
+  skip() {
+    this.#queue = this.#queue.slice(-1);
+    this.hurry();
+    this.#next();
+  }
+
+  #receive({ scenes, log, log_from: from }) {
+    if (!scenes) return;
+    if (!scenes.some((scene) => scene.lines > (this.#queue.at(-1) ?? this.#shown)?.lines) && !from) {
+      this.#queue = [];
+    }
+    this.#log = [...this.#log.slice(0, from), ...log];
+    this.#latest = scenes.at(-1).id;
+    this.#queue.push(...scenes);
+    this.#next();
+  }
+
+  #next() {
+    clearTimeout(this.#timer);
+    let due = null;
+    while (this.#queue.length) {
+      const wait = this.#lastLineAt + this.#pauseBefore(this.#queue[0]) - performance.now();
+      if (wait > 0) {
+        this.#timer = setTimeout(() => this.#next(), wait);
+        break;
+      }
+      const scene = this.#queue.shift();
+      if (this.#shown && scene.lines > this.#shown.lines) this.#lastLineAt = performance.now();
+      due = this.#shown = { ...scene, notices: [...(due?.notices ?? []), ...scene.notices] };
+    }
+    if (due) this.show(due, this.#log.slice(0, due.lines), this.#queue.length > 0);
+  }
+
+  #pauseBefore(scene) {
+    const shown = this.#shown;
+    if (!shown || scene.lines < shown.lines) return 0;
+    if (shown.fight && !scene.fight) return this.beat * 2.5;
+    return scene.lines > shown.lines || scene.ending ? this.beat : 0;
+  }
+}

@@ -1,0 +1,74 @@
+// The start page's list of games, and the links of their seats.
+
+import { post } from "./api.js";
+import { byId, capital, h, put, spoken } from "./dom.js";
+import { closeSheet, openSheet } from "./sheet.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function drawGames({ games, unreadable, address }, changed) {
+  put(byId("games"),
+    games.map((game) => ticket(game, address, changed)),
+    !games.length && h("p", { class: "aside" },
+      "None yet. Every game is saved as it goes, and waits for you here."),
+    unreadable.map((why) => h("pre", { class: "trouble" }, why)));
+}
+
+function ticket(game, address, changed) {
+  const people = game.seats.filter((seat) => seat.link);
+  const crew = game.seats.map(({ title, link }) => (link ? title : `${title} (bot)`));
+  const action = people.length === 1
+    ? h("a", { class: "button", href: people[0].link }, game.over ? "Look" : "Resume")
+    : h("button", { class: "button", onclick: () => showLinks(game, address) }, "Seats");
+  return h("article", { class: ["ticket", game.over && "over"] },
+    h("div", {},
+      h("h3", {}, capital(spoken(game.ruleset))),
+      h("p", {}, crew.join(", ")),
+      h("p", { class: "aside" }, game.progress && `${game.progress} · `, WHEN.format(game.played_at * 1000)),
+      game.trouble && h("pre", { class: "trouble" }, game.trouble)),
+    h("div", { class: "stub" }, action,
+      h("button", { class: "link", onclick: () => confirmDelete(game, changed) }, "Delete")));
+}
+
+function confirmDelete(game, changed) {
+  const refusal = h("pre", { class: "trouble", role: "alert" });
+  const remove = async () => {
+    try {
+      await post("delete", { name: game.name });
+      closeSheet();
+      changed();
+    } catch (error) {
+      refusal.textContent = error.message;
+    }
+  };
+  openSheet("confirm", "Delete this game?",
+    h("p", {}, "Its save is deleted, and its links stop working."), refusal,
+    h("div", { class: "actions" },
+      h("button", { class: "button primary", onclick: closeSheet }, "Keep it"),
+      h("button", { class: "button", onclick: remove }, "Delete it")));
+}
+
+export function showLinks(game, address) {
+  const rows = game.seats.map(({ name, title, link }, n) => {
+    if (!link) return null;
+    const label = `Seat ${n + 1}${title === name ? "" : `: ${title}`}`;
+    const url = h("input", { readonly: true, value: (address ?? location.origin) + link,
+      "aria-label": `Link of ${label}`, onfocus: () => url.select() });
+    const copy = async ({ target }) => {
+      url.select();
+      // Plain HTTP on a local network has no clipboard API.
+      if (navigator.clipboard) await navigator.clipboard.writeText(url.value);
+      else document.execCommand("copy");
+      target.textContent = "Copied";
+    };
+    return h("div", { class: "pass" }, h("h3", {}, label), url,
+      h("button", { class: "button", onclick: copy }, "Copy"),
+      h("a", { class: "button", href: link, target: "_blank" }, "Sit here"));
+  });
+  openSheet("links", "Boarding passes",
+    h("p", {}, "Send each friend one link. Whoever has it sees that seat's cards and makes its choices."),
+    rows,
+    !address && h("p", { class: "aside" },
+      "These work only on this computer. For friends on your network, start the server with ",
+      h("code", {}, "--host 0.0.0.0"), "."));
+}

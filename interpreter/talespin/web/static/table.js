@@ -1,0 +1,167 @@
+// A seat's page: draws each scene that the feed gives, and sends what the player chooses.
+
+import { get, post, recall, remember } from "./api.js";
+import { drawDock } from "./dock.js";
+import { byId, h, put } from "./dom.js";
+import { Feed } from "./feed.js";
+import { Pieces, enablePeeking, stopPeeking } from "./pieces.js";
+import { plainBoard } from "./plain.js";
+import { ringBoard } from "./ring.js";
+import { closeSheet, sheetIsOpen } from "./sheet.js";
+import { showCard, showPile, showResult, showRules } from "./sheets.js";
+
+const NOTICE_MS = 7000;
+const feed = new Feed(draw, (message) => warn("connection", message));
+let about, scene, pieces, sent = null;
+
+const actions = {
+  choose: (choice) => send("choose", { choice: choice.text }),
+  inspect: (name, choices) => showCard(pieces, name, choices),
+  browse: (name, zone) => showPile(pieces, name, zone),
+  result: () => showResult(scene),
+  skip: () => feed.skip(),
+};
+
+async function send(route, data) {
+  if (sent === scene.id) return;
+  sent = scene.id;
+  feed.hurry();
+  try {
+    await post(route, { seen: scene.id, ...data });
+  } catch (error) {
+    sent = null;
+    if (error.status === 422) warn("fault", error.message);
+    else notify(error.message);
+  }
+}
+
+async function hint() {
+  const seen = scene.id;
+  byId("hint").disabled = true;
+  try {
+    const { hint: text } = await post("hint", { seen });
+    if (seen !== scene.id) return;
+    const button = lit().find((each) => each.choices.some((choice) => choice.text === text));
+    button.classList.add("hinted");
+    button.focus();
+    notify(`Hint: ${button.choices.find((choice) => choice.text === text).caption}.`);
+  } catch (error) {
+    notify(error.message);
+  } finally {
+    byId("hint").disabled = !scene.decision;
+  }
+}
+
+function draw(next, log, isBehind) {
+  const before = scene, scrolled = byId("hand").scrollLeft;
+  const wasOnTheTable = !document.activeElement.closest("dialog, .logbook");
+  scene = next;
+  sent = null;
+  pieces = new Pieces(about, scene, actions);
+  put(byId("board"), about.board === "ring" ? ringBoard(pieces) : plainBoard(pieces));
+  drawDock(pieces, log, isBehind);
+  drawLog(log);
+  stopPeeking();
+  byId("hand").scrollLeft = scrolled;
+  byId("heading").textContent = scene.ending ? "Game over" : scene.heading;
+  document.title = `${scene.decision ? "● Your move · " : ""}TaleSpin`;
+  document.body.dataset.scene = scene.id;
+  byId("hint").disabled = !scene.decision;
+  byId("undo").disabled = !scene.choices_made || !(scene.decision || scene.ending || scene.fault);
+  scene.notices.forEach((notice) => notify(notice.replaceAll("`", "")));
+  warn("fault", scene.fault);
+  warn("unsaved", scene.unsaved && "The server cannot save this game. Each move tries again.");
+  if (scene.ending && !before?.ending) showResult(scene);
+  else if (before?.ending && !scene.ending) closeSheet();
+  if (scene.decision && !sheetIsOpen()) {
+    if (wasOnTheTable) byId("prompt").focus({ preventScroll: true });
+    bringIntoView();
+  }
+}
+
+// On a small screen the choices may be above or below what is showing.
+function bringIntoView() {
+  const onBoard = byId("board").querySelector(".lit");
+  const wanted = onBoard?.closest(".sky, .manifest, .baize") ?? byId("board").querySelector(".dogfight");
+  wanted?.scrollIntoView({ block: "nearest" });
+  byId("hand").querySelector(".lit")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+function drawLog(lines) {
+  const log = byId("log"), rows = [...log.children];
+  const atFoot = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  const differs = rows.findIndex((row, n) => row.textContent !== lines[n]);
+  const kept = differs < 0 ? rows.length : differs;
+  rows.slice(kept).forEach((row) => row.remove());
+  for (const line of lines.slice(kept)) log.append(h("p", { class: /^Turn \d+\b/.test(line) && "new-turn" }, line));
+  if (atFoot) log.scrollTop = log.scrollHeight;
+}
+
+function notify(message) {
+  const notice = byId("notices").appendChild(h("p", {}, message));
+  setTimeout(() => notice.remove(), NOTICE_MS);
+}
+
+// A warning stays until its cause has gone.
+function warn(cause, message) {
+  byId("notices").querySelector(`[data-cause=${cause}]`)?.remove();
+  if (message) byId("notices").append(h("pre", { class: "trouble", "data-cause": cause }, message));
+}
+
+const lit = () => [...document.querySelectorAll(".dock .lit"), ...document.querySelectorAll("#board .lit")];
+
+function step(by) {
+  const all = lit(), at = all.indexOf(document.activeElement);
+  all.at((at < 0 && by < 0 ? -1 : at + by) % all.length)?.focus();
+}
+
+function readFocused() {
+  const { dataset, choices } = document.activeElement;
+  if (dataset.name) actions.inspect(dataset.name, choices);
+}
+
+const KEYS = {
+  arrowright: () => step(1), arrowdown: () => step(1), arrowleft: () => step(-1), arrowup: () => step(-1),
+  h: () => byId("hint").click(), u: () => byId("undo").click(), r: () => byId("rules").click(),
+  i: readFocused, s: actions.skip,
+};
+
+function listen() {
+  addEventListener("keydown", (event) => {
+    const act = KEYS[event.key.toLowerCase()], modified = event.ctrlKey || event.metaKey || event.altKey;
+    if (!act || modified || sheetIsOpen() || event.target.closest(".logbook")) return;
+    event.preventDefault();
+    act();
+  });
+  // The second click of a pair would land on the next question's choices.
+  addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest(".lit") && event.timeStamp - clickedAt < 300) {
+      event.stopPropagation();
+    }
+    clickedAt = event.timeStamp;
+  }, true);
+  let clickedAt = 0;
+  byId("hint").addEventListener("click", hint);
+  byId("undo").addEventListener("click", () => send("undo"));
+  byId("rules").addEventListener("click", () => showRules(about));
+  byId("pace").addEventListener("change", ({ target }) => {
+    feed.beat = Number(target.value);
+    remember("pace", target.value);
+  });
+}
+
+try {
+  about = await get("about");
+  // A card may be called `constructor`.
+  about.cards = Object.assign(Object.create(null), about.cards);
+  listen();
+  enablePeeking(about);
+  feed.beat = Number((byId("pace").value = recall("pace") ?? feed.beat));
+  byId("undo").hidden = Object.values(about.seats).filter((who) => who === "human").length > 1;
+  if (recall("start")) byId("home").href = recall("start");
+  if (about.primer.length && !recall(`read.${about.name}`)) showRules(about);
+  remember(`read.${about.name}`, "yes");
+  feed.run();
+} catch (error) {
+  warn("connection", error.message);
+}
