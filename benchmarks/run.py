@@ -6,8 +6,10 @@ import argparse
 import compileall
 import platform
 import random
+import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -116,6 +118,26 @@ def size() -> Iterator[Row]:
     yield Row("a live state without its log, KB", f"{kilobytes:.1f}", "", "", "under 20")
 
 
+def _clock_seconds(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def jobs() -> Iterator[Row]:
+    """By the clock, with start-up included, so it needs two idle cores."""
+    command = [sys.executable, "-m", "talespin", "simulate", "--games=200", "--seed=1", "--json"]
+    rounds = [[_clock_seconds([*command, f"--jobs={n}"]) for n in (1, 2)] for _ in range(2)]
+    one, two = map(min, zip(*rounds, strict=True))
+    yield Row(
+        "`simulate` of 200 games on two cores, s",
+        f"{two:.1f}",
+        f"one core, {one:.1f}",
+        f"{one / two:.2f} times as fast",
+        "1.7 or more",
+    )
+
+
 def endurance() -> Iterator[Row]:
     """Run it alone: the peers' imports would hide any growth below their own peak."""
     game, chooser, peaks = talespin.load("solitaire"), random.Random(1), []
@@ -134,7 +156,7 @@ def endurance() -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
-    each.__name__: each for each in (endurance, standard, hearts, clone, check, scale, size)
+    each.__name__: each for each in (endurance, standard, hearts, clone, check, scale, size, jobs)
 }
 
 
@@ -142,13 +164,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}")
     parser.add_argument(
-        "--long", action="store_true", help="include endurance, which takes minutes"
+        "--long", action="store_true", help="include endurance and jobs, which take minutes"
     )
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}")
     names = arguments.names or [
-        name for name in BENCHMARKS if arguments.long or name != "endurance"
+        name for name in BENCHMARKS if arguments.long or name not in ("endurance", "jobs")
     ]
     # The peers were compiled when they were installed; a checkout may not have been.
     compileall.compile_dir(Path(talespin.__file__).parent, quiet=2)

@@ -44,7 +44,7 @@ def _measures(pairs: Pairs) -> Iterator[_Measure]:
         yield _Measure(f"ending: {reports.ending_name(name)}", ("ending", name))
     for name in reports.count_names(both):
         if whole := reports.whole_of(both, ("count", name)):
-            yield _Measure(f"{name}, of {whole[1]}", ("count", name), whole)
+            yield _Measure(reports.share_name(name, whole[1]), ("count", name), whole)
         else:
             yield _Measure(f"{name} a game", ("count", name), is_share=False)
 

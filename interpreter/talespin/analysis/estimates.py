@@ -152,13 +152,18 @@ Cells = Sequence[int]  # the seats that lost and that won, in each group of game
 Fourfold = tuple[int, int, int, int]  # seats that drew, their wins; all seats, their wins
 
 
-def _fourfold(drew: Cells, everyone: Cells, without: int | None = None) -> Fourfold:
-    left_out = slice(0) if without is None else slice(2 * without, 2 * without + 2)
-    a, b = (
-        (sum(cells) - sum(cells[left_out]), sum(cells[1::2]) - sum(cells[left_out][1:]))
-        for cells in (drew, everyone)
+def _fourfold(drew: Cells, everyone: Cells) -> Fourfold:
+    return sum(drew), sum(drew[1::2]), sum(everyone), sum(everyone[1::2])
+
+
+def _without(table: Fourfold, drew: Cells, everyone: Cells, group: int) -> Fourfold:
+    lost, won = 2 * group, 2 * group + 1
+    return (
+        table[0] - drew[lost] - drew[won],
+        table[1] - drew[won],
+        table[2] - everyone[lost] - everyone[won],
+        table[3] - everyone[won],
     )
-    return (*a, *b)
 
 
 def _mantel_haenszel(tables: Iterable[Fourfold]) -> tuple[float, float]:
@@ -186,8 +191,10 @@ def edge(strata: Sequence[tuple[Cells, Cells]]) -> Estimate | None:
     value, weight = _mantel_haenszel(tables)
     if weight < _FEWEST_SEATS / 2:
         return None
+    paired = list(zip(tables, strata, strict=True))
     others = [
-        _mantel_haenszel(_fourfold(*each, group) for each in strata)[0] for group in range(GROUPS)
+        _mantel_haenszel(_without(table, *cells, group) for table, cells in paired)[0]
+        for group in range(GROUPS)
     ]
     return Estimate(value, _jackknife(others), GROUPS - 1, 0.5 / weight)
 

@@ -8,15 +8,17 @@ from typing import Literal
 
 from talespin.analysis import comparisons
 from talespin.analysis.estimates import Interval
-from talespin.analysis.reports import Report
+from talespin.analysis.reports import Report, share_name
 from talespin.kernel.narration import listing
 
 Unit = Literal["share", "points", "number", "change"]
 
+CARD_NOTE = "Counts are for one game, ability used is a share of games, and an edge is in points."
 EDGE_NOTE = (
     "Long games draw every card, and a seat that is ahead may draw more, so the win rate when "
     "drawn is not the card's doing alone. The edge compares seats that drew about as many cards."
 )
+VERDICT_NOTE = "Each interval stands alone, while a verdict allows for all the figures compared."
 FLAGS = {
     "strong": "Strong",
     "weak": "Weak",
@@ -84,9 +86,9 @@ def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
         turns.append(Figure("median for each seat", length["median_per_seat"], "number"))
     counts = []
     for name, count in setup["counts"].items():
-        counts.append(Figure(f"{name} a game", count["per_game"], "number"))
+        counts.append(Figure(name, count["per_game"], "number"))
         if count["among"]:
-            counts.append(Figure(f"{name}, of {count['among']}", count["share"], "share"))
+            counts.append(Figure(share_name(name, count["among"]), count["share"], "share"))
     found = {
         "Wins by seat": by_seat,
         "Wins by bot": shares(rates["bot"]),
@@ -94,7 +96,7 @@ def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
         "Mean score": [Figure(seat, each, "number") for seat, each in setup["scores"].items()],
         "Length in turns": turns,
         "How games end": shares(setup["endings"]),
-        "Counts": counts,
+        "Counts a game, and shares": counts,
     }
     return ((title, figures) for title, figures in found.items() if figures and setup["endings"])
 

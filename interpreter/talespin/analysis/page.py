@@ -119,8 +119,7 @@ def _comparison(comparison: Report) -> Element:
         _table(["", *names, "change", "95% interval", "", ""], rows),
         _tag(
             "p.faint",
-            f"On {comparison['games']:,} shared seeds. Each interval stands alone, while the "
-            "verdicts allow for how many figures are compared.",
+            f"On {comparison['games']:,} shared seeds. {outline.VERDICT_NOTE}",
         ),
     )
 
@@ -187,8 +186,8 @@ def _histogram(games_by_turns: dict[str, int]) -> Element:
 def _cards(setup: Report) -> Element:
     table = outline.card_table(setup)
     labels = [each.label for each in next(iter(table.values()))]
-    has_edge = any(card["edge"] for card in setup["cards"].values())
-    reach = _reach(figures[-1] for figures in table.values())
+    has_edge = "edge" in labels
+    reach = _reach(figures[-1] for figures in table.values() if has_edge)
     rows = []
     for name, figures in table.items():
         card = setup["cards"][name]
@@ -210,7 +209,7 @@ def _cards(setup: Report) -> Element:
         _tag("p", outline.outlier_note(setup)),
         _tag(
             "p.faint",
-            "Counts are for one game, and “ability used” is a share of games. ",
+            f"{outline.CARD_NOTE} ",
             outline.EDGE_NOTE if "wins if drawn" in labels else None,
         ),
         _table(["", *labels, *[""] * has_edge], rows),

@@ -45,7 +45,6 @@ class Recipe:
     python_files: tuple[tuple[str, str], ...]  # the path given, and the code
     bots: tuple[str, ...]
     characters: tuple[tuple[str, str], ...]
-    tallies: bool
 
     @classmethod
     def of(cls, entrant: Entrant) -> Recipe:
@@ -66,7 +65,6 @@ class Recipe:
             tuple((path, files.read_source(Path(path)).text) for path in paths),
             entrant.bots,
             entrant.table.characters,
-            "tally" in game.program.actions and "tallying" in game.program.values,
         )
 
     def build(self, folder: Path) -> Probe:
@@ -77,7 +75,7 @@ class Recipe:
                 copy = Path(tempfile.mkdtemp(dir=folder)) / Path(path).name
                 copy.write_text(code, encoding="utf-8")
                 plugins[plugins.index(path)] = str(copy)
-        return Probe(self.parts, self.players, dict(self.options), plugins, self.tallies)
+        return Probe(self.parts, self.players, dict(self.options), plugins)
 
 
 def _is_file(plugin: str) -> bool:

@@ -33,8 +33,7 @@ class Host:
 
     def _characters(self) -> list[str]:
         program = self.game.program
-        if (test := program.values.get("is_character")) is None:
-            return []
+        test = program.values["is_character"]
         state = State(program, 0, log=False)
         faces = enumerate(program.faces[1:], 1)
         return [face.name for n, face in faces if face.fields["copies"] and test.function(state, n)]
@@ -69,7 +68,7 @@ class Host:
         settled = characters.narrow(state, self.recipe.characters)
         assert state.decision
         seat, names = state.decision.seat, state.program.face_names
-        offered = {
+        offered: dict[str, str] = {
             names[state.faces[card]]: choice
             for choice, (_, card, is_card) in state.decision.answers.items()
             if is_card and state.known[card] & is_card and names[state.faces[card]] in self._cast
@@ -95,7 +94,7 @@ class Host:
 
     def _at_home(self, text: str) -> str:
         """With each plugin under the path that the user gave, wherever its copy is."""
-        for mine, theirs in zip(self.game.parts, self.recipe.parts, strict=False):
+        for mine, theirs in zip(self.game.parts[1:], self.recipe.parts, strict=True):
             if mine.python and theirs.python and mine.python != theirs.python:
                 text = text.replace(mine.python, str(Path(theirs.python)))
         return text

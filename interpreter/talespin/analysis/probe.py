@@ -16,7 +16,7 @@ from talespin.loading import loader
 from talespin.loading.game import Part
 
 _LAYER = "(simulate)"
-_VARIABLES = """
+_SCRIPT = """
 variable lab_watching: Flag = true, hidden
 variable lab_used: [Card], hidden
 variable lab_names: [Text], hidden
@@ -24,8 +24,7 @@ variable lab_cards: [Card], hidden
 variable lab_seats: [Seat], hidden
 variable lab_amounts: [Number], hidden
 variable lab_wholes: [Text], hidden
-"""
-_TALLIES = """
+
 amend value tallying: lab_watching
 after tally if lab_watching and name != none:
   set lab_names += [name]
@@ -51,12 +50,10 @@ class Probe:
         players: int,
         options: Mapping[str, object],
         plugins: Sequence[str],
-        tallies: bool,
     ) -> None:
-        script = Source(_LAYER, _VARIABLES + _TALLIES * tallies)
-        self.game = loader.rebuild(
-            [*parts, Part(_LAYER, "cards", (script,))], players, options, plugins
-        )
+        # First, so that `tally` is the kernel's even where a later script hides that name.
+        own = Part(_LAYER, "cards", (Source(_LAYER, _SCRIPT),))
+        self.game = loader.rebuild([own, *parts], players, options, plugins)
         program = self.game.program
         self._watching, self._used, *self._columns = (
             program.variables[f"lab_{name}"].slot

@@ -74,6 +74,10 @@ def ending_name(reason: str) -> str:
     return reason or "no reason given"
 
 
+def share_name(part: str, whole: str) -> str:
+    return f"share of {part}" if part.startswith(whole) else f"{part}, as a share of {whole}"
+
+
 def has_scores(moments: Moments) -> bool:
     """Whether a score says more than who won."""
     return any(
@@ -148,7 +152,8 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
         levels[name].append(level)
     everyone = _added(totals.draws["", level] for level in levels[""])
 
-    cards, edges = {}, {}
+    cards: dict[str, Report] = {}
+    edges = {}
     for face in sorted(entrant.game.program.faces[1:], key=lambda each: each.name):
         name = face.name
         if not face.fields["copies"] and not any(sums["card", name, each] for each in tallies):

@@ -57,6 +57,8 @@ def compare(
 
 
 def _uninterrupted(report: Report) -> Report:
+    if report["failure"]:
+        raise SetupError(report["failure"])
     if report["interrupted"]:
         raise KeyboardInterrupt
     return report
@@ -80,7 +82,7 @@ def study(
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Plan([Recipe.of(each) for each in entrants], seed, alternate)
     hosts = playing.hosts_for(plan)  # before any fork, so that workers inherit them
-    run = Run(plan, games, progress)
+    run, failure = Run(plan, games, progress), None
     try:
         if scheduler:
             run.on_cluster(scheduler)
@@ -90,6 +92,10 @@ def study(
             run.here()
     except KeyboardInterrupt:
         pass
+    except SetupError as error:
+        if not run.results.games:
+            raise
+        failure = str(error)
     found = []
     for entrant, host, totals in zip(entrants, hosts, run.results.totals, strict=True):
         found.append(reports.report(entrant, totals, host.probe.with_abilities))
@@ -101,6 +107,7 @@ def study(
         "seed": seed,
         "alternate": alternate,
         "interrupted": run.results.games < games,
+        "failure": failure,
         "comparisons": comparisons.compared([each.name for each in entrants], run.results.pairs),
         "others": found,
     }

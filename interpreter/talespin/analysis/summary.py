@@ -80,7 +80,7 @@ def _differences(comparison: Report, console: Console) -> None:
     table = _table("", "from", "to", "change", "95% interval", "", left=(0, 5))
     for column in table.columns[1:]:
         column.no_wrap = True
-    words = {comparisons.UNCLEAR: "unclear", comparisons.SAME: "same"}
+    words = {comparisons.UNCLEAR: "unclear", comparisons.SAME: "small"}
     for row in comparison["differences"]:
         before, after, figure = outline.change(row)
         verdict = _cell(words.get(row["verdict"], row["verdict"]))
@@ -88,6 +88,7 @@ def _differences(comparison: Report, console: Console) -> None:
         bounds = _cell(figure.bounds, "dim")
         table.add_row(_cell(figure.label), before, after, figure.value, bounds, verdict)
     console.print(table)
+    console.print(_cell(outline.VERDICT_NOTE, "dim"))
 
 
 def _cards(setup: Report, console: Console, everything: bool, only: set[str] | None) -> None:
@@ -109,7 +110,7 @@ def _cards(setup: Report, console: Console, everything: bool, only: set[str] | N
             if name in shown:
                 table.add_row(_cell(name), *(each.value.removesuffix(" pts") for each in figures))
         console.print(table)
-        console.print(_cell("Counts are for one game, and the edge is in points.", "dim"))
+        console.print(_cell(outline.CARD_NOTE, "dim"))
         if "wins if drawn" in labels:
             console.print(_cell(outline.EDGE_NOTE, "dim"))
     for title, names in outline.flagged(setup).items():

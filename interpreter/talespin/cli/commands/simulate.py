@@ -15,6 +15,7 @@ import typer
 from talespin.cli import FAULT, INTERRUPTED, options
 from talespin.errors import SetupError
 from talespin.loading import tables
+from talespin.loading.setup import Setup
 from talespin.loading.tables import HUMAN, Table
 
 if TYPE_CHECKING:
@@ -127,6 +128,8 @@ def command(
         _write(csv, sheet.as_csv(report), "utf-8-sig")  # Excel needs the mark
     if html:
         _write(html, page.as_html(report), "utf-8")
+    if report["failure"]:
+        raise SetupError(report["failure"])
     if report["interrupted"]:
         raise typer.Exit(INTERRUPTED)
     if all(each["errors"] == each["games"] for each in outline.setups(report)):
@@ -146,7 +149,7 @@ def _swept(table: Table, sweep: str) -> list[Entrant]:
     if not name or len(values) < 2 or not all(values):
         message = f"write an option and two or more values, as in OPTION=1,2,3, not {sweep!r}"
         raise typer.BadParameter(message, param_hint="--sweep")
-    changes = [Table(tables.Setup(options=((name, value),))) for value in values]
+    changes = [Table(Setup(options=((name, value),))) for value in values]
     return [
         _entrant(table.overridden(change, None), f"{name}={value}")
         for change, value in zip(changes, values, strict=True)
