@@ -10,7 +10,7 @@ from talespin.bots.lookahead import Instinct, Patience, after, read, stop_with_t
 from talespin.errors import SetupError
 from talespin.kernel.state import State
 
-_FOLLOW_UPS = 2  # decisions played out after the choice itself
+_QUESTIONS, _DECISIONS = 2, 8  # the most that are played out after the choice itself
 # With no evaluation, only the end of a game says much: these many decisions are shared out among
 # random games, each of a limited length.
 _BLIND_DECISIONS, _BLIND_LENGTH, _BLIND_WORLDS = 2000, 200, 40
@@ -42,16 +42,8 @@ class GreedyBot:
     def _by_evaluation(self, world: State, judge: Judge, situation: Situation) -> list[float]:
         seat = judge.numbers[situation.seat]
         stop_with_the_phase(world)
-        instinct, worths = Instinct(judge, self.generator), []
-        for choice in situation.choices:
-            state = after(world, choice) or world
-            # The decisions that a choice brings with it are played out, whoever makes them.
-            for _ in range(_FOLLOW_UPS):
-                if not state.decision or _back_at(world, state):
-                    break
-                state = after(state, instinct.pick(state)) or state
-            worths.append(judge.worth(state, seat))
-        return worths
+        instinct = Instinct(judge, self.generator)
+        return [judge.worth(_follow(world, choice, instinct), seat) for choice in situation.choices]
 
     def _by_random_games(self, judge: Judge, situation: Situation) -> list[float]:
         seat, totals = judge.numbers[situation.seat], [0.0] * len(situation.choices)
@@ -71,12 +63,31 @@ class GreedyBot:
         return totals
 
 
+def _follow(world: State, choice: str, instinct: Instinct) -> State:
+    """Make a choice, and then the first decisions that it brings with it, whoever makes them."""
+    state, asker, questions = after(world, choice) or world, None, 0
+    for _ in range(_DECISIONS):
+        if not state.decision or _back_at(world, state):
+            break
+        # A question that is asked several times running, as for a price of three cards, is one.
+        questions += state.frames[-1][0] is not asker
+        if questions > _QUESTIONS:
+            break
+        asker = state.frames[-1][0]
+        state = after(state, instinct.pick(state)) or state
+    return state
+
+
 def _back_at(start: State, state: State) -> bool:
-    """Whether the routine now asking is the one that asked at the start, or a caller of it."""
+    """Whether the question now is the one at the start, or comes from a routine that led to it."""
     depth = len(state.frames) - 1
-    return (
-        0 <= depth < len(start.frames)
-        and state.frames[depth][0] is start.frames[depth][0]
-        and state.frames[:depth] == start.frames[:depth]
-        and not read(state, "current_window")
-    )
+    if depth >= len(start.frames) or read(state, "current_window"):
+        return False
+    (function, now), (first_function, then) = state.frames[depth], start.frames[depth]
+    if function is not first_function or state.frames[:depth] != start.frames[:depth]:
+        return False
+    info = state.program.routines.get(function.__code__)
+    if info is None or depth < len(start.frames) - 1:
+        return True
+    pause = slice(info.resume_index, info.resume_index + 1)
+    return now[pause] == then[pause]

@@ -11,8 +11,8 @@ from __future__ import annotations
 import math
 import random
 import re
-import time
 from dataclasses import dataclass, field
+from time import monotonic
 
 from talespin.bots.interface import Situation
 from talespin.bots.judging import Judge
@@ -82,7 +82,7 @@ class _Search:
         self.generator = generator
         self.budget = budget
         self.instinct = Instinct(judge, generator)
-        self.started = time.monotonic()
+        self.started = monotonic()
         self.iterations = 0
         self.sum = self.squares = 0.0  # of the results, for their spread
 
@@ -90,7 +90,7 @@ class _Search:
         """The share of the budget that has gone."""
         if self.budget.iterations:
             return self.iterations / self.budget.iterations
-        return (time.monotonic() - self.started) / self.budget.seconds
+        return (monotonic() - self.started) / self.budget.seconds
 
     def best(self) -> Choice:
         alive = self.generator.sample(self.situation.choices, len(self.situation.choices))

@@ -1,0 +1,182 @@
+"""What holds for the searching bots in any ruleset."""
+
+import functools
+import itertools
+import random
+
+import pytest
+
+import talespin
+from talespin.bots import Situation, bot_names, ismcts, make_bot
+from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.errors import ScriptError, SetupError
+
+SEARCHERS = ["greedy", "ismcts:12"]
+PICK_A_DOOR = """
+ruleset doors:
+  players 2
+variable door: Number
+phase choosing:
+  ask who "Which door?":
+    open number in 1..3: set door = number
+  ask who "Sure?":
+    yes: nothing
+  if door == 2: win who
+  else: win first(opponents)
+"""
+
+load = functools.cache(talespin.load)
+
+
+def play(game, names, seed):
+    state = game.start(seed=seed, log=False)
+    bots = {
+        seat: make_bot(name, game, seat, seed)
+        for seat, name in zip(game.players, names, strict=True)
+    }
+    while not state.over:
+        state.choose(bots[state.decision.seat].choose(Situation(state)))
+    return state
+
+
+def against_random(ruleset, name, games):
+    """The bot's mean score, taking each seat in turn."""
+    game, total = load(ruleset), 0
+    for seed in range(games):
+        names = ["random"] * len(game.players)
+        names[seed % len(names)] = name
+        total += play(game, names, seed).scores[game.players[seed % len(names)]]
+    return total / games
+
+
+def test_the_roster():
+    assert bot_names(load("kuhn")) == ["random", "greedy", "ismcts"]
+    assert DEFAULT_OPPONENT == "greedy"
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+@pytest.mark.parametrize("ruleset", ["standard", "solitaire", "duel", "hearts", "leduc"])
+def test_cards_that_a_bot_cannot_see_never_change_its_choice(ruleset, name):
+    game, changed = load(ruleset), 0
+    for seed in range(3):
+        state, chooser = game.start(seed=seed), random.Random(seed)
+        for step in range(60):
+            if state.over:
+                break
+            seat = state.decision.seat
+            if step % 4 == 1:
+                other = state.resample(seat, step)
+                changed += other.faces != state.faces
+                first, second = (make_bot(name, game, seat, step) for _ in range(2))
+                assert first.choose(Situation(state)) == second.choose(Situation(other))
+            state.choose(chooser.choice(state.decision.choices))
+    assert changed
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_thinking_leaves_the_real_game_as_it_was(name):
+    game = load("standard")
+    state, twin = game.start(seed=2), game.start(seed=2)
+    for _ in range(25):
+        choice = make_bot(name, game, state.decision.seat, 0).choose(Situation(state))
+        state.choose(choice)
+        twin.choose(choice)
+    assert state.log() == twin.log()
+
+
+def test_an_imagined_game_keeps_no_log():
+    state = load("kuhn").start(seed=1)
+    assert state.log("p1")
+    assert not Situation(state).resample(1).logs
+
+
+# Random play scores 0, with a standard error of 0.09 in Kuhn and 0.45 in Leduc over these games.
+@pytest.mark.parametrize(("ruleset", "games", "chips"), [("kuhn", 300, 0.25), ("leduc", 120, 1.2)])
+def test_ismcts_beats_random_at_poker(ruleset, games, chips):
+    assert against_random(ruleset, "ismcts:60", games) > chips
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "games", "least"),
+    [("standard", 8, 0.85), ("duel", 10, 0.85), ("hearts", 24, 21), ("leduc", 60, 1)],
+)
+def test_greedy_beats_random(ruleset, games, least):
+    assert against_random(ruleset, "greedy", games) >= least
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "players"),
+    [("standard", 3), ("solitaire", 1), ("co-op", 2), ("duel", 3)],
+)
+def test_greedy_finishes_a_game_in_every_seat(ruleset, players):
+    assert play(load(ruleset, players), ["greedy"] * players, seed=1).winners
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_with_no_evaluation_it_plays_to_win_even_if_scores_say_nothing(name, write):
+    game = talespin.load(write("doors.tale", PICK_A_DOOR + "amend value score: 0\n"))
+    assert all(play(game, [name, name], seed).winners == ["p1"] for seed in range(5))
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_a_win_outweighs_the_evaluation(name, write):
+    script = PICK_A_DOOR + "value evaluation(who: Seat) -> Number: 100 * door\n"
+    assert play(talespin.load(write("doors.tale", script)), [name, name], 0).winners == ["p1"]
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_a_forced_choice_takes_no_thought(name, write):
+    game = talespin.load(write("doors.tale", PICK_A_DOOR))
+    state = game.start(seed=0)
+    state.choose("open 1")
+    situation = Situation(state)
+    situation.resample = None
+    assert make_bot(name, game, "p1", 0).choose(situation) == "yes"
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_an_evaluation_of_the_wrong_shape_is_refused(name, write):
+    game = talespin.load(write("doors.tale", PICK_A_DOOR + "value evaluation: 3\n"))
+    with pytest.raises(SetupError, match=r"`value evaluation\(who: Seat\) -> Number`"):
+        play(game, [name, name], 0)
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_a_fault_in_the_evaluation_is_reported_at_its_line(name, write):
+    script = PICK_A_DOOR + "value evaluation(who: Seat) -> Number: evaluation(who)\n"
+    game = talespin.load(write("doors.tale", script))
+    with pytest.raises(ScriptError, match=r"doors\.tale:11"):
+        play(game, [name, name], 0)
+
+
+@pytest.mark.parametrize(
+    ("setting", "budget"),
+    [
+        ("500", ismcts.Budget(iterations=500)),
+        ("2s", ismcts.Budget(seconds=2)),
+        ("0.5s", ismcts.Budget(seconds=0.5)),
+        ("250ms", ismcts.Budget(seconds=0.25)),
+    ],
+)
+def test_budgets(setting, budget):
+    assert make_bot(f"ismcts:{setting}", load("kuhn"), "p1", 0).budget == budget
+
+
+@pytest.mark.parametrize(
+    "setting", ["", "0", "0s", "-5", "1.5", "fast", "2 s", "infs", "٣", "9" * 12]
+)
+def test_a_bad_budget_is_explained(setting):
+    with pytest.raises(SetupError, match=r"is not a budget.*`ismcts:500`.*`ismcts:2s`"):
+        make_bot(f"ismcts:{setting}", load("kuhn"), "p1", 0)
+
+
+def test_greedy_takes_no_setting():
+    with pytest.raises(SetupError, match="leave out `:3`"):
+        make_bot("greedy:3", load("kuhn"), "p1", 0)
+
+
+def test_a_time_budget_stops_by_the_clock(monkeypatch):
+    game, ticks = load("kuhn"), itertools.count()
+    monkeypatch.setattr(ismcts, "monotonic", lambda: next(ticks) / 10)
+    make_bot("ismcts:2s", game, "p1", 0).choose(Situation(game.start(seed=0)))
+    assert next(ticks) == 21
