@@ -268,3 +268,10 @@ def test_finished_games_are_reported_when_a_worker_dies(run, toss, monkeypatch):
     ran = run("simulate", toss, *QUICK, "--games", 100_000, "--jobs", 2)
     assert (ran.status, ran.out[:11]) == (1, "Interrupted")
     assert "a worker process died" in ran.err
+
+
+def test_a_fault_in_a_sheet_is_reported_at_its_row(run, write):
+    write("more.csv", 'name,kind,copies,maneuver,script,x\nDud,Action,40,1,"play: fail ""no""",1\n')
+    ran = run("simulate", *QUICK, "--games", 2, "--jobs", 2, "--cards", "more.csv")
+    assert "more.csv:2:5: error: row 2, column E (script)" in ran.out
+    assert "warning: row 1, column F" in ran.err

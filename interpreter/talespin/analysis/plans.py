@@ -6,13 +6,13 @@ import hashlib
 import secrets
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from talespin.analysis.probe import Probe
 from talespin.bots import make_bot
 from talespin.bots.roster import DEFAULT_OPPONENT
-from talespin.errors import SetupError, Source
+from talespin.errors import SetupError
 from talespin.loading import Game, files
 from talespin.loading.game import Part
 from talespin.loading.tables import HUMAN, Table
@@ -52,14 +52,9 @@ class Recipe:
         with entrant.table.blame():
             for seat, bot in zip(game.players, entrant.bots, strict=True):
                 make_bot(bot, game, seat, 0)
-        # A sheet's source speaks of cells, and holds a whole workbook in order to do so.
-        parts = tuple(
-            replace(part, sources=tuple(Source(each.path, each.text) for each in part.sources))
-            for part in game.parts
-        )
-        paths = [each.python for each in parts if each.python and _is_file(each.python)]
+        paths = [each.python for each in game.parts if each.python and _is_file(each.python)]
         return cls(
-            parts,
+            game.parts,
             game.symbols.players,
             tuple((o.name, o.value) for o in game.symbols.options if o.value != o.default),
             tuple((path, files.read_source(Path(path)).text) for path in paths),

@@ -106,6 +106,8 @@ def command(
     if against:
         mine = dataclasses.replace(entrants[0], name="yours")
         entrants = [_baseline(against, trust, mine), mine]
+    for warning in dict.fromkeys(str(w) for each in entrants for w in each.game.warnings):
+        print(warning, file=sys.stderr)
 
     with _progress_bar(games) as progress:
         report = studies.study(
