@@ -65,7 +65,8 @@ class Feed:
             return None
         start, fresh = (0, shown[-1:]) if seen is None else (shown[seen].lines, shown[seen + 1 :])
         scenes = ",".join(each.text for each in fresh)
-        return f'{{"log_from":{start},"log":{json.dumps(log[start:])},"scenes":[{scenes}]}}'
+        head = json.dumps({"afresh": seen is None, "log_from": start, "log": log[start:]})
+        return f'{head[:-1]}, "scenes": [{scenes}]}}'
 
     async def wait(self, after: str, seconds: float) -> str | None:
         loop, changed = asyncio.get_running_loop(), asyncio.Event()

@@ -177,7 +177,8 @@ def _doc(ruleset: Path) -> str:
 def _stamps(game: Game) -> list[float]:
     paths = [source.path for part in game.parts for source in part.sources]
     paths += [part.python for part in game.parts if part.python]
-    return [os.path.getmtime(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113, PTH204
+    paths += {str(Path(path).parent): None for path in paths}  # a file may have been added
+    return [os.path.getmtime(path) for path in paths if os.path.exists(path)]  # noqa: PTH110, PTH204
 
 
 def _characters(game: Game) -> dict[str, list[str]]:

@@ -18,7 +18,7 @@ from talespin.loading.tables import HUMAN
 from talespin.presentation import hints
 from talespin.presentation.moments import moments
 from talespin.presentation.sight import Data, Sight
-from talespin.saves import Session
+from talespin.saves import Session, Step
 from talespin.web import scene
 from talespin.web.feed import Feed
 from talespin.web.http import Refusal
@@ -43,7 +43,7 @@ class Room:
         self._alone = len(self.feeds) == 1
         self._withheld: dict[str, list[State]] = {seat: [] for seat in self.feeds}
         self._lock = threading.RLock()
-        self._running = self._closed = False
+        self._running = self._closed = self._halted = False
         self._show_afresh()
 
     @functools.cached_property
@@ -73,6 +73,7 @@ class Room:
             undone = self.session.undo(seat)
             if undone is None:
                 raise Refusal(409, "You have made no choice that could be taken back.")
+            self._halted = False
             self._show_afresh([str(undone)])
             self._changed(self)
 
@@ -114,7 +115,7 @@ class Room:
     def _is_automatic(self, state: State) -> bool:
         """Among friends even a forced choice is made by hand: an instant one would give it away."""
         decision = state.decision
-        if decision is None or self._closed:
+        if decision is None or self._closed or self._halted:
             return False
         return decision.seat in self._bots or (self._alone and len(decision.choices) == 1)
 
@@ -135,12 +136,11 @@ class Room:
                 with self._lock:
                     if state is self.session.state:
                         self._halt(error)
-                        return
 
     def _halt(self, error: Exception) -> None:
         if not isinstance(error, TalespinError):
             logging.getLogger(__name__).error("a bot failed", exc_info=error)
-        self._running, fault = False, self._fault(error)
+        self._halted, fault = True, self._fault(error)
         for feed in self.feeds.values():
             feed.publish([{**feed.scene, "fault": fault}])
 
@@ -152,7 +152,16 @@ class Room:
         session = self.session
         before, number = session.state, len(session.steps)
         session.choose(choice)
-        step = session.steps[number]
+        try:
+            self._show_step(before, session.steps[number])
+        except ScriptError as error:  # in a value that the table shows
+            self._halt(error)
+        self._changed(self)
+
+    # ---- Showing
+
+    def _show_step(self, before: State, step: Step) -> None:
+        session = self.session
         if feed := self.feeds.get(step.seat):
             feed.publish([_answered(feed.scene)])
         for seat, states in moments(before, step, self.feeds, _MOST_MOMENTS).items():
@@ -162,9 +171,6 @@ class Room:
             if _may_see(session.state, seat):
                 states, self._withheld[seat] = [*self._withheld[seat], session.state], []
                 feed.publish(self._scenes(seat, states), session.state.log(seat), notices)
-        self._changed(self)
-
-    # ---- Showing
 
     def _show_afresh(self, notices: Sequence[str] = ()) -> None:
         notices = [*notices, *self._notices()]

@@ -56,11 +56,9 @@ export class Feed {
     this.#next();
   }
 
-  #receive({ scenes, log, log_from: from }) {
+  #receive({ scenes, afresh, log, log_from: from }) {
     if (!scenes) return;
-    if (!scenes.some((scene) => scene.lines > (this.#queue.at(-1) ?? this.#shown)?.lines) && !from) {
-      this.#queue = [];
-    }
+    if (afresh) this.#queue = [];
     this.#log = [...this.#log.slice(0, from), ...log];
     this.#latest = scenes.at(-1).id;
     this.#queue.push(...scenes);

@@ -1,7 +1,7 @@
 // The start page's list of games, and the links of their seats.
 
 import { post } from "./api.js";
-import { byId, capital, h, put, spoken } from "./dom.js";
+import { byId, capital, h, put } from "./dom.js";
 import { closeSheet, openSheet } from "./sheet.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -22,7 +22,7 @@ function ticket(game, address, changed) {
     : h("button", { class: "button", onclick: () => showLinks(game, address) }, "Seats");
   return h("article", { class: ["ticket", game.over && "over"] },
     h("div", {},
-      h("h3", {}, capital(spoken(game.ruleset))),
+      h("h3", {}, capital(game.ruleset)),
       h("p", {}, crew.join(", ")),
       h("p", { class: "aside" }, game.progress && `${game.progress} · `, WHEN.format(game.played_at * 1000)),
       game.trouble && h("pre", { class: "trouble" }, game.trouble)),

@@ -5,9 +5,16 @@ import { byId, h, put } from "./dom.js";
 
 export class Pieces {
   #placed = new Set();
+  #spare;
+  #faces = [];
 
   // `actions` has `choose(choice)` and `inspect(name, choices)`.
-  constructor(about, scene, actions) {
+  // Fitting a card's text is slow, so the faces of the `replaced` pieces are used again.
+  constructor(about, scene, actions, replaced) {
+    this.#spare = new Map();
+    for (const [name, face] of replaced?.#faces ?? []) {
+      this.#spare.set(name, [...(this.#spare.get(name) ?? []), face]);
+    }
     Object.assign(this, { about, scene, actions });
     this.choices = scene.decision?.choices ?? [];
   }
@@ -30,7 +37,9 @@ export class Pieces {
   }
 
   face(name) {
-    return faceOf(this.about, name);
+    const face = this.#spare.get(name)?.shift() ?? faceOf(this.about, name);
+    this.#faces.push([name, face]);
+    return face;
   }
 
   // A click makes the one choice that the card stands for, and otherwise opens the card.

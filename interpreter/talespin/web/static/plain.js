@@ -3,15 +3,17 @@
 import { cardBack } from "./card.js";
 import { capital, counted, h, spoken } from "./dom.js";
 
-const MOST_LAID_OUT = 8;
+const MOST_LAID_OUT = 4; // of a zone that is not in play
 
 export function plainBoard(pieces) {
   const { scene } = pieces;
   const seats = scene.seats.toSorted((a, b) => (a.name === scene.seat) - (b.name === scene.seat));
+  const facts = figures([...scene.figures, ...scene.effects]), shared = zones(pieces, scene);
+  // Where the ruleset has a shared zone the cloth stays, even empty, so that nothing jumps about.
+  const hasCloth = facts || shared.length > 0 || Object.keys(scene.zones).some((name) => name !== "stack");
   return h("div", { class: "plain" },
-    h("section", { class: "baize", "aria-label": "The table" },
-      figures([...scene.figures, ...scene.effects]),
-      h("div", { class: "zones" }, zones(pieces, scene))),
+    hasCloth && h("section", { class: "baize", "aria-label": "The table" },
+      facts, h("div", { class: "zones" }, shared)),
     seats.map((seat) => h("section", { class: ["manifest", scene.turn === seat.name && "active"] },
       h("header", {}, h("h2", {}, seat.title), tags(scene, seat)),
       figures(seat.figures),
@@ -34,20 +36,20 @@ export function zones(pieces, holder, isMine = false) {
   return Object.entries(holder.zones)
     .filter(([, zone]) => zone.count && !zone.placed && !(isMine && zone.private))
     .map(([name, zone]) => {
-      const seen = zone.cards.some((card) => card.name);
-      const laidOut = zone.spread || (seen && zone.count <= MOST_LAID_OUT);
-      return h("div", { class: "zone" },
+      const most = holder === pieces.scene || zone.private ? MOST_LAID_OUT : 0;
+      const laidOut = zone.spread || (zone.count <= most && zone.cards.some((card) => card.name));
+      return h("div", { class: ["zone", laidOut && "laid-out"] },
         h("h3", {}, `${spoken(name)} · ${zone.count}`),
         h("div", { class: "row" }, laidOut ? pieces.cards(zone) : pile(pieces, name, zone)));
     });
 }
 
-export function pile(pieces, name, zone) {
-  const top = zone.cards.findLast((card) => card.name);
+function pile(pieces, name, zone) {
+  const top = zone.cards.length > 0 && zone.cards.every((card) => card.name) && zone.cards.at(-1);
   return h("div", { class: "slot" }, h("button", {
     class: "piece whole pile",
     "aria-label": `${capital(spoken(name))}, ${counted(zone.count, "card")}`,
-    disabled: !top,
+    disabled: !zone.cards.some((card) => card.name),
     onclick: () => pieces.actions.browse(name, zone),
   }, top ? pieces.face(top.name) : cardBack()));
 }

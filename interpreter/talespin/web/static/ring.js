@@ -16,12 +16,21 @@ export function ringBoard(pieces) {
   const extras = zones(pieces, scene);
   const facts = [...scene.figures, ...scene.effects.map((each) => `In effect: ${each}`)];
   return h("div", { class: ["airfield", scene.seats.length > 2 && "crowded"] },
+    tally(scene),
     h("div", { class: "rivals" }, scene.seats.filter((seat) => seat !== mine).map((seat) => manifest(pieces, seat))),
     h("div", { class: "sky" },
       scene.fight && !isFlying ? dogfight(pieces) : clock(pieces, mine),
       stack(pieces)),
     h("div", { class: "own" }, manifest(pieces, mine), figures(facts),
       extras.length > 0 && h("div", { class: "zones" }, extras)));
+}
+
+// On a phone the holds are below the fold, so the state of the race is repeated above the ring.
+function tally({ seats, zones, goal }) {
+  const entry = (label, count) => h("span", {}, `${label} `, h("b", {}, count));
+  return h("p", { class: "tally", "aria-hidden": "true" },
+    seats.map((seat) => entry(seat.title, `${seat.cargo}/${goal}`)),
+    zones.covers && entry("Covers", `${zones.covers.count}/12`));
 }
 
 function clock(pieces, mine) {

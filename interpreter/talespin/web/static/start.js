@@ -60,7 +60,7 @@ function drawRulesets() {
   put(byId("rulesets"), menu.rulesets.toSorted((a, b) => rank(a) - rank(b)).map(({ name }) =>
     h("label", { class: "route" },
       h("input", { type: "radio", name: "ruleset", checked: name === wishes.ruleset, onchange: pick(name) }),
-      h("span", {}, spoken(name)))));
+      h("span", {}, capital(name)))));
 }
 
 function drawSeats() {

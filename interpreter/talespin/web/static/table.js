@@ -17,7 +17,7 @@ let about, scene, pieces, sent = null;
 const actions = {
   choose: (choice) => send("choose", { choice: choice.text }),
   inspect: (name, choices) => showCard(pieces, name, choices),
-  browse: (name, zone) => showPile(pieces, name, zone),
+  browse: (name, zone) => showPile(new Pieces(about, scene, actions), name, zone),
   result: () => showResult(scene),
   skip: () => feed.skip(),
 };
@@ -57,7 +57,7 @@ function draw(next, log, isBehind) {
   const wasOnTheTable = !document.activeElement.closest("dialog, .logbook");
   scene = next;
   sent = null;
-  pieces = new Pieces(about, scene, actions);
+  pieces = new Pieces(about, scene, actions, pieces);
   put(byId("board"), about.board === "ring" ? ringBoard(pieces) : plainBoard(pieces));
   drawDock(pieces, log, isBehind);
   drawLog(log);
@@ -134,13 +134,13 @@ function listen() {
     act();
   });
   // The second click of a pair would land on the next question's choices.
+  let clickedAt = 0;
   addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest(".lit") && event.timeStamp - clickedAt < 300) {
       event.stopPropagation();
     }
     clickedAt = event.timeStamp;
   }, true);
-  let clickedAt = 0;
   byId("hint").addEventListener("click", hint);
   byId("undo").addEventListener("click", () => send("undo"));
   byId("rules").addEventListener("click", () => showRules(about));

@@ -1,0 +1,129 @@
+import contextlib
+import shutil
+import threading
+
+import pytest
+from starlette.testclient import TestClient
+
+from support.serving import Seat, lobby_in
+from talespin.loading.tables import Table
+from talespin.web import app
+from talespin.web.offer import Offer
+from talespin.web.server import Server
+
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="session")
+def offer():
+    return Offer(Table())
+
+
+class Site:
+    """The server's routes, called in this process."""
+
+    def __init__(self, lobby, client):
+        self.lobby, self.client = lobby, client
+        self.home = f"/host/{lobby.shelf.host_key}/"
+
+    def post(self, route, **data):
+        return self.client.post(self.home + route, json=data)
+
+    def menu(self):
+        return self.client.get(self.home + "menu").json()
+
+    def create(self, ruleset="solitaire", seats=("human",), seed=3, **wishes):
+        """The people's seats."""
+        response = self.post("create", ruleset=ruleset, seats=seats, seed=seed, **wishes)
+        assert response.status_code == 200, response.text
+        return [
+            Seat(self.client, each["link"]) for each in response.json()["seats"] if each["link"]
+        ]
+
+
+@pytest.fixture
+def open_site(tmp_path, offer, monkeypatch):
+    """Opening the same folder again is a restart."""
+    monkeypatch.setattr(app, "WAIT_SECONDS", 0.01)
+    with contextlib.ExitStack() as stack:
+
+        def opened(table=None, folder="games"):
+            lobby = lobby_in(tmp_path / folder, Offer(table) if table else offer)
+            stack.callback(lobby.close)
+            client = TestClient(app.build(lobby), base_url="http://127.0.0.1:8737")
+            return Site(lobby, stack.enter_context(client))
+
+        yield opened
+
+
+@pytest.fixture
+def site(open_site):
+    return open_site()
+
+
+@pytest.fixture
+def serve(tmp_path, offer):
+    """Starts real servers on loopback. `stop()` ends one early."""
+    with contextlib.ExitStack() as stack:
+
+        def started(table=None, port=0):
+            server = Server(
+                lobby_in(tmp_path / "games", Offer(table) if table else offer), port=port
+            )
+            thread = threading.Thread(target=server.run, daemon=True)
+            thread.start()
+
+            def stop():
+                server.should_exit = True
+                thread.join()
+
+            server.stop = stop
+            stack.callback(stop)
+            return server
+
+        yield started
+
+
+@pytest.fixture
+def served(serve):
+    return serve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    path = next(found, None) or pytest.skip("there is no chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=path, args=_QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each is a browser of its own. An error, an alert or an outside request fails the test."""
+    contexts, mishaps = [], []
+
+    def opened(width=1280, height=800, pace=0):
+        size = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=size, reduced_motion="reduce"))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.add_init_script(f"try {{ localStorage.setItem('talespin.pace', {pace}) }} catch {{}}")
+        page.on("pageerror", lambda error: mishaps.append(error.stack))
+        page.on("dialog", lambda dialog: (mishaps.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda m: "Security Policy" in m.text and mishaps.append(m.text))
+        ours = ("http://127.0.0.1:", "blob:", "data:")
+        page.on("request", lambda r: r.url.startswith(ours) or mishaps.append(r.url))
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not mishaps
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
