@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable
@@ -22,7 +21,6 @@ Data = dict[str, Any]
 GRACE_SECONDS = 10.0  # for the game in hand to end, after Stop
 
 _SEED = 1  # the same deals each time, so that two drafts can be compared
-_NICENESS = 10
 
 
 class Measurer:
@@ -80,8 +78,6 @@ class _Measurement:
 
 def _in_child(pipe: Connection, setup: Setup, script: str, games: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     with contextlib.suppress(OSError):  # the server has gone
         report_to(pipe, setup, script, games)
 
@@ -95,9 +91,9 @@ def report_to(pipe: Connection, setup: Setup, script: str, games: int) -> None:
             raise KeyboardInterrupt  # on which a study reports what it has
 
     try:
-        pipe.send({"result": _measured(setup, script, games, progress)})
+        pipe.send({"result": _measured(setup, script, games, progress), "running": False})
     except TalespinError as error:
-        pipe.send({"error": str(error)})
+        pipe.send({"error": str(error), "running": False})
 
 
 def _measured(setup: Setup, script: str, games: int, progress: Callable[[int], None]) -> Data:
@@ -121,7 +117,11 @@ def _measured(setup: Setup, script: str, games: int, progress: Callable[[int], N
             {
                 "name": name,
                 "flags": report["cards"][name]["flags"],
-                "figures": [[x.label, x.value, x.bounds] for x in figures[name] if x.estimate],
+                "figures": [
+                    [each.label + ", a game" * (each.unit == "number"), each.value, each.bounds]
+                    for each in figures[name]
+                    if each.estimate
+                ],
             }
             for name in cards_in(script)
             if name in figures

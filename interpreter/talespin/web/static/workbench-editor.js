@@ -90,7 +90,8 @@ export class Editor {
 
   #shift(lineStart, start, end, isOutwards) {
     const lines = this.text.slice(lineStart, end);
-    const shifted = isOutwards ? lines.replace(/^ {1,2}/gm, "") : lines.replace(/^(?=.)|^$(?<![^])/gm, INDENT);
+    const inwards = INDENT + lines.replace(/\n(?=.)/g, `\n${INDENT}`);
+    const shifted = isOutwards ? lines.replace(/^ {1,2}/gm, "") : inwards;
     if (shifted === lines) return;
     this.#replace(lineStart, end, shifted);
     if (start < end) this.#input.setSelectionRange(lineStart, lineStart + shifted.length);

@@ -50,7 +50,7 @@ function faultItem({ file, line, column, severity, message }) {
   const place = file
     ? h("strong", {}, label)
     : h("button", { type: "button", onclick: () => editor.goTo(line, column) }, label);
-  return h("li", { class: `fault-${severity}` }, place, " ", words);
+  return h("li", { class: `fault-${severity}` }, place, ": ", words);
 }
 
 function showStarters(starters) {
