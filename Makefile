@@ -5,7 +5,8 @@ BIN := .venv/bin
 .PHONY: play test test-long lint coverage benchmark
 
 play: .venv/installed
-	$(BIN)/talespin play solitaire
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; \
+	then $(BIN)/talespin serve solitaire; else $(BIN)/talespin play solitaire; fi
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
@@ -19,9 +20,11 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Random games run script lines without asserting what they do, so they do not count here.
+# Random games run lines without asserting what they do, and other processes are not measured.
+UNMEASURED := test_every_game.py test_packaging.py kernel/test_generated_cards.py saves/test_killing.py
+
 coverage: .venv/installed-dev
-	$(BIN)/coverage run -m pytest -q --ignore tests/test_every_game.py
+	$(BIN)/pytest -q -n auto --cov --cov-report= $(UNMEASURED:%=--ignore=tests/%)
 	$(BIN)/coverage report --include='*.py' --fail-under=90
 	$(BIN)/coverage report --include='rulesets/*,cards/*' --omit='*.py' --fail-under=95
 
