@@ -19,6 +19,13 @@ scenarios:
     steps:
       - expect: {turn: p2, p1: {position: 1, hand: [S1, S2]}}
 
+  - name: Baloo is too strong for a 9 while the defender has cards
+    given: {phase: play, p1: {character: Baloo, position: 6}, p2: {hand: [S9]}}
+    steps:
+      - p1: attack p2
+      - p2: defend
+      - expect: {choices: [concede]}
+
   - name: Don Karnage flies up to 2 and ships on a 4
     given: {rolls: [4], p1: {character: Don Karnage, hand: [S1]}}
     steps:
@@ -46,10 +53,10 @@ scenarios:
       - p1: steal p2.hold.3
       - expect: {p1: {hold: [Box]}, p2: {hold: [(Box), Trinket]}}
 
-  - name: Kit Cloudkicker flies up to 4 and ships on a 5
+  - name: Kit Cloudkicker flies up to 3 and ships on a 5
     given: {rolls: [5], p1: {character: Kit Cloudkicker, hand: [S1]}}
     steps:
-      - expect: {offers: [fly Pirate Island], not_offers: [fly Khan Industries]}
+      - expect: {offers: [fly Thembria], not_offers: [fly Pirate Island]}
       - p1: fly Higher for Hire
       - p1: pack S1
       - expect: {p1: {position: 12, hold: [(S1)]}}
@@ -61,23 +68,37 @@ scenarios:
       - p1: fly Higher for Hire
       - expect: {turn: p2, p1: {hold: []}}
 
-  - name: Kit Cloudkicker discards 2 to dodge, once a turn
+  - name: Kit Cloudkicker discards 3 to dodge a Pilot, once a turn
     given:
       phase: play
-      p1: {hand: [S9, S9]}
-      p2: {character: Kit Cloudkicker, hand: [S1, S1, S2, S2]}
+      p1: {hand: [Gunner, S9, S9]}
+      p2: {character: Kit Cloudkicker, hand: [S1, S1, S1, S2, S2, S2]}
     steps:
+      - p1: play Gunner
       - p1: attack p2
       - p2: defend
       - p2: cloudsurf
       - p2: discard S1
       - p2: discard S1
-      - expect: {asks: p1, discards: [S1, S1]}
+      - p2: discard S1
+      - expect: {asks: p1, discards: [S1, S1, S1]}
       - p1: maneuver S9
       - expect: {asks: p2, choices: [concede]}
 
   - name: Kit Cloudkicker cannot dodge with too few cards
-    given: {phase: play, deck: [], p2: {character: Kit Cloudkicker, hand: [S1]}}
+    given:
+      phase: play
+      deck: []
+      p1: {hand: [Gunner]}
+      p2: {character: Kit Cloudkicker, hand: [S1, S2]}
+    steps:
+      - p1: play Gunner
+      - p1: attack p2
+      - p2: defend
+      - expect: {choices: [concede]}
+
+  - name: Kit Cloudkicker cannot dodge a Player card's attack
+    given: {phase: play, p2: {character: Kit Cloudkicker, hand: [S1, S2, S3]}}
     steps:
       - p1: attack p2
       - p2: defend
@@ -110,4 +131,4 @@ scenarios:
       - expect: {p2: {hand: []}}
       - p1: play Claws for Alarm
       - p1: open p2.hold.1
-      - expect: {p2: {hand: [S1]}}
+      - expect: {p2: {hand: [S1, S2]}}
