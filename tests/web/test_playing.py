@@ -119,6 +119,14 @@ def test_links_and_scenes_outlive_a_restart(site, open_site):
     back.choose(back.preferred())
 
 
+def test_saves_share_a_compiled_game_only_if_they_are_alike(site, open_site):
+    wishes = [{"seed": 1}, {"seed": 2}, {"options": {"cargo_goal": "2"}}]
+    keys = [site.create(**each)[0].link.split("/")[2] for each in wishes]
+    again = open_site().lobby
+    first, second, other = (again.seat(key)[0].game for key in keys)
+    assert first is second and other.options["cargo_goal"] == 2
+
+
 def test_a_thinking_bot_stalls_no_other_table(site, monkeypatch):
     thinking, told = threading.Event(), threading.Event()
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from talespin.errors import SetupError, TalespinError
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.language.nodes import Script
-from talespin.loading import files, loader
+from talespin.loading import Game, files, loader
 from talespin.loading.files import PathLike
 from talespin.loading.setup import COPIES_LAYER
 from talespin.saves import layout, steps
@@ -21,13 +21,19 @@ from talespin.saves.steps import Diverged
 class Save:
     """A save file and its game. `plugins` are those that the user passed."""
 
-    def __init__(self, path: PathLike, plugins: Sequence[PathLike] = ()) -> None:
+    def __init__(
+        self,
+        path: PathLike,
+        plugins: Sequence[PathLike] = (),
+        rebuild: Callable[..., Game] = loader.rebuild,
+    ) -> None:
+        """Whoever opens many saves can give a `rebuild` that remembers the games it has made."""
         self.path = Path(path)
         self.content = files.read_bytes(self.path)
         then, self.steps = layout.parse(self.content, self.path)
         setup = then.table.setup
         try:
-            self.game = loader.rebuild(then.parts, setup.players, dict(setup.options), plugins)
+            self.game = rebuild(then.parts, setup.players, dict(setup.options), plugins)
             then.table.seated(self.game)
         except SetupError as error:
             raise SetupError(f"cannot open `{self.path}`: {error}") from None

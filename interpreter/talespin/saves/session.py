@@ -70,7 +70,10 @@ class Session:
         cls, path: PathLike, plugins: Sequence[PathLike] = (), seats: Sequence[str] = ()
     ) -> Session:
         """A saved game, with other `seats` if they are given. It writes nothing until `save_to`."""
-        save = Save(path, plugins)
+        return cls.of_save(Save(path, plugins), seats)
+
+    @classmethod
+    def of_save(cls, save: Save, seats: Sequence[str] = ()) -> Session:
         table = save.opening.table
         seated = dataclasses.replace(table, seats=tuple(seats) or table.seats).seated(save.game)
         table = dataclasses.replace(table, seats=tuple(seated.values()))

@@ -9,16 +9,18 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Sequence
+import weakref
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from talespin import limits
 from talespin.bots.roster import DEFAULT_OPPONENT
 from talespin.errors import SetupError, TalespinError
-from talespin.loading import Game
+from talespin.loading import Game, loader
+from talespin.loading.game import Part
 from talespin.loading.tables import HUMAN, Table
 from talespin.presentation.sight import Data
-from talespin.saves import Session
+from talespin.saves import Save, Session
 from talespin.web.http import Refusal
 from talespin.web.offer import COMPILING, Offer, with_script
 from talespin.web.room import Room
@@ -40,6 +42,7 @@ class Lobby:
         self.offer, self.shelf = offer, shelf
         self._entries: dict[str, _Entry] = {}
         self._seats: dict[str, tuple[_Entry, str]] = {}  # by key
+        self._rebuilt = weakref.WeakValueDictionary[object, Game]()
         self._lock = threading.Lock()
         for ticket in shelf.tickets():
             self._enter(_Entry(ticket))
@@ -93,8 +96,8 @@ class Lobby:
         ticket, path = entry.ticket, self.shelf.save_of(entry.ticket)
         try:
             plugins = self.offer.plugins_for(self.shelf.plugins_of(ticket))
-            with COMPILING:
-                session = Session.resume(path, plugins, tuple(ticket.seats.values()))
+            save = Save(path, plugins, self._rebuild)
+            session = Session.of_save(save, tuple(ticket.seats.values()))
             session.save_to(path)
             room = Room(session, functools.partial(self._note, entry))
         except TalespinError as error:
@@ -105,6 +108,24 @@ class Lobby:
         self._note(entry, room)
         room.set_going()
         return room
+
+    def _rebuild(
+        self,
+        parts: Sequence[Part],
+        players: int | None,
+        options: Mapping[str, str],
+        plugins: Sequence[str],
+    ) -> Game:
+        """Saves that carry the same scripts share one game, or a restart would compile each."""
+        scripts = tuple(
+            (part.name, part.role, part.python, *((each.path, each.text) for each in part.sources))
+            for part in parts
+        )
+        key = scripts, players, tuple(options.items()), tuple(plugins)
+        with COMPILING:
+            game = self._rebuilt.get(key) or loader.rebuild(parts, players, options, plugins)
+            self._rebuilt[key] = game
+        return game
 
     def describe(self, ticket: Ticket) -> Data:
         entry = self._entries[ticket.name]

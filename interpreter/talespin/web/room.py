@@ -88,7 +88,8 @@ class Room:
             state = self._deciding(seat, seen)
         if card not in self.game.program.face_named or card not in self.game.symbols.cards:
             raise Refusal(400, "There is no such card.")
-        return [(depth, why.text) for depth, why in explain.why(self.game, state, card).outline()]
+        outline = explain.why(self.game, state, card).outline()
+        return list(dict.fromkeys((depth, reason.text) for depth, reason in outline))
 
     def _deciding(self, seat: str, seen: str) -> State:
         feed = self.feeds[seat]

@@ -24,7 +24,8 @@ function ticket(game, address, changed) {
     h("div", {},
       h("h3", {}, capital(game.ruleset)),
       h("p", {}, crew.join(", ")),
-      h("p", { class: "aside" }, game.progress && `${game.progress} · `, WHEN.format(game.played_at * 1000)),
+      h("p", {}, game.progress),
+      h("p", { class: "aside" }, WHEN.format(game.played_at * 1000)),
       game.trouble && h("pre", { class: "trouble" }, game.trouble)),
     h("div", { class: "stub" }, action,
       h("button", { class: "link", onclick: () => confirmDelete(game, changed) }, "Delete")));

@@ -59,5 +59,5 @@ export function showResult(scene) {
         h("th", { scope: "row" }, seat.title, winners.includes(seat.name) && " ★"), h("td", {}, figure(seat))))),
     h("div", { class: "actions" },
       start && h("a", { class: "button primary", href: start }, "New game"),
-      h("button", { class: "button", onclick: closeSheet }, "Look at the table")));
+      h("button", { class: ["button", !start && "primary"], onclick: closeSheet }, "Look at the table")));
 }

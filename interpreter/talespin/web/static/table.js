@@ -12,7 +12,7 @@ import { showCard, showPile, showResult, showRules } from "./sheets.js";
 
 const NOTICE_MS = 7000;
 const feed = new Feed(draw, (message) => warn("connection", message));
-let about, scene, pieces, sent = null;
+let about, scene, pieces, sent = null, followsLog = true;
 
 const actions = {
   choose: (choice) => send("choose", { choice: choice.text }),
@@ -89,12 +89,11 @@ function bringIntoView() {
 
 function drawLog(lines) {
   const log = byId("log"), rows = [...log.children];
-  const atFoot = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   const differs = rows.findIndex((row, n) => row.textContent !== lines[n]);
   const kept = differs < 0 ? rows.length : differs;
   rows.slice(kept).forEach((row) => row.remove());
   for (const line of lines.slice(kept)) log.append(h("p", { class: /^Turn \d+\b/.test(line) && "new-turn" }, line));
-  if (atFoot) log.scrollTop = log.scrollHeight;
+  if (followsLog) log.scrollTop = log.scrollHeight;
 }
 
 function notify(message) {
@@ -141,6 +140,9 @@ function listen() {
     }
     clickedAt = event.timeStamp;
   }, true);
+  byId("log").addEventListener("scroll", ({ target: log }) => {
+    followsLog = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  });
   byId("hint").addEventListener("click", hint);
   byId("undo").addEventListener("click", () => send("undo"));
   byId("rules").addEventListener("click", () => showRules(about));
