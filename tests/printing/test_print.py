@@ -53,12 +53,13 @@ def test_the_shipped_set_prints_whole_with_no_warning(run):
     assert (ran.status, ran.err) == (0, "")
     assert f"{total} cards on {-(-total // 9)} pages" in ran.out
     assert sum(len(places(page)) for page in pages()) == total
-    assert "Roll 1-5: Fly up to 2 spaces, then ship." in text_of(pages()[0])
+    assert "Baloo" in text_of(pages()[0])
 
 
-def test_the_maneuver_is_on_both_edges(run):
-    run("print", "--name", "crate of mangoes")
-    assert text_of(pages()[0]).count("CLOUD COVER") == 2 * len(places(pages()[0]))
+def test_the_maneuver_is_on_both_edges(run, write):
+    write("mine.tale", 'card "Teacups" is Cargo: maneuver = 2')
+    run("print", "--cards", "mine.tale", "--name", "teacups")
+    assert text_of(pages()[0]).count("CLOUD COVER") == 2
     x, y = places(pages()[0])[0]
     card = rendered().crop((x, 842 - y - 252, x + 180, 842 - y))
     for each in (card, card.rotate(180)):
@@ -146,7 +147,7 @@ def test_only_prints_new_cards_changed_ones_and_extra_copies(run, write):
         "mine.tale",
         """
         card "Teacups" is Cargo: maneuver = 4, copies = 2
-        amend card "Cargo Winch": maneuver = 7
+        amend card "Cargo Winch": flavour = "Oiled."
         amend card "Baloo": copies = 2
         """,
     )
