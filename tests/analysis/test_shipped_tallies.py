@@ -29,6 +29,8 @@ card "Offers" is Passenger:
 card "Stuck" is Action:
   maneuver = 1, copies = 9
   play if turn_number > 999: draw 1
+card "Only a Maneuver" is Action:
+  maneuver = 1, copies = 9
 """
 GAMES = 6
 
@@ -53,6 +55,7 @@ def report(game):
         ("Offers", []),
         ("Silent", ["ability never used"]),
         ("Stuck", ["never played"]),
+        ("Only a Maneuver", []),
     ],
 )
 def test_an_ability_is_used_only_when_it_takes_effect(report, card, flags):

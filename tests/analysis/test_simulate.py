@@ -275,3 +275,9 @@ def test_a_fault_in_a_sheet_is_reported_at_its_row(run, write):
     ran = run("simulate", *QUICK, "--games", 2, "--jobs", 2, "--cards", "more.csv")
     assert "more.csv:2:5: error: row 2, column E (script)" in ran.out
     assert "warning: row 1, column F" in ran.err
+
+
+def test_shares_differ_by_no_more_than_is_possible(simulate):
+    (comparison,) = simulate("--sweep", "head_start=0,9", games=3)["comparisons"]
+    changes = [row["difference"] for row in comparison["differences"] if row["is_share"]]
+    assert changes and all(-1 <= change["low"] <= change["high"] <= 1 for change in changes)

@@ -174,12 +174,15 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             "flags": [],
         }
 
-    played_kinds = {card["kind"] for card in cards.values() if card["totals"].get("played")}
+    played = {name: card["kind"] for name, card in cards.items() if card["totals"].get("played")}
+    # Where only cards with an ability are ever played, one without is there for something else.
+    played_bare = {kind for name, kind in played.items() if name not in with_abilities}
+    played_kinds = set(played.values())
     for name, card in cards.items():
         flags = card["flags"]
         if name in edges and abs(edges[name].value) > edges[name].reach(len(edges)):
             flags.append("strong" if edges[name].value > 0 else "weak")
-        is_playable = card["kind"] in played_kinds
+        is_playable = card["kind"] in (played_kinds if name in with_abilities else played_bare)
         is_drawn = card["totals"].get("drawn", 1)
         if is_playable and not card["totals"]["played"]:
             flags.append("never played" if is_drawn else "never drawn")
