@@ -79,6 +79,8 @@ def test_a_seat_is_sent_the_same_bytes_whether_or_not_its_rival_is_asked(open_si
                 asked += 1
                 waiting = Seat(site.client, watcher.link).listen()
                 assert not waiting["decision"]
+                # The roll is held back too: a game that stops just after it would tell.
+                assert waiting["lines"] == watcher.scene["lines"]
                 if asked == 2:  # even a restart leaves the other seat where it was
                     again = Seat(open_site(table, card).client, watcher.link)
                     assert again.listen()["id"] == waiting["id"]
