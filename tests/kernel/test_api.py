@@ -170,3 +170,10 @@ def test_errors_survive_pickling(write):
     with pytest.raises(talespin.ScriptError) as raised:
         talespin.load(cards=[write("bad.tale", "card 3")])
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_a_name_that_ends_a_sentence_gets_no_second_stop(write):
+    loud = write("loud.tale", 'card "Hey!" is Player: maneuver = 1')
+    state = talespin.load(base=TEST_CARDS, cards=[loud]).start(0)
+    state.choose("pick Hey!")
+    assert state.log()[0] == "p1 flies as Hey!"

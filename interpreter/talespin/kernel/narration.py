@@ -79,10 +79,12 @@ def _describe_cards(state: State, cards: list[int], reader: int) -> str:
 
 
 def word(state: State, template: Template, values: Sequence[Any], reader: int) -> str:
-    remaining, parts = iter(values), []
+    remaining = iter(values)
+    parts: list[str] = []
     for part in template:
         if isinstance(part, str):
-            parts.append(part)
+            ends_sentence = parts and parts[-1].endswith(("!", "?", "."))  # as a card's name may
+            parts.append(part.removeprefix(".") if ends_sentence else part)
             continue
         value = next(remaining)
         text = describe(state, value, part.type, reader)
