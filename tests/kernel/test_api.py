@@ -128,7 +128,11 @@ def test_passing_in_a_window_is_invisible(game):
 
 
 def test_an_unseen_card_cannot_be_chosen_or_probed_by_name(game):
-    table = f"{{phase: play, p1: {{{QUIET}, hand: [Inspection]}}, p2: {{hand: [], hold: [(M1), (Crate)]}}}}"
+    table = f"""
+    phase: play
+    p1: {{{QUIET}, hand: [Inspection]}}
+    p2: {{hand: [], hold: [(M1), (Crate)]}}
+    """
     state = position(game, table, "play Inspection")
     assert list(state.decision.choices) == ["open p2.hold.1", "open p2.hold.2"]
     with pytest.raises(talespin.IllegalChoice):
