@@ -127,8 +127,7 @@ def _clock_seconds(command: list[str]) -> float:
 def jobs() -> Iterator[Row]:
     """By the clock, with start-up included, so it needs two idle cores."""
     command = [sys.executable, "-m", "talespin", "simulate", "--games=200", "--seed=1", "--json"]
-    rounds = [[_clock_seconds([*command, f"--jobs={n}"]) for n in (1, 2)] for _ in range(2)]
-    one, two = map(min, zip(*rounds, strict=True))
+    one, two = (_clock_seconds([*command, f"--jobs={n}"]) for n in (1, 2))
     yield Row(
         "`simulate` of 200 games on two cores, s",
         f"{two:.1f}",

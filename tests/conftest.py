@@ -1,3 +1,5 @@
+import random
+import secrets
 import textwrap
 from dataclasses import dataclass
 
@@ -15,6 +17,12 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("long"):
                 item.add_marker(pytest.mark.skip(reason="runs with --long"))
+
+
+@pytest.fixture(autouse=True)
+def repeatable_fresh_seeds(monkeypatch):
+    """A command that is given no seed picks one, and no test may hang on which."""
+    monkeypatch.setattr(secrets, "randbelow", random.Random(0).randrange)
 
 
 @pytest.fixture
