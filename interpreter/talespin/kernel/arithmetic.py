@@ -1,4 +1,7 @@
-"""The operations on numbers, text and lists that can fail or grow without bound."""
+"""The operations on numbers, text and lists that can fail or grow without bound.
+
+Lists are usually short, and on those a plain loop beats a comprehension or a built-in.
+"""
 
 from __future__ import annotations
 
@@ -43,15 +46,25 @@ def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
 
 
 def flatten(state: State, lists: list[list[T]]) -> list[T]:
-    if (length := sum(map(len, lists))) > _SHORT:
-        _make_room(state, length)
-    return [*itertools.chain.from_iterable(lists)]
+    joined: list[T] = []
+    for items in lists:
+        joined += items
+        if len(joined) > limits.LIST_LENGTH:
+            break
+    if len(joined) > _SHORT:
+        _make_room(state, len(joined))
+    return joined
 
 
 def without(state: State, items: list[T], removed: list[T]) -> list[T]:
     if len(items) + len(removed) > _SHORT:
         spend(state, (len(items) + len(removed)) // _SHORT)
-    return [*itertools.filterfalse(set(removed).__contains__, items)] if removed else items[:]
+        return [*itertools.filterfalse(set(removed).__contains__, items)]
+    kept = []
+    for each in items:
+        if each not in removed:
+            kept.append(each)
+    return kept
 
 
 def join_text(state: State, parts: list[str]) -> str:
@@ -76,7 +89,11 @@ def metered(state: State, items: list[T]) -> list[T]:
 
 def best(state: State, scored: list[tuple[int, T]], default: T) -> T:
     """The first item with the highest score."""
-    return max(scored, key=_score)[1] if scored else default
+    highest, found = scored[0] if scored else (0, default)
+    for score, each in scored:
+        if score > highest:
+            highest, found = score, each
+    return found
 
 
 def ascending(state: State, scored: list[tuple[int, T]]) -> list[T]:

@@ -6,6 +6,7 @@ place otherwise. Copies in the box, or in one unordered or hidden zone, are a si
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -43,15 +44,29 @@ Answers = dict[Choice, Answer]
 class Decision:
     """A `seat` must pick one of `choices`. `prompt` is empty when the game keeps no log."""
 
-    __slots__ = ("answers", "cause", "choices", "prompt", "seat", "secret")
+    # It has no `__init__`, which would double the cost of making one. See `ask`.
+    __slots__ = ("cause", "choices", "offered", "prompt", "seat", "secret", "viewer")
+    seat: str
+    choices: Sequence[Choice]
+    prompt: str
+    secret: bool
+    cause: int
+    # Each choice's `Answer` or, if there is a `viewer` common to them all, only its card.
+    offered: dict[Any, Any]
+    viewer: int | None
 
-    def __init__(self, seat: str, answers: Answers, prompt: str, secret: bool, cause: int) -> None:
-        self.seat = seat
-        self.choices: Sequence[Choice] = tuple(answers)
-        self.prompt = prompt
-        self.answers: dict[Any, Answer] = answers
-        self.secret = secret
-        self.cause = cause
+    @property
+    def answers(self) -> Answers:
+        if self.viewer is None:
+            return self.offered
+        return {choice: (0, card, self.viewer) for choice, card in self.offered.items()}
+
+    def narrowed(self, choices: Sequence[Choice]) -> Decision:
+        """The same question with only these choices."""
+        fewer = copy.copy(self)
+        fewer.choices = tuple(choices)
+        fewer.offered = {choice: self.offered[choice] for choice in choices}
+        return fewer
 
     def __repr__(self) -> str:
         return f"Decision({self.seat}: {', '.join(self.choices)})"
@@ -167,16 +182,48 @@ def _offer_by_place(
         offer(state, answers, arm[text], (how, card, viewer))
 
 
-def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, cause: int) -> Paused:
+def ask(
+    state: State,
+    seat: int,
+    offered: dict[Choice, Any],
+    prompt: str,
+    secret: bool,
+    cause: int,
+    viewer: int | None = None,
+) -> Paused:
     """Pause for the seat's answer, unless it is a seat that never decides."""
-    program = state.program
-    if not seat:
-        raise Fault("this asks `none`, which is not a seat")
-    if seat in program.automatic:
-        state.answer = next(iter(answers.values()))
+    name = state.program.deciders[seat]
+    decision = Decision()
+    decision.offered = offered
+    decision.viewer = viewer
+    if name is None:
+        if not seat:
+            raise Fault("this asks `none`, which is not a seat")
+        state.answer = next(iter(decision.answers.values()))
         return None
-    state.decision = Decision(program.seat_names[seat], answers, prompt, secret, cause)
+    decision.seat = name
+    decision.choices = tuple(offered)
+    decision.prompt = prompt
+    decision.secret = secret
+    decision.cause = cause
+    state.decision = decision
     return []
+
+
+def ask_for_card(
+    state: State, seat: int, arm: Arm, cards: list[int], prompt: str, secret: bool, cause: int
+) -> Paused:
+    """`offer_cards` and then `ask`, for the commonest question, which has only that one arm."""
+    names, faces, known, viewer = arm.by_face, state.faces, state.known, 1 << seat
+    offered: dict[Choice, Any] = {}
+    for card in cards if names else ():
+        if known[card] & viewer:
+            offered[names[faces[card]]] = card
+    if len(offered) == len(cards):
+        return ask(state, seat, offered, prompt, secret, cause, viewer)
+    offered.clear()
+    offer_cards(state, offered, arm, 0, cards, seat)
+    return ask(state, seat, offered, prompt, secret, cause)
 
 
 def run_offered(state: State, how: Frame, item: Any) -> Paused:

@@ -6,6 +6,7 @@ A span is the running of an action or a phase, known by its name. `turn` is one.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from talespin import limits
@@ -65,7 +66,7 @@ def forget(state: State, card: int, source: Zone) -> None:
 def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:
     """The stand-in has the card's face, but equals no real card and cannot be moved."""
     if effect.this == card and not source.spec.in_transit:
-        effect = effect._replace(this=stand_in)
+        effect = replace(effect, this=stand_in)
     if not effect.rule.card_slots:
         return effect
     captured = list(effect.captured)
@@ -75,7 +76,7 @@ def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> 
             captured[slot] = [stand_in if each == card else each for each in held]
         elif held == card:
             captured[slot] = stand_in
-    return effect._replace(captured=tuple(captured))
+    return replace(effect, captured=tuple(captured))
 
 
 def begin_turn(state: State, seat: int) -> Paused:
@@ -86,7 +87,7 @@ def begin_turn(state: State, seat: int) -> Paused:
     _keep(
         state,
         (
-            effect._replace(ends=TURN) if effect.ends == ending else effect
+            replace(effect, ends=TURN) if effect.ends == ending else effect
             for effect in state.effects
             if not (isinstance(effect.ends, tuple) and state.variables[out + effect.ends[1]])
         ),

@@ -7,7 +7,8 @@ them in a table by hook, rebuilt when one arrives or leaves; generated code look
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from talespin.kernel import marks
 from talespin.kernel.faults import spend
@@ -21,7 +22,8 @@ PRIORITY_HOOK = "modify priority"
 SWITCH_HOOK = "modify switched_on"
 
 
-class Listener(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but `frozen` is slow to construct
+class Listener:
     """A rule at work for a card and a seat. Only an effect has `captured` values and `ends`."""
 
     rule: Rule
@@ -31,24 +33,20 @@ class Listener(NamedTuple):
     ends: object = None
 
 
-_new_tuple = tuple.__new__  # a named tuple's own constructor is a Python call
-
-
 def refresh(state: State) -> None:
     table: dict[str, list[Listener]] = {}
     program, faces, faceup = state.program, state.faces, state.faceup
     zones, face_rules, marked = program.zones, program.face_rules, state.marks
     for slot in program.zones_in_play:
         for card in state.zones[slot]:
-            rules = face_rules[faces[card]]
-            if rules and faceup[card]:
+            if faceup[card] and (rules := face_rules[faces[card]]):
                 you = marks.controller(state, card) if card in marked else zones[slot].owner
                 for rule in rules:
-                    listener = _new_tuple(Listener, (rule, card, you, (), None))
-                    table.setdefault(rule.hook, []).append(listener)
+                    table.setdefault(rule.hook, []).append(Listener(rule, card, you))
     for effect in state.effects:
         table.setdefault(effect.rule.hook, []).append(effect)
     state.listeners = table
+    state.switching = program.always_switching or SWITCH_HOOK in table
 
 
 def give_control(state: State, card: int, seat: int) -> None:
@@ -58,45 +56,26 @@ def give_control(state: State, card: int, seat: int) -> None:
 
 
 def is_off(state: State, card: int) -> bool:
-    may_be = SWITCH_HOOK in state.listeners or state.program.always_switching
-    return may_be and not state.program.switched_on(state, card)
+    return state.switching and not state.program.switched_on(state, card)
 
 
 def gather(state: State, hook: str) -> Sequence[Listener]:
     """Cards by their seats' priority and then by place, followed by effects, oldest first."""
     found = state.listeners.get(hook, ())
-    if (SWITCH_HOOK in state.listeners or state.program.always_switching) and hook != SWITCH_HOOK:
+    if state.switching and hook != SWITCH_HOOK:
         found = [each for each in found if each.captured or not is_off(state, each.this)]
-    if len(found) > 1 and hook not in (PRIORITY_HOOK, SWITCH_HOOK):
-        return _in_priority_order(state, found)
+    if len(found) > 1:
+        spend(state, len(found))
+        seat = found[0].you
+        for each in found:
+            if each.you != seat and not each.captured and hook not in (PRIORITY_HOOK, SWITCH_HOOK):
+                return _in_priority_order(state, found)
     return found
 
 
 def _in_priority_order(state: State, found: Sequence[Listener]) -> list[Listener]:
-    spend(state, len(found))
     order = [0, *state.program.priority(state), *state.program.seats]
     return sorted(found, key=lambda each: len(order) if each.captured else order.index(each.you))
-
-
-def modify(state: State, hook: str, value: Any, event: tuple[Any, ...]) -> Any:
-    found = state.listeners[hook]
-    if len(found) > 1 or SWITCH_HOOK in state.listeners or state.program.always_switching:
-        found = gather(state, hook)
-    for rule, this, you, captured, _ in found:
-        value = rule.run(state, this, you, captured, value, *event)
-    return value
-
-
-def any_holds(state: State, hook: str, event: tuple[Any, ...]) -> bool:
-    for rule, this, you, captured, _ in gather(state, hook):
-        if rule.run(state, this, you, captured, *event):
-            return True
-    return False
-
-
-def call_all(state: State, hook: str, event: tuple[Any, ...]) -> None:
-    for rule, this, you, captured, _ in gather(state, hook):
-        rule.run(state, this, you, captured, *event)
 
 
 def involved(state: State, hook: str, subjects: list[int]) -> list[Listener]:
@@ -129,12 +108,15 @@ def _run_each(
         if index and found[index] not in departed:
             listener = _as_it_is_now(state, found[index])
         if listener:
-            rule, this, you, captured, _ = listener
-            paused: Paused = rule.run(state, this, you, captured, *event)
+            paused: Paused = listener.rule.run(*_arguments(state, listener, event))
             if paused is not None:
                 paused.append((_run_each, (found, departed, event, index + 1)))
                 return paused
     return None
+
+
+def _arguments(state: State, listener: Listener, event: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (state, listener.this, listener.you, listener.captured, *event)
 
 
 def _as_it_is_now(state: State, listener: Listener) -> Listener | None:
@@ -154,9 +136,8 @@ def _identity(listener: Listener) -> object:
 def replacement(state: State, hook: str, event: tuple[Any, ...]) -> Listener | None:
     """The first `instead of` that applies and is not itself the cause of this event."""
     for listener in gather(state, hook):
-        rule, this, you, captured, _ = listener
         running = _identity(listener) in state.replacing
-        if not running and rule.test(state, this, you, captured, *event):
+        if not running and listener.rule.test(*_arguments(state, listener, event)):
             return listener
     return None
 
@@ -164,8 +145,7 @@ def replacement(state: State, hook: str, event: tuple[Any, ...]) -> Listener | N
 def replace(state: State, listener: Listener, event: tuple[Any, ...]) -> Paused:
     outer = state.replacing
     state.replacing = (*outer, _identity(listener))
-    rule, this, you, captured, _ = listener
-    paused: Paused = rule.run(state, this, you, captured, *event)
+    paused: Paused = listener.rule.run(*_arguments(state, listener, event))
     if paused is None:
         state.replacing = outer
     else:

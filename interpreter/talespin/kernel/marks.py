@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from talespin.kernel.program import Zone
     from talespin.kernel.state import State
 
 CONTROLLER = "controller"
@@ -27,15 +28,21 @@ def controller(state: State, card: int) -> int:
     return seat or state.program.zones[state.where[card]].owner
 
 
-def retire(state: State, card: int) -> None:
+def retire(state: State, card: int, source: Zone) -> None:
     """Clear the marks of a card that is changing zone, remembering them if it was in play."""
-    last = {**state.marks.get(card, _UNMARKED), CONTROLLER: controller(state, card)}
-    if card in state.marks:
-        state.marks = {other: held for other, held in state.marks.items() if other != card}
-    if state.program.zones[state.where[card]].in_play:
+    if source.in_play:
+        last = {**state.marks.get(card, _UNMARKED), CONTROLLER: controller(state, card)}
         state.departed = {**state.departed, card: last}
     elif card in state.departed:
-        state.departed = {other: held for other, held in state.departed.items() if other != card}
+        state.departed = _without(state.departed, card)
+    if card in state.marks:
+        state.marks = _without(state.marks, card)
+
+
+def _without(by_card: Mapping[int, Mapping[str, Any]], card: int) -> dict[int, Mapping[str, Any]]:
+    rest = {**by_card}
+    del rest[card]
+    return rest
 
 
 def _last_known(state: State, card: int) -> Mapping[str, Any] | None:

@@ -151,6 +151,10 @@ class Program:
 
     def __post_init__(self) -> None:
         self.seats = range(1, len(self.seat_names))
+        self.deciders = [  # by seat: its name, or None if it is never asked
+            name if seat and seat not in self.automatic else None
+            for seat, name in enumerate(self.seat_names)
+        ]
         self.face_named = {face.name: index for index, face in enumerate(self.faces) if index}
         self.face_names = [face.name for face in self.faces]
         self.face_rules = [face.rules for face in self.faces]

@@ -51,6 +51,7 @@ class State:
         "result",
         "scripted",
         "serial",
+        "switching",
         "used",
         "variables",
         "where",
@@ -79,6 +80,7 @@ class State:
 
         self.effects: tuple[Listener, ...] = ()
         self.listeners: Mapping[str, Sequence[Listener]] = {}  # by hook; copy-on-write
+        self.switching = program.always_switching  # whether any card might be switched off
         self.replacing: tuple[object, ...] = ()  # the `instead of` rules now running
         self.used: frozenset[tuple[Any, ...]] = frozenset()  # spent `once a ...` allowances
         self.serial = 0  # of the newest effect
@@ -118,20 +120,22 @@ class State:
         if decision is None:
             raise IllegalChoice("the game is over" if self.over else "the game has stopped")
         try:
-            self.answer = decision.answers[choice]
+            answer = decision.offered[choice]
         except (KeyError, TypeError):
-            self.answer = decision.answers[decisions.identify(self, decision, choice)]
+            answer = decision.offered[decisions.identify(self, decision, choice)]
+        viewer = decision.viewer
+        self.answer = answer if viewer is None else (0, answer, viewer)
         self.run()
 
     def run(self) -> None:
         """Run the frames until a seat must decide, the game ends or nothing is left."""
-        frames = self.frames
+        frames, state = self.frames, (self,)
         self.decision = None
         self.fuel = limits.STEPS
         try:
             while frames:
                 function, arguments = frames.pop()
-                if (paused := function(self, *arguments)) is not None:
+                if (paused := function(*state + arguments)) is not None:
                     paused.reverse()
                     frames += paused
                     if len(frames) > limits.PAUSED_FRAMES:
@@ -159,6 +163,7 @@ class State:
         twin.data = self.data
         twin.effects = self.effects
         twin.listeners = self.listeners
+        twin.switching = self.switching
         twin.replacing = self.replacing
         twin.used = self.used
         twin.serial = self.serial

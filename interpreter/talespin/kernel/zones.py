@@ -6,9 +6,7 @@ a card that leaves an unordered zone unseen, and then no longer knows which card
 
 from __future__ import annotations
 
-import functools
 import itertools
-import operator
 from typing import TYPE_CHECKING
 
 from talespin import limits
@@ -24,7 +22,7 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
     """Put a card at a place counted from 1, or at the end. A card in no zone stays there."""
     origin, table, zones = state.where[card], state.program.zones, state.zones
     source, target = table[origin], table[destination]
-    if not (origin and target.exists):
+    if not (source.exists and target.exists):
         if origin:
             raise Fault(f"a card cannot go to `{target.name}`: there is no such zone")
         return
@@ -33,39 +31,42 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         zones[destination].insert(place - 1, card)
     else:
         zones[destination].append(card)
-
     if origin == destination:
-        if facing:
-            flip(state, card, facing)
+        flip(state, card, facing or ("up" if state.faceup[card] else "down"))
+        return
+
+    if source.in_play or card in state.marks or card in state.departed:
+        marks.retire(state, card, source)
+    if state.effects or state.used:
+        effects.forget(state, card, source)
+    state.where[card] = destination
+    was_up = state.faceup[card]
+    state.faceup[card] = is_up = facing == "up" if facing else target.public
+    if is_up:
+        state.known[card] = EVERYONE
     else:
-        if source.in_play or card in state.marks or card in state.departed:
-            marks.retire(state, card)
-        if state.effects or state.used:
-            effects.forget(state, card, source)
-        state.where[card] = destination
-        if facing == "up" if facing else target.public:
-            state.faceup[card] = True
-            state.known[card] = EVERYONE
-        else:
-            if not source.ordered and not state.faceup[card]:
-                _blur(state, card, origin, source.seers | target.seers)
-            state.faceup[card] = False
-            state.known[card] |= target.seers
-    if (source.in_play or target.in_play) and state.program.face_rules[state.faces[card]]:
+        if not (source.ordered or was_up):
+            _blur(state, card, origin, source.seers | target.seers)
+        state.known[card] |= target.seers
+    at_work = (source.in_play and was_up) or (target.in_play and is_up)
+    if at_work and state.program.face_rules[state.faces[card]]:
         listeners.refresh(state)
 
 
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
     """`move` for each card in turn, all at once where no card needs attention of its own."""
-    spend(state, len(cards))
-    program, where, faceup, known = state.program, state.where, state.faceup, state.known
-    origin = where[cards[0]] if cards else 0
-    source, target, leaving = program.zones[origin], program.zones[destination], set(cards)
-    staying = [*itertools.filterfalse(leaving.__contains__, state.zones[origin])]
-    shown = facing == "up" or (target.public and not facing)
+    spend(state, count := len(cards))
+    table, where, faceup, known = state.program.zones, state.where, state.faceup, state.known
+    origin = where[cards[0]] if count > 0 else 0
+    source, target, there = table[origin], table[destination], state.zones[origin]
+    if cards == there[:count]:
+        staying = there[count:]
+    else:
+        staying = [*itertools.filterfalse(set(cards).__contains__, there)]
+    shown = facing == "up" if facing else target.public
     if (
         origin == destination
-        or len(staying) + len(cards) != len(state.zones[origin])
+        or len(staying) + count != len(there)
         or source.in_play
         or target.in_play
         or not target.exists
@@ -90,25 +91,26 @@ def _blur(state: State, card: int, origin: int, witnesses: int) -> None:
     if chosen == card:
         witnesses |= known[card] & chooser
     known[card] &= witnesses
-    stayed = state.zones[origin]
-    if functools.reduce(operator.or_, map(known.__getitem__, stayed), 0) & ~witnesses:
-        for other in stayed:
-            if not faceup[other]:
-                known[other] &= witnesses
+    for other in state.zones[origin]:
+        if known[other] != witnesses and not faceup[other]:
+            known[other] &= witnesses
 
 
 def flip(state: State, card: int, facing: str) -> None:
     state.faceup[card] = facing == "up"
     if facing == "up":
         state.known[card] = EVERYONE
-    if state.program.zones[state.where[card]].in_play:
+    program = state.program
+    if program.zones[state.where[card]].in_play and program.face_rules[state.faces[card]]:
         listeners.refresh(state)
 
 
 def show(state: State, cards: list[int], seats: list[int]) -> None:
-    mask = sum(1 << seat for seat in set(seats))
+    known, viewers = state.known, 0
+    for seat in seats:
+        viewers |= 1 << seat
     for card in cards:
-        state.known[card] |= mask
+        known[card] |= viewers
 
 
 def create(state: State, original: int, destination: int) -> int:

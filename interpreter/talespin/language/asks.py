@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from talespin.errors import Position
-from talespin.kernel import decisions, listeners, zones
+from talespin.kernel import decisions, zones
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, Type
 from talespin.language import expressions, ir, nodes, statements, templates, traits
 from talespin.language import symbols as sym
@@ -38,10 +39,27 @@ class Choices(NamedTuple):
         else:
             kind = ir.Const(self.element)
             add = ir.call(decisions.offer_items, answers, ir.Const(arm), how, self.available, kind)
-        steps = (
-            [ir.call(zones.show, self.available, ir.Items([seat])), add] if self.searched else [add]
-        )
-        return [*self.gather, ir.If(position, self.available, [ir.Do(position, s) for s in steps])]
+        return self._if_available(seat, [ir.Do(position, add)])
+
+    def ask_alone(
+        self,
+        at: Position,
+        seat: ir.Expr,
+        question: Sequence[ir.Expr],
+        how: ir.Local,
+        answered: Sequence[ir.Stmt],
+    ) -> list[ir.Stmt]:
+        """Ask for one of this arm's cards, where there is no other choice."""
+        arguments = [seat, ir.Const(self.spelling), self.available, *question]
+        ask = ir.Invoke(at, decisions.ask_for_card, arguments)
+        return self._if_available(seat, [ask, ir.Assign(at, how, ir.Const(0)), *answered])
+
+    def _if_available(self, seat: ir.Expr, steps: list[ir.Stmt]) -> list[ir.Stmt]:
+        position = self.arm.position
+        if self.searched:
+            show = ir.call(zones.show, self.available, ir.Items([seat]))
+            steps = [ir.Do(position, show), *steps]
+        return [*self.gather, ir.If(position, self.available, steps)]
 
 
 def choices(scope: Scope, arm: nodes.Arm, seat: ir.Expr) -> Choices:
@@ -130,8 +148,7 @@ def _offers(
     calls = [ir.call(rule.run, ir.NONE, seat, ir.EMPTY, *event) for _, rule in hook.standing]
     steps: list[ir.Stmt] = [ir.Do(at, call) for call in calls]
     if hook.dynamic:
-        call = ir.call(listeners.call_all, ir.Const(key), ir.bundle(*event))
-        steps.append(ir.If(at, ir.listened_to(key), [ir.Do(at, call)]))
+        steps.append(ir.each_listener(at, key, unit.local(), event, functools.partial(ir.Do, at)))
     return steps
 
 
@@ -150,43 +167,41 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         any_choice = ir.op("any(_0)", ir.bundle(*(arm.available for arm in arms)))
         test.require(position, any_choice, [asked, *(step for arm in arms for step in arm.gather)])
 
-    lowered: list[ir.Stmt] = [asked, ir.Assign(position, answers, ir.op("{}"))]
+    declines = []
+    if "optionally" in manner:
+        decline = nodes.Arm(position, nodes.Name(position, "pass"), None, None, None, ())
+        declines = choices(scope, decline, seat).add_to(answers, ir.Const(_DECLINED), seat)
+    question = _question(scope, node, seat, secret="secretly" in manner)
+    answered: list[ir.Stmt] = [ir.Assign(position, item, ir.op("s.answer[1]"))]
     for number, arm in enumerate(arms):
-        lowered += arm.add_to(answers, ir.Const(number), seat)
-    offered, run_offered = ir.Gap(), ir.Gap()
+        found = ir.op("[_2] if _0 == _1 else []", how, ir.Const(number), item)
+        answered += _shuffle_if_searched(scope, arm, seat, found)
+    asking, run_offered = ir.Gap(), ir.Gap()
     if action:
         unit.asking.add(action)
 
-        def link_offers() -> None:
-            offered.body += _offers(unit, action, position, answers, seat)
-            if offered.body:
-                run = ir.Invoke(position, decisions.run_offered, [how, item])
-                run_offered.body.append(
-                    ir.If(position, ir.op("_0 != _1", how, ir.Const(_DECLINED)), [run])
-                )
+    def link_offers() -> None:
+        offered = _offers(unit, action, position, answers, seat) if action else []
+        if [arm.element for arm in arms] == [CARD] and not (offered or declines):
+            asking.body += arms[0].ask_alone(position, seat, question, how, answered)
+            return
+        asking.body.append(ir.Assign(position, answers, ir.op("{}")))
+        for number, arm in enumerate(arms):
+            asking.body += arm.add_to(answers, ir.Const(number), seat)
+        decide = [*declines, *_decide(position, seat, answers, question, how), *answered]
+        asking.body += [*offered, ir.If(position, answers, decide)]
+        if offered:
+            run = ir.Invoke(position, decisions.run_offered, [how, item])
+            chosen = ir.op("_0 != _1", how, ir.Const(_DECLINED))
+            run_offered.body.append(ir.If(position, chosen, [run]))
 
-        unit.late.append(link_offers)
-
-    decide: list[ir.Stmt] = []
-    if "optionally" in manner:
-        decline = nodes.Arm(position, nodes.Name(position, "pass"), None, None, None, ())
-        decide += choices(scope, decline, seat).add_to(answers, ir.Const(_DECLINED), seat)
-    decide += _decide(scope, node, seat, answers, how, secret="secretly" in manner)
-    decide.append(ir.Assign(position, item, ir.op("s.answer[1]")))
-    for number, arm in enumerate(arms):
-        found = ir.op("[_2] if _0 == _1 else []", how, ir.Const(number), item)
-        decide += _shuffle_if_searched(scope, arm, seat, found)
-    lowered += [
-        offered,
-        ir.Assign(position, how, ir.Const(_DECLINED)),
-        ir.If(position, answers, decide),
-    ]
-
+    unit.late.append(link_offers)
     bodies = [_arm_body(scope, arm, item, outermost=test is not None) for arm in arms]
     chain: list[ir.Stmt] = [run_offered]
     if node.otherwise:
         chain = [_when(position, how, _DECLINED, statements.lower(scope, node.otherwise), chain)]
-    return lowered + _dispatch(position, how, list(enumerate(bodies)), chain)
+    undecided = ir.Assign(position, how, ir.Const(_DECLINED))
+    return [asked, undecided, asking, *_dispatch(position, how, list(enumerate(bodies)), chain)]
 
 
 def _dispatch(
@@ -231,22 +246,22 @@ def _when(
     return ir.If(at, ir.op("_0 == _1", how, ir.Const(number)), then, rest)
 
 
-def _decide(
-    scope: Scope,
-    node: nodes.Ask | nodes.May,
-    seat: ir.Expr,
-    answers: ir.Expr,
-    how: ir.Local,
-    secret: bool,
-) -> list[ir.Stmt]:
+def _question(
+    scope: Scope, node: nodes.Ask | nodes.May, seat: ir.Expr, secret: bool
+) -> list[ir.Expr]:
+    """The prompt, whether it is secret, and the card that causes it."""
     prompt: ir.Expr = ir.Const("")
     if node.prompt:
-        prompt = ir.op("_0 if s.logs else ''", templates.worded(scope, node.prompt, seat))
-    arguments = [seat, answers, prompt, ir.Const(secret), scope.context.cause]
-    return [
-        ir.Invoke(node.position, decisions.ask, arguments),
-        ir.Assign(node.position, how, ir.op("s.answer[0]")),
-    ]
+        worded = templates.worded(scope, node.prompt, seat)
+        prompt = ir.op("_1 if _0 else _2", ir.NARRATING, worded, prompt)
+    return [prompt, ir.Const(secret), scope.context.cause]
+
+
+def _decide(
+    at: Position, seat: ir.Expr, answers: ir.Expr, question: Sequence[ir.Expr], how: ir.Local
+) -> list[ir.Stmt]:
+    ask = ir.Invoke(at, decisions.ask, [seat, answers, *question])
+    return [ask, ir.Assign(at, how, ir.op("s.answer[0]"))]
 
 
 def _arm_body(scope: Scope, offered: Choices, item: ir.Local, outermost: bool) -> list[ir.Stmt]:
@@ -273,9 +288,8 @@ def lower_may(scope: Scope, node: nodes.May) -> list[ir.Stmt]:
     for number, label in enumerate(("yes", "no")):
         arm = nodes.Arm(position, nodes.Name(position, label), None, None, None, ())
         offer += choices(scope, arm, scope.you).add_to(answers, ir.Const(number), scope.you)
-    offer.append(
-        ir.If(position, answers, _decide(scope, node, scope.you, answers, how, secret=False))
-    )
+    question = _question(scope, node, scope.you, secret=False)
+    offer.append(ir.If(position, answers, _decide(position, scope.you, answers, question, how)))
     return [
         *test.steps,
         ir.Assign(position, how, ir.Const(_DECLINED)),

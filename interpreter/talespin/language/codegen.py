@@ -5,7 +5,7 @@ call, or the number of the pause to resume from. Pauses are numbered in order, s
 in each statement can tell from `at` whether to be skipped or entered:
 
     def routine(s, who, at=0, total=0):
-        if at:
+        if at != 0:
             at = 0
         else:
             total = ...
@@ -35,7 +35,8 @@ _LITERALS = (int, bool, str, type(None))
 _LOAD, _STORE = ast.Load(), ast.Store()
 _AT = ir.Local("at")
 _PAUSED = ir.Local("paused")
-_FRESH = ir.negation(_AT)
+_FRESH = ir.op("_0 == 0", _AT)  # CPython compares a number faster than it tests its truth
+_RESUMING = ir.op("_0 != 0", _AT)
 
 Place = dict[str, Any]
 
@@ -190,7 +191,7 @@ class _Writer:
             [ast.Name(_AT.name, _STORE, **place)], ast.Constant(0, **place), **place
         )
         attempt = ast.If(test, self.block(suspend), [], **place)
-        return ast.If(self.expression(_AT), [arrive], [attempt], **place)
+        return ast.If(self.expression(_RESUMING), [arrive], [attempt], **place)
 
     def branch(self, statement: ir.If) -> ast.stmt:
         place, before = self.place, len(self.pauses)
@@ -199,9 +200,9 @@ class _Writer:
         otherwise = self.block(statement.otherwise)
         test = statement.condition
         if between > before and len(self.pauses) > between:
-            test = ir.op("_0 <= _1 if _0 else _2", _AT, ir.Const(between), test)
+            test = ir.op("_0 <= _1 if _2 else _3", _AT, ir.Const(between), _RESUMING, test)
         elif between > before:
-            test = ir.op("_0 or _1", _AT, test)
+            test = ir.op("_0 or _1", _RESUMING, test)
         elif len(self.pauses) > between:
             test = ir.both(_FRESH, test)
         self.place = place
@@ -211,8 +212,8 @@ class _Writer:
         place, before = self.place, len(self.pauses)
         body = self.block(statement.body)
         test = statement.condition
-        if len(self.pauses) > before:
-            test = ir.op("_0 or _1", _AT, test)
+        if len(self.pauses) > before and test is not ir.TRUE:
+            test = ir.op("_0 or _1", _RESUMING, test)
         self.place = place
         return ast.While(self.expression(test), body, [], **place)
 

@@ -44,6 +44,10 @@ def _shortened(op: ir.Op) -> ir.Expr:
             return ir.negation(value)
         case ir.Op("_0 > _1", [ir.Op("len(_0)", [items]), ir.Const(0)]):
             return ir.op("not not _0", items)
+        case ir.Op("_0 == _1", [ir.Op("len(_0)", [items]), ir.Const(0)]):
+            return ir.negation(items)
+        case ir.Op("_0[:max(_1, 0)]", [items, ir.Const(amount)]):
+            return ir.op("_0[:_1]", items, ir.Const(max(amount, 0)))
         case ir.Op("min(_0 or (0,))" | "max(_0 or (0,))", [ir.Items([_, _] as pair)]):
             return ir.Op("min(_0, _1)" if op.template.startswith("min") else "max(_0, _1)", pair)
     return op

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import Position
-from talespin.kernel import faults
+from talespin.kernel import faults, listeners
 
 
 class Expr:
@@ -112,6 +112,7 @@ class ForEach(Stmt):
     variable: Local
     source: Expr
     body: Sequence[Stmt]
+    metered: bool = True  # whether it pays a step for each round
 
 
 @dataclass(eq=False, slots=True)
@@ -170,6 +171,16 @@ def negation(condition: Expr) -> Op:
 def listened_to(hook: str) -> Op:
     """Whether any card in play or lasting effect has a rule for this hook."""
     return op(LISTENED_TO, Const(hook))
+
+
+def each_listener(
+    at: Position, hook: str, listener: Local, event: Sequence[Expr], use: Callable[[Expr], Stmt]
+) -> Stmt:
+    """Call each card's and effect's rule for a hook that cannot pause, and `use` what it gives."""
+    places = "".join(f", _{number}" for number in range(1, len(event) + 1))
+    answer = op(f"_0.rule.run(s, _0.this, _0.you, _0.captured{places})", listener, *event)
+    loop = ForEach(at, listener, call(listeners.gather, Const(hook)), [use(answer)], metered=False)
+    return If(at, listened_to(hook), [loop])
 
 
 def toll(position: Position, steps: Expr) -> list[Stmt]:

@@ -6,6 +6,7 @@ and the rules of cards and lasting effects follow behind one test of the state's
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 
 from talespin.errors import Position
@@ -47,8 +48,8 @@ def _link_value(unit: Unit, value: sym.Value) -> None:
             ir.Assign(position, result, ir.call(rule.run, ir.NONE, you, ir.EMPTY, result, *event))
         )
     if hook.dynamic:
-        modified = ir.call(listeners.modify, ir.Const(key), result, ir.bundle(*event))
-        body.append(ir.If(position, ir.listened_to(key), [ir.Assign(position, result, modified)]))
+        keep = functools.partial(ir.Assign, position, result)
+        body.append(ir.each_listener(position, key, unit.local(), [result, *event], keep))
     callee.entry.body = [*body, ir.Return(position, expressions.clamped(result, value.bounds))]
 
 
@@ -63,10 +64,13 @@ def _link_label(unit: Unit, label: str, routine: ir.Routine) -> None:
     tests: list[ir.Expr] = [
         ir.call(rule.run, ir.NONE, event[0], ir.EMPTY, *event) for _, rule in hook.standing
     ]
+
+    def refuse_if(test: ir.Expr) -> ir.Stmt:
+        return ir.If(position, test, [ir.Return(position, ir.TRUE)])
+
+    refusals = [refuse_if(test) for test in tests]
     if hook.dynamic:
-        holds = ir.call(listeners.any_holds, ir.Const(key), ir.bundle(*event))
-        tests.append(ir.both(ir.listened_to(key), holds))
-    refusals = [ir.If(position, test, [ir.Return(position, ir.TRUE)]) for test in tests]
+        refusals.append(ir.each_listener(position, key, unit.local(), event, refuse_if))
     routine.body = [*refusals, ir.Return(position, ir.FALSE)]
 
 

@@ -17,6 +17,7 @@ from talespin.kernel import arithmetic, zones
 from talespin.kernel.program import Program
 from talespin.language import folding, ir
 from talespin.language.call_graph import CallGraph, parts
+from talespin.language.hoisting import hoist
 
 _LARGEST_VALUE = 60  # parts of the intermediate form
 _LARGEST_ACTION = 160
@@ -33,7 +34,7 @@ class Optimiser:
         self._formulas: dict[ir.Routine, ir.Expr | None] = {}
 
     def optimise(self, routine: ir.Routine) -> list[ir.Stmt]:
-        return _Rewrite(self, {}, None, (routine,)).block(routine.body)
+        return hoist(_Rewrite(self, {}, None, (routine,)).block(routine.body), self.local)
 
     def local(self) -> ir.Local:
         local = ir.Local(f"t{len(self.temporaries)}")
@@ -161,14 +162,11 @@ class _Rewrite:
                 return [ir.If(at, test, self.block(body), self.block(otherwise))]
             case ir.While(_, test, body):
                 return [ir.While(at, self.expression(test), self.block(body))]
-            case ir.ForEach(_, variable, source, body):
+            case ir.ForEach(_, variable, source, body, metered):
                 source, item = self.expression(source), self.target(variable)
                 assert isinstance(item, ir.Local)
-                return [
-                    _in_bulk(
-                        ir.ForEach(at, item, source, self.block(body)), self.optimiser.temporaries
-                    )
-                ]
+                loop = ir.ForEach(at, item, source, self.block(body), metered)
+                return [_in_bulk(loop, self.optimiser.temporaries)]
             case ir.Invoke(_, target, arguments):
                 return self.invoke(ir.Invoke(at, target, self.expressions(arguments)))
         assert isinstance(statement, ir.Jump)

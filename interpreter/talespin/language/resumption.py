@@ -30,6 +30,8 @@ def with_plain_loops(block: Sequence[ir.Stmt], graph: CallGraph) -> list[ir.Stmt
 
 def _walk(loop: ir.ForEach, graph: CallGraph) -> list[ir.Stmt]:
     at, variable, body = loop.position, loop.variable, with_plain_loops(loop.body, graph)
+    if not loop.metered:
+        return [ir.ForEach(at, variable, loop.source, body)]
     items, index = ir.Local(f"{variable.name}_items"), ir.Local(f"{variable.name}_index")
     start = [ir.Assign(at, items, loop.source), *ir.toll(at, ir.op("len(_0)", items))]
     if not graph.block_may_pause(body):

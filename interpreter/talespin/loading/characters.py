@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from talespin import limits
 from talespin.errors import SetupError, did_you_mean
-from talespin.kernel.decisions import Choice, Decision
+from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 from talespin.loading.game import Game
 from talespin.loading.typography import folded
@@ -44,10 +44,7 @@ def narrow(state: State, answers: Answers) -> Choice | None:
     settled = next(fitting, None)
     allowed = [settled] if settled else [c for c in decision.choices if _is_free(state, c, answers)]
     if allowed:
-        kept = {choice: decision.answers[choice] for choice in allowed}
-        state.decision = Decision(
-            decision.seat, kept, decision.prompt, decision.secret, decision.cause
-        )
+        state.decision = decision.narrowed(allowed)
     return settled
 
 
