@@ -1,69 +1,98 @@
-"""The options that the subcommands share, and the table that they add up to."""
+"""The flags that the subcommands share, and the table that they add up to."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
-import typer
+import click
 
 from talespin.errors import SetupError
-from talespin.loading import tables
-from talespin.loading.setup import Setup
-from talespin.loading.tables import Table
 
-Ruleset = Annotated[
-    str | None,
-    typer.Argument(help="A shipped ruleset, or the path of your own.", show_default="standard"),
-]
-Players = Annotated[int | None, typer.Option("--players", metavar="N", help="How many play.")]
-Base = Annotated[
-    str | None,
-    typer.Option("--base", metavar="PATH", help="A whole card set, in place of the shipped one."),
-]
-Cards = Annotated[
-    list[str] | None, typer.Option("--cards", metavar="PATH", help="More cards. Repeatable.")
-]
-Plugins = Annotated[
-    list[str] | None,
-    typer.Option("--plugin", metavar="NAME|PATH", help="A house rule. Repeatable, in order."),
-]
-Options = Annotated[
-    list[str] | None,
-    typer.Option("--option", metavar="NAME=VALUE", help="Change an option. Repeatable."),
-]
-Seats = Annotated[
-    str | None,
-    typer.Option("--seats", metavar="human,BOT", help="Who plays each seat from p1, or all."),
-]
-Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Fix the shuffles and dice.")]
-TableFile = Annotated[
-    Path | None,
-    typer.Option("--table", metavar="FILE", help="A whole set-up as YAML. Flags override it."),
-]
-Trust = Annotated[
-    bool, typer.Option("--trust", help="Let YAML files run the Python plugins that they name.")
-]
+if TYPE_CHECKING:
+    from talespin.loading.tables import Table
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+PATH = click.Path(readable=False, path_type=Path)  # whoever opens it says what is wrong with it
+
+
+class Flags(TypedDict, total=False):
+    """What `shared` passes to a command, and `table_from` takes."""
+
+    ruleset: str | None
+    players: int | None
+    base: str | None
+    cards: Sequence[str]
+    plugins: Sequence[str]
+    options: Sequence[str]
+    seats: str | None
+    seed: int | None
+    table: Path | None
+    trust: bool
+
+
+def repeatable(flag: str, name: str, metavar: str, purpose: str) -> Callable[[Function], Function]:
+    return click.option(flag, name, multiple=True, metavar=metavar, help=f"{purpose} Repeatable.")
+
+
+def shared(without: Collection[str] = ()) -> Callable[[Function], Function]:
+    """Give a command the flags that set up a game."""
+    option = click.option
+    flags: dict[str, Callable[[Function], Function]] = {
+        "ruleset": click.argument("ruleset", required=False),
+        "players": option("--players", type=int, metavar="N", help="How many play."),
+        "seats": option(
+            "--seats", metavar="human,BOT", help="Who plays each seat from p1, or all."
+        ),
+        "seed": option("--seed", type=int, metavar="N", help="Fix the shuffles and dice."),
+        "base": option("--base", metavar="PATH", help="A whole card set, in place of the usual."),
+        "cards": repeatable("--cards", "cards", "PATH", "More cards."),
+        "plugins": repeatable("--plugin", "plugins", "NAME|PATH", "A house rule."),
+        "options": repeatable("--option", "options", "NAME=VALUE", "Change an option."),
+        "table": option(
+            "--table", type=PATH, metavar="FILE", help="A whole set-up as YAML. Flags override it."
+        ),
+        "trust": option(
+            "--trust", is_flag=True, help="Let YAML files run the Python plugins that they name."
+        ),
+    }
+
+    def add(command: Function) -> Function:
+        for name, flag in reversed(flags.items()):
+            command = command if name in without else flag(command)
+        if "ruleset" not in without:
+            command.__doc__ = (
+                f"{command.__doc__}\n\n"
+                "RULESET is a shipped ruleset, or the path of your own. The default is standard."
+            )
+        return command
+
+    return add
 
 
 def table_from(
     ruleset: str | None = None,
     players: int | None = None,
     base: str | None = None,
-    cards: list[str] | None = None,
-    plugins: list[str] | None = None,
-    options: list[str] | None = None,
+    cards: Sequence[str] | None = None,
+    plugins: Sequence[str] | None = None,
+    options: Sequence[str] | None = None,
     seats: str | None = None,
     seed: int | None = None,
     table: Path | None = None,
     trust: bool = False,
 ) -> Table:
     """What the flags add up to, over the table file if there is one. Nothing is compiled yet."""
+    from talespin.loading import tables
+    from talespin.loading.setup import Setup
+
     settings = {}
     for option in options or ():
         name, equals, value = option.partition("=")
         if not (equals and name.strip()):
-            raise typer.BadParameter(f"write NAME=VALUE, not {option!r}", param_hint="--option")
+            raise click.BadParameter(f"write NAME=VALUE, not {option!r}", param_hint="--option")
         settings[name.strip()] = value
     setup = Setup(
         ruleset or "standard",
@@ -73,12 +102,20 @@ def table_from(
         tuple(plugins or ()),
         tuple(settings.items()),
     )
-    flags = Table(setup, seats_from(seats), seed)
+    flags = tables.Table(setup, seats_from(seats), seed)
     return flags if table is None else tables.read(table, trust).overridden(flags, ruleset)
 
 
 def seats_from(seats: str | None) -> tuple[str, ...]:
+    from talespin.loading import tables
+
     try:
         return () if seats is None else tables.split_seats(seats)
     except SetupError as error:
-        raise typer.BadParameter(str(error), param_hint="--seats") from None
+        raise click.BadParameter(str(error), param_hint="--seats") from None
+
+
+def __getattr__(name: str) -> Any:
+    from talespin.cli import typer_options
+
+    return getattr(typer_options, name)

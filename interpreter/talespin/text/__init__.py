@@ -18,6 +18,9 @@ from talespin.text.phrases import Phrasebook
 
 __all__ = ["card_text", "check_phrases", "describe_cards"]
 
+# Every card has these. Its other fields are its stats.
+KERNEL_FIELDS = ("copies", "text", "flavour", "image")
+
 _phrasebook = functools.lru_cache(maxsize=1)(Phrasebook)
 
 

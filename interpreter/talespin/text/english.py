@@ -15,6 +15,10 @@ def words(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun if number == 1 else with_s(noun)}"
+
+
 def indefinite(noun: str) -> str:
     if noun.startswith("other "):
         return f"an{noun}"

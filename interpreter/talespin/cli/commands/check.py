@@ -3,65 +3,55 @@
 from __future__ import annotations
 
 import json
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Unpack
 
-import typer
+import click
 
-from talespin import checking
-from talespin.cli import options
+from talespin.cli import FAULT, options
 from talespin.errors import printable
+
+if TYPE_CHECKING:
+    from talespin.checking import Outcome
 
 _JSON_FIELDS = ("path", "line", "column", "severity", "message", "notes")
 
 
-def command(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="PATH...",
-            help="Cards, spreadsheets, rulesets, plugins, scenarios, tables, or folders of them.",
-        ),
-    ] = None,
-    ruleset: Annotated[
-        str | None,
-        typer.Option(
-            "--ruleset",
-            metavar="NAME|PATH",
-            help="The game that the cards and plugins are for.",
-            show_default="standard",
-        ),
-    ] = None,
-    players: options.Players = None,
-    base: options.Base = None,
-    cards: options.Cards = None,
-    plugins: options.Plugins = None,
-    settings: options.Options = None,
-    seats: options.Seats = None,
-    seed: options.Seed = None,
-    table: options.TableFile = None,
-    trust: options.Trust = False,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the faults as a JSON list.")
-    ] = False,
-) -> None:
-    """Report every fault in some files, and whatever in them can never take effect."""
-    if not (paths or ruleset or base or cards or plugins or table):
-        raise typer.BadParameter("name a file or a folder, as in `talespin check .`")
-    paths = [*(paths or ()), *filter(None, [table])]
-    flags = options.table_from(
-        ruleset, players, base, cards, plugins, settings, seats, seed, table, trust
-    )
-    outcome = checking.check_paths(paths, flags.setup, bool(ruleset or table), trust)
+@click.command(short_help="Report every fault in some files.")
+@click.argument("paths", type=options.PATH, nargs=-1, metavar="PATH...")
+@click.option(
+    "--ruleset",
+    metavar="NAME|PATH",
+    help="The game that the cards and plugins are for. The default is standard.",
+)
+@options.shared(without=["ruleset"])
+@click.option("--json", "as_json", is_flag=True, help="Print the faults as a JSON list.")
+def command(paths: tuple[Path, ...], as_json: bool, **flags: Unpack[options.Flags]) -> None:
+    """Report every fault in some files, and whatever in them can never take effect.
+
+    Each PATH is a file of cards, a spreadsheet, a ruleset, a plugin, a scenario file, a table, or
+    a folder of them.
+    """
+    from talespin import checking
+
+    table = flags["table"]
+    names_a_game = bool(flags["ruleset"] or table)
+    if not (paths or names_a_game or flags["base"] or flags["cards"] or flags["plugins"]):
+        raise click.UsageError("name a file or a folder, as in `talespin check .`")
+    setup = options.table_from(**flags).setup
+    checked = [*paths, table] if table else list(paths)
+    outcome = checking.check_paths(checked, setup, names_a_game, flags["trust"])
     if as_json:
         faults = [{key: getattr(each, key) for key in _JSON_FIELDS} for each in outcome.diagnostics]
         print(json.dumps(faults, indent=2))
     else:
         _report(outcome)
-    raise typer.Exit(1 if outcome.count("error") else 0)
+    if outcome.count("error"):
+        sys.exit(FAULT)
 
 
-def _report(outcome: checking.Outcome) -> None:
+def _report(outcome: Outcome) -> None:
     for diagnostic in outcome.diagnostics:
         print(diagnostic)
     for path, role in outcome.checked:

@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 import importlib.util
-from typing import Annotated
 
-import typer
+import click
 
 from talespin.errors import SetupError
-from talespin.loading import files
 
 
-def command(
-    ruleset: Annotated[
-        str | None,
-        typer.Option(
-            "--ruleset",
-            metavar="NAME|PATH",
-            help="The game that card files are for.",
-            show_default="standard",
-        ),
-    ] = None,
-    # Some editors pass this to every server.
-    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = False,
-) -> None:
+@click.command(short_help="Serve an editor with live faults, completion and more.")
+@click.option(
+    "--ruleset",
+    metavar="NAME|PATH",
+    help="The game that card files are for. The default is standard.",
+)
+# Some editors pass this to every server.
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
+def command(ruleset: str | None) -> None:
     """Serve an editor with live faults, completion, hover and go to definition."""
+    from talespin.loading import files
+
     if not (importlib.util.find_spec("pygls") and importlib.util.find_spec("pygls.lsp.server")):
         raise SetupError(
             "the language server needs pygls 2 or later; add it with `pip install 'pygls>=2'`, "

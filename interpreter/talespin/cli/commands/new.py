@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from talespin.cli.starters import Starter
 
-command = typer.Typer(
-    help="Start a card, a ruleset or a plugin, with a scenario that tests it.", no_args_is_help=True
-)
-
-Name = Annotated[str, typer.Argument(metavar="NAME", help="Its name, and that of its files.")]
 _KINDS = "Action, Passenger, Pilot, Artifact, Cargo, Player, Location or Solitaire."
 
 
+@click.group(short_help="Start a card, a ruleset or a plugin, with a test.")
+def command() -> None:
+    """Start a card, a ruleset or a plugin, with a scenario that tests it."""
+
+
 @command.command()
-def card(
-    name: Name, kind: Annotated[str, typer.Option("--kind", metavar="KIND", help=_KINDS)] = "Action"
-) -> None:
+@click.argument("name")
+@click.option("--kind", default="Action", show_default=True, metavar="KIND", help=_KINDS)
+def card(name: str, kind: str) -> None:
     """Write NAME.tale, a card to make your own."""
     from talespin.cli import starters
 
@@ -28,7 +28,8 @@ def card(
 
 
 @command.command()
-def ruleset(name: Name) -> None:
+@click.argument("name")
+def ruleset(name: str) -> None:
     """Write NAME.tale, a variant of the standard game."""
     from talespin.cli import starters
 
@@ -36,12 +37,9 @@ def ruleset(name: Name) -> None:
 
 
 @command.command()
-def plugin(
-    name: Name,
-    package: Annotated[
-        bool, typer.Option("--package", help="Write a folder that pip can install.")
-    ] = False,
-) -> None:
+@click.argument("name")
+@click.option("--package", is_flag=True, help="Write a folder that pip can install.")
+def plugin(name: str, package: bool) -> None:
     """Write NAME.py, a house rule in Python."""
     from talespin.cli import starters
 

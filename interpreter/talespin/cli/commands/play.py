@@ -5,41 +5,29 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 from pathlib import Path
-from typing import Annotated
+from typing import Unpack
 
-import typer
+import click
 
 from talespin.cli import options
 
 
+@click.command(short_help="Play a game in the terminal.")
+@options.shared()
+@click.option("--save", type=options.PATH, metavar="FILE", help="Save after every choice.")
+@click.option(
+    "--resume", type=options.PATH, metavar="FILE", help="Go on with a saved game, and keep saving."
+)
+@options.repeatable("--start-with", "start_with", "CARD", "Put it in your opening hand.")
+@click.option(
+    "--trace", is_flag=True, help="Show each rule or ability that runs or changes a value."
+)
 def command(
-    ruleset: options.Ruleset = None,
-    players: options.Players = None,
-    seats: options.Seats = None,
-    seed: options.Seed = None,
-    base: options.Base = None,
-    cards: options.Cards = None,
-    plugins: options.Plugins = None,
-    settings: options.Options = None,
-    table: options.TableFile = None,
-    trust: options.Trust = False,
-    save: Annotated[
-        Path | None, typer.Option("--save", metavar="FILE", help="Save after every choice.")
-    ] = None,
-    resume: Annotated[
-        Path | None,
-        typer.Option("--resume", metavar="FILE", help="Go on with a saved game, and keep saving."),
-    ] = None,
-    start_with: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--start-with", metavar="CARD", help="Put it in your opening hand. Repeatable."
-        ),
-    ] = None,
-    trace: Annotated[
-        bool,
-        typer.Option("--trace", help="Show each rule or ability that runs or changes a value."),
-    ] = False,
+    save: Path | None,
+    resume: Path | None,
+    start_with: tuple[str, ...],
+    trace: bool,
+    **flags: Unpack[options.Flags],
 ) -> None:
     """Play a game in the terminal. You are p1, and the computer plays the other seats."""
     from talespin.bots.roster import DEFAULT_OPPONENT
@@ -50,29 +38,31 @@ def command(
 
     with tracing.enabled() if trace else contextlib.nullcontext():
         if resume:
-            fixed = {
-                "a ruleset": ruleset,
-                "--players": players,
-                "--seed": seed,
-                "--base": base,
-                "--cards": cards or None,
-                "--option": settings or None,
-                "--table": table,
-                "--start-with": start_with or None,
-            }
-            if given := [name for name, value in fixed.items() if value is not None]:
-                message = f"a save has its own set-up, so leave out {' and '.join(given)}"
-                raise typer.BadParameter(message, param_hint="--resume")
-            session = Session.resume(resume, plugins or (), options.seats_from(seats))
+            _refuse_a_set_up(flags, start_with)
+            session = Session.resume(resume, flags["plugins"], options.seats_from(flags["seats"]))
         else:
-            wanted = options.table_from(
-                ruleset, players, base, cards, plugins, settings, seats, seed, table, trust
-            )
+            wanted = options.table_from(**flags)
             game = wanted.load()
             seated = wanted.seated(game, default=(HUMAN, DEFAULT_OPPONENT))
             wanted = dataclasses.replace(wanted, seats=tuple(seated.values()))
-            session = Session.start(wanted, game, start_with or ())
+            session = Session.start(wanted, game, start_with)
     sitting = Sitting(session, Screen())
     if path := save or resume:
         session.save_to(path)
     sitting.play(resumed=resume is not None)
+
+
+def _refuse_a_set_up(flags: options.Flags, start_with: tuple[str, ...]) -> None:
+    fixed = {
+        "a ruleset": flags["ruleset"],
+        "--players": flags["players"],
+        "--seed": flags["seed"],
+        "--base": flags["base"],
+        "--cards": flags["cards"],
+        "--option": flags["options"],
+        "--table": flags["table"],
+        "--start-with": start_with,
+    }
+    if given := [name for name, value in fixed.items() if value not in (None, ())]:
+        message = f"a save has its own set-up, so leave out {' and '.join(given)}"
+        raise click.BadParameter(message, param_hint="--resume")

@@ -3,63 +3,56 @@
 from __future__ import annotations
 
 import contextlib
-import enum
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Unpack
 
-import typer
+import click
 
 from talespin.cli import options
 from talespin.errors import ScriptError, SetupError, printable
 
 
-class Paper(enum.StrEnum):
-    A4 = "a4"
-    LETTER = "letter"
-
-
+@click.command()
+@click.option(
+    "--output",
+    "-o",
+    type=options.PATH,
+    default="cards.pdf",
+    show_default=True,
+    metavar="FILE",
+    help="The PDF to write.",
+)
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The size of the pages.",
+)
+@click.option("--backs", is_flag=True, help="Follow each page with its backs, for duplex.")
+@click.option("--only", is_flag=True, help="Only what --cards and --plugin add or change.")
+@options.repeatable("--name", "names", "CARD", "Only this card.")
+@options.repeatable("--font", "fonts", "FILE", "A .ttf for missing characters.")
+@options.shared()
 def command(
-    ruleset: options.Ruleset = None,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The PDF to write.")
-    ] = Path("cards.pdf"),
-    paper: Annotated[
-        Paper, typer.Option("--paper", case_sensitive=False, help="The size of the pages.")
-    ] = Paper.A4,
-    backs: Annotated[
-        bool, typer.Option("--backs", help="Follow each page with its backs, for duplex.")
-    ] = False,
-    only: Annotated[
-        bool, typer.Option("--only", help="Only what --cards and --plugin add or change.")
-    ] = False,
-    names: Annotated[
-        list[str] | None, typer.Option("--name", metavar="CARD", help="Only this card. Repeatable.")
-    ] = None,
-    fonts: Annotated[
-        list[Path] | None,
-        typer.Option("--font", metavar="FILE", help="A .ttf for missing characters. Repeatable."),
-    ] = None,
-    players: options.Players = None,
-    base: options.Base = None,
-    cards: options.Cards = None,
-    plugins: options.Plugins = None,
-    settings: options.Options = None,
-    seats: options.Seats = None,
-    seed: options.Seed = None,
-    table: options.TableFile = None,
-    trust: options.Trust = False,
+    output: Path,
+    paper: str,
+    backs: bool,
+    only: bool,
+    names: tuple[str, ...],
+    fonts: tuple[str, ...],
+    **flags: Unpack[options.Flags],
 ) -> None:
     """Write a game's cards as a PDF to print and cut out."""
     from talespin import text
     from talespin.printing import pages, selection
+    from talespin.text.english import counted
 
     if output.suffix.lower() != ".pdf":
-        raise typer.BadParameter(f"{str(output)!r} must end in .pdf", param_hint="--output")
-    chosen = options.table_from(
-        ruleset, players, base, cards, plugins, settings, seats, seed, table, trust
-    )
+        raise click.BadParameter(f"{str(output)!r} must end in .pdf", param_hint="--output")
+    chosen = options.table_from(**flags)
     game = chosen.load()
     if faults := text.check_phrases(game):
         raise ScriptError(*faults)
@@ -69,17 +62,13 @@ def command(
         raise SetupError(nothing_new if only else "the game has no cards")
     if names:
         copies = selection.named(game, copies, names)
-    printed = pages.print_cards(game, chosen.setup, copies, paper, backs, fonts or ())
+    printed = pages.print_cards(game, chosen.setup, copies, paper, backs, [*map(Path, fonts)])
     for warning in (*game.warnings, *printed.warnings):
         print(warning, file=sys.stderr)
     _write(output, printed.pdf)
-    counts = f"{_count(sum(copies.values()), 'card')} on {_count(printed.pages, 'page')}"
+    counts = f"{counted(sum(copies.values()), 'card')} on {counted(printed.pages, 'page')}"
     how = ", on both sides, flipping on the long edge" if backs else ""
     print(printable(f"Wrote {output}: {counts}. Print it at actual size{how}."))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _write(output: Path, pdf: bytes) -> None:

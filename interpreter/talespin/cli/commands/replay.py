@@ -4,35 +4,38 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from talespin.cli import options
 from talespin.errors import printable
-from talespin.loading.in_force import in_force
-from talespin.saves import Save
-from talespin.saves.scenario import scenario
-from talespin.saves.story import story
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A game saved by play --save.")]
-Seat = Annotated[
-    str | None, typer.Option("--seat", metavar="SEAT", help="Tell only what this seat saw.")
-]
-Steps = Annotated[
-    int | None,
-    typer.Option("--scenario", metavar="N", min=0, help="Print the first N steps as a scenario."),
-]
-Plugins = Annotated[
-    list[str] | None,
-    typer.Option("--plugin", metavar="NAME|PATH", help="A Python plugin that the game used."),
-]
+if TYPE_CHECKING:
+    from talespin.saves import Save
 
 
-def command(file: File, seat: Seat = None, steps: Steps = None, plugins: Plugins = None) -> None:
-    """Tell a saved game again, or turn it into a test."""
+@click.command()
+@click.argument("file", type=options.PATH)
+@click.option("--seat", metavar="SEAT", help="Tell only what this seat saw.")
+@click.option(
+    "--scenario",
+    "steps",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Print the first N steps as a scenario.",
+)
+@options.repeatable("--plugin", "plugins", "NAME|PATH", "A Python plugin that the game used.")
+def command(file: Path, seat: str | None, steps: int | None, plugins: tuple[str, ...]) -> None:
+    """Tell a saved game again, or turn it into a test.
+
+    FILE is a game saved by `play --save`.
+    """
+    from talespin.saves import Save
+
     if seat is not None and steps is not None:
-        raise typer.BadParameter("a scenario holds every seat's cards", param_hint="--seat")
-    save = Save(file, plugins or ())
+        raise click.BadParameter("a scenario holds every seat's cards", param_hint="--seat")
+    save = Save(file, plugins)
     if steps is None:
         _tell(save, seat)
     else:
@@ -40,6 +43,9 @@ def command(file: File, seat: Seat = None, steps: Steps = None, plugins: Plugins
 
 
 def _tell(save: Save, seat: str | None) -> None:
+    from talespin.loading.in_force import in_force
+    from talespin.saves.story import story
+
     game, table = save.game, save.opening.table
     if seat is not None:
         game.program.seat_named(seat)
@@ -53,6 +59,8 @@ def _tell(save: Save, seat: str | None) -> None:
 
 
 def _print_scenario(save: Save, steps: int) -> None:
+    from talespin.saves.scenario import scenario
+
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")  # it is bound for a file, whatever the terminal is
     print(scenario(save, steps), end="")

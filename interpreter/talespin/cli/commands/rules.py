@@ -2,135 +2,27 @@
 
 from __future__ import annotations
 
-import dataclasses
-import itertools
-import textwrap
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Annotated
+from typing import Unpack
 
-import typer
+import click
 
-from talespin.cli import options, reference
-from talespin.cli.reference import Entry, Section
-from talespin.errors import Position, SetupError, did_you_mean, printable
-from talespin.loading import Game, files
-from talespin.loading.in_force import in_force
-
-_WIDTH = 80
+from talespin.cli import options
+from talespin.errors import printable
 
 
-def command(
-    ruleset: options.Ruleset = None,
-    about: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--about",
-            metavar="WORD",
-            help="Only a section such as options, one name with its script, or a word to find.",
-        ),
-    ] = None,
-    players: options.Players = None,
-    base: options.Base = None,
-    cards: options.Cards = None,
-    plugins: options.Plugins = None,
-    settings: options.Options = None,
-    table: options.TableFile = None,
-    trust: options.Trust = False,
-) -> None:
+@click.command(short_help="Show a ruleset's options, and all that a script can use.")
+@options.repeatable(
+    "--about",
+    "about",
+    "WORD",
+    "Only a section such as options, one name with its script, or a word to find.",
+)
+@options.shared(without=["seats", "seed"])
+def command(about: tuple[str, ...], **flags: Unpack[options.Flags]) -> None:
     """Show a ruleset's options, and all that a script or plugin can use or hook."""
-    chosen = options.table_from(
-        ruleset, players, base, cards, plugins, settings, table=table, trust=trust
-    )
+    from talespin.cli import reference_page
+
+    chosen = options.table_from(**flags)
     game = chosen.load()
-    sections = reference.sections(game.symbols)
-    if about:
-        lines = [line for word in about for line in _look_up(game, sections, word)]
-    else:
-        lines = [*_opening(game, in_force(game, chosen)), *_listed(sections), *_closing(sections)]
+    lines = reference_page.about(game, about) if about else reference_page.whole(game, chosen)
     print(printable("\n".join(lines).rstrip()))
-
-
-def _wrapped(text: str, indent: int = 0, hang: int = 0) -> list[str]:
-    first, rest = " " * indent, " " * (indent + hang)
-    return textwrap.TextWrapper(_WIDTH, first, rest, break_on_hyphens=False).wrap(text)
-
-
-def _opening(game: Game, changes: Sequence[str]) -> Iterator[str]:
-    allowed, doc = game.ruleset.players, game.ruleset.doc
-    yield from _wrapped(f"{game.name}: {doc}" if doc else game.name, hang=2)
-    span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
-    yield from _wrapped(f"Players: {span}. Seats: {', '.join(game.seats)}.", hang=2)
-    for change in changes:
-        yield from _wrapped(change, hang=2)
-    yield ""
-
-
-def _closing(sections: Sequence[Section]) -> list[str]:
-    names = ", ".join(section.name for section in sections)
-    return _wrapped(f"Add --about NAME for one name and its script, or for one section: {names}.")
-
-
-def _listed(sections: Sequence[Section]) -> Iterator[str]:
-    for section in sections:
-        yield from _wrapped(f"{section.name.upper()}  {section.advice}", hang=2)
-        if any(entry.notes or entry.heading != entry.name for entry in section.entries):
-            yield from (line for entry in section.entries for line in _described(entry))
-        else:
-            yield from _wrapped(", ".join(entry.name for entry in section.entries), 2)
-        yield ""
-
-
-def _described(entry: Entry) -> Iterator[str]:
-    yield from _wrapped(entry.heading, 2, hang=2)
-    for note in entry.notes:
-        yield from _wrapped(note, 6)
-
-
-def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
-    wanted = word.strip().casefold()
-    lines = list(_listed([section for section in sections if section.name == wanted]))
-    for section in sections:
-        for entry in section.entries:
-            if entry.name.casefold() == wanted:
-                lines += [section.name.upper(), *_described(entry), *_scripted(entry), ""]
-    if lines := lines or list(_listed(_mentioning(sections, wanted))):
-        return lines
-    known = [entry.name for section in sections for entry in section.entries]
-    known += [section.name for section in sections]
-    hint = did_you_mean(word, known) or f"; the sections are: {', '.join(s.name for s in sections)}"
-    raise SetupError(f"there is nothing about `{word}` in {game.name}{hint}")
-
-
-def _mentioning(sections: Sequence[Section], wanted: str) -> list[Section]:
-    def mentions(entry: Entry) -> bool:
-        return wanted in " ".join([entry.heading, *entry.notes]).casefold()
-
-    found = [
-        dataclasses.replace(section, entries=list(filter(mentions, section.entries)))
-        for section in sections
-    ]
-    return [section for section in found if section.entries]
-
-
-def _scripted(entry: Entry) -> Iterator[str]:
-    """The script that defines it, then each that amends it or listens to it, as written."""
-    for place in [*entry.places, *(rule.position for rule in entry.listeners)]:
-        yield from ("", f"    # {_file(place.source.path)}:{place.line}")
-        if place.source.path.lower().endswith(files.SCRIPT_SUFFIX):
-            yield from textwrap.indent(textwrap.dedent(_block(place)), "    ").split("\n")
-
-
-def _block(place: Position) -> str:
-    head, *below = place.source.text.split("\n")[place.line - 1 :]
-    depth = len(head) - len(head.lstrip())
-    inside = itertools.takewhile(lambda line: line[: depth + 1].strip() in ("", ")"), below)
-    return "\n".join([head, *inside]).rstrip()
-
-
-def _file(name: str) -> str:
-    """A shipped file goes by its path within the package."""
-    for package in ("kernel", "rulesets", "cards", "plugins"):
-        if Path(name).is_relative_to(folder := files.shipped_folder(package)):
-            return f"{package}/{Path(name).relative_to(folder).as_posix()}"
-    return name

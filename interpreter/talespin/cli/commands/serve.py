@@ -6,43 +6,40 @@ import contextlib
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Unpack
 
-import typer
+import click
 
 from talespin.cli import options
 from talespin.errors import printable
 
 
+@click.command()
+@options.shared()
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="Where to listen. 0.0.0.0 lets in the local network.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8737,
+    show_default=True,
+    metavar="N",
+    help="0 takes any free one.",
+)
+@click.option(
+    "--saves",
+    type=options.PATH,
+    metavar="FOLDER",
+    help="Where games are kept. By default each user has a folder.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the start page's link.")
 def command(
-    ruleset: options.Ruleset = None,
-    players: options.Players = None,
-    seats: options.Seats = None,
-    seed: options.Seed = None,
-    base: options.Base = None,
-    cards: options.Cards = None,
-    plugins: options.Plugins = None,
-    settings: options.Options = None,
-    table: options.TableFile = None,
-    trust: options.Trust = False,
-    host: Annotated[
-        str,
-        typer.Option(
-            "--host", metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets in the local network."
-        ),
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any free one.")
-    ] = 8737,
-    saves: Annotated[
-        Path | None,
-        typer.Option(
-            "--saves", metavar="FOLDER", help="Where games are kept.", show_default="one per user"
-        ),
-    ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the start page's link.")
-    ] = False,
+    host: str, port: int, saves: Path | None, no_browser: bool, **flags: Unpack[options.Flags]
 ) -> None:
     """Play in a browser, alone or with friends. The set-up given here fills the start page."""
     import threading
@@ -55,15 +52,13 @@ def command(
     from talespin.web.server import Server
     from talespin.web.shelf import Shelf
 
-    wanted = options.table_from(
-        ruleset, players, base, cards, plugins, settings, seats, seed, table, trust
-    )
+    wanted = options.table_from(**flags)
     offer = Offer(wanted)
     with wanted.blame():
         for seat, who in wanted.seated(offer.game).items():
             if who != HUMAN:
                 bots.make_bot(who, offer.game, seat, 0)
-    shelf = Shelf(saves or Path(typer.get_app_dir("talespin"), "games"))
+    shelf = Shelf(saves or Path(click.get_app_dir("talespin"), "games"))
     server = Server(Lobby(offer, shelf), host, port)
 
     for warning in offer.game.warnings:

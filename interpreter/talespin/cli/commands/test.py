@@ -2,115 +2,26 @@
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Unpack
 
-import typer
+import click
 
-from talespin import scenarios
-from talespin.cli import coverage_table, options
-from talespin.errors import Diagnostic, SetupError, printable
-from talespin.loading import Game, files
-from talespin.loading.documents import Item
-from talespin.loading.setup import Setup
-from talespin.loading.tables import Table
-
-if TYPE_CHECKING:
-    from talespin.script_coverage.measuring import Meter
-
-_LOG_LINES = 30
+from talespin.cli import FAULT, options
 
 
-def command(
-    paths: Annotated[list[Path], typer.Argument(help="Scenario files, or folders of them.")],
-    players: options.Players = None,
-    base: options.Base = None,
-    cards: options.Cards = None,
-    plugins: options.Plugins = None,
-    settings: options.Options = None,
-    seed: options.Seed = None,
-    trust: options.Trust = False,
-    coverage: Annotated[
-        bool, typer.Option("--coverage", help="Show the script lines that no scenario ran.")
-    ] = False,
-) -> None:
+@click.command()
+@click.argument("paths", type=options.PATH, nargs=-1, required=True, metavar="PATH...")
+@options.shared(without=["ruleset", "seats", "table"])
+@click.option("--coverage", is_flag=True, help="Show the script lines that no scenario ran.")
+def command(paths: tuple[Path, ...], coverage: bool, **flags: Unpack[options.Flags]) -> None:
     """Run scenarios, and explain each failure.
 
-    --cards and --plugin add to each scenario's own, and the other flags replace what it says.
+    Each PATH is a scenario file, or a folder of them. --cards and --plugin add to each scenario's
+    own, and the other flags replace what it says.
     """
-    flags = options.table_from(None, players, base, cards, plugins, settings, seed=seed)
-    runner, meter = _Runner(trust, flags), _meter() if coverage else None
-    passed, failed = 0, 0
-    explained: set[tuple[Diagnostic, ...]] = set()
-    with meter.measuring() if meter else nullcontext():
-        for file in (file for path in paths for file in scenarios.find_files(path)):
-            for result in runner.run_file(file):
-                passed, failed = passed + result.passed, failed + (not result.passed)
-                if not result.passed:
-                    _explain(result, explained)
-    if not passed + failed:
-        print("No scenarios were found.")
-    elif meter:
-        results = list(meter.results([*runner.scripts, *_scripts_under(paths)]))
-        print(printable("\n".join(coverage_table.lines(results))))
-    print(f"{passed} passed, {failed} failed")
-    raise typer.Exit(0 if passed and not failed else 1)
+    from talespin.cli import testing
 
-
-class _Runner(scenarios.Runner):
-    """Puts the command line's flags over each scenario, and notes the scripts that it loads."""
-
-    def __init__(self, trust: bool, flags: Table) -> None:
-        super().__init__(trust)
-        self.flags = flags
-        self.scripts: set[Path] = set()
-
-    def run(self, scenario: scenarios.Scenario) -> scenarios.Result:
-        if self.flags.seed is not None:
-            at = scenario.settings.position
-            seeded = scenario.settings.merged_with(
-                Item(at, {"seed": Item(at, str(self.flags.seed))})
-            )
-            scenario = dataclasses.replace(scenario, settings=seeded)
-        return super().run(scenario)
-
-    def game(self, wanted: Setup) -> Game:
-        game = super().game(Table(wanted).overridden(self.flags, None).setup)
-        layers = [layer for layer in game.symbols.layers if layer.role != "kernel"]
-        paths = {script.source.path for layer in layers for script in layer.scripts}
-        self.scripts |= {Path(path) for path in paths if path.lower().endswith(files.SCRIPT_SUFFIX)}
-        return game
-
-
-def _meter() -> Meter:
-    try:
-        from talespin.script_coverage.measuring import Meter
-    except ModuleNotFoundError:
-        raise SetupError("--coverage needs a library; run: pip install coverage") from None
-    return Meter()
-
-
-def _scripts_under(paths: Sequence[Path]) -> Iterator[Path]:
-    """A script beside the scenarios counts even if none of them loads it."""
-    for folder in filter(Path.is_dir, paths):
-        yield from files.files_under(folder, (files.SCRIPT_SUFFIX,))
-
-
-def _explain(result: scenarios.Result, explained: set[tuple[Diagnostic, ...]]) -> None:
-    where = f" ({result.position})" if result.position else ""
-    faults = tuple(result.faults)
-    if faults in explained and not result.log:  # a game that will not load fails every scenario
-        print(
-            printable(f"FAILED {result.name}{where}, as above: {faults[0].path}:{faults[0].line}")
-        )
-        return
-    explained.add(faults)
-    print(printable(f"FAILED {result.name}{where}"), *faults, sep="\n")
-    if result.log:
-        earlier = ["..."] if len(result.log) > _LOG_LINES else []
-        lines = ["  the log so far:", *earlier, *result.log[-_LOG_LINES:]]
-        print(printable("\n    ".join(lines)))
-    print()
+    if not testing.run(paths, options.table_from(**flags), flags["trust"], coverage):
+        sys.exit(FAULT)

@@ -1,0 +1,83 @@
+"""The cards that `talespin cards` picks out, and how it lists them."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+from talespin.errors import SetupError, did_you_mean
+from talespin.loading.game import Game
+from talespin.loading.sheets import cells
+from talespin.text import KERNEL_FIELDS
+from talespin.text.english import counted, words
+
+Card = dict[str, Any]
+
+_WIDEST = 100
+
+
+def _known(word: str, names: Sequence[str], what: str) -> str:
+    try:
+        name = cells.matching(word, names)
+    except cells.Unclear as unclear:
+        raise SetupError(str(unclear)) from None
+    if name is None:
+        hint = did_you_mean(word, names) or f"; choose from {', '.join(names)}"
+        raise SetupError(f"there is no {what} `{word}`{hint}")
+    return name
+
+
+def of_kinds(game: Game, found: list[Card], kinds: Sequence[str]) -> list[Card]:
+    known = game.symbols.kinds
+    wanted = {_known(kind, known.names(), "kind") for kind in kinds}
+    return [card for card in found if not wanted or wanted & known[card["kind"]].lineage]
+
+
+def where(game: Game, found: list[Card], test: str) -> list[Card]:
+    """A value is written as in a sheet. A list must hold each item that is given."""
+    word, equals, written = test.partition("=")
+    if not equals:
+        raise click.BadParameter(f"write FIELD=VALUE, not {test!r}", param_hint="--where")
+    name = _known(word, ["name", *game.symbols.fields.names()], "field")
+    if name == "name":
+        return [card for card in found if card["name"].casefold() == written.strip().casefold()]
+    kind = game.symbols.fields[name].type
+    try:
+        value = cells.value(written.strip(), kind, game.symbols)
+    except cells.Unclear as unclear:
+        raise SetupError(f"--where {name}: {unclear}") from None
+    found = [card for card in found if name in card]
+    if kind.element:
+        return [card for card in found if set(value) <= set(card[name])]
+    return [card for card in found if (card[name] or 0) == value]
+
+
+def lines(game: Game, found: Sequence[Card]) -> Iterator[str]:
+    width = max(40, min(shutil.get_terminal_size().columns, _WIDEST))
+    order = game.symbols.kinds.names()
+    for card in sorted(found, key=lambda card: order.index(card["kind"])):
+        copies = "" if card["copies"] == 1 else f", {card['copies']} copies"
+        yield f"{card['name']} ({card['kind']}{copies})"
+        given = game.symbols.cards[card["name"]].given
+        stats = [_stat(name, card[name]) for name in given if name not in KERNEL_FIELDS]
+        flavour = card["flavour"] and f"~ {card['flavour']}"
+        for line in filter(
+            None, [", ".join(filter(None, stats)), *card["text"].split("\n"), flavour]
+        ):
+            yield from textwrap.wrap(line, width, initial_indent="  ", subsequent_indent="    ")
+        yield ""
+    total = sum(card["copies"] for card in found)
+    yield f"{counted(len(found), 'card')}, {total} counting copies"
+
+
+def _stat(name: str, value: Any) -> str:
+    label = words(name)
+    if isinstance(value, bool) or value is None:
+        return label if value else ""
+    return (
+        f"{label} [{', '.join(map(str, value))}]" if isinstance(value, list) else f"{label} {value}"
+    )

@@ -1,0 +1,98 @@
+"""Runs scenario files for `talespin test`, and reports on them."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from talespin import scenarios
+from talespin.cli import coverage_table
+from talespin.errors import Diagnostic, SetupError, printable
+from talespin.loading import Game, files
+from talespin.loading.documents import Item
+from talespin.loading.setup import Setup
+from talespin.loading.tables import Table
+
+if TYPE_CHECKING:
+    from talespin.script_coverage.measuring import Meter
+
+_LOG_LINES = 30
+
+
+def run(paths: Sequence[Path], flags: Table, trust: bool, coverage: bool) -> bool:
+    """Whether something ran, and all passed."""
+    runner, meter = _Runner(trust, flags), _meter() if coverage else None
+    passed, failed = 0, 0
+    explained: set[tuple[Diagnostic, ...]] = set()
+    with meter.measuring() if meter else nullcontext():
+        for file in (file for path in paths for file in scenarios.find_files(path)):
+            for result in runner.run_file(file):
+                passed, failed = passed + result.passed, failed + (not result.passed)
+                if not result.passed:
+                    _explain(result, explained)
+    if not passed + failed:
+        print("No scenarios were found.")
+    elif meter:
+        results = list(meter.results([*runner.scripts, *_scripts_under(paths)]))
+        print(printable("\n".join(coverage_table.lines(results))))
+    print(f"{passed} passed, {failed} failed")
+    return passed > 0 and not failed
+
+
+class _Runner(scenarios.Runner):
+    """Puts the command line's flags over each scenario, and notes the scripts that it loads."""
+
+    def __init__(self, trust: bool, flags: Table) -> None:
+        super().__init__(trust)
+        self.flags = flags
+        self.scripts: set[Path] = set()
+
+    def run(self, scenario: scenarios.Scenario) -> scenarios.Result:
+        if self.flags.seed is not None:
+            at = scenario.settings.position
+            seeded = scenario.settings.merged_with(
+                Item(at, {"seed": Item(at, str(self.flags.seed))})
+            )
+            scenario = dataclasses.replace(scenario, settings=seeded)
+        return super().run(scenario)
+
+    def game(self, wanted: Setup) -> Game:
+        game = super().game(Table(wanted).overridden(self.flags, None).setup)
+        layers = [layer for layer in game.symbols.layers if layer.role != "kernel"]
+        paths = {script.source.path for layer in layers for script in layer.scripts}
+        self.scripts |= {Path(path) for path in paths if path.lower().endswith(files.SCRIPT_SUFFIX)}
+        return game
+
+
+def _meter() -> Meter:
+    try:
+        from talespin.script_coverage.measuring import Meter
+    except ModuleNotFoundError:
+        raise SetupError("--coverage needs a library; run: pip install coverage") from None
+    return Meter()
+
+
+def _scripts_under(paths: Sequence[Path]) -> Iterator[Path]:
+    """A script beside the scenarios counts even if none of them loads it."""
+    for folder in filter(Path.is_dir, paths):
+        yield from files.files_under(folder, (files.SCRIPT_SUFFIX,))
+
+
+def _explain(result: scenarios.Result, explained: set[tuple[Diagnostic, ...]]) -> None:
+    where = f" ({result.position})" if result.position else ""
+    faults = tuple(result.faults)
+    if faults in explained and not result.log:  # a game that will not load fails every scenario
+        print(
+            printable(f"FAILED {result.name}{where}, as above: {faults[0].path}:{faults[0].line}")
+        )
+        return
+    explained.add(faults)
+    print(printable(f"FAILED {result.name}{where}"), *faults, sep="\n")
+    if result.log:
+        earlier = ["..."] if len(result.log) > _LOG_LINES else []
+        lines = ["  the log so far:", *earlier, *result.log[-_LOG_LINES:]]
+        print(printable("\n    ".join(lines)))
+    print()
