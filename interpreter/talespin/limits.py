@@ -1,23 +1,42 @@
 """Every limit on input, each far above real use. A refusal names the limit it met."""
 
+# Files
 FILE_BYTES = 32 * 2**20
-UNPACKED_BYTES = 64 * 2**20  # of a workbook
-SHEET_CELLS = 5_000_000
-NESTING = 100  # blocks and expressions inside one another
+FOLDER_ENTRIES = 250_000  # files and folders under one that is searched
+STACKED_ACCENTS = 100  # on one letter; Unicode's normal forms take time in the square of it
+NESTING = 100  # blocks, expressions or YAML collections inside one another
+REPORTED_FAULTS = 200  # errors, and as many warnings
+
+# Scripts
 NESTED_LOOPS = 15  # CPython compiles at most 20
+EXTENDS_DEPTH = 50
+SEATS = 32  # of players, and as many more that a script declares
+CARDS = 100_000  # in one game
+COPIES = 1_000  # of one card; `core.tale` states it as the bounds of `copies`
+CARD_LINES = 500  # abilities and rules on one card
+DECLARATIONS = 500  # of each sort that every card or turn pays for, such as fields
+PARAMETERS = 100  # of one action or value
+DEFAULT_PARTS = 100_000  # that long defaults of parameters copy into their callers
+
+# Play
 NUMBER = 10**15
 LIST_LENGTH = 100_000
 TEXT_LENGTH = 100_000
-COPIES = 1_000  # of one card
-CARDS = 100_000  # in one game
-SEATS = 32
 STEPS = 500_000  # between two decisions
+SECONDS = 3  # of computing between two decisions, since some steps are slow
+CHOICES = 100_000  # in one decision
 PAUSED_FRAMES = 2_000
 LASTING_EFFECTS = 1_000
-EXTENDS_DEPTH = 50
+
+# Tables, scenarios and spreadsheets
 ALIASED_VALUES = 1_000_000  # repeated by the aliases of one YAML file
-SET_UP_DECISIONS = 10_000  # that a scenario answers for itself
 GIVEN_CARDS = 5_000  # in one zone of a scenario
-REPORTED_FAULTS = 200
-REQUEST_BYTES = 4 * 2**20  # sent to the server at once
-SERVED_GAMES = 500  # that one server keeps
+SET_UP_DECISIONS = 10_000  # that a scenario answers for itself
+SHEET_ROWS = 100_000  # that hold something, in one file of cards
+SHEET_COLUMNS = 16_384
+SHEET_CELLS = 5_000_000
+UNPACKED_BYTES = 64 * 2**20  # of a workbook
+
+# The server
+REQUEST_BYTES = 4 * 2**20  # sent at once
+SERVED_GAMES = 500

@@ -58,7 +58,8 @@ def test_each_table_of_built_ins_is_true():
 
 
 def test_every_limit_is_listed_with_its_value():
-    listed = {name.strip("`"): value for name, value, _ in rows_under("Limits")}
+    page = (DOCS / "limits.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^\| `([A-Z_]+)` \| ([\d,]+) \|", page, re.M))
     assert listed == {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
 
 
