@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import itertools
 import operator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from talespin import limits
-from talespin.kernel.faults import Fault, out_of_fuel, spend
+from talespin.kernel.faults import TANK, Fault, out_of_fuel, spend, too_large
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -18,12 +19,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _score = operator.itemgetter(0)
+_SHORT_TEXT = 400  # characters that count as one step, which bounds the memory of a loop
 _SHORT = 20  # items that can be copied in about the time of one step
 
 
 def sized(state: State, number: int) -> int:
     if abs(number) > limits.NUMBER:
-        raise Fault(f"this number is past the limit of {limits.NUMBER:,}")
+        raise Fault(too_large())
     return number
 
 
@@ -68,10 +70,16 @@ def without(state: State, items: list[T], removed: list[T]) -> list[T]:
 
 
 def join_text(state: State, parts: list[str]) -> str:
-    text = "".join(part or "" for part in parts)
-    if len(text) > limits.TEXT_LENGTH:
-        raise Fault(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
+    text = "".join(filter(None, parts))
+    make_room_for_text(state, len(text))
     return text
+
+
+def make_room_for_text(state: State, length: int) -> None:
+    if length > limits.TEXT_LENGTH:
+        raise Fault(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
+    if length > _SHORT_TEXT:
+        spend(state, length // _SHORT_TEXT)
 
 
 def item(state: State, items: list[T], place: int, default: T) -> T:
@@ -79,11 +87,23 @@ def item(state: State, items: list[T], place: int, default: T) -> T:
     return items[place - 1] if 0 < place <= len(items) else default
 
 
-def metered(state: State, items: list[T]) -> list[T]:
+def metered(state: State, items: Sequence[T]) -> Iterable[T]:
     """Charge for a walk whose body does more than a fixed amount of work."""
     state.fuel = fuel = state.fuel - len(items)
-    if fuel < 0:
+    return timed(state, items) if fuel < 0 else items
+
+
+def timed(state: State, items: Sequence[T]) -> Iterator[T]:
+    """A long walk is paid for at its start, but must still keep an eye on the clock."""
+    for start in range(0, len(items), TANK):
         out_of_fuel(state)
+        yield from items[start : start + TANK]
+
+
+def held(state: State, items: list[T]) -> list[T]:
+    """Charge for one of many lists that are about to be joined."""
+    if len(items) > _SHORT:
+        _make_room(state, len(items))
     return items
 
 

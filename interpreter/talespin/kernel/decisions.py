@@ -10,9 +10,11 @@ import copy
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from talespin import limits
 from talespin.errors import IllegalChoice, did_you_mean
 from talespin.kernel import narration, zones
-from talespin.kernel.faults import Fault
+from talespin.kernel.arithmetic import metered
+from talespin.kernel.faults import Fault, spend
 from talespin.kernel.program import Frame, Paused
 from talespin.kernel.types import CARD, Type
 
@@ -95,6 +97,7 @@ def offer(state: State, answers: Answers, choice: Choice, answer: Answer) -> Non
     while spelt in answers:
         if _routine(answers[spelt]) == _routine(answer) and answers[spelt][1] == answer[1]:
             return
+        spend(state, 1)
         copies += 1
         spelt = Choice(choice.label, f"{choice.subject or ''} ({copies})".lstrip())
     answers[spelt] = answer
@@ -108,8 +111,14 @@ def _routine(answer: Answer) -> object:
 def offer_items(
     state: State, answers: Answers, arm: Arm, how: int | Frame, items: list[Any], kind: Type
 ) -> None:
+    if len(answers) + len(items) > limits.CHOICES:
+        raise _too_many()
     for item in items:
         offer(state, answers, arm[narration.spell(state, item, kind)], (how, item, 0))
+
+
+def _too_many() -> Fault:
+    return Fault(f"this decision is past the limit of {limits.CHOICES:,} choices")
 
 
 def offer_cards(
@@ -119,7 +128,8 @@ def offer_cards(
     if not (names := arm.by_face):
         names = arm.by_face = [Choice(arm.label, name) for name in state.program.face_names]
     faces, known, viewer = state.faces, state.known, 1 << seat
-    earlier = len(answers)
+    if (earlier := len(answers)) > limits.CHOICES:
+        raise _too_many()
     for card in cards:
         if known[card] & viewer:
             answers.setdefault(names[faces[card]], (how, card, viewer))
@@ -167,7 +177,7 @@ def _offer_by_place(
     namesakes: dict[int, list[int]] = {}
     offered: list[int] = []
     shuffled: list[int] = []
-    for card in dict.fromkeys(cards):
+    for card in metered(state, [*dict.fromkeys(cards)]):
         if not known[card] & viewer:
             # Last, since its place among the known cards of an unordered zone is a secret.
             (offered if zone_of[where[card]].ordered else shuffled).append(card)
@@ -176,7 +186,7 @@ def _offer_by_place(
         if not any(_interchangeable(state, card, other) for other in same):
             same.append(card)
             offered.append(card)
-    for card in offered + shuffled:
+    for card in metered(state, offered + shuffled):
         named = known[card] & viewer and len(namesakes[state.faces[card]]) == 1
         text = narration.spell(state, card, CARD) if named else zones.address(state, card, viewer)
         offer(state, answers, arm[text], (how, card, viewer))

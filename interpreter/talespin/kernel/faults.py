@@ -6,8 +6,11 @@ paused frames below it already say which cards and rules were running.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
+import sys
+import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +19,8 @@ from talespin.errors import Diagnostic, Position, ScriptError
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
+
+TANK = 250  # steps between two looks at the limits; CPython keeps numbers this small ready made
 
 _TRACEBACK_LINES = 12
 
@@ -28,16 +33,54 @@ class Fault(Exception):
         self.card = card  # the card to blame, where it is not the running script
 
 
+class Failure(Fault):
+    """A script's own `fail`."""
+
+
 class GameOver(Exception):
     """Unwinds whatever was running when the game ended."""
 
 
+# Python itself refuses calls that go too deep, and a place or a count that is too large.
+FAULTS = (Fault, RecursionError, OverflowError)
+
+
 def fail(state: State, message: str, card: int = 0) -> None:
-    raise Fault(message, card)
+    raise Failure(message, card)
 
 
 def out_of_fuel(state: State) -> None:
-    raise Fault(f"this never ends: it took over {limits.STEPS:,} steps without a decision")
+    """Refill the tank, unless too many steps or seconds have passed since the last decision."""
+    now = time.thread_time()
+    steps, started = state.meter or (0, now)
+    steps += TANK - state.fuel
+    if steps > limits.STEPS:
+        raise _endless(f"{limits.STEPS:,} steps")
+    if now - started > limits.SECONDS:
+        raise _endless(f"{limits.SECONDS} seconds")
+    state.fuel, state.meter = TANK, (steps, started)
+
+
+@contextlib.contextmanager
+def off_the_clock(state: State) -> Iterator[None]:
+    """For the engine's own work, such as writing a routine at its first call."""
+    paused_at = time.thread_time()
+    yield
+    if state.meter:
+        state.meter = state.meter[0], state.meter[1] + time.thread_time() - paused_at
+
+
+def _endless(limit: str) -> Fault:
+    return Fault(f"this never ends: it went past the limit of {limit} without a decision")
+
+
+def too_deep(limit: int) -> str:
+    depth = f"the limit on depth, of {limit:,} calls"
+    return f"this never ends: these rules keep calling each other, past {depth}"
+
+
+def too_large() -> str:
+    return f"this number is past the limit of {limits.NUMBER:,}"
 
 
 def spend(state: State, steps: int) -> None:
@@ -48,10 +91,10 @@ def spend(state: State, steps: int) -> None:
 
 def guarded(state: State, function: Callable[..., Any], *arguments: Any) -> Any:
     """Call generated code from outside the run loop."""
-    state.fuel = limits.STEPS
+    state.fuel, state.meter = TANK, None
     try:
         return function(state, *arguments)
-    except (Fault, RecursionError) as fault:
+    except FAULTS as fault:
         raise ScriptError(explain(state, fault)) from None
 
 
@@ -60,14 +103,24 @@ def explain(state: State, fault: BaseException) -> Diagnostic:
     trail = list(dict.fromkeys(reversed([*paused(state), *_running(state, fault)])))
     message = str(fault)
     if isinstance(fault, RecursionError):
-        message = "this never ends: these rules keep calling each other, past the limit on depth"
+        message = too_deep(sys.getrecursionlimit())
+    elif isinstance(fault, OverflowError):
+        message = too_large()
     kernel = state.program.kernel
-    trail = [step for step in trail if step[1].source is not kernel] or trail
+    trail = [step for step in trail if step[1].source is not kernel] or _phases(state) or trail
     notes = [f"in {title}, {position}" for title, position in trail[:_TRACEBACK_LINES]]
     if len(trail) > _TRACEBACK_LINES:
         notes.append(f"and {len(trail) - _TRACEBACK_LINES} more")
     position = trail[0][1] if trail else Position(kernel, 1, 1)
     return dataclasses.replace(position.error(message), notes=tuple(notes))
+
+
+def _phases(state: State) -> list[tuple[str, Position]]:
+    """Where no script is running, as when turn follows turn, the phases are what to look at."""
+    infos = state.program.routines.values()
+    return [
+        *{x.title: (x.title, x.position) for x in infos if x.title.startswith("phase ")}.values()
+    ]
 
 
 def paused(state: State) -> Iterator[tuple[str, Position]]:

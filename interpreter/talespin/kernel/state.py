@@ -42,6 +42,7 @@ class State:
         "listeners",
         "logs",
         "marks",
+        "meter",
         "over",
         "owners",
         "program",
@@ -86,7 +87,8 @@ class State:
         self.serial = 0  # of the newest effect
 
         self.frames: list[Frame] = []
-        self.fuel = limits.STEPS
+        self.fuel = faults.TANK
+        self.meter: tuple[int, float] | None = None  # steps in earlier tanks, and when they began
         self.result: Any = 0  # of the action that finished last
         self.answer: decisions.Answer = (0, 0, 0)
         self.decision: Decision | None = None
@@ -131,7 +133,8 @@ class State:
         """Run the frames until a seat must decide, the game ends or nothing is left."""
         frames, state = self.frames, (self,)
         self.decision = None
-        self.fuel = limits.STEPS
+        self.fuel = faults.TANK
+        self.meter = None
         try:
             while frames:
                 function, arguments = frames.pop()
@@ -139,11 +142,11 @@ class State:
                     paused.reverse()
                     frames += paused
                     if len(frames) > limits.PAUSED_FRAMES:
-                        raise RecursionError
+                        raise faults.Fault(faults.too_deep(limits.PAUSED_FRAMES))
                     return
         except faults.GameOver:
             frames.clear()
-        except (faults.Fault, RecursionError) as fault:
+        except faults.FAULTS as fault:
             self.decision = None
             raise ScriptError(faults.explain(self, fault)) from None
 
@@ -169,6 +172,7 @@ class State:
         twin.serial = self.serial
         twin.frames = self.frames[:]
         twin.fuel = self.fuel
+        twin.meter = None
         twin.result = self.result
         twin.answer = self.answer
         twin.decision = self.decision

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from talespin import limits
 from talespin.kernel import effects, listeners, marks
-from talespin.kernel.faults import Fault, spend
+from talespin.kernel.arithmetic import timed
+from talespin.kernel.faults import TANK, Fault, spend
 from talespin.kernel.program import EVERYONE, Zone
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         or (state.marks or state.departed or state.effects or state.used)
         or not (shown or source.ordered or all(map(faceup.__getitem__, cards)))
     ):
-        for card in cards:
+        for card in cards if len(cards) < TANK else timed(state, cards):
             move(state, card, destination, 0, facing)
         return
     state.zones[origin] = staying

@@ -16,6 +16,7 @@ from talespin.language.unit import Unit
 
 _DECLINED = -1
 _LONGEST_CHAIN = 12
+_DEEPEST_CHAIN = 8  # levels of nesting
 
 
 class Choices(NamedTuple):
@@ -196,19 +197,27 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
             run_offered.body.append(ir.If(position, chosen, [run]))
 
     unit.late.append(link_offers)
+    unit.descend(position)  # an arm is a level of its own
     bodies = [_arm_body(scope, arm, item, outermost=test is not None) for arm in arms]
     chain: list[ir.Stmt] = [run_offered]
     if node.otherwise:
         chain = [_when(position, how, _DECLINED, statements.lower(scope, node.otherwise), chain)]
+    unit.depth -= 1
+    longest = _LONGEST_CHAIN if unit.depth < _DEEPEST_CHAIN else 1
     undecided = ir.Assign(position, how, ir.Const(_DECLINED))
-    return [asked, undecided, asking, *_dispatch(position, how, list(enumerate(bodies)), chain)]
+    dispatch = _dispatch(position, how, list(enumerate(bodies)), chain, longest)
+    return [asked, undecided, asking, *dispatch]
 
 
 def _dispatch(
-    at: Position, how: ir.Expr, bodies: list[tuple[int, list[ir.Stmt]]], rest: list[ir.Stmt]
+    at: Position,
+    how: ir.Expr,
+    bodies: list[tuple[int, list[ir.Stmt]]],
+    rest: list[ir.Stmt],
+    longest: int,
 ) -> list[ir.Stmt]:
     """A chain of tests nests one deeper for each arm, so a long one is cut into several."""
-    if len(bodies) > _LONGEST_CHAIN:
+    if len(bodies) > longest:
         is_arm = ir.op("_0 in _1", how, ir.Const(list(range(len(bodies)))))
         return [ir.If(at, is_arm, [_when(at, how, *each, []) for each in bodies], rest)]
     for number, body in reversed(bodies):

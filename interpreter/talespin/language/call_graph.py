@@ -15,6 +15,7 @@ class CallGraph:
     def __init__(self, routines: Sequence[ir.Routine]) -> None:
         self.callees: dict[ir.Routine, list[ir.Routine]] = {}
         self.pausing: set[ir.Routine] = set()
+        self.recursive: set[ir.Routine] = set()  # at least one on each cycle
         self.charges: dict[ir.Routine, int] = {}
         invokers: dict[ir.Routine, list[ir.Routine]] = {}
         for routine in routines:
@@ -48,7 +49,7 @@ class CallGraph:
     def _set_charges(self, routines: Sequence[ir.Routine]) -> None:
         """Charge on every cycle, and wherever unpaid calls add up, so that no work is unbounded."""
         unpaid: dict[ir.Routine, int] = {}
-        recursive: set[ir.Routine] = set()
+        recursive = self.recursive
         for routine in self._callees_first(routines):
             callees = self.callees[routine]
             recursive.update(callee for callee in callees if callee not in unpaid)

@@ -26,7 +26,9 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from talespin.errors import Position
+from talespin.kernel import faults
 from talespin.kernel.program import RoutineInfo
+from talespin.kernel.state import State
 from talespin.language import ir, resumption
 from talespin.language.call_graph import CallGraph
 
@@ -37,6 +39,8 @@ _AT = ir.Local("at")
 _PAUSED = ir.Local("paused")
 _FRESH = ir.op("_0 == 0", _AT)  # CPython compares a number faster than it tests its truth
 _RESUMING = ir.op("_0 != 0", _AT)
+_KEEP = ir.Local("keep")
+_MOST_LISTED = 40  # locals that are spelt out at each pause
 
 Place = dict[str, Any]
 
@@ -74,8 +78,8 @@ class Generator:
         function.__kwdefaults__ = {"write": functools.partial(self._write, routine, function)}
         return function
 
-    def _write(self, routine: ir.Routine, function: FunctionType) -> FunctionType:
-        with self._lock:
+    def _write(self, routine: ir.Routine, function: FunctionType, state: State) -> FunctionType:
+        with self._lock, faults.off_the_clock(state):
             if function.__code__ is _on_first_call.__code__:
                 writer = _Writer(self, routine)
                 tree = ast.Module([writer.function()], [])
@@ -90,8 +94,8 @@ class Generator:
         return function
 
 
-def _on_first_call(*arguments: Any, write: Callable[[], Callable[..., Any]]) -> Any:
-    return write()(*arguments)
+def _on_first_call(*arguments: Any, write: Callable[[State], Callable[..., Any]]) -> Any:
+    return write(arguments[0])(*arguments)
 
 
 class _Writer:
@@ -117,6 +121,8 @@ class _Writer:
 
     def function(self) -> ast.FunctionDef:
         routine, body = self.routine, self.block(self.body)
+        if len(self.kept) > _MOST_LISTED:
+            body.insert(0, self.keeper())
         names = ["s", *(parameter.name for parameter in routine.parameters)]
         names += [_AT.name, *self.kept] if self.pauses else []
         place = _place(routine.position)
@@ -177,10 +183,7 @@ class _Writer:
             return ast.Expr(call, **place)
         self.pauses.append(position)
         live = self.live[statement]
-        held: list[ir.Expr] = [ir.Local(name) if name in live else ir.NONE for name in self.kept]
-        while held and held[-1] is ir.NONE:
-            held.pop()
-        kept = ir.bundle(*self.routine.parameters, ir.Const(len(self.pauses)), *held)
+        kept = self.frame(live, ir.Const(len(self.pauses)))
         suspend = [
             ir.Do(position, ir.op("_0.append((_1, _2))", _PAUSED, ir.Const(self.routine), kept)),
             ir.Return(position, _PAUSED),
@@ -192,6 +195,22 @@ class _Writer:
         )
         attempt = ast.If(test, self.block(suspend), [], **place)
         return ast.If(self.expression(_RESUMING), [arrive], [attempt], **place)
+
+    def frame(self, live: frozenset[str], number: ir.Expr) -> ir.Expr:
+        if len(self.kept) > _MOST_LISTED:
+            return ir.op("_0(_1)", _KEEP, number)
+        held: list[ir.Expr] = [ir.Local(name) if name in live else ir.NONE for name in self.kept]
+        while held and held[-1] is ir.NONE:
+            held.pop()
+        return ir.bundle(*self.routine.parameters, number, *held)
+
+    def keeper(self) -> ast.stmt:
+        """A long body lists its locals once, rather than at each of its many pauses."""
+        place = self.place = _place(self.routine.position)
+        frame = ir.bundle(*self.routine.parameters, _AT, *map(ir.Local, self.kept))
+        arguments = ast.arguments([], [ast.arg(_AT.name, **place)], None, [], [], None, [])
+        keep = ast.Lambda(arguments, self.expression(frame), **place)
+        return ast.Assign([self.target(_KEEP)], keep, **place)
 
     def branch(self, statement: ir.If) -> ast.stmt:
         place, before = self.place, len(self.pauses)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from talespin.errors import Diagnostic, Position
+from talespin.errors import Diagnostic, Position, ScriptError
 from talespin.kernel import faults, listeners
 from talespin.kernel.program import CardFace, Entry, Parameter, Program
 from talespin.kernel.state import State
@@ -124,8 +124,9 @@ def _run_check(program: Program, check: Callable[..., Any], home: Position, repo
     state = State(program, seed=0, log=False)
     try:
         check(state)
-    except (faults.Fault, RecursionError) as fault:
-        face = program.faces[state.faces[getattr(fault, "card", 0)]]
-        report.error(face.position or home, faults.explain(state, fault).message)
+    except faults.Failure as fault:
+        report.error(program.faces[state.faces[fault.card]].position or home, str(fault))
+    except faults.FAULTS as fault:
+        raise ScriptError(*report.diagnostics, faults.explain(state, fault)) from None
     except faults.GameOver:
         report.error(program.routines[check.__code__].position, "a check cannot end the game")

@@ -14,6 +14,7 @@ from talespin.language import ir
 from talespin.language.call_graph import parts
 
 _READS_STATE = re.compile(r"\bs\b(?!\.program\b)")
+_SCANS = re.compile(r" in _1$|:.*\]|(sum|min|max)\(_0( or|\))")  # a whole list
 _SCALARS = (int, bool, str)
 
 
@@ -85,4 +86,6 @@ def walk(variable: ir.Local, source: ir.Expr, element: ir.Expr, keep: ir.Expr | 
 def _does_unbounded_work(part: ir.Stmt | ir.Expr) -> bool:
     if isinstance(part, ir.Call):
         return part.target is not arithmetic.item
+    if isinstance(part, ir.Op) and _SCANS.search(part.template):
+        return not isinstance(part.operands[-1], ir.Items)
     return isinstance(part, ir.Each)

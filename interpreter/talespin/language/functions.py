@@ -99,7 +99,9 @@ def _count(scope: Scope, node: nodes.Apply) -> Typed:
 @_function("sum(xs, number)", 1, 2)
 def _sum(scope: Scope, node: nodes.Apply) -> Typed:
     """The total of a list of numbers, or of a number worked out for each item `it`."""
-    return Typed(ir.op("sum(_0)", _numbers(scope, node)), NUMBER)
+    total = ir.op("sum(_0)", _numbers(scope, node))
+    is_printed = isinstance(node.arguments[-1], nodes.Member)  # a field or a variable, mostly
+    return Typed(total if is_printed else ir.call(arithmetic.sized, total), NUMBER)
 
 
 def _extreme(scope: Scope, node: nodes.Apply, template: str) -> Typed:
@@ -199,7 +201,7 @@ def _each(scope: Scope, node: nodes.Apply) -> Typed:
     items = _walk(scope, node)
     code, kind = expressions.lower(items.scope, node.arguments[1])
     if kind.element:
-        return Typed(ir.call(arithmetic.flatten, items.each(code)), kind)
+        return Typed(ir.call(arithmetic.flatten, items.each(ir.call(arithmetic.held, code))), kind)
     return Typed(items.each(code), list_of(kind))
 
 

@@ -183,11 +183,11 @@ def each_listener(
     return If(at, listened_to(hook), [loop])
 
 
-def toll(position: Position, steps: Expr) -> list[Stmt]:
+def toll(position: Position, steps: Expr, refuel: Stmt | None = None) -> list[Stmt]:
     """Pay for some steps, and fail if too many have been taken since the last decision."""
     return [
         Assign(position, op("s.fuel"), op("s.fuel - _0", steps)),
-        If(position, op("s.fuel < 0"), [Do(position, call(faults.out_of_fuel))]),
+        If(position, op("s.fuel < 0"), [refuel or Do(position, call(faults.out_of_fuel))]),
     ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from talespin.kernel import arithmetic, faults
 from talespin.language import ir
 from talespin.language.call_graph import CallGraph, parts
 
@@ -33,15 +34,19 @@ def _walk(loop: ir.ForEach, graph: CallGraph) -> list[ir.Stmt]:
     if not loop.metered:
         return [ir.ForEach(at, variable, loop.source, body)]
     items, index = ir.Local(f"{variable.name}_items"), ir.Local(f"{variable.name}_index")
-    start = [ir.Assign(at, items, loop.source), *ir.toll(at, ir.op("len(_0)", items))]
+    hold, length = ir.Assign(at, items, loop.source), ir.op("len(_0)", items)
     if not graph.block_may_pause(body):
-        return [*start, ir.ForEach(at, variable, items, body)]
+        watch = ir.Assign(at, items, ir.call(arithmetic.timed, items))
+        return [hold, *ir.toll(at, length, watch), ir.ForEach(at, variable, items, body)]
+    tank = ir.Const(faults.TANK)
     step = [
+        ir.If(at, ir.op("_0 > _1", index, tank), [ir.Do(at, ir.call(faults.out_of_fuel))]),
         ir.Assign(at, variable, ir.op("_0[_1]", items, index)),
         ir.Assign(at, index, ir.op("_0 + 1", index)),
     ]
     more = ir.op("_0 < len(_1)", index, items)
-    return [*start, ir.Assign(at, index, ir.Const(0)), ir.While(at, more, [*step, *body])]
+    start = [hold, *ir.toll(at, length), ir.Assign(at, index, ir.Const(0))]
+    return [*start, ir.While(at, more, [*step, *body])]
 
 
 class Liveness:
