@@ -109,11 +109,7 @@ def held(state: State, items: list[T]) -> list[T]:
 
 def best(state: State, scored: list[tuple[int, T]], default: T) -> T:
     """The first item with the highest score."""
-    highest, found = scored[0] if scored else (0, default)
-    for score, each in scored:
-        if score > highest:
-            highest, found = score, each
-    return found
+    return max(scored, key=_score)[1] if scored else default
 
 
 def ascending(state: State, scored: list[tuple[int, T]]) -> list[T]:

@@ -46,28 +46,30 @@ Answers = dict[Choice, Answer]
 class Decision:
     """A `seat` must pick one of `choices`. `prompt` is empty when the game keeps no log."""
 
-    # It has no `__init__`, which would double the cost of making one. See `ask`.
-    __slots__ = ("cause", "choices", "offered", "prompt", "seat", "secret", "viewer")
+    # It has no `__init__`, which would double the cost of making one.
+    __slots__ = ("cards", "cause", "choices", "offered", "prompt", "seat", "secret", "viewer")
     seat: str
     choices: Sequence[Choice]
     prompt: str
     secret: bool
     cause: int
-    # Each choice's `Answer` or, if there is a `viewer` common to them all, only its card.
-    offered: dict[Any, Any]
-    viewer: int | None
+    # With `cards`, each choice is the card at the same place, and `offered` waits to be needed.
+    cards: tuple[int, ...] | None
+    viewer: int
+    offered: dict[Any, Answer]
 
     @property
-    def answers(self) -> Answers:
-        if self.viewer is None:
-            return self.offered
-        return {choice: (0, card, self.viewer) for choice, card in self.offered.items()}
+    def answers(self) -> dict[Any, Answer]:
+        if self.cards and not hasattr(self, "offered"):
+            pairs = zip(self.choices, self.cards, strict=True)
+            self.offered = {choice: (0, card, self.viewer) for choice, card in pairs}
+        return self.offered
 
     def narrowed(self, choices: Sequence[Choice]) -> Decision:
         """The same question with only these choices."""
-        fewer = copy.copy(self)
-        fewer.choices = tuple(choices)
-        fewer.offered = {choice: self.offered[choice] for choice in choices}
+        fewer, answers = copy.copy(self), self.answers
+        fewer.choices, fewer.cards = tuple(choices), None
+        fewer.offered = {choice: answers[choice] for choice in choices}
         return fewer
 
     def __repr__(self) -> str:
@@ -192,48 +194,43 @@ def _offer_by_place(
         offer(state, answers, arm[text], (how, card, viewer))
 
 
-def ask(
-    state: State,
-    seat: int,
-    offered: dict[Choice, Any],
-    prompt: str,
-    secret: bool,
-    cause: int,
-    viewer: int | None = None,
-) -> Paused:
+def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, cause: int) -> Paused:
     """Pause for the seat's answer, unless it is a seat that never decides."""
     name = state.program.deciders[seat]
-    decision = Decision()
-    decision.offered = offered
-    decision.viewer = viewer
     if name is None:
         if not seat:
             raise Fault("this asks `none`, which is not a seat")
-        state.answer = next(iter(decision.answers.values()))
+        state.answer = next(iter(answers.values()))
         return None
-    decision.seat = name
-    decision.choices = tuple(offered)
-    decision.prompt = prompt
-    decision.secret = secret
-    decision.cause = cause
-    state.decision = decision
+    decision = state.decision = Decision()
+    decision.seat, decision.choices = name, tuple(answers)
+    decision.prompt, decision.secret, decision.cause = prompt, secret, cause
+    decision.cards, decision.offered = None, answers
     return []
 
 
 def ask_for_card(
     state: State, seat: int, arm: Arm, cards: list[int], prompt: str, secret: bool, cause: int
 ) -> Paused:
-    """`offer_cards` and then `ask`, for the commonest question, which has only that one arm."""
-    names, faces, known, viewer = arm.by_face, state.faces, state.known, 1 << seat
-    offered: dict[Choice, Any] = {}
-    for card in cards if names else ():
-        if known[card] & viewer:
-            offered[names[faces[card]]] = card
-    if len(offered) == len(cards):
-        return ask(state, seat, offered, prompt, secret, cause, viewer)
-    offered.clear()
-    offer_cards(state, offered, arm, 0, cards, seat)
-    return ask(state, seat, offered, prompt, secret, cause)
+    """The commonest question: its one arm offers cards from one zone, each at most once.
+
+    If the seat sees that zone and no two cards share a name, it needs no table of answers.
+    """
+    program, names, faces = state.program, arm.by_face, state.faces
+    zone, name = program.zones[state.where[cards[0]]], program.deciders[seat]
+    if zone.seer == seat and name is not None and names:
+        choices = []
+        for card in cards:
+            choices.append(names[faces[card]])
+        if state.all_different or len({*choices}) == len(choices):
+            decision = state.decision = Decision()
+            decision.seat, decision.choices = name, tuple(choices)
+            decision.prompt, decision.secret, decision.cause = prompt, secret, cause
+            decision.cards, decision.viewer = tuple(cards), zone.seers
+            return []
+    answers: Answers = {}
+    offer_cards(state, answers, arm, 0, cards, seat)
+    return ask(state, seat, answers, prompt, secret, cause)
 
 
 def run_offered(state: State, how: Frame, item: Any) -> Paused:

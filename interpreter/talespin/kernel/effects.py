@@ -39,7 +39,7 @@ def begin(
 def _keep(state: State, remaining: Iterable[Listener]) -> None:
     kept = tuple(remaining)
     if kept != state.effects:
-        state.effects = kept
+        state.effects, state.untracked = kept, False
         listeners.refresh(state)
 
 
@@ -80,8 +80,6 @@ def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> 
 
 
 def begin_turn(state: State, seat: int) -> Paused:
-    if not state.effects:
-        return None
     # An effect that waits for the turn of a seat that is out of the game goes now.
     ending, out = (NEXT_TURN_ENDS, seat), state.program.variables["eliminated"].slot
     _keep(
@@ -120,6 +118,10 @@ def _first_due(state: State, span: object, newest: int) -> Listener | None:
         if effect.ends == span and effect.captured[0] <= newest:
             return effect
     return None
+
+
+def use_up(state: State, allowance: tuple[Any, ...]) -> None:
+    state.used, state.untracked = state.used | {allowance}, False
 
 
 def allowance(

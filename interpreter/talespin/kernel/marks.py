@@ -19,6 +19,7 @@ def read(state: State, card: int, name: str, default: Any) -> Any:
 
 def write(state: State, card: int, name: str, value: Any) -> None:
     if state.where[card]:
+        state.untracked = False
         state.marks = {**state.marks, card: {**state.marks.get(card, _UNMARKED), name: value}}
 
 
@@ -32,7 +33,7 @@ def retire(state: State, card: int, source: Zone) -> None:
     """Clear the marks of a card that is changing zone, remembering them if it was in play."""
     if source.in_play:
         last = {**state.marks.get(card, _UNMARKED), CONTROLLER: controller(state, card)}
-        state.departed = {**state.departed, card: last}
+        state.departed, state.untracked = {**state.departed, card: last}, False
     elif card in state.departed:
         state.departed = _without(state.departed, card)
     if card in state.marks:

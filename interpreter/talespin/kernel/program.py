@@ -51,14 +51,17 @@ class ZoneSpec:
 class Zone:
     """One actual zone, with what a move needs to know already worked out."""
 
-    __slots__ = ("exists", "in_play", "name", "ordered", "owner", "public", "seers", "spec")
+    __slots__ = ("exists", "in_play", "name", "ordered", "out_of_play", "owner", "public", "seer", "seers", "spec")
 
     def __init__(self, spec: ZoneSpec, owner: int, name: str) -> None:
         self.spec, self.owner, self.name = spec, owner, name
         self.exists = spec.slot > 0 and (spec.per == "game" or owner > 0)
         self.ordered, self.in_play = spec.ordered, spec.in_play
+        self.out_of_play = self.exists and not spec.in_play
         self.public = spec.visibility == "public"
-        self.seers = 1 << owner if spec.visibility == "owner" else 0  # of its face-down cards
+        # Who sees its face-down cards, as a seat and as a mask.
+        self.seer = owner if spec.visibility == "owner" else 0
+        self.seers = 1 << owner if spec.visibility == "owner" else 0
 
 
 @dataclass(frozen=True)
@@ -177,6 +180,7 @@ class Program:
         self.initial_faces = list(range(len(self.faces)))
         for index, face in enumerate(self.faces[1:], 1):
             self.initial_faces += [index] * face.fields["copies"]
+        self.all_different = all(face.fields["copies"] <= 1 for face in self.faces)
         self.resets: dict[str, list[tuple[int, Any]]] = {}
         self.mark_resets: dict[str, set[str]] = {}
         for spec in self.variables.values():

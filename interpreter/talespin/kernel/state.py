@@ -28,6 +28,7 @@ class State:
     """
 
     __slots__ = (
+        "all_different",
         "answer",
         "data",
         "decision",
@@ -53,6 +54,7 @@ class State:
         "scripted",
         "serial",
         "switching",
+        "untracked",
         "used",
         "variables",
         "where",
@@ -73,6 +75,10 @@ class State:
         self.owners: Mapping[int, int] = {}  # of created cards; copy-on-write
         self.marks: Mapping[int, Mapping[str, Any]] = {}  # card variables; copy-on-write
         self.departed: Mapping[int, Mapping[str, Any]] = {}  # marks as it left play; likewise
+        # Two hints, which once lost are never regained: that no two cards share a face, and
+        # that no mark, effect or allowance has had to be told when a card moves.
+        self.all_different = program.all_different
+        self.untracked = True
 
         self.zones: list[list[int]] = [[] for _ in program.zones]
         self.zones[box] = list(range(printed, total))
@@ -121,12 +127,14 @@ class State:
         decision = self.decision
         if decision is None:
             raise IllegalChoice("the game is over" if self.over else "the game has stopped")
+        cards = decision.cards
         try:
-            answer = decision.offered[choice]
-        except (KeyError, TypeError):
-            answer = decision.offered[decisions.identify(self, decision, choice)]
-        viewer = decision.viewer
-        self.answer = answer if viewer is None else (0, answer, viewer)
+            if cards is None:
+                self.answer = decision.offered[choice]
+            else:
+                self.answer = (0, cards[decision.choices.index(choice)], decision.viewer)
+        except (KeyError, TypeError, ValueError):
+            self.answer = decision.answers[decisions.identify(self, decision, choice)]
         self.run()
 
     def run(self) -> None:
@@ -161,6 +169,8 @@ class State:
         twin.owners = self.owners
         twin.marks = self.marks
         twin.departed = self.departed
+        twin.all_different = self.all_different
+        twin.untracked = self.untracked
         twin.zones = list(map(list.copy, self.zones))
         twin.variables = self.variables[:]
         twin.data = self.data

@@ -54,36 +54,50 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         listeners.refresh(state)
 
 
+def lay_out(state: State, card: int, destination: int) -> None:
+    """`move` to the end of a public zone that is out of play, which is the commonest move."""
+    origin, zones = state.where[card], state.zones
+    if state.untracked and origin != destination and state.program.zones[origin].out_of_play:
+        zones[origin].remove(card)
+        zones[destination].append(card)
+        state.where[card] = destination
+        state.faceup[card] = True
+        state.known[card] = EVERYONE
+    else:
+        move(state, card, destination, 0, "")
+
+
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
     """`move` for each card in turn, all at once where no card needs attention of its own."""
     spend(state, count := len(cards))
     table, where, faceup, known = state.program.zones, state.where, state.faceup, state.known
     origin = where[cards[0]] if count > 0 else 0
     source, target, there = table[origin], table[destination], state.zones[origin]
-    if cards == there[:count]:
+    if cards == there:
+        staying = []
+    elif cards == there[:count]:
         staying = there[count:]
     else:
         staying = [*itertools.filterfalse(set(cards).__contains__, there)]
     shown = facing == "up" if facing else target.public
-    if (
-        origin == destination
-        or len(staying) + count != len(there)
-        or source.in_play
-        or target.in_play
-        or not target.exists
-        or (state.marks or state.departed or state.effects or state.used)
-        or not (shown or source.ordered or all(map(faceup.__getitem__, cards)))
+    if not (
+        (state.untracked or not (state.marks or state.departed or state.effects or state.used))
+        and source.out_of_play
+        and target.out_of_play
+        and origin != destination
+        and len(staying) + count == len(there)
+        and (shown or source.ordered or all(map(faceup.__getitem__, cards)))
     ):
-        for card in cards if len(cards) < TANK else timed(state, cards):
+        for card in cards if count < TANK else timed(state, cards):
             move(state, card, destination, 0, facing)
         return
     state.zones[origin] = staying
     state.zones[destination] += cards
-    seers = EVERYONE if shown else target.seers
+    seers = target.seers
     for card in cards:
         where[card] = destination
         faceup[card] = shown
-        known[card] |= seers
+        known[card] = EVERYONE if shown else known[card] | seers
 
 
 def _blur(state: State, card: int, origin: int, witnesses: int) -> None:
@@ -128,7 +142,7 @@ def add_card(state: State, face: int, slot: int, faceup: bool) -> int:
     if card - len(state.program.faces) >= limits.CARDS:
         raise Fault(f"this makes more than the limit of {limits.CARDS:,} cards")
     state.fuel -= card // 100
-    state.faces = [*state.faces, face]
+    state.faces, state.all_different = [*state.faces, face], False
     state.where.append(slot)
     state.faceup.append(faceup)
     state.known.append(EVERYONE if faceup else _would_know(zone))

@@ -11,6 +11,7 @@ from talespin.kernel import decisions, zones
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, Type
 from talespin.language import expressions, ir, nodes, statements, templates, traits
 from talespin.language import symbols as sym
+from talespin.language.provenance import is_from_one_zone
 from talespin.language.scope import Feasibility, Scope, Typed
 from talespin.language.unit import Unit
 
@@ -28,6 +29,7 @@ class Choices(NamedTuple):
     element: Type | None
     searched: bool
     spelling: decisions.Arm
+    source: ir.Expr  # what `gather` starts from
 
     def add_to(self, answers: ir.Expr, how: ir.Expr, seat: ir.Expr) -> list[ir.Stmt]:
         position, arm = self.arm.position, self.spelling
@@ -82,7 +84,7 @@ def choices(scope: Scope, arm: nodes.Arm, seat: ir.Expr) -> Choices:
     searched = element == CARD and _picks_by_face(scope, arm)
     gather = [ir.Assign(position, available, code), gap]
     spelling = unit.spellings.setdefault(arm.label.text, decisions.Arm(arm.label.text))
-    return Choices(arm, gather, available, element, searched, spelling)
+    return Choices(arm, gather, available, element, searched, spelling, code)
 
 
 def _picks_by_face(scope: Scope, arm: nodes.Arm) -> bool:
@@ -183,7 +185,8 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
 
     def link_offers() -> None:
         offered = _offers(unit, action, position, answers, seat) if action else []
-        if [arm.element for arm in arms] == [CARD] and not (offered or declines):
+        is_alone = [arm.element for arm in arms] == [CARD] and not (offered or declines)
+        if is_alone and is_from_one_zone(unit, arms[0].source):
             asking.body += arms[0].ask_alone(position, seat, question, how, answered)
             return
         asking.body.append(ir.Assign(position, answers, ir.op("{}")))

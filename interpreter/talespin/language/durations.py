@@ -33,7 +33,7 @@ def allowance(scope: Scope, span: nodes.Target) -> tuple[ir.Expr, ir.Stmt]:
     site = ir.Const(scope.unit.number())
     card = this.code if this else ir.NONE
     key = ir.call(effects.allowance, _span(scope, span), site, card, scope.you, context.captured)
-    spend = ir.Assign(span.position, ir.op("s.used"), ir.op("s.used | {_0}", key))
+    spend = ir.Do(span.position, ir.call(effects.use_up, key))
     return ir.op("_0 not in s.used", key), spend
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from talespin.kernel import arithmetic
+from talespin.kernel import arithmetic, zones
 from talespin.kernel.program import Program
 from talespin.language import ir
 from talespin.language.call_graph import parts
@@ -52,6 +52,15 @@ def _shortened(op: ir.Op) -> ir.Expr:
         case ir.Op("min(_0 or (0,))" | "max(_0 or (0,))", [ir.Items([_, _] as pair)]):
             return ir.Op("min(_0, _1)" if op.template.startswith("min") else "max(_0, _1)", pair)
     return op
+
+
+def call(target: ir.Target, arguments: Sequence[ir.Expr], program: Program) -> ir.Call:
+    """A kernel operation may have a quicker form for the arguments that are known."""
+    match target, arguments:
+        case zones.move, [card, ir.Const(slot) as destination, ir.Const(0), ir.Const(0)]:
+            if program.zones[slot].public and program.zones[slot].out_of_play:
+                return ir.call(zones.lay_out, card, destination)
+    return ir.Call(target, arguments)
 
 
 @functools.cache

@@ -81,7 +81,7 @@ def _numbers(scope: Scope, node: nodes.Apply) -> ir.Expr:
 def _scored(scope: Scope, node: nodes.Apply, template: str) -> tuple[ir.Expr, expressions.Walk]:
     items = _walk(scope, node)
     score = expressions.expect(items.scope, node.arguments[1], NUMBER, "a score")
-    return items.each(ir.op(template, score, items.item)), items
+    return items.each(ir.op("(_0, _1)", ir.op(template, score), items.item)), items
 
 
 def _matching(scope: Scope, node: nodes.Apply, wanted: bool) -> ir.Expr:
@@ -213,19 +213,19 @@ def _top(scope: Scope, node: nodes.Apply, template: str) -> Typed:
 @_function("best(xs, score)", 2, 2)
 def _best(scope: Scope, node: nodes.Apply) -> Typed:
     """The item `it` with the highest score, the first on a tie, or `none`."""
-    return _top(scope, node, "(_0, _1)")
+    return _top(scope, node, "_0")
 
 
 @_function("worst(xs, score)", 2, 2)
 def _worst(scope: Scope, node: nodes.Apply) -> Typed:
     """The item `it` with the lowest score, the first on a tie, or `none`."""
-    return _top(scope, node, "(-_0, _1)")
+    return _top(scope, node, "-_0")
 
 
 @_function("sorted(xs, score)", 2, 2)
 def _sorted(scope: Scope, node: nodes.Apply) -> Typed:
     """The items from the lowest score to the highest."""
-    scored, items = _scored(scope, node, "(_0, _1)")
+    scored, items = _scored(scope, node, "_0")
     return Typed(ir.call(arithmetic.ascending, scored), list_of(items.element))
 
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from talespin.errors import Position
+from talespin.kernel import arithmetic
 from talespin.language import folding, ir
 from talespin.language.call_graph import parts
 
@@ -79,6 +80,8 @@ class _Steps:
         if kind is ir.Local or kind is ir.Const or self.loops >= _MOST_LOOPS:
             return part
         match part:
+            case ir.Call(arithmetic.best, [ir.Each(element=ir.Op("(_0, _1)")) as each, default]):
+                return self.best(each, default)
             case ir.Each():
                 gathered = self.named(ir.Items([]))
                 append = functools.partial(ir.op, "_0.append(_1)", gathered)
@@ -140,6 +143,18 @@ class _Steps:
     def first(self, each: ir.Each, default: ir.Expr) -> ir.Expr:
         found, stop = self.named(default), ir.Jump(self.at, onward=False)
         self.loop(each, lambda item: [ir.Assign(self.at, found, item), stop])
+        return found
+
+    def best(self, each: ir.Each, default: ir.Expr) -> ir.Expr:
+        assert isinstance(each.element, ir.Op)
+        at, score = self.at, self.local()
+        found, highest = self.named(default), self.named(ir.Const(None))
+        is_higher = ir.op("_1 is None or _0 > _1", score, highest)
+        keep = [ir.Assign(at, highest, score), ir.Assign(at, found, each.variable)]
+        self.loop(
+            replace(each, element=each.element.operands[0]),
+            lambda item: [ir.Assign(at, score, item), ir.If(at, is_higher, keep)],
+        )
         return found
 
     def loop(self, each: ir.Each, take: Callable[[ir.Expr], list[ir.Stmt]]) -> None:

@@ -113,7 +113,7 @@ class _Rewrite:
                 return _Rewrite(self.optimiser, names, None, (*self.within, target)).expression(
                     formula
                 )
-        return ir.Call(target, arguments)
+        return folding.call(target, arguments, self.optimiser.program)
 
     def as_expression(self, block: Sequence[ir.Stmt]) -> ir.Expr | None:
         """Assignments and returning branches, as the one expression that they come to."""
@@ -287,10 +287,11 @@ def _in_bulk(loop: ir.ForEach, temporaries: set[ir.Local]) -> ir.Stmt:
         if isinstance(step, ir.Assign) and step.target in temporaries
     }
     match last:
-        case ir.If(
-            _, ir.Op("_0 == _1", [origin, ir.Const(0)]), [], [ir.Do(_, ir.Call(zones.move) as move)]
-        ):
-            card, zone, place, facing = (held.get(each, each) for each in move.arguments)
+        case ir.If(_, ir.Op("_0 == _1", [origin, ir.Const(0)]), [], [ir.Do(_, ir.Call() as move)]):
+            if move.target not in (zones.move, zones.lay_out):
+                return loop
+            given = [*move.arguments, ir.NONE, ir.NONE][:4]
+            card, zone, place, facing = (held.get(each, each) for each in given)
             lookup = held.get(origin)
             if (
                 len(held) == len(opening)

@@ -90,6 +90,7 @@ class Unit:
             for name in (*symbols.abilities.names(), REQUIRES)
         }
         self._callees: dict[sym.Symbol, Callee] = {}
+        self._entered: dict[ir.Routine, sym.Symbol] = {}
         self._tables: dict[object, ir.Const] = {}
         self._numbers = itertools.count(1)
         self.depth = 0
@@ -134,7 +135,15 @@ class Unit:
             if isinstance(symbol, sym.Action) and symbol.needs:
                 callee.needs = self.routine(title, symbol.needs.node.position, parameters)
             self._callees[symbol] = callee
+            self._entered[callee.entry] = symbol
         return self._callees[symbol]
+
+    def unmodified_body(self, entry: ir.Routine) -> ir.Routine | None:
+        """The formula of the value that this routine enters, if no rule can modify it."""
+        symbol = self._entered.get(entry)
+        if isinstance(symbol, sym.Value) and not self.hooks.get(f"modify {symbol.key}"):
+            return self._callees[symbol].body
+        return None
 
     def forbidder(self, label: str, position: Position) -> ir.Routine:
         """Takes the seat asked, and the card, seat and number of the choice."""

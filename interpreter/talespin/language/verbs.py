@@ -196,7 +196,8 @@ def _kernel(scope: Scope, node: nodes.Call, given: Given) -> calls.Called:
     if name == "phases":
         return calls.Called(_each_phase(scope, node))
     if name == "begin_turn":
-        return calls.Called([ir.Invoke(position, effects.begin_turn, arguments)])
+        begin = ir.Invoke(position, effects.begin_turn, arguments)
+        return calls.Called([ir.If(position, ir.op("s.effects"), [begin])])
     function, kind = _PRIMITIVES[name]
     if kind is None:
         return calls.Called([ir.Do(position, ir.Call(function, arguments))])
