@@ -27,7 +27,7 @@ def follow(page, run, write):
 def type_in(run, command, *shown):
     arguments = shlex.split(command)
     if arguments[0] == "play":
-        arguments += UNATTENDED + ([] if "--seats" in arguments else ["--seats", "random,random"])
+        arguments += UNATTENDED + ([] if "--seats" in arguments else ["--seats", "random"])
     ran = run(*arguments)
     assert ran.status == any("error:" in line for line in shown), command + ran.out + ran.err
     for line in shown:
