@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from talespin import hooks
 from talespin.errors import Diagnostic, Position, ScriptError, Severity, Source
 from talespin.hooks.facade import Misuse
 from talespin.hooks.steps import Line
@@ -122,6 +123,10 @@ class Site(Source):
 
 
 def _worded(error: BaseException) -> str:
+    missing = str(error) if type(error) is ImportError else ""
+    wanted = re.match(r"cannot import name '(\w+)' from 'talespin' ", missing)
+    if wanted and wanted[1] in hooks.__all__:
+        return f"`{wanted[1]}` is in `talespin.hooks`, so import it from there"
     return "".join(traceback.format_exception_only(error)).strip().split("\n")[-1]
 
 

@@ -149,6 +149,8 @@ class _Facade:
         spoken = {kind: kind.spoken if kind else "the table" for kind in vocabulary}
         owner = next((spoken[kind] for kind in vocabulary if name in vocabulary[kind]), None)
         hint = f"; {owner} does" if owner else did_you_mean(name, vocabulary[self._type])
+        if not owner and name in self._lens.state.program.actions:
+            hint = f'; that is an action, so return the step Do("{name}", ...)'
         raise UnknownName(f"{spoken[self._type]} has no `{name}`{hint}")
 
     __setattr__ = __delattr__ = _refuse

@@ -2,10 +2,13 @@
 
 A hook that runs in play is named for its spec and then its target, as a script would head the
 rule: `after_draw`, `after_phase_draw`, `after_window_responding`, `modify_score`.
+
+A new hook is a spec here, and then a class in `links` (in play) or a function in `additions`.
 """
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -102,3 +105,14 @@ class AtLoad(Protocol):
 
 IN_PLAY = [name for name in vars(InPlay) if not name.startswith("_")]
 AT_LOAD = [name for name in vars(AtLoad) if not name.startswith("_")]
+
+
+def spec_of(name: str) -> str | None:
+    if name in AT_LOAD:
+        return name
+    return next((spec for spec in IN_PLAY if name.startswith(f"{spec}_")), None)
+
+
+def arguments_of(spec: str) -> list[str]:
+    function = getattr(InPlay if spec in IN_PLAY else AtLoad, spec)
+    return list(inspect.signature(function).parameters)[1:]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import importlib
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -66,11 +68,11 @@ def find(given: object) -> Python | Path:
         return _from_object(given)
     text = os.fspath(given)
     if text.lower().endswith(".py"):
-        from talespin.hooks import plugin
+        from talespin.hooks import importing
 
         path = Path(text)
         source = files.read_source(path).text
-        return Python(plugin.from_file(_name_of(path.stem), path, source), text)
+        return Python(importing.from_file(_name_of(path.stem), path, source), text)
     if isinstance(given, str) and re.fullmatch(r"[\w.-]+", text) and not text.endswith(".tale"):
         return _from_name(text)
     return files.locate(given, "rulesets", "plugin")
@@ -79,11 +81,12 @@ def find(given: object) -> Python | Path:
 def _from_name(name: str) -> Python | Path:
     spelt = _name_of(name)
     if spelt in shipped():
-        return _from_reference(spelt, f"talespin.plugins.{shipped()[spelt].stem}")
+        module = f"talespin.plugins.{shipped()[spelt].stem}"
+        return _from_package(spelt, module, lambda: importlib.import_module(module))
     points = installed()
     for point in points.values():
         if _name_of(point.name) == spelt:
-            return _from_reference(point.name, point.value)
+            return _from_package(point.name, point.value.partition(":")[0].strip(), point.load)
     try:
         path = files.locate(name, "rulesets", "plugin")
         files.scripts_in(path)
@@ -96,10 +99,10 @@ def _from_name(name: str) -> Python | Path:
     return path
 
 
-def _from_reference(name: str, reference: str) -> Python:
-    from talespin.hooks import plugin
+def _from_package(name: str, module: str, load: Callable[[], object]) -> Python:
+    from talespin.hooks import importing
 
-    return Python(plugin.from_reference(name, reference), name)
+    return Python(importing.from_package(name, module, load), name)
 
 
 def _from_object(holder: object) -> Python:

@@ -1,159 +1,19 @@
-"""Checks the steps that a hook returned, and carries them out.
-
-Each step first becomes a task: immutable, and holding only the kernel's own values. So when one
-pauses for a decision, the tasks that are left go into a frame that any clone can resume.
-"""
+"""Checks the steps that a hook returned, and turns each into a task."""
 
 from __future__ import annotations
 
 import dataclasses
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from talespin.errors import did_you_mean
 from talespin.hooks import memory, steps, vocabulary
 from talespin.hooks.blame import Site
-from talespin.hooks.facade import Card, Lens, Misuse, Seat, Shape, listed, shown
-from talespin.kernel import chance, decisions, faults, listeners, marks, narration
-from talespin.kernel.program import Frame, Paused
-from talespin.kernel.state import State
-from talespin.kernel.types import CARD, NUMBER, SEAT, TEXT, Type, list_of
-from talespin.language import symbols as sym
-
-if TYPE_CHECKING:
-    from talespin.hooks.host import Host
-
-
-class Occasion(NamedTuple):
-    """The event that a hook was called for. An `answer_...` hook is given it again."""
-
-    host: Host
-    you: int
-    shape: Shape
-    arguments: tuple[Any, ...]
-    replaced: sym.Action | None = None
-    subjects: tuple[int, ...] = ()  # cards that read as they last were, if the event took them out
-
-    @property
-    def cause(self) -> int:
-        return int(self.arguments[self.shape["cause"][0]])
-
-
-class Then(NamedTuple):
-    """What follows a result or a choice of this type: a named hook, or else these tasks."""
-
-    hook: str | None = None
-    tasks: tuple[Task, ...] = ()
-    type: Type | None = None
-
-
-class Arm(NamedTuple):
-    label: str
-    items: list[Any] | None
-    then: Then
-
-
-@dataclass(frozen=True)
-class Task:
-    """`function(state, *arguments)`, after which the task's outcome is in `state.result`."""
-
-    site: Site
-    line: steps.Line
-    function: Callable[..., Paused]
-    arguments: tuple[Any, ...]
-    then: Then | None = None
-    arms: tuple[Arm, ...] = ()  # of a question, whose outcome is an answer
-    is_result: bool = False  # whether its outcome is that of the replaced action
-
-
-def run(
-    state: State, occasion: Occasion, todo: Sequence[Task], result: Any, done: Task | None = None
-) -> Paused:
-    """Carry out tasks in order. `done` is the one that had paused, when this is resumed."""
-    waiting = list(reversed(todo))
-    while True:
-        if done:
-            result = state.result if done.is_result else result
-            waiting += reversed(_sequel(state, occasion, done))
-        if not waiting:
-            state.result = result
-            return None
-        done = waiting.pop()
-        try:
-            faults.spend(state, 10)
-            paused = done.function(state, *done.arguments)
-        except RecursionError as error:
-            done.site.count_loop(error, done.line)
-            raise
-        except faults.Fault as fault:
-            raise done.site.step_failed(state, fault, done.line) from None
-        if paused is not None:
-            paused.append((run, (occasion, tuple(reversed(waiting)), result, done)))
-            return paused
-
-
-def _sequel(state: State, occasion: Occasion, done: Task) -> Sequence[Task]:
-    if done.arms:
-        number, item, _ = state.answer
-        if not isinstance(number, int) or number < 0:
-            return ()
-        return _follow(state, occasion, done.arms[number].then, item)
-    return _follow(state, occasion, done.then, state.result) if done.then else ()
-
-
-def _follow(state: State, occasion: Occasion, then: Then, outcome: Any) -> Sequence[Task]:
-    if then.hook is None:
-        return then.tasks
-    return occasion.host.answer(state, then.hook, occasion, outcome, then.type)
-
-
-def take_offer(state: State, occasion: Occasion, then: Then, item: Any) -> Paused:
-    return run(state, occasion, _follow(state, occasion, then, item), 0)
-
-
-def add_choices(
-    state: State, answers: decisions.Answers, seat: int, arm: Arm, how: int | Frame
-) -> None:
-    kind, spelling = arm.then.type, decisions.Arm(arm.label)
-    items = [0] if arm.items is None else arm.items
-    if forbids := state.program.forbids.get(arm.label):
-        items = [
-            item
-            for item in items
-            if not forbids(state, seat, *(item if kind == t else 0 for t in (CARD, SEAT, NUMBER)))
-        ]
-    if kind == CARD:
-        decisions.offer_cards(state, answers, spelling, how, items, seat)
-    elif kind:
-        decisions.offer_items(state, answers, spelling, how, items, kind)
-    elif items:
-        decisions.offer(state, answers, spelling.bare, (how, 0, 0))
-
-
-def _ask(
-    state: State, seat: int, prompt: str, arms: Sequence[Arm], secret: bool, cause: int
-) -> Paused:
-    answers: decisions.Answers = {}
-    for number, arm in enumerate(arms):
-        add_choices(state, answers, seat, arm, number)
-    if not answers:
-        state.answer = (-1, 0, 0)
-        return None
-    return decisions.ask(state, seat, answers, prompt if state.logs else "", secret, cause)
-
-
-def _give(state: State, value: Any) -> None:
-    state.result = value
-
-
-def _pick(state: State, items: list[Any], kind: Type) -> None:
-    state.result = chance.pick(state, items, kind)
-
-
-def _set(state: State, slot: int, value: Any) -> None:
-    state.variables[slot] = value
+from talespin.hooks.facade import Card, Lens, Misuse, Seat, listed, shown
+from talespin.hooks.tasks import Arm, Occasion, Task, Then, ask, assign, give, pick
+from talespin.kernel import listeners, marks, narration
+from talespin.kernel.types import CARD, SEAT, TEXT, Type, list_of
 
 
 class Planner:
@@ -217,19 +77,19 @@ class Planner:
                 return task(narration.say, *self._template(step.parts), audience)
             case steps.Pick():
                 items, kind = self._items(step.items, "what is picked from")
-                return task(_pick, items, kind, then=self._then(step.then, kind))
+                return task(pick, items, kind, then=self._then(step.then, kind))
             case steps.Ask():
                 seat = lens.inward(step.seat, SEAT, "who is asked")
                 prompt = lens.inward(step.prompt, TEXT, "the prompt") or ""
                 lone_list = len(step.offers) == 1 and isinstance(step.offers[0], list)
                 arms = self.arms(step.offers[0] if lone_list else step.offers)
                 cause = self.occasion.cause
-                return task(_ask, seat, prompt, arms, bool(step.secretly), cause, arms=arms)
+                return task(ask, seat, prompt, arms, bool(step.secretly), cause, arms=arms)
         replaced = self.occasion.replaced
         if not (isinstance(step, steps.Result) and replaced and replaced.result):
             raise Misuse("Result belongs in an `instead_of_...` hook, for an action that gives one")
         value = lens.inward(step.value, replaced.result, f"the result of `{replaced.name}`")
-        return task(_give, value, is_result=True)
+        return task(give, value, is_result=True)
 
     def _do(self, step: steps.Do, narrates: bool, task: Callable[..., Task]) -> Task:
         lens, actions = self.lens, self.host.symbols.actions
@@ -245,9 +105,9 @@ class Planner:
             lens.state.program.actions[action.key].function, self.occasion.cause, *arguments
         )
         is_result = action is self.occasion.replaced and action.result is not None
-        return dataclasses.replace(
-            made, then=self._then(step.then, action.result), is_result=is_result
-        )
+        doers = [x for x, each in zip(arguments, action.given, strict=True) if each.is_doer]
+        then = self._then(step.then, action.result)
+        return dataclasses.replace(made, then=then, is_result=is_result, by_nobody=0 in doers)
 
     def _assignment(self, step: steps.Set) -> tuple[Any, ...]:
         lens, name, variables = self.lens, step.variable, self.host.symbols.variables
@@ -271,7 +131,9 @@ class Planner:
         if spec.bounds:
             value = min(max(value, spec.bounds[0]), spec.bounds[1])
         return (
-            (marks.write, owner, name, value) if per == "card" else (_set, spec.slot + owner, value)
+            (marks.write, owner, name, value)
+            if per == "card"
+            else (assign, spec.slot + owner, value)
         )
 
     def _template(self, parts: Sequence[Any]) -> tuple[narration.Template, list[Any]]:

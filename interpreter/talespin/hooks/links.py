@@ -1,0 +1,221 @@
+"""Each hook that runs in play, as the rule that a script would have written in its place.
+
+A rule's functions are called with `(state, this, you, captured, *event)`. A new kind of hook is a
+spec in `specs.InPlay`, a subclass of `Link`, and a line in `LINKS`.
+"""
+
+from __future__ import annotations
+
+import abc
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from talespin.errors import did_you_mean
+from talespin.hooks import tasks
+from talespin.hooks.facade import Misuse, Shape, shown
+from talespin.hooks.planner import Planner
+from talespin.hooks.plugin import Hook
+from talespin.hooks.specs import AT_LOAD
+from talespin.hooks.tasks import Occasion
+from talespin.kernel.program import Parameter, Paused
+from talespin.kernel.state import State
+from talespin.kernel.types import CARD, Type
+from talespin.language import nodes
+from talespin.language.overlays import Layer
+
+if TYPE_CHECKING:
+    from talespin.hooks.host import Host
+
+# A rule's body, and the test of whether it applies.
+Functions = tuple[Callable[..., Any], Callable[..., Any] | None]
+
+
+class Link(abc.ABC):
+    timing: ClassVar[nodes.Timing]
+    about: ClassVar[str] = "action"  # what the rest of the hook's name names
+    leading: ClassVar[int] = 0  # how many of the rule's parameters come before the event's
+
+    def __init__(self, host: Host, hook: Hook) -> None:
+        self.host, self.hook = host, hook
+        self.category, self.name = self.about, hook.target
+        qualifier, _, rest = hook.target.partition("_")
+        if self.about == "action" and qualifier in ("phase", "window") and rest:
+            self.category, self.name = qualifier, rest
+        self.shape: Shape = {}
+        self.result: Type | None = None
+
+    @abc.abstractmethod
+    def functions(self) -> Functions:
+        """Called once `shape` and `result` are known."""
+
+    def fits(self, present: set[tuple[str, str]]) -> bool:
+        """The compiler reports a missing target, except a window, which it never hears of."""
+        if (self.category, self.name) in present:
+            return True
+        if self.category == "window" and not self.hook.optional:
+            hint = did_you_mean(self.name, [name for kind, name in present if kind == "window"])
+            raise self.hook.site.error(f"there is no window `{self.name}`{hint}")
+        return not self.hook.optional
+
+    def rule(self) -> nodes.Rule:
+        at = self.hook.site.position
+        qualifier = nodes.Name(at, "phase") if self.category == "phase" else None
+        name = nodes.Name(at, "window" if self.category == "window" else self.name)
+        target = nodes.Target(at, qualifier, name)
+        return nodes.Rule(at, self.timing, target, native=nodes.Native(self.link))
+
+    def link(self, event: Sequence[Parameter], result: Type | None) -> Functions:
+        own = event[self.leading :]
+        self.shape = {name: (place, kind) for place, (name, kind) in enumerate(own)}
+        self.result = result
+        return self.functions()
+
+    def call(self, state: State, occasion: Occasion) -> tuple[Planner, Any]:
+        lens, returned = self.host.lens(state, occasion.you), None
+        if self.category != "window" or occasion.arguments[self.shape["name"][0]] == self.name:
+            lens, returned = self.host.call(state, self.hook, occasion)
+        return Planner(lens, self.hook.site, occasion), returned
+
+
+class _Before(Link):
+    timing: ClassVar[nodes.Timing] = "before"
+    subjects: Sequence[int] = ()  # where the event has cards that may have left play
+
+    def functions(self) -> Functions:
+        return self.trigger, None
+
+    def trigger(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
+        subjects = tuple(event[place] for place in self.subjects)
+        occasion = Occasion(self.host, you, self.shape, event, None, subjects)
+        planner, returned = self.call(state, occasion)
+        return None if returned is None else tasks.run(state, occasion, planner.tasks(returned), 0)
+
+
+class _After(_Before):
+    timing = "after"
+
+    def functions(self) -> Functions:
+        self.subjects = [place for place, kind in self.shape.values() if kind == CARD]
+        return super().functions()
+
+
+class _InsteadOf(Link):
+    timing = "instead of"
+
+    def functions(self) -> Functions:
+        return self.replace, self.applies
+
+    def applies(self, state: State, this: int, you: int, captured: Any, *event: Any) -> bool:
+        """Leaves the tasks for `replace`, which runs next, so that the hook is called once."""
+        actions = self.host.symbols.actions
+        replaced = actions.get(self.name, self.host.layer) if self.category == "action" else None
+        occasion = Occasion(self.host, you, self.shape, event, replaced)
+        planner, returned = self.call(state, occasion)
+        if returned is not None:
+            state.result = occasion, planner.tasks(returned)
+        return returned is not None
+
+    def replace(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
+        (occasion, todo), state.result = state.result, 0
+        return tasks.run(state, occasion, todo, self.result.default if self.result else 0)
+
+
+class _Modify(Link):
+    timing, about, leading = "modify", "value", 1
+
+    def functions(self) -> Functions:
+        return self.modify, None
+
+    def modify(
+        self, state: State, this: int, you: int, captured: Any, value: Any, *event: Any
+    ) -> Any:
+        assert self.result
+        occasion = Occasion(self.host, you, self.shape, event)
+        lens, returned = self.host.call(state, self.hook, occasion, value, self.result)
+        try:
+            return lens.inward(returned, self.result, "what it returns")
+        except Misuse as misuse:
+            advice = "; to change nothing, return `value`" if returned is None else ""
+            raise self.hook.site.error(f"{misuse}{advice}") from None
+
+
+class _Forbid(Link):
+    timing, about = "forbid", "choice"
+
+    def functions(self) -> Functions:
+        return self.forbid, None
+
+    def forbid(self, state: State, this: int, you: int, captured: Any, *event: Any) -> bool:
+        _, returned = self.host.call(state, self.hook, Occasion(self.host, you, self.shape, event))
+        if returned is not None and not isinstance(returned, bool):
+            message = f"what it returns must be True or False, not {shown(returned)}"
+            raise self.hook.site.error(message)
+        return bool(returned)
+
+
+class _OfferIn(Link):
+    timing, leading = "offer in", 2
+
+    def functions(self) -> Functions:
+        return self.offer, None
+
+    def offer(
+        self,
+        state: State,
+        this: int,
+        you: int,
+        captured: Any,
+        answers: Any,
+        asked: int,
+        *event: Any,
+    ) -> None:
+        """As in a script's `offer`, `who` is the seat that is asked."""
+        place = self.shape["who"][0]
+        occasion = Occasion(
+            self.host, asked, self.shape, (*event[:place], asked, *event[place + 1 :])
+        )
+        planner, returned = self.call(state, occasion)
+        for arm in planner.arms(returned):
+            tasks.add_choices(state, answers, asked, arm, (self.take, (occasion, arm.then)))
+
+    def take(self, state: State, occasion: Occasion, then: tasks.Then, item: Any) -> Paused:
+        """A method, so that the kernel can tell two hooks' choices of the same name apart."""
+        return tasks.take_offer(state, occasion, then, item)
+
+
+LINKS: dict[str, type[Link]] = {
+    "before": _Before,
+    "instead_of": _InsteadOf,
+    "after": _After,
+    "modify": _Modify,
+    "forbid": _Forbid,
+    "offer_in": _OfferIn,
+}
+
+
+def rules(host: Host, layers: Sequence[Layer]) -> list[nodes.Rule]:
+    """An `answer` hook is no rule: only a step of another hook leads to it."""
+    hooks = [hook for hook in host.plugin.hooks if hook.spec not in (*AT_LOAD, "answer")]
+    links = [LINKS[hook.spec](host, hook) for hook in hooks]
+    if any(link.hook.optional or link.category == "window" for link in links):
+        present = set(_names(layers))
+        links = [link for link in links if link.fits(present)]
+    return [link.rule() for link in links]
+
+
+def _names(layers: Sequence[Layer]) -> Iterator[tuple[str, str]]:
+    """Every definition's category and name, and every label, before any of it is compiled."""
+    waiting: list[Any] = [script.declarations for layer in layers for script in layer.scripts]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, nodes.Definition):
+            yield part.category, part.name.text
+        elif isinstance(part, nodes.Arm):
+            yield "choice", part.label.text
+        elif isinstance(part, nodes.Ask | nodes.May):
+            yield from (("choice", label) for label in ("pass", "yes", "no"))
+        if isinstance(part, list) or type(part) is tuple:
+            waiting += part
+        elif dataclasses.is_dataclass(part) and not isinstance(part, nodes.Expression):
+            waiting += vars(part).values()

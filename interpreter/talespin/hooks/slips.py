@@ -1,0 +1,110 @@
+"""Finds the hooks that would silently never run, or not as their author meant."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from talespin.errors import ScriptError, did_you_mean
+from talespin.hooks import specs, steps
+from talespin.hooks.blame import Site
+from talespin.hooks.specs import spec_of
+
+_MARK = f"{specs.PROJECT}_impl"
+_ORDERING = ("tryfirst", "trylast", "wrapper", "hookwrapper")
+
+
+def is_function(holder: object, name: str) -> bool:
+    """Without running a property."""
+    found = inspect.getattr_static(holder, name, None)
+    return inspect.isfunction(getattr(found, "__func__", found))
+
+
+def found_in(holder: object, file: Site, tree: ast.Module) -> Iterator[ScriptError]:
+    for name in dir(holder):
+        if not is_function(holder, name):
+            if inspect.getattr_static(inspect.getattr_static(holder, name, None), _MARK, None):
+                site = Site(file.plugin, name, file.path, _line_of(name, tree))
+                yield site.error("a hook must be a plain function, not a cached one or a class")
+            continue
+        function = getattr(holder, name)
+        if options := getattr(function, _MARK, None):
+            if message := _misdeclared(name, function, options):
+                yield Site.of(file.plugin, function, name).error(message)
+        elif spec_of(name) and (site := Site.of(file.plugin, function)).path == file.path:
+            yield site.error(
+                "this is named like a hook but will never run; put @talespin.hookimpl above "
+                "it or, if it is a helper, start its name with _"
+            )
+    yield from _in_the_text(holder, file, tree)
+
+
+def _line_of(name: str, tree: ast.Module) -> int:
+    found = (part for part in ast.walk(tree) if getattr(part, "name", None) == name)
+    return getattr(next(found, None), "lineno", 1)
+
+
+def _in_the_text(holder: object, file: Site, tree: ast.Module) -> Iterator[ScriptError]:
+    """What only the text shows: a hook that hides another, and a step that is dropped."""
+    body = tree.body
+    if not isinstance(holder, ModuleType):
+        classes = [each for each in body if isinstance(each, ast.ClassDef)]
+        body = [
+            line for each in classes if each.name == type(holder).__name__ for line in each.body
+        ]
+    names = {kind.__name__ for kind in (*steps.Step.__subclasses__(), steps.Offer)}
+    seen: dict[str, int] = {}
+    for function in body:
+        if not (isinstance(function, ast.FunctionDef) and spec_of(function.name)):
+            continue
+        site = Site(file.plugin, function.name, file.path, function.lineno)
+        if (earlier := seen.setdefault(function.name, function.lineno)) != function.lineno:
+            yield site.error(
+                f"this hides the hook of the same name on line {earlier}; give it another "
+                f'name, under @talespin.hookimpl(specname="{function.name}")'
+            )
+        for part in ast.walk(function):
+            match part:
+                case ast.Expr(ast.Call(ast.Name(step))) if step in names:
+                    message = f"this {step} does nothing unless the hook returns it"
+                    yield ScriptError(site.diagnostic(part.lineno, 1, message, "error"))
+
+
+def _nearest_hook(name: str) -> str:
+    """No game is known yet, so only the start of the name can be put right."""
+    words = name.split("_")
+    nearest = list(specs.AT_LOAD)
+    for count in (1, 2)[: max(1, len(words) - 1)]:
+        start, rest = "_".join(words[:count]), "_".join(words[count:]) or "NAME"
+        like = [x for x in specs.IN_PLAY if x.startswith(start[:3]) or did_you_mean(start, [x])]
+        nearest += [f"{each}_{rest}" for each in like]
+    kinds = ", ".join([*(f"{each}_..." for each in specs.IN_PLAY), *specs.AT_LOAD])
+    return did_you_mean(name, nearest) or f"; the hooks are {kinds}"
+
+
+def _misdeclared(
+    attribute: str, function: Callable[..., Any], options: dict[str, Any]
+) -> str | None:
+    name = options.get("specname") or attribute
+    spec = spec_of(name)
+    if spec is None:
+        return f"there is no hook `{name}`{_nearest_hook(name)}"
+    if used := [option for option in _ORDERING if options.get(option)]:
+        return f"`{used[0]}` has no place here: hooks run in the order that plugins are given"
+    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+        return "a hook cannot pause, so it cannot be `async` or `yield`; return a list of steps"
+    allowed = specs.arguments_of(spec)
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.name not in allowed:
+            takes = f"; it may take {', '.join(allowed)}" if allowed else "; it takes none"
+            if "event" in allowed:
+                takes += f", and reads what happened as in `event.{parameter.name}`"
+            hint = did_you_mean(parameter.name, allowed) or takes
+            return f"this hook has no argument `{parameter.name}`{hint}"
+        is_plain = parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+        if parameter.default is not parameter.empty or not is_plain:
+            return f"write `{parameter.name}` as a plain argument, with no default and no star"
+    return None
