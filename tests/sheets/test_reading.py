@@ -258,7 +258,7 @@ def test_other_workbooks_and_a_missing_extra_get_advice(load, monkeypatch, tmp_p
         files.read_script(tmp_path / "cards.ods")
     content = workbook(cards=ROWS)
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(talespin.TalespinError, match=r"talespin\[xlsx\]"):
+    with pytest.raises(talespin.TalespinError, match="pip install openpyxl defusedxml"):
         load(content, "cards.xlsx")
 
 

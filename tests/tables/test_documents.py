@@ -103,7 +103,7 @@ def test_lines_keep_their_numbers_inside_a_fence():
         ("a: 1\nb: 2\na: 3", 3, "`a` is given twice; the first is on line 1"),
         ("a: 1\n---\nb: 2", 3, "one document"),
         ("a: *b", 1, "no anchor `&b`"),
-        ("a: &a [*a]", 1, "no anchor `&a`"),
+        ("a: &a [*a]", 1, "`*a` is inside `&a`"),
         ("[a]: 1", 1, "a key must be a single value, not a list"),
         ("a: !Boom", 1, "in quotes"),
         ("é: é\nb: \x1b[0m", 2, "invisible character U+001B"),

@@ -1,8 +1,8 @@
 import pickle
 from pathlib import Path
 
+import click
 import pytest
-import typer
 
 from support.race import RULESET
 from talespin import ScriptError, SetupError
@@ -77,7 +77,7 @@ def test_no_players_is_an_error_without_a_file():
     "flags", [{"seats": "a,,b"}, {"seats": ""}, {"options": ["goal"]}, {"options": ["=1"]}]
 )
 def test_a_malformed_flag_is_a_wrong_call(flags):
-    with pytest.raises(typer.BadParameter):
+    with pytest.raises(click.BadParameter):
         table_from(**flags)
 
 

@@ -1,96 +1,36 @@
-"""YAML whose every value knows its line, and whose scalars stay text until a schema reads them.
+"""Reads YAML into `Item`s, from the parser's events, where depth and aliases can be limited.
 
 Left to itself PyYAML makes `no` a boolean and `010` eight, and lets a repeated key win silently.
 """
 
 from __future__ import annotations
 
+import gc
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from talespin import limits
-from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.errors import Position, ScriptError, Source
 from talespin.loading import files, typography
+from talespin.loading.items import Item
+
+__all__ = ["Item", "parse", "read"]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAB_WIDTHS = (2, 4, 8)
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
-_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")  # an escape can spell these, but no path or save can
+_ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
 
 
-@dataclass(frozen=True)
-class Item:
-    """Text, a list of items, or a mapping from text to items. Each accessor checks which."""
-
-    position: Position
-    value: str | list[Item] | dict[str, Item]
-    key_position: Position | None = None  # of the key that it is the value of
-
-    def fault(self, message: str) -> ScriptError:
-        return ScriptError(self.position.error(message))
-
-    def key_fault(self, message: str) -> ScriptError:
-        return ScriptError((self.key_position or self.position).error(message))
-
-    @contextmanager
-    def blame(self) -> Iterator[None]:
-        """Within this, a `SetupError` becomes a fault at this item."""
-        try:
-            yield
-        except SetupError as error:
-            raise self.fault(str(error)) from None
-
-    def text(self, what: str) -> str:
-        if not isinstance(self.value, str):
-            shape = "a list" if isinstance(self.value, list) else "a mapping"
-            raise self.fault(f"{what} must be a single value, not {shape}")
-        return self.value
-
-    def number(self, what: str) -> int:
-        text = self.text(what)
-        if not re.fullmatch(r"[+-]?[0-9]{1,30}", text):
-            raise self.fault(f"{what} must be a whole number, not `{text}`")
-        return int(text)
-
-    def flag(self, what: str) -> bool:
-        text = self.text(what)
-        if text.lower() not in _FLAGS:
-            raise self.fault(f"{what} must be true or false, not `{text}`")
-        return _FLAGS[text.lower()]
-
-    def items(self, what: str) -> list[Item]:
-        """A single value counts as a list of one, and an empty value as a list of none."""
-        if isinstance(self.value, dict):
-            raise self.fault(f"{what} must be a list, such as [a, b]")
-        return self.value if isinstance(self.value, list) else [self] * bool(self.value)
-
-    def mapping(self, what: str, keys: Collection[str] | None = None) -> dict[str, Item]:
-        if self.value == "":
-            return {}
-        if not isinstance(self.value, dict):
-            squeezed = isinstance(self.value, str) and re.search(r"\w[:=]|\w =", self.value)
-            hint = "; write a colon and then a space after each name" if squeezed else ""
-            raise self.fault(f"{what} must be a mapping, such as {{name: value}}{hint}")
-        for key, item in self.value.items():
-            if keys is not None and key not in keys:
-                hint = did_you_mean(key, keys) or f"; it can have: {', '.join(sorted(keys))}"
-                raise item.key_fault(f"{what} cannot have `{key}`{hint}")
-        return self.value
-
-    def merged_with(self, newer: Item) -> Item:
-        """Mappings merge key by key, and anything else is replaced."""
-        if not (isinstance(self.value, dict) and isinstance(newer.value, dict)):
-            return newer
-        merged = dict(self.value)
-        for key, item in newer.value.items():
-            merged[key] = merged[key].merged_with(item) if key in merged else item
-        return Item(newer.position, merged, newer.key_position)
+class _NotYaml(ScriptError):
+    """A fault of syntax, which tabs may have caused."""
 
 
 def read(path: Path) -> Item:
@@ -100,12 +40,14 @@ def read(path: Path) -> Item:
 def parse(source: Source) -> Item:
     source = Source(source.path, typography.plain(source.text))
     if found := _UNPRINTABLE.search(source.text):
-        above = source.text[: found.start()].split("\n")
         message = f"YAML cannot hold the invisible character U+{ord(found[0]):04X}; delete it"
-        raise ScriptError(Position(source, len(above), len(above[-1]) + 1).error(message))
+        raise files.fault_at(source, found.start(), message)
+    # libyaml takes time in the square of their number.
+    if (start := f"\n{source.text}".find("\n%TAG")) >= 0:
+        raise files.fault_at(source, start, "tags mean nothing here; delete this line")
     try:
         return _parse_strictly(source)
-    except ScriptError:
+    except _NotYaml:
         if not re.search(r"^ *\t", source.text, re.MULTILINE):
             raise
     return _parse_with_tabs(source)
@@ -113,128 +55,168 @@ def parse(source: Source) -> Item:
 
 def _parse_with_tabs(source: Source) -> Item:
     """YAML has no tabs for indentation. They are taken if their width makes no difference."""
-    readings, faults = [], []
+    first, faults, line = None, [], typography.first_tabbed_line(source.text)
     for width in _TAB_WIDTHS:
         try:
-            text = typography.with_tabs_as(source.text, width)
-            readings.append(_parse_strictly(Source(source.path, text)))
+            item = _parse_strictly(Source(source.path, typography.with_tabs_as(source.text, width)))
         except ScriptError as error:
             faults.append(error.diagnostics[0])
-    line = typography.first_tabbed_line(source.text)
-    if not readings:
-        furthest = max(faults, key=lambda fault: fault.line)
-        notes = (f"line {line} is indented with a tab; try spaces",) if line else ()
-        raise ScriptError(replace(furthest, notes=notes))
-    if any(_data(other) != _data(readings[0]) for other in readings[1:]):
-        message = "what this file means depends on how wide a tab is; indent it with spaces"
-        raise ScriptError(Position(source, line or 1, 1).error(message))
-    return readings[0]
+            continue
+        if first and not _is_alike(first, item):
+            message = "what this file means depends on how wide a tab is; indent it with spaces"
+            raise ScriptError(Position(source, line or 1, 1).error(message))
+        first = first or item
+        del item  # or a large file would be held three times
+    if first:
+        return first
+    furthest = max(faults, key=lambda fault: fault.line)
+    notes = (f"line {line} is indented with a tab; try spaces",) if line else ()
+    raise ScriptError(replace(furthest, notes=notes))
 
 
-def _data(item: Item) -> object:
-    if isinstance(item.value, dict):
-        return {key: _data(each) for key, each in item.value.items()}
-    return item.value if isinstance(item.value, str) else [_data(each) for each in item.value]
+def _is_alike(one: Item, other: Item) -> bool:
+    mine, theirs = one.value, other.value
+    if isinstance(mine, dict) and isinstance(theirs, dict):
+        return mine.keys() == theirs.keys() and all(_is_alike(mine[k], theirs[k]) for k in mine)
+    if isinstance(mine, list) and isinstance(theirs, list):
+        return len(mine) == len(theirs) and all(map(_is_alike, mine, theirs))
+    return mine == theirs
 
 
 def _parse_strictly(source: Source) -> Item:
     try:
-        return _Builder(source).document()
+        with _collector_paused():
+            return _Builder(source).document()
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        position = (
-            Position(source, mark.line + 1, mark.column + 1) if mark else Position(source, 1, 1)
-        )
-        opened = error.context_mark
-        context = (
-            f" ({error.context} from line {opened.line + 1})" if error.context and opened else ""
-        )
-        raise ScriptError(
-            position.error(f"this is not valid YAML: {error.problem}{context}")
-        ) from None
+        mark, opened = error.problem_mark or error.context_mark, error.context_mark
+        line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
+        message = f"this is not valid YAML: {error.problem}"
+        if error.context and opened:
+            message += f" ({error.context} from line {opened.line + 1})"
+        raise _NotYaml(Position(source, line, column).error(message)) from None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Items form no cycles, and searching them for some takes longer than reading them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class _Anchored(NamedTuple):
+    """With what it would come to if its own aliases were written out."""
+
+    item: Item
+    values: int
+    characters: int
+    height: int
 
 
 class _Builder:
-    """Builds from parser events, which is where depth and aliases can be limited as they come."""
-
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.events: Iterator[Any] = yaml.parse(source.text, _LOADER)
-        self.anchors: dict[str, tuple[Item, int, int]] = {}  # with its size and its height
-        self.deepest = 0
-        self.size = 0
-        self.repeated = 0
-
-    def at(self, event: Any) -> Position:
-        return Position(self.source, event.start_mark.line + 1, event.start_mark.column + 1)
+        self.next_event = _LOADER(source.text).get_event
+        self.anchors: dict[str, _Anchored | None] = {}  # None until its value has ended
+        self.texts: dict[str, str] = {}  # one copy of each, since a file repeats a few words
+        self.line = 0
+        self.values = self.characters = self.deepest = 0
+        self.repeated_values = self.repeated_characters = 0
 
     def document(self) -> Item:
         found = None
-        for event in self.events:
+        for event in iter(self.next_event, None):
             if isinstance(event, yaml.NodeEvent):
                 if found:
-                    raise ScriptError(
-                        self.at(event).error("a file holds one document; remove the `---`")
-                    )
+                    raise self.fault(event, "a file holds one document; remove the `---`")
                 found = self.item(event, 0)
         return found or Item(Position(self.source, 1, 1), "")
 
+    def fault(self, event: Any, message: str) -> ScriptError:
+        return ScriptError(self.at(event).error(message))
+
+    def at(self, event: Any) -> Position:
+        mark = event.start_mark
+        if (line := mark.line + 1) != self.line:
+            self.line = line  # one number object serves the whole line
+        return tuple.__new__(Position, (self.source, self.line, mark.column + 1))
+
     def item(self, event: Any, depth: int) -> Item:
-        position, before = self.at(event), self.size
-        if isinstance(event, yaml.AliasEvent):
-            return self.alias(event, depth)
-        outer, self.deepest = self.deepest, 0
-        self.reach(event, depth)
-        if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
-            message = f"YAML takes `{event.tag}` for a tag; put text that starts with ! in quotes"
-            raise ScriptError(position.error(message))
-        self.size += 1
-        if isinstance(event, yaml.ScalarEvent):
-            item = Item(position, event.value)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            item = Item(position, list(self.children(depth)))
-        else:
-            item = Item(position, self.entries(self.children(depth)))
         if event.anchor:
-            self.anchors[event.anchor] = item, self.size - before, self.deepest - depth
-        self.deepest = max(outer, self.deepest)
-        return item
+            is_alias = type(event) is yaml.AliasEvent
+            return self.alias(event, depth) if is_alias else self.anchored(event, depth)
+        if depth > self.deepest:
+            self.reach(event, depth)
+        if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
+            advice = "put text that starts with ! in quotes"
+            raise self.fault(event, f"YAML takes `{event.tag}` for a tag; {advice}")
+        self.values += 1
+        position, kind = self.at(event), type(event)
+        if kind is yaml.ScalarEvent:
+            text = event.value
+            self.characters += len(text)
+            if event.style == '"' and (found := _NOT_TEXT.search(text)):
+                raise self.fault(event, f"text cannot hold the character U+{ord(found[0]):04X}")
+            return Item(position, self.texts.setdefault(text, text))
+        if kind is yaml.MappingStartEvent:
+            return Item(position, self.entries(depth + 1))
+        items = []
+        while type(event := self.next_event()) not in _ENDS:
+            items.append(self.item(event, depth + 1))
+        return Item(position, items)
+
+    def entries(self, depth: int) -> dict[str, Item]:
+        entries: dict[str, Item] = {}
+        inherited: dict[str, Item] = {}
+        while type(event := self.next_event()) not in _ENDS:
+            key = self.item(event, depth)
+            name, value = key.text("a key"), self.item(self.next_event(), depth)
+            if name in entries:
+                first = entries[name].key_position or key.position
+                raise key.fault(f"`{name}` is given twice; the first is on line {first.line}")
+            if name == "<<" and not getattr(event, "style", None):  # in quotes it is a plain key
+                for merged in value.value if isinstance(value.value, list) else [value]:
+                    for each, item in merged.mapping("what `<<` merges").items():
+                        inherited.setdefault(each, item)
+            else:
+                value.key_position, entries[name] = key.position, value
+        return inherited | entries if inherited else entries
 
     def reach(self, event: Any, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
-            message = f"this is nested past the limit of {limits.NESTING} levels"
-            raise ScriptError(self.at(event).error(message))
+            raise self.fault(event, f"this is nested past the limit of {limits.NESTING} levels")
 
-    def alias(self, event: Any, depth: int) -> Item:
-        if event.anchor not in self.anchors:
-            raise ScriptError(
-                self.at(event).error(f"there is no anchor `&{event.anchor}` above this")
-            )
-        item, size, height = self.anchors[event.anchor]
-        self.reach(event, depth + height)
-        self.size += size
-        self.repeated += size
-        if self.repeated > limits.ALIASED_VALUES:
-            message = f"aliases here repeat more than the limit of {limits.ALIASED_VALUES:,} values"
-            raise ScriptError(self.at(event).error(message))
+    def anchored(self, event: Any, depth: int) -> Item:
+        name, event.anchor = event.anchor, None
+        values, characters, outer = self.values, self.characters, self.deepest
+        self.anchors[name], self.deepest = None, 0
+        item = self.item(event, depth)
+        size = self.values - values, self.characters - characters, self.deepest - depth
+        self.anchors[name] = self.anchors[name] or _Anchored(item, *size)
+        self.deepest = max(outer, self.deepest)
         return item
 
-    def children(self, depth: int) -> Iterator[Item]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            yield self.item(event, depth + 1)
-
-    def entries(self, children: Iterator[Item]) -> dict[str, Item]:
-        entries: dict[str, Item] = {}
-        inherited: dict[str, Item] = {}
-        for key in children:
-            name, value = key.text("a key"), next(children)
-            if name in entries:
-                first = entries[name].key_position or key.position
-                raise key.fault(f"`{name}` is given twice; the first is on line {first.line}")
-            if name == "<<":
-                for merged in value.value if isinstance(value.value, list) else [value]:
-                    inherited = merged.mapping("what `<<` merges") | inherited
-            else:
-                entries[name] = Item(value.position, value.value, key.position)
-        return inherited | entries
+    def alias(self, event: Any, depth: int) -> Item:
+        name = event.anchor
+        if name not in self.anchors:
+            raise self.fault(event, f"there is no anchor `&{name}` above this")
+        anchored = self.anchors[name]
+        if anchored is None:
+            raise self.fault(event, f"`*{name}` is inside `&{name}`, so this would never end")
+        self.reach(event, depth + anchored.height)
+        self.values += anchored.values
+        self.characters += anchored.characters
+        self.repeated_values += anchored.values
+        self.repeated_characters += anchored.characters
+        most = max(limits.ALIASED_VALUES, len(self.source.text))
+        if self.repeated_values > most:
+            raise self.fault(event, f"aliases here repeat more than the limit of {most:,} values")
+        if self.repeated_characters > limits.FILE_BYTES:
+            limit = f"{limits.FILE_BYTES // 2**20} MB of text"
+            raise self.fault(event, f"aliases here repeat more than the limit of {limit}")
+        return Item(anchored.item.position, anchored.item.value)

@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import os
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from importlib import resources
 from pathlib import Path
 
 from talespin import limits
-from talespin.errors import Diagnostic, ScriptError, SetupError, Source, did_you_mean
+from talespin.errors import Diagnostic, Position, ScriptError, SetupError, Source, did_you_mean
 from talespin.language import nodes
 
 PathLike = str | os.PathLike[str]
 
 SCRIPT_SUFFIX = ".tale"
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+OVERSTACKED = f"this letter is past the limit of {limits.STACKED_ACCENTS} accents"
 
 unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # an editor's, by resolved path
 
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers")
 _HIDDEN = (".", "~$")  # the second starts the lock file of an open workbook
+_SYMBOLS = re.compile(rf"(?<![^\w\x00-\x7f])[^\w\x00-\x7f]{{{limits.STACKED_ACCENTS},}}")
 _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -33,6 +36,7 @@ _BYTE_ORDER_MARKS = [
 ]
 
 
+@functools.cache
 def shipped_folder(package: str) -> Path:
     """`rulesets`, `cards`, `plugins` or `kernel`."""
     return Path(str(resources.files(f"talespin.{package}")))
@@ -55,6 +59,8 @@ def locate(name: PathLike, package: str, what: str, beside: Path | None = None) 
     path = (beside or Path()) / name
     for candidate in (path, Path(f"{path}{SCRIPT_SUFFIX}")):
         if os.path.exists(candidate):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            if beside:
+                refuse_devices(candidate)
             return candidate
     if isinstance(name, str) and re.fullmatch(r"[\w-]+", name):
         hint = did_you_mean(name, known) or f"; give a path, or one of: {', '.join(known)}"
@@ -62,8 +68,17 @@ def locate(name: PathLike, package: str, what: str, beside: Path | None = None) 
     raise SetupError(missing(path))
 
 
+def refuse_devices(path: Path) -> None:
+    """For a path that a file names: reading a pipe or a terminal would wait for ever."""
+    if os.path.exists(path) and not (path.is_file() or path.is_dir()):  # noqa: PTH110
+        raise SetupError(f"`{path}` is neither a file nor a folder")
+
+
 def missing(path: Path) -> str:
-    neighbours = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+    try:
+        neighbours = [each.name for each in path.parent.iterdir()]
+    except (OSError, ValueError):
+        neighbours = []
     return f"there is no file `{path}`{did_you_mean(path.name, neighbours)}"
 
 
@@ -87,13 +102,18 @@ def scripts_in(path: Path, sheets: bool = False) -> list[Path]:
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in suffixes
-        and path.is_file()
-        and not any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-    )
+    """Hidden files and folders are passed over, and so are links to folders."""
+    found, entries = [], 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+        entries += len(folders) + len(names)
+        if entries > limits.FOLDER_ENTRIES:
+            limit = f"the limit of {limits.FOLDER_ENTRIES:,} files and folders"
+            raise SetupError(f"`{folder}` is past {limit}; name a folder inside it")
+        for name in names:
+            if name.lower().endswith(suffixes) and not name.startswith(_HIDDEN):
+                found.append(Path(parent, name))
+    return sorted(filter(os.path.isfile, found))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -109,15 +129,17 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_script(path: Path, earlier: Sequence[nodes.Script] = ()) -> Source:
+def read_script(path: Path, earlier: Iterable[nodes.Script] = ()) -> Source:
     """A file of cards or rules, as `.tale` text. `earlier` scripts type a sheet's columns."""
     if path.suffix.lower() in _OTHER_SPREADSHEETS:
         raise SetupError(f"cannot read `{path}`: save it as .xlsx or .csv")
+    if path.suffix.lower() == ".py":
+        raise SetupError(f"`{path}` is Python, not a script; give it as a plugin, with --plugin")
     if not is_sheet(path):
         return read_source(path)
     from talespin.loading import sheets
 
-    return sheets.read(path, earlier)
+    return sheets.read(path, list(earlier))
 
 
 def warnings_of(source: Source) -> list[Diagnostic]:
@@ -126,14 +148,36 @@ def warnings_of(source: Source) -> list[Diagnostic]:
 
 
 def read_source(path: Path) -> Source:
-    """The file's text, with plain line ends and accents in their composed form."""
     edited = unsaved.get({})
     text = edited.get(path.resolve()) if edited else None
-    text = (_decode(read_bytes(path)) if text is None else text).lstrip("\ufeff")
-    if "\0" in text:
+    return tidied(Source(str(path), _decode(read_bytes(path)) if text is None else text))
+
+
+def tidied(source: Source) -> Source:
+    """With plain line ends, and accents in their composed form."""
+    source = Source(source.path, re.sub(r"\r\n?", "\n", source.text.lstrip("\ufeff")))
+    if "\0" in source.text:
         message = "this is not a text file; save it as plain text, in UTF-8"
-        raise ScriptError(Source(str(path), "").diagnostic(1, 1, message, "error"))
-    return Source(str(path), unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)))
+        raise fault_at(Source(source.path, ""), 0, message)
+    if (offset := overstacked(source.text)) is not None:
+        raise fault_at(source, offset, OVERSTACKED)
+    return Source(source.path, unicodedata.normalize("NFC", source.text))
+
+
+def overstacked(text: str) -> int | None:
+    """Where there are too many accents to compose, which takes time in the square of them."""
+    for run in () if text.isascii() else _SYMBOLS.finditer(text):
+        stacked = 0
+        for offset, character in enumerate(run[0], run.start()):
+            stacked = stacked + 1 if unicodedata.category(character)[0] == "M" else 0
+            if stacked > limits.STACKED_ACCENTS:
+                return offset
+    return None
+
+
+def fault_at(source: Source, offset: int, message: str) -> ScriptError:
+    line, start = source.text.count("\n", 0, offset) + 1, source.text.rfind("\n", 0, offset)
+    return ScriptError(Position(source, line, offset - start).error(message))
 
 
 def _decode(data: bytes) -> str:

@@ -13,11 +13,11 @@ def in_force(game: Game, table: Table | None = None) -> list[str]:
     if len(variants) > 1:
         names = [layer.name for layer in variants[::-1]]
         lines.append(f"Ruleset: {', which extends '.join(names)}")
-    for rule in getattr(game, "house_rules", ()):
+    for rule in game.house_rules:
         summary = " ".join(rule.doc.split("\n\n")[0].split())
         lines.append(f"House rule {rule.name}" + (f": {summary}" if summary else ""))
     lines += [
-        f"Option {option.name} = {_written(option.value)} (usually {_written(option.default)})"
+        f"Option {option.name} = {written(option.value)} (usually {written(option.default)})"
         for option in game.symbols.options
         if option.value != option.default
     ]
@@ -32,9 +32,10 @@ def in_force(game: Game, table: Table | None = None) -> list[str]:
     return lines
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
+    """A value as a person would type it."""
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_written, value))}]"
+        return f"[{', '.join(map(written, value))}]"
     if isinstance(value, bool):
         return str(value).lower()
-    return '""' if value == "" else str(value)
+    return "none" if value is None else '""' if value == "" else str(value)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from talespin import limits
-from talespin.errors import Diagnostic, Position, ScriptError, SetupError, did_you_mean
-from talespin.language import headers, nodes, parser
+from talespin.errors import Diagnostic, SetupError, did_you_mean
+from talespin.language import headers, parser
 from talespin.language.compiler import compile_layers
 from talespin.language.overlays import Layer
 from talespin.language.symbols import Symbols
@@ -21,6 +19,7 @@ from talespin.loading import plugins as finder
 from talespin.loading.files import PathLike
 from talespin.loading.game import Game, HouseRule, Part
 from talespin.loading.plugins import Python
+from talespin.loading.reader import Reader, kernel
 
 
 def load(
@@ -36,8 +35,26 @@ def load(
     `base` replaces the ruleset's own card set, and `cards` add to it. `players` defaults to the
     fewest that the ruleset allows. A plugin may also be an installed name, a module or an object.
     """
+    layers, faults, pythons = gather(ruleset, base, cards, plugins)
+    return build(layers, players, options or {}, faults, pythons)
+
+
+class Gathered(NamedTuple):
+    """What `build` needs from the disk."""
+
+    layers: list[Layer]
+    syntax_faults: list[Diagnostic]
+    pythons: dict[int, Python]
+
+
+def gather(
+    ruleset: PathLike,
+    base: PathLike | None,
+    cards: Iterable[PathLike],
+    plugins: Iterable[PathLike | object],
+) -> Gathered:
     found = _find_plugins(plugins)
-    reader = _Reader([each for _, each in found if isinstance(each, Python)])
+    reader = Reader([each for _, each in found if isinstance(each, Python)])
     with _about("ruleset"):
         layers = reader.ruleset(reader.locate_ruleset(ruleset))
     pythons: dict[int, Python] = {}
@@ -49,16 +66,14 @@ def load(
             else:
                 layers += reader.overlay(plugin, layers)
     if base is None:
-        for text in headers.read(layers).cards:
-            with _blamed_on(text.position):
-                layers += reader.cards(files.locate(text.value, "cards", "card set", _folder(text)))
+        layers += reader.own_cards(layers)
     else:
         with _about("base", str(base)):
             layers += reader.cards(files.locate(base, "cards", "card set"))
     for name in _several(cards):
         with _about("cards", str(name)):
             layers += reader.cards(files.locate(name, "cards", "card set"))
-    return build([_kernel(), *layers], players, options or {}, reader.faults, pythons)
+    return Gathered([kernel(), *layers], reader.faults, pythons)
 
 
 def rebuild(
@@ -75,7 +90,7 @@ def rebuild(
             message = f"this game was not played with the plugin `{name}`"
             raise SetupError(message + did_you_mean(name, played), ("plugins", given))
         passed[name] = plugin
-    layers, pythons = [_kernel()], {}
+    layers, pythons = [kernel()], {}
     for part in parts:
         if part.python is not None:
             is_ours = part.name not in passed and part.python in finder.shipped()
@@ -174,129 +189,3 @@ def _about(*argument: str) -> Iterator[None]:
     except SetupError as error:
         error.about = error.about or argument
         raise
-
-
-@contextmanager
-def _blamed_on(position: Position) -> Iterator[None]:
-    """What a script or a plugin names must be there, or that line is at fault."""
-    try:
-        yield
-    except SetupError as error:
-        raise ScriptError(position.error(str(error))) from None
-
-
-def _folder(text: nodes.Text) -> Path:
-    return Path(text.position.source.path).parent
-
-
-@functools.cache
-def _kernel() -> Layer:
-    script = parser.parse(files.read_source(files.shipped_folder("kernel") / "core.tale"))
-    return Layer("kernel", "kernel", [script])
-
-
-class _Reader:
-    """Parses each file once, and keeps the syntax faults so that all are reported together."""
-
-    def __init__(self, pythons: Sequence[Python]) -> None:
-        self.seen: set[Path] = set()
-        self.parsed: list[nodes.Script] = []
-        self.faults: list[Diagnostic] = []
-        self.added_rulesets = {
-            name: place for each in pythons for name, place in each.plugin.rulesets().items()
-        }
-
-    def scripts(self, path: Path, sheets: bool = False) -> list[nodes.Script]:
-        start = len(self.parsed)
-        for file in files.scripts_in(path, sheets):
-            if file.resolve() not in self.seen:
-                self.seen.add(file.resolve())
-                source = files.read_script(file, self.parsed)
-                script, faults = parser.parse_leniently(source)
-                self.parsed.append(script)
-                self.faults += [*faults, *files.warnings_of(source)]
-        return self.parsed[start:]
-
-    def cards(self, path: Path) -> list[Layer]:
-        scripts = self.scripts(path, sheets=True)
-        return [Layer(path.stem, "cards", scripts)] if scripts else []
-
-    def python(self, python: Python) -> Layer:
-        scripts = []
-        for position, path in python.plugin.scripts():
-            with _blamed_on(position):
-                scripts += self.scripts(path, sheets=True)
-        return Layer(python.plugin.name, "plugin", scripts)
-
-    def overlay(self, path: Path, below: Sequence[Layer]) -> list[Layer]:
-        scripts = self.scripts(path)
-        for header in (script.header for script in scripts if script.header):
-            self._check_fit(header, below)
-        return [Layer(path.stem, "plugin", scripts)] if scripts else []
-
-    def _check_fit(self, header: nodes.Header, below: Sequence[Layer]) -> None:
-        name, base = header.name.text, header.base
-        if base is None:
-            advice = "give it as the ruleset, or say what it changes with `extends`"
-            message = f"`{name}` is a whole ruleset, not a house rule; {advice}"
-            raise ScriptError(header.position.error(message))
-        present = [each.header.name.text for x in below for each in x.scripts if each.header]
-        if base.value in present:
-            return
-        with _blamed_on(base.position):
-            needed = files.scripts_in(self.locate_ruleset(base.value, _folder(base)))
-        if not all(file.resolve() in self.seen for file in needed):
-            playing = [layer.name for layer in below if layer.role == "ruleset"][-1]
-            message = f"`{name}` extends `{base.value}`, which this game of {playing} does not use"
-            raise ScriptError(base.position.error(message))
-
-    def locate_ruleset(self, name: PathLike, beside: Path | None = None) -> Path:
-        """A shipped name, a name that a plugin adds, or a path."""
-        added = self.added_rulesets
-        # A name read from a YAML file arrives as a path beside that file.
-        key = str(name) if os.path.exists(name) else Path(name).name  # noqa: PTH110
-        if key in added and name not in files.shipped("rulesets"):
-            position, path = added[key]
-            with _blamed_on(position):
-                return files.locate(path, "rulesets", "ruleset")
-        try:
-            return files.locate(name, "rulesets", "ruleset", beside)
-        except SetupError:
-            if hint := did_you_mean(key, added):
-                raise SetupError(f"there is no ruleset `{key}`{hint}") from None
-            raise
-
-    def ruleset(self, path: Path) -> list[Layer]:
-        """The ruleset, after each one that it extends."""
-        layers: list[Layer] = []
-        while True:
-            scripts = self.scripts(path)
-            header = self.header(scripts)
-            layers.insert(0, Layer(header.name.text, "ruleset", scripts))
-            if header.base is None:
-                return layers
-            with _blamed_on(header.base.position):
-                path = self.locate_ruleset(header.base.value, _folder(header.base))
-            if all(file.resolve() in self.seen for file in files.scripts_in(path)):
-                circle = " extends ".join(
-                    [*(layer.name for layer in layers[::-1]), header.base.value]
-                )
-                raise ScriptError(header.base.position.error(f"this goes in a circle: {circle}"))
-            if len(layers) >= limits.EXTENDS_DEPTH:
-                message = f"this chain of rulesets is past the limit of {limits.EXTENDS_DEPTH}"
-                raise ScriptError(header.base.position.error(message))
-
-    def header(self, scripts: Sequence[nodes.Script]) -> nodes.Header:
-        found = [
-            d for script in scripts for d in script.declarations if isinstance(d, nodes.Header)
-        ]
-        if len(found) > 1:
-            message = f"a ruleset has one `ruleset` line, and there is one at {found[0].position}"
-            raise ScriptError(found[1].position.error(message))
-        if not found:
-            message = (
-                "this is not a ruleset: it has no line such as `ruleset mine extends standard`; "
-                "to add its cards to a game, use --cards"
-            )
-            raise ScriptError(*(self.faults or [Position(scripts[0].source, 1, 1).error(message)]))
-        return found[0]

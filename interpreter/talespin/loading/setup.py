@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.language import nodes, parser
+from talespin.language.overlays import Layer
 from talespin.loading import files, loader, plugins, typography
-from talespin.loading.documents import Item
-from talespin.loading.game import Game, Part
+from talespin.loading.game import Game
+from talespin.loading.items import Item
 
 KEYS = ("ruleset", "players", "base", "cards", "copies", "plugins", "options")
 COPIES_LAYER = "(copies)"
@@ -34,10 +36,21 @@ class Setup:
 
     def load(self) -> Game:
         with self.blame():
-            game = loader.load(
-                self.ruleset, self.players, self.base, self.cards, self.plugins, dict(self.options)
+            layers, faults, pythons = loader.gather(
+                self.ruleset, self.base, self.cards, self.plugins
             )
-            return self._with_copies(game) if self.copies else game
+
+            def build(*more: Layer) -> Game:
+                options = dict(self.options)
+                return loader.build([*layers, *more], self.players, options, faults, pythons)
+
+            if not self.copies:
+                return build()
+            try:
+                return build(self._copies_layer(layers))
+            except (ScriptError, SetupError) as error:
+                build()  # a game that fails without them is not their fault
+                raise _of_copies(error) from None
 
     @contextmanager
     def blame(self) -> Iterator[None]:
@@ -49,28 +62,18 @@ class Setup:
                 raise ScriptError(position.error(str(error))) from None
             raise
 
-    def _with_copies(self, game: Game) -> Game:
+    def _copies_layer(self, layers: Sequence[Layer]) -> Layer:
         """The counts become one more script, which a save carries like any other."""
-        lines = []
+        declared = (each for x in layers for script in x.scripts for each in script.declarations)
+        cards = {each.name.text for each in declared if isinstance(each, nodes.Card)}
+        spellings, lines = typography.Names(cards), []
         for typed, count in self.copies:
-            name = typography.meant(typed, game.symbols.cards)
+            name = spellings.meant(typed)
             if name is None:
-                hint = did_you_mean(typed, game.symbols.cards)
+                hint = did_you_mean(typed, cards)
                 raise SetupError(f"there is no card `{typed}`{hint}", ("copies", typed))
-            quoted = name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-            lines.append(f'amend card "{quoted}": copies = {count}')
-        parts = [
-            *game.parts,
-            Part(COPIES_LAYER, "cards", (Source(COPIES_LAYER, "\n".join(lines)),)),
-        ]
-        pythons = [part.python for part in parts if part.python]
-        try:
-            return loader.rebuild(parts, self.players, dict(self.options), pythons)
-        except ScriptError as error:
-            reasons = "; ".join(
-                each.message for each in error.diagnostics if each.severity == "error"
-            )
-            raise SetupError(f"with these `copies`, {reasons}", ("copies",)) from None
+            lines.append(f"amend card {typography.quoted(name)}: copies = {count}")
+        return Layer(COPIES_LAYER, "cards", [parser.parse(Source(COPIES_LAYER, "\n".join(lines)))])
 
     def with_paths(self, change: Callable[[str], str]) -> Setup:
         """With each path changed, and each shipped or installed name left as it is."""
@@ -86,6 +89,13 @@ class Setup:
             cards=tuple(changed(name, "cards") for name in self.cards),
             plugins=tuple(changed(name, "plugins") for name in self.plugins),
         )
+
+
+def _of_copies(error: ScriptError | SetupError) -> SetupError:
+    if isinstance(error, SetupError):
+        return error
+    reasons = "; ".join(each.message for each in error.diagnostics if each.severity == "error")
+    return SetupError(f"with these `copies`, {reasons}", ("copies",))
 
 
 def is_path(name: str) -> bool:
@@ -123,7 +133,8 @@ def read(entries: Mapping[str, Item], trust: bool = False) -> Setup:
 
     def several(key: str, package: str) -> tuple[str, ...]:
         items = entries[key].items(f"`{key}`") if key in entries else []
-        return tuple(named(item, key, package) for item in items)
+        distinct = {item.text(f"`{key}`"): item for item in items}
+        return tuple(named(item, key, package) for item in distinct.values())
 
     def mapping(key: str) -> dict[str, Item]:
         found = entries[key].mapping(f"`{key}`") if key in entries else {}
@@ -150,6 +161,8 @@ def _located(item: Item, key: str, package: str) -> str:
         raise item.fault(f"`{key}` needs a name or a path here")
     written = os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 (never raises)
     path = Path(item.position.source.path).parent / written
+    with item.blame():
+        files.refuse_devices(path)
     # A bare name that is no file may be installed, added by a plugin, or a misspelt shipped one.
     is_file = _exists(path) or (package != "plugins" and _exists(Path(name)))
     if is_path(name) or (is_file and not _is_known(name, package)):

@@ -13,8 +13,8 @@ from talespin.errors import Position, SetupError
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 from talespin.loading import characters, documents, setup
-from talespin.loading.documents import Item
 from talespin.loading.game import Game
+from talespin.loading.items import Item
 from talespin.loading.setup import Setup
 
 HUMAN = "human"

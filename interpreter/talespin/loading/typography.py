@@ -14,32 +14,42 @@ _DOUBLE, _SINGLE = "\u201c\u201d\u201e", "\u2018\u2019\u201a"
 CURLY_QUOTES = _DOUBLE + _SINGLE
 
 # Each matches at the start of a value, where alone a quote or a bracket means anything to YAML.
+_MAY_OPEN = re.compile(rf"[{CURLY_QUOTES}](?<!\w.)")
 _THEN = r"(?=[ \t]*(?:$|[,\]}:#]))"
-_CURLED = (
-    rf"[{_DOUBLE}](?P<double>.*?)[{_DOUBLE}\"]{_THEN}|[{_SINGLE}](?P<single>.*?)[{_SINGLE}']{_THEN}"
-)
-_OTHER = r"""\s+|\#.*|"(?:[^"\\]|\\[\s\S])*"|'[^']*(?:''[^']*)*'|[-?:](?=\s)|&\S+|[\[\]{},]"""
+_CLOSING = {
+    quote: re.compile(rf"[{family}{straight}]{_THEN}|$", re.MULTILINE)
+    for family, straight in ((_DOUBLE, '"'), (_SINGLE, "'"))
+    for quote in family
+}
+_QUOTED = r""""[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*(?:''[^']*)*'"""
+_OTHER = rf"\s+|\#.*|{_QUOTED}|[-?:](?=\s)|&\S+|[\[\]{{}},]"
 _IN_BLOCK, _IN_BRACKETS = (
-    re.compile(rf"{_CURLED}|{_OTHER}|.(?:(?!:\s|\s\#){plain})*", re.MULTILINE)
-    for plain in (".", r"[^\n,\[\]{}]")
+    re.compile(rf"{_OTHER}|.+?(?=:\s|\s\#|{end})", re.MULTILINE) for end in ("$", r"$|[,\[\]{}]")
 )
 
 
 def plain(text: str) -> str:
     """Without a code fence around it, no-break spaces, or curly quotes around its values."""
     text = FIXED_SPACES.sub(" ", _FENCE.sub(r"\1\2", text))
-    return _straightened(text) if any(quote in text for quote in CURLY_QUOTES) else text
+    return _straightened(text) if _MAY_OPEN.search(text) else text
 
 
 def _straightened(text: str) -> str:
-    pieces, at, depth = [], 0, 0
-    while token := (_IN_BRACKETS if depth else _IN_BLOCK).match(text, at):
+    pieces, copied, at, depth = [], 0, 0, 0
+    searched: dict[re.Pattern[str], int] = {}  # how far each kind of quote is known not to close
+    while at < len(text):
+        closing = _CLOSING.get(text[at])
+        if closing and at >= searched.get(closing, 0) and (end := closing.search(text, at + 1)):
+            if end[0]:
+                pieces += [text[copied:at], "'", text[at + 1 : end.start()].replace("'", "''"), "'"]
+                copied = at = end.end()
+                continue
+            searched[closing] = end.start()
+        token = (_IN_BRACKETS if depth else _IN_BLOCK).match(text, at)
+        assert token
         at, piece = token.end(), token[0]
         depth = max(0, depth + (piece in ("[", "{")) - (piece in ("]", "}")))
-        if token.lastgroup:
-            piece = "'" + token[token.lastgroup].replace("'", "''") + "'"
-        pieces.append(piece)
-    return "".join(pieces)
+    return "".join([*pieces, text[copied:]])
 
 
 def folded(name: str) -> str:
@@ -47,10 +57,28 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
 
 
+class Names:
+    """Finds a name however it was typed."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = names
+        self._by_folded: dict[str, str | None] = {}
+        for name in names:
+            key = folded(name)
+            self._by_folded[key] = None if key in self._by_folded else name
+
+    def meant(self, typed: str) -> str | None:
+        """The one name that was typed, if there is one."""
+        return typed if typed in self._names else self._by_folded.get(folded(typed))
+
+
 def meant(typed: str, names: Collection[str]) -> str | None:
-    """The one name that was typed, if there is one."""
-    fits = [typed] if typed in names else [name for name in names if folded(name) == folded(typed)]
-    return fits[0] if len(fits) == 1 else None
+    return Names(names).meant(typed)
+
+
+def quoted(text: str) -> str:
+    """As a script writes it."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def first_tabbed_line(text: str) -> int | None:

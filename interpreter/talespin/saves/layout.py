@@ -1,4 +1,4 @@
-"""The save format: JSON, laid out with one step, and one line of script, to a line.
+"""The save format, which is JSON, and how it is read.
 
 docs/saves.md describes it. Every version that was ever written must go on being read.
 """
@@ -9,7 +9,7 @@ import dataclasses
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,8 +25,8 @@ from talespin.saves.steps import Step
 FORMAT = "talespin save"
 VERSION = 1
 
-_SHIPPED = "talespin:"  # begins the path of a script that ships
-_PACKAGES = ("rulesets", "cards", "plugins")
+SHIPPED = "talespin:"  # begins the path of a script that ships
+PACKAGES = ("rulesets", "cards", "plugins")
 _SPOKEN = {str: "text", int: "a whole number", list: "a list", dict: "a mapping"}
 
 T = TypeVar("T")
@@ -48,114 +48,8 @@ class SavedSource(Source):
         return super().diagnostic(line, column, f"{message} (in the save's copy)", severity)
 
 
-# ---- Writing
-
-
-class Writer:
-    """Keeps all that it has encoded, so that a further step costs one line and a join."""
-
-    def __init__(self, opening: Opening, folder: Path) -> None:
-        relative = _paths_from(folder)
-        table = opening.table
-        setup = table.setup.with_paths(relative)
-        settings = {
-            "format": FORMAT,
-            "version": VERSION,
-            "ruleset": setup.ruleset,
-            "players": setup.players,
-            "base": setup.base,
-            "cards": setup.cards,
-            "plugins": setup.plugins,
-            "options": dict(setup.options),
-            "copies": dict(setup.copies),
-            "seats": table.seats,
-            "characters": _grouped(table.characters),
-            "start_with": _grouped(opening.start_with),
-            "seed": table.seed,
-        }
-        lines = [f"{_json(key)}: {_json(value)}," for key, value in settings.items()]
-        self._head = _encoded("\n".join(["{", *lines, '"steps": [\n']))
-        layers = [_layer(part, relative) for part in opening.parts]
-        scripts = json.dumps(layers, ensure_ascii=False, indent=1)
-        self._tail = _encoded(f'\n],\n"layers": {scripts}\n}}\n')
-        self._steps: list[tuple[Step, bytes]] = []
-
-    def content(self, steps: Sequence[Step]) -> bytes:
-        done = self._steps
-        while done and (len(done) > len(steps) or done[-1][0] is not steps[len(done) - 1]):
-            done.pop()
-        done += [(step, _line(n, step)) for n, step in enumerate(steps[len(done) :], len(done))]
-        return b"".join([self._head, b",\n".join([line for _, line in done]), self._tail])
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _encoded(text: str) -> bytes:
-    """A file's name may hold bytes that are not text. Their escapes are JSON's own."""
-    return text.encode("utf-8", errors="backslashreplace")
-
-
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    grouped: dict[str, list[str]] = {}
-    for seat, name in pairs:
-        grouped.setdefault(seat, []).append(name)
-    return grouped
-
-
-def _line(number: int, step: Step) -> bytes:
-    chance = step.chance
-    entries = {
-        "seat": step.seat,
-        "choice": step.choice,
-        "rolls": chance.rolls,
-        "picks": chance.picks,
-        "shuffles": chance.shuffles,
-        "check": step.check,
-    }
-    return _encoded(" " + _json({"step": number, **{k: v for k, v in entries.items() if v}}))
-
-
-def _layer(part: Part, relative: Callable[[str], str]) -> dict[str, object]:
-    layer: dict[str, object] = {"name": part.name, "role": part.role}
-    if part.python:
-        given = relative(part.python) if _is_file(part.python) else part.python
-        layer |= {"python": given, "sha256": part.digest}
-    layer["scripts"] = [
-        {"path": _fixed_name(each.path) or relative(each.path), "lines": each.text.split("\n")}
-        for each in part.sources
-    ]
-    return layer
-
-
-def _is_file(plugin: str) -> bool:
+def is_file(plugin: str) -> bool:
     return plugin.lower().endswith(".py")
-
-
-def _fixed_name(path: str) -> str | None:
-    """Of a script that is no file of the user's."""
-    if path == COPIES_LAYER:
-        return path
-    for package in _PACKAGES:
-        if Path(path).is_relative_to(folder := files.shipped_folder(package)):
-            return f"{_SHIPPED}{package}/{Path(path).relative_to(folder).as_posix()}"
-    return None
-
-
-def _paths_from(folder: Path) -> Callable[[str], str]:
-    """Paths are relative to the save, so that a folder can be moved or sent whole."""
-
-    def relative(path: str) -> str:
-        try:
-            return as_path(Path(os.path.relpath(path, folder)).as_posix())
-        except ValueError:  # on another drive
-            return Path(path).absolute().as_posix()
-
-    return relative
-
-
-# ---- Reading
 
 
 class _Damage(Exception):
@@ -239,8 +133,8 @@ def _by_seat(data: dict[str, Any], key: str) -> tuple[tuple[str, str], ...]:
 
 def _opening(data: dict[str, Any], folder: Path) -> Opening:
     def located(path: str) -> str:
-        package, _, rest = path.removeprefix(_SHIPPED).partition("/")
-        if path.startswith(_SHIPPED) and package in _PACKAGES:
+        package, _, rest = path.removeprefix(SHIPPED).partition("/")
+        if path.startswith(SHIPPED) and package in PACKAGES:
             return str(files.shipped_folder(package) / rest)
         return path if path == COPIES_LAYER else as_path(os.path.normpath(folder / path))
 
@@ -274,7 +168,7 @@ def _part(layer: dict[str, Any], located: Callable[[str], str]) -> Part:
     if role == "ruleset" and not any(re.search(r"(?m)^ruleset\b", each.text) for each in sources):
         raise _Damage(f"the layer `{part.name}` has no `ruleset` line")
     if python := _field(layer, "python", str, ""):
-        given = located(python) if _is_file(python) else python
+        given = located(python) if is_file(python) else python
         return dataclasses.replace(part, python=given, digest=_field(layer, "sha256", str))
     return part
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from talespin.errors import SetupError, TalespinError
@@ -35,6 +36,8 @@ class Save:
         try:
             self.game = rebuild(then.parts, setup.players, dict(setup.options), plugins)
             then.table.seated(self.game)
+            for seat, _ in then.start_with:
+                self.game.program.seat_named(seat)
         except SetupError as error:
             raise SetupError(f"cannot open `{self.path}`: {error}") from None
         self.seed = then.table.seed or 0
@@ -74,16 +77,19 @@ class Save:
     def changed_scripts(self) -> list[str]:
         """The files that no longer say what the save's copies do."""
         scripts = [script for layer in self.game.symbols.layers[1:] for script in layer.scripts]
-        return [
-            source.path
-            for index, source in enumerate(script.source for script in scripts)
-            if isinstance(source, layout.SavedSource)
-            and source.path != COPIES_LAYER
-            and _text_now(source.path, scripts[:index]) != source.text
-        ]
+        texts: dict[str, str | None] = {}
+        changed = []
+        for index, source in enumerate(script.source for script in scripts):
+            if isinstance(source, layout.SavedSource) and source.path != COPIES_LAYER:
+                path = os.path.realpath(source.path)  # a save could name one large file many times
+                if path not in texts:
+                    texts[path] = _text_now(source.path, itertools.islice(scripts, index))
+                if texts[path] != source.text:
+                    changed.append(source.path)
+        return changed
 
 
-def _text_now(path: str, earlier: Sequence[Script]) -> str | None:
+def _text_now(path: str, earlier: Iterable[Script]) -> str | None:
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         return None
     try:

@@ -17,11 +17,12 @@ from talespin.loading.characters import in_set_up
 from talespin.loading.files import PathLike
 from talespin.loading.tables import HUMAN, Table
 from talespin.saves import opening_hand, steps, undoing
-from talespin.saves.layout import Opening, Writer
+from talespin.saves.layout import Opening
 from talespin.saves.reading import Save
 from talespin.saves.steps import Step
 from talespin.saves.storage import SaveFile
 from talespin.saves.undoing import Undone
+from talespin.saves.writing import Writer
 
 _SEEDS = 10**15  # more than a seat could search to find the deck, and exact in any JSON reader
 

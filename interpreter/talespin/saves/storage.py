@@ -60,27 +60,44 @@ class SaveFile:
         return stat.S_IMODE(mode)
 
     def _replace(self, content: bytes, permissions: int | None) -> None:
-        stem = f".{self.real.name[:40]}."
         if not self._swept:
-            self._sweep(stem)
-        draft = self.real.with_name(f"{stem}{os.urandom(4).hex()}.saving")
-        try:
-            with draft.open("xb") as file:
-                if permissions is not None:
-                    draft.chmod(permissions)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.real)
-        except BaseException:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-            raise
+            self._sweep()
+        replace(self.real, content, permissions)
 
-    def _sweep(self, stem: str) -> None:
+    def _sweep(self) -> None:
         """Remove the draft that a game killed in mid-write left behind."""
         self._swept = True
         with contextlib.suppress(OSError):
             for path in self.real.parent.iterdir():
-                if re.fullmatch(re.escape(stem) + r"[0-9a-f]{8}\.saving", path.name):
+                if re.fullmatch(re.escape(_stem(self.real)) + r"[0-9a-f]{8}\.saving", path.name):
                     path.unlink()
+
+
+def replace(path: Path, content: bytes, permissions: int | None) -> None:
+    """Whole or not at all, and on the disk by the time that this returns."""
+    draft = path.with_name(f"{_stem(path)}{os.urandom(4).hex()}.saving")
+    mode = 0o666 if permissions is None else permissions
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if permissions is not None:
+                draft.chmod(permissions)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise
+    # The new name outlives a power cut only once its folder is flushed, which Windows cannot do.
+    with contextlib.suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _stem(path: Path) -> str:
+    """The end of a long name, which is where a server's games differ."""
+    return f".{path.name[-40:]}."

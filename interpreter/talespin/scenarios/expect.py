@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from talespin.errors import Diagnostic, SetupError
 from talespin.kernel import decisions, marks, views
+from talespin.kernel.narration import Log
 from talespin.kernel.program import EVERYONE, Per, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import FLAG, NUMBER, PHASE, SEAT, SEATS, Type
-from talespin.loading.documents import Item
+from talespin.loading.in_force import written as _shown
+from talespin.loading.items import Item
 from talespin.scenarios import notation
 
 _KEYS = ("asks", "turn", "phase", "over", "winner", "winners", "scores", "seen_by", "log")
@@ -36,17 +39,7 @@ def differences(state: State, expect: Item) -> list[Diagnostic]:
 def _mismatch(item: Item, what: str, expected: object, actual: object) -> Diagnostic:
     fault = item.position.error(f"{what} is not as expected")
     notes = (f"expected: {_shown(expected)}", f"actual:   {_shown(actual)}")
-    return Diagnostic(
-        fault.path, fault.line, fault.column, fault.message, "error", fault.excerpt, notes
-    )
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_shown, value))}]"
-    return (
-        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    )
+    return dataclasses.replace(fault, notes=notes)
 
 
 def _compare(state: State, item: Item, what: str, kind: Type, actual: Any) -> Iterator[Diagnostic]:
@@ -75,30 +68,38 @@ def _progress(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
         for seat, score in item.mapping(what, seats).items():
             yield from _compare(state, score, f"{seat}'s score", NUMBER, state.scores[seat])
     elif key == "log":
-        yield from _log(state.log(), item)
+        yield from _log(state.logs[0], item)
     else:
         for seat, seen in item.mapping(what, seats).items():
             entries = dict(
                 seen.mapping(f"what {seat} sees", ["log", *_table_keys(state, zones_only=True)])
             )
             if "log" in entries:
-                yield from _log(state.log(seat), entries.pop("log"))
+                yield from _log(state.logs[state.program.seat_named(seat)], entries.pop("log"))
             yield from _table(state, entries, 1 << state.program.seat_named(seat))
 
 
-def _log(lines: list[str], item: Item) -> Iterator[Diagnostic]:
+def _log(log: Log, item: Item) -> Iterator[Diagnostic]:
     for wanted in item.items("`log`"):
-        if not any(wanted.text("a line") in line for line in lines):
+        if not any(wanted.text("a line") in line for line in _newest_first(log)):
             yield _mismatch(wanted, "the log", f"a line with: {wanted.value}", "no such line")
+
+
+def _newest_first(log: Log) -> Iterator[str]:
+    """What is expected is usually recent, so a long scenario does not reread its whole log."""
+    while log:
+        log, line = log
+        yield line
 
 
 def _choices(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
     decision = state.decision
     offered = list(decision.choices) if decision else []
     written = [each.text("a choice") for each in item.items(f"`{key}`")]
+    distinct = dict.fromkeys(written)
     fits = [
         decisions.matching(state, decision, text, all_seeing=True) if decision else []
-        for text in written
+        for text in distinct
     ]
     if key == "not_offers":
         if any(fits):

@@ -10,7 +10,7 @@ from talespin.kernel import marks, views
 from talespin.kernel.program import Per, Program, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, Type
-from talespin.loading.documents import Item
+from talespin.loading.items import Item
 
 UNSEEN = "unseen"
 OWNER = "owner"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from talespin.errors import Position
 from talespin.loading import documents, files, setup
-from talespin.loading.documents import Item
+from talespin.loading.items import Item
 
 _SHARED = (*setup.KEYS, "seed", "given")
 
@@ -16,7 +16,8 @@ _SHARED = (*setup.KEYS, "seed", "given")
 class Scenario:
     name: str
     position: Position
-    settings: Item  # the file's shared keys, merged with its own
+    settings: Item
+    shared: Item | None = None  # the file's, which are merged only when they are needed
 
 
 def find_files(path: Path) -> list[Path]:
@@ -24,15 +25,17 @@ def find_files(path: Path) -> list[Path]:
 
 
 def read_file(path: Path) -> list[Scenario]:
-    document = documents.read(path)
+    return scenarios_in(documents.read(path))
+
+
+def scenarios_in(document: Item) -> list[Scenario]:
     entries = dict(document.mapping("a scenario file", (*_SHARED, "scenarios")))
     if "scenarios" not in entries:
         raise document.fault("a scenario file needs a list of `scenarios`")
     listed = entries.pop("scenarios").items("`scenarios`")
     shared = Item(document.position, entries)
     return [
-        Scenario(_name(item, n), item.position, shared.merged_with(item))
-        for n, item in enumerate(listed, 1)
+        Scenario(_name(item, n), item.position, item, shared) for n, item in enumerate(listed, 1)
     ]
 
 
@@ -42,4 +45,7 @@ def _name(item: Item, number: int) -> str:
 
 
 def settings_of(scenario: Scenario) -> dict[str, Item]:
-    return scenario.settings.mapping("a scenario", (*_SHARED, "name", "steps"))
+    merged = (
+        scenario.shared.merged_with(scenario.settings) if scenario.shared else scenario.settings
+    )
+    return merged.mapping("a scenario", (*_SHARED, "name", "steps"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,9 +19,11 @@ from talespin.errors import (
 from talespin.kernel import decisions
 from talespin.kernel.state import State
 from talespin.loading import Game, setup
-from talespin.loading.documents import Item
-from talespin.scenarios import expect, given, reading
+from talespin.loading.items import Item
+from talespin.scenarios import expect, given, luck, reading
 from talespin.scenarios.reading import Scenario
+
+_KEPT_GAMES = 32
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,11 @@ class Result:
 
 
 class Runner:
-    """Loads each distinct game once. A scenario's Python plugins run only with `trust`."""
+    """A scenario's Python plugins run only with `trust`. A `seed` replaces each scenario's own."""
 
-    def __init__(self, trust: bool = False) -> None:
-        self.trust = trust
-        self.games: dict[setup.Setup, Game] = {}
-        self.faulty: dict[setup.Setup, ScriptError] = {}
+    def __init__(self, trust: bool = False, seed: int | None = None) -> None:
+        self.trust, self.seed = trust, seed
+        self._loaded = functools.lru_cache(_KEPT_GAMES)(_game_or_faults)
 
     def run_file(self, path: Path) -> Iterator[Result]:
         try:
@@ -61,9 +63,11 @@ class Runner:
                 raise ScriptError(scenario.position.error("this scenario has no `steps`"))
             seed = settings["seed"].number("`seed`") if "seed" in settings else 0
             position = settings.get("given", Item(scenario.position, ""))
-            state = given.start(self.game(setup.read(settings, self.trust)), position, seed)
-            for step in steps:
-                _take(state, step)
+            game = self.game(setup.read(settings, self.trust))
+            state = given.start(game, position, seed if self.seed is None else self.seed)
+            with luck.blame(state, position):
+                for step in steps:
+                    _take(state, step)
         except ScriptError as error:
             return Result(
                 scenario.name, scenario.position, error.diagnostics, state.log() if state else ()
@@ -73,15 +77,17 @@ class Runner:
         return Result(scenario.name, scenario.position)
 
     def game(self, wanted: setup.Setup) -> Game:
-        if wanted not in self.games:
-            if wanted in self.faulty:
-                raise self.faulty[wanted]
-            try:
-                self.games[wanted] = wanted.load()
-            except ScriptError as error:
-                self.faulty[wanted] = error
-                raise
-        return self.games[wanted]
+        loaded = self._loaded(wanted)
+        if not isinstance(loaded, Game):
+            raise ScriptError(*loaded)
+        return loaded
+
+
+def _game_or_faults(wanted: setup.Setup) -> Game | Sequence[Diagnostic]:
+    try:
+        return wanted.load()
+    except ScriptError as error:
+        return error.diagnostics
 
 
 def _take(state: State, step: Item) -> None:

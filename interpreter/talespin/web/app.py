@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mimetypes
 import secrets
 from collections.abc import Collection
 
@@ -25,9 +26,14 @@ from talespin.web.room import Room
 
 WAIT_SECONDS = 25.0  # that a request for news is held open
 
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def build(lobby: Lobby, names: Collection[str] = (), address: str | None = None) -> Starlette:
     """`names` are the server's host names, and `address` is where friends can reach it."""
+    # Starlette asks `mimetypes`, and so the Windows registry, where scripts are often plain text.
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     host_only = [Middleware(_HostOnly, key=lobby.shelf.host_key)]
     return Starlette(
         routes=[
@@ -56,7 +62,7 @@ def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         if error.status_code == 404 and "text/html" in request.headers.get("accept", ""):
             return page("lost.html", 404)
-        return reply({"error": error.detail}, error.status_code)
+        return reply({"error": error.detail}, error.status_code, error.headers)
     return reply({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
 
 

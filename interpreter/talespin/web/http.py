@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,9 +30,9 @@ def page(name: str, status: int = 200) -> Response:
     return HTMLResponse((STATIC / name).read_bytes(), status)
 
 
-def reply(data: object, status: int = 200) -> Response:
+def reply(data: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     """As ASCII, since a user's text may hold what UTF-8 cannot."""
-    return Response(json.dumps(data), status, media_type="application/json")
+    return Response(json.dumps(data), status, headers, media_type="application/json")
 
 
 def too_large() -> Refusal:

@@ -11,6 +11,7 @@ from talespin.loading.in_force import in_force
 from talespin.presentation import primer, prose, ring
 from talespin.presentation.sight import Data, Sight
 from talespin.printing.faces import faces
+from talespin.text.english import words
 from talespin.web import ring_scene
 
 
@@ -22,7 +23,7 @@ def about(game: Game) -> Data:
         "about": game.ruleset.doc,
         "board": "ring" if is_ring else "plain",
         "cards": faces(game),
-        "primer": primer.paragraphs(game) if is_ring else [],
+        "primer": primer.paragraphs(game),
         "in_force": in_force(game),
     }
 
@@ -67,7 +68,7 @@ def _holdings(game: Game, held: Data, prefix: str, placed: Collection[str]) -> D
             zones[name] = {
                 "address": prefix + name,
                 "count": len(cards),
-                "cards": [_card(card) for card in cards] if listed else [],
+                "cards": [_card(game, card) for card in cards] if listed else [],
                 "placed": name in placed,
                 "private": spec.visibility == "owner",
                 "spread": spec.in_play or spec.in_transit,
@@ -75,9 +76,9 @@ def _holdings(game: Game, held: Data, prefix: str, placed: Collection[str]) -> D
     return {"zones": zones, "figures": list(prose.figures(game, held, placed))}
 
 
-def _card(card: Data) -> dict[str, Any]:
+def _card(game: Game, card: Data) -> dict[str, Any]:
     facts = {**card.get("values", {}), **card.get("counters", {})}
-    notes = [prose.figure(name, value) for name, value in facts.items() if value is not False]
+    notes = [prose.figure(name, value, game) for name, value in facts.items() if value is not False]
     drawn = {"name": card["name"], "faceup": card["faceup"], "controller": card.get("controller")}
     return {key: value for key, value in {**drawn, "notes": notes}.items() if value}
 
@@ -92,11 +93,11 @@ def _decision(game: Game, sight: Sight) -> Data:
 
 def _choice(game: Game, sight: Sight, choice: Data) -> Data:
     label, subject, seats = choice["label"], choice["subject"], sight.view["seats"]
-    verb, note = prose.spoken(label).capitalize(), ""
+    verb, note = words(label).capitalize(), ""
     if "place" in choice:
         *owner, zone, number = choice["place"].split(".")
         whose = f"{sight.title(owner[0])}'s" if owner else "the"
-        subject = choice["card"] or f"card {number} of {whose} {prose.spoken(zone)}"
+        subject = choice["card"] or f"card {number} of {whose} {words(zone)}"
     elif subject in seats:
         choice, subject = {**choice, "seat": subject}, sight.title(subject)
     elif subject is None and (card := prose.offering_card(game, sight, label)):

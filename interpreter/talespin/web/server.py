@@ -32,6 +32,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             app.build(lobby, names, self.for_friends),
             lifespan="off",
+            http="h11",  # httptools, which uvicorn would prefer, sets no limit on headers
             ws="none",
             log_level="error",
             access_log=False,  # every path holds a key

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import json
-import os
 import re
 import secrets
 from dataclasses import dataclass
@@ -14,9 +13,10 @@ from pathlib import Path
 from talespin.errors import SetupError, TalespinError
 from talespin.loading import files
 from talespin.loading.tables import HUMAN
-from talespin.saves import layout
+from talespin.saves import layout, storage
 
 _KEY = re.compile(r"[\w-]{22}", re.ASCII)
+_PRIVATE = 0o600
 
 
 def new_key() -> str:
@@ -39,6 +39,19 @@ class Ticket:
     def issue(cls, name: str, ruleset: str, seats: dict[str, str]) -> Ticket:
         return cls(name, ruleset, seats, {s: new_key() for s, who in seats.items() if who == HUMAN})
 
+    def is_sound(self) -> bool:
+        """Whether what a file gave is what `issue` could have."""
+        texts = [self.ruleset, self.progress, *self.seats.values(), *self.titles.values()]
+        humans = {seat for seat, who in self.seats.items() if who == HUMAN}
+        return (
+            all(isinstance(text, str) for text in texts)
+            and isinstance(self.over, bool)
+            and list(self.seats) == [f"p{number + 1}" for number in range(len(self.seats))]
+            and bool(humans)
+            and humans == self.keys.keys()
+            and all(map(_KEY.fullmatch, self.keys.values()))
+        )
+
 
 class Shelf:
     def __init__(self, folder: Path) -> None:
@@ -50,7 +63,7 @@ class Shelf:
             self.host_key = file.read_text("ascii", "replace").strip() if file.exists() else ""
             if not _KEY.fullmatch(self.host_key):
                 self.host_key = new_key()
-                _write_privately(file, self.host_key)
+                storage.replace(file, self.host_key.encode(), _PRIVATE)
         except OSError as error:
             raise SetupError(f"cannot keep games in `{folder}`: {error.strerror}") from None
 
@@ -65,17 +78,17 @@ class Shelf:
         found = []
         for save in sorted(self.folder.glob("*.json")):
             try:
+                files.refuse_devices(save)
                 found.append(self._read(save.stem) or self._adopt(save))
             except TalespinError as error:
                 self.unreadable.append(str(error))
         return found
 
     def _read(self, name: str) -> Ticket | None:
-        with contextlib.suppress(OSError, ValueError, TypeError, AttributeError, RecursionError):
-            ticket = Ticket(**{**json.loads(self._links_of(name).read_bytes()), "name": name})
-            humans = {seat for seat, who in ticket.seats.items() if who == HUMAN}
-            if humans == {*ticket.keys} and all(map(_KEY.fullmatch, ticket.keys.values())):
-                return dataclasses.replace(ticket, titles={**ticket.titles})
+        with contextlib.suppress(SetupError, ValueError, TypeError, AttributeError, RecursionError):
+            ticket = Ticket(**{**json.loads(files.read_bytes(self._links_of(name))), "name": name})
+            if ticket.is_sound():
+                return ticket
         return None
 
     def _adopt(self, save: Path) -> Ticket:
@@ -101,7 +114,8 @@ class Shelf:
 
     def keep(self, ticket: Ticket) -> None:
         try:
-            _write_privately(self._links_of(ticket.name), json.dumps(dataclasses.asdict(ticket)))
+            content = json.dumps(dataclasses.asdict(ticket)).encode()
+            storage.replace(self._links_of(ticket.name), content, _PRIVATE)
         except OSError as error:
             raise SetupError(f"cannot write to `{self.folder}`: {error.strerror}") from None
 
@@ -111,12 +125,3 @@ class Shelf:
             self._links_of(ticket.name).unlink(missing_ok=True)
         except OSError as error:
             raise SetupError(f"cannot delete `{error.filename}`: {error.strerror}") from None
-
-
-def _write_privately(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.saving")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

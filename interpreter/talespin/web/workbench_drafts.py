@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,7 @@ from typing import Any
 from talespin import limits, text
 from talespin.errors import Diagnostic, ScriptError, SetupError, Source
 from talespin.language import nodes, parser
-from talespin.loading import Game
+from talespin.loading import Game, files
 from talespin.printing.faces import faces
 from talespin.web.offer import COMPILING, SCRIPT_NAME, with_script
 
@@ -49,7 +47,7 @@ def tidy(script: str) -> str:
     """The text as it would be read from a file."""
     if len(script) > limits.TEXT_LENGTH:
         raise SetupError(f"the script is past the limit of {limits.TEXT_LENGTH:,} characters")
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", script.lstrip("\ufeff")))
+    return files.tidied(Source(SCRIPT_NAME, script)).text
 
 
 def examine(base: Game, script: str) -> dict[str, Any]:

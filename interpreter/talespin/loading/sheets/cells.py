@@ -10,6 +10,7 @@ from typing import Any
 from talespin.errors import did_you_mean
 from talespin.kernel.types import FLAG, KEYWORD, NUMBER, TEXT, Type
 from talespin.language.symbols import Symbols
+from talespin.loading import typography
 from talespin.loading.sheets.grids import key
 
 _YES = {"true", "yes", "y", "t", "on", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero", "vero"}
@@ -20,7 +21,7 @@ _INVISIBLE = "\u200b\u200e\u200f\ufeff"
 _FORMULA = re.compile("'*[\\s=+\\-@\uff1d\uff0b\uff0d\uff20]")
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,16})(?:[.,]0*)?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_ITEM = re.compile(r'\s*(?:"([^"]*)"\s*(?=[,;\n]|$)|([^,;\n]+))')
+_ITEM = re.compile(r'[^\S\n]*(?:"([^"]*)"[^\S\n]*(?=[,;\n]|$)|([^,;\n]+))')
 
 
 class Unclear(Exception):
@@ -58,7 +59,8 @@ def matching(text: str, names: Collection[str]) -> str | None:
     """The name that the text is, whatever its case and spacing."""
     if text in names:
         return text
-    found = [name for name in names if key(name) == key(text)]
+    wanted = key(text)
+    found = [name for name in names if key(name) == wanted]
     if len(found) > 1:
         raise Unclear(f"`{text}` could be `{found[0]}` or `{found[1]}`; write it exactly")
     return found[0] if found else None
@@ -129,9 +131,7 @@ def literal(given: Any, kind: Type) -> str:
         return str(given).lower()
     if not isinstance(given, str):
         return "none"
-    if kind != TEXT:
-        return given
-    return '"' + given.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+    return typography.quoted(given) if kind == TEXT else given
 
 
 def cell(given: Any, kind: Type, symbols: Symbols) -> str | None:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from talespin import limits
 from talespin.errors import Diagnostic, ScriptError, TalespinError, did_you_mean
@@ -75,21 +77,38 @@ def read(path: Path) -> list[Grid]:
     ]
     if not grids:
         raise _no_headings(path, list(sheets.values()))
+    _check_size(path, grids)
     return grids
 
 
+def past_the_limit(path: Path, most: int, what: str, row: int = 1) -> ScriptError:
+    return ScriptError(fault(path, f"this is past the limit of {most:,} {what}", row))
+
+
 def _is_header(row: Sequence[str]) -> bool:
-    return len(row) > 1 and {NAME, KIND} <= {key(cell) for cell in row if len(cell) < 100}
+    return len(row) > 1 and {NAME, KIND} <= {key(cell) for cell in row if 4 <= len(cell) < 100}
 
 
-def _header(rows: Rows) -> int | None:
-    return next((index for index, row in enumerate(rows) if _is_header(row)), None)
+def _header(rows: Iterable[Sequence[str]]) -> int | None:
+    above = itertools.islice(rows, limits.SHEET_ROWS)
+    return next((index for index, row in enumerate(above) if _is_header(row)), None)
+
+
+def _check_size(path: Path, grids: Sequence[Grid]) -> None:
+    filled = 0
+    for grid in grids:
+        for number, row in enumerate(grid.rows[grid.header :], grid.header + 1):
+            filled += any(row)
+            if filled > limits.SHEET_ROWS:
+                raise past_the_limit(path, limits.SHEET_ROWS, "rows", number)
+            if len(row) > limits.SHEET_COLUMNS:
+                raise past_the_limit(path, limits.SHEET_COLUMNS, "columns", number)
 
 
 def _no_headings(path: Path, readings: Sequence[Rows]) -> NoHeadings:
     for rows in readings:
         for number, row in enumerate(rows[:100], 1):
-            cells = {key(cell): cell.strip() for cell in row}
+            cells = {key(cell): cell.strip() for cell in row[: limits.SHEET_COLUMNS]}
             for has, lacks in ((NAME, KIND), (KIND, NAME)):
                 if has in cells and len(row) > 1:
                     near = did_you_mean(lacks, cells.values()).replace("did you mean", "is that")
@@ -104,42 +123,43 @@ def _delimited(path: Path, text: str) -> Grid:
     # The module's limit is process-wide, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     text = re.sub(r'\A"?sep=."?\n', "", text.rstrip("\x1a"))  # a spreadsheet shows no such row
-    lines = list(io.StringIO(text, newline="\n"))
     separators = [each for each in _SEPARATORS if each in text]
-    if len(lines) + sum(map(text.count, separators)) > limits.SHEET_CELLS:
-        raise ScriptError(fault(path, f"this is past the limit of {limits.SHEET_CELLS:,} cells"))
-    readings = []
+    if sum(map(text.count, ["\n", *separators])) > limits.SHEET_CELLS:
+        raise past_the_limit(path, limits.SHEET_CELLS, "cells")
+    lines = list(io.StringIO(text, newline="\n"))
     for separator in separators:
-        records = list(_records(lines, separator))
-        rows = [row for row, _ in records]
-        if (header := _header(rows)) is not None:
-            _check_quotes(path, records, separator)
-            return Grid(rows, header)
-        readings.append(rows[:100])
-    raise _no_headings(path, readings)
+        if (header := _header(_reader(lines, separator))) is not None:
+            grid = Grid(_rows(path, lines, separator, header), header)
+            _check_size(path, [grid])
+            return grid
+    raise _no_headings(path, [list(itertools.islice(_reader(lines, x), 100)) for x in separators])
 
 
-def _records(lines: Sequence[str], separator: str) -> Iterator[tuple[list[str], Sequence[str]]]:
-    """Each row, and the lines that it came from."""
-    reader, done = csv.reader(lines, delimiter=separator, skipinitialspace=True), 0
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _rows(path: Path, lines: Sequence[str], separator: str, header: int) -> Rows:
+    """It stops early once it has too many."""
+    rows: list[Sequence[str]] = []
+    reader, done, filled = _reader(lines, separator), 0, 0
     for row in reader:
-        yield row, lines[done : reader.line_num]
+        if reader.line_num > done + 1:
+            _check_quotes(path, lines[done : reader.line_num], separator, len(rows) + 1)
         done = reader.line_num
+        rows.append(row if any(row) else ())
+        filled += bool(rows[-1])
+        if filled > header + limits.SHEET_ROWS:
+            break
+    return rows
 
 
-def _check_quotes(
-    path: Path, records: Sequence[tuple[list[str], Sequence[str]]], separator: str
-) -> None:
+def _check_quotes(path: Path, lines: Sequence[str], separator: str, number: int) -> None:
     """A quote that is never closed would silently swallow the rows below it."""
     padding = re.compile(f'" +(?={re.escape(separator)}|$)')
-    for number, (_, lines) in enumerate(records, 1):
-        if len(lines) > 1:
-            tidy = [padding.sub('"', line) for line in lines]
-            try:
-                list(csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True))
-            except csv.Error:
-                message = (
-                    f'row {number} opens a cell with " and does not close it; '
-                    'inside a quoted cell, write "" for a quote'
-                )
-                raise ScriptError(fault(path, message, number)) from None
+    try:
+        list(_reader((padding.sub('"', line) for line in lines), separator, strict=True))
+    except csv.Error:
+        advice = 'inside a quoted cell, write "" for a quote'
+        message = f'row {number} opens a cell with " and does not close it; {advice}'
+        raise ScriptError(fault(path, message, number)) from None

@@ -7,11 +7,13 @@ cannot compile, which has it reported in the same run as every other fault.
 
 from __future__ import annotations
 
+import functools
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from talespin.errors import Diagnostic, ScriptError, Source, did_you_mean
 from talespin.kernel.types import KEYWORD, TEXT
@@ -20,7 +22,7 @@ from talespin.language import symbols as sym
 from talespin.language.declarations import Declarer
 from talespin.language.overlays import Layer
 from talespin.language.report import Report
-from talespin.loading import files
+from talespin.loading import reader
 from talespin.loading.sheets import cells, grids
 from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, Grid, Unreadable, key
 from talespin.loading.sheets.source import Cell, Origin, SheetSource
@@ -30,19 +32,17 @@ _FOR_PEOPLE = re.compile(
     r"\s*#|.*\b(?:notes?|comments?|remarks?)\b|unnamed: \d+$|(?:id|index)$", re.I
 )
 _INDENT = "  "
+_HEADING_LENGTH = 100  # as far as a message quotes one
 _NO_FIELD = "__unknown__"
 
 Line = tuple[str, list[Origin]]
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(NamedTuple):
     cell: Cell
     raw: str
-
-    @property
-    def text(self) -> str:
-        return cells.tidied(self.raw)
+    text: str  # what it says
+    key: str  # of its heading
 
 
 def read(path: Path, earlier: Sequence[nodes.Script]) -> Source:
@@ -51,9 +51,10 @@ def read(path: Path, earlier: Sequence[nodes.Script]) -> Source:
     declarations = [
         line
         for grid in found
+        if DECLARATIONS in map(key, grid.rows[grid.header])
         for row in _rows(grid)
         for entry in row
-        if key(entry.cell.heading) == DECLARATIONS
+        if entry.key == DECLARATIONS
         for line in _script(path, entry, "")
     ]
     own = [parser.parse_leniently(_source(path, declarations))[0]] if declarations else []
@@ -74,9 +75,8 @@ def _source(path: Path, lines: Sequence[Line]) -> SheetSource:
 
 def _declared(scripts: Sequence[nodes.Script]) -> sym.Symbols:
     """Any faults in these scripts are found again when the game is compiled."""
-    kernel = parser.parse(files.read_source(files.shipped_folder("kernel") / "core.tale"))
     uncarded = [replace(script, declarations=_not_cards(script)) for script in scripts]
-    layers = [Layer("kernel", "kernel", [kernel]), Layer("game", "ruleset", uncarded)]
+    layers = [reader.kernel(), Layer("game", "ruleset", uncarded)]
     symbols, report = sym.Symbols(layers, 1), Report()
     Declarer(overlays.merge(layers, report), symbols, report).declare(1, {})
     return symbols
@@ -92,18 +92,22 @@ def _not_cards(script: nodes.Script) -> list[nodes.Declaration]:
 
 def _rows(grid: Grid) -> Iterator[list[_Entry]]:
     """The cells that are not empty, of each row that is not a remark or the headings again."""
-    headings = [" ".join(cell.split()) for cell in grid.rows[grid.header]]
+    headings = {
+        column: (" ".join(heading.split())[:_HEADING_LENGTH], key(heading))
+        for column, heading in enumerate(grid.rows[grid.header], 1)
+    }
     for number, row in enumerate(grid.rows[grid.header + 1 :], grid.header + 2):
-        entries = [
-            _Entry(Cell(grid.sheet, number, index + 1, "".join(headings[index : index + 1])), raw)
-            for index, raw in enumerate(row)
-            if cells.tidied(raw)
-        ]
-        has_kind = any(key(each.cell.heading) == KIND for each in entries)
+        entries = []
+        for column, raw in enumerate(row, 1):
+            if raw and (text := cells.tidied(raw)):
+                heading, heading_key = headings.get(column, ("", ""))
+                cell = Cell(grid.sheet, number, column, heading)
+                entries.append(_Entry(cell, raw, text, heading_key))
+        has_kind = any(each.key == KIND for each in entries)
         is_remark = entries and entries[0].text.startswith("#") and not has_kind
-        if is_remark and key(entries[0].cell.heading) != DECLARATIONS:
+        if is_remark and entries[0].key != DECLARATIONS:
             continue
-        if any(key(each.raw) != key(each.cell.heading) for each in entries):
+        if any(key(each.raw) != each.key for each in entries):
             yield entries
 
 
@@ -139,9 +143,12 @@ class _Translator:
         self.path, self.symbols = path, symbols
         self.keywords: dict[str, Line] = {}  # the new ones, each with its declaration
         self.warnings: list[Diagnostic] = []
+        self.known = [*_OWN_COLUMNS, *symbols.fields.names()]
+        self.nearest = functools.cache(lambda heading: did_you_mean(heading, self.known))
 
     def cards(self, grid: Grid) -> Iterator[Line]:
         columns = self.columns(grid)
+        places = {name: column for column, name in columns.items()}
         for entries in _rows(grid):
             row = {
                 columns[each.cell.column]: each
@@ -151,29 +158,33 @@ class _Translator:
             strays = [each for each in entries if each.cell.column not in columns]
             # A column of tick boxes is filled in far below the last card.
             if strays or any(key(each.raw) not in ("false", "0") for each in row.values()):
-                places = {name: column for column, name in columns.items()}
                 here = entries[0].cell
                 for name in (NAME, KIND):
-                    row.setdefault(name, _Entry(Cell(here.sheet, here.row, places[name], name), ""))
+                    if name not in row:
+                        cell = Cell(here.sheet, here.row, places[name], name)
+                        row[name] = _Entry(cell, "", "", name)
                 yield from self.card(row, [self.stray(grid, each) for each in strays])
 
     def columns(self, grid: Grid) -> dict[int, str]:
         """What each column holds, by number: "" if it is for people, and absent if unknown."""
-        known = [*_OWN_COLUMNS, *self.symbols.fields.names()]
         headings, columns = grid.rows[grid.header], dict[int, str]()
+        margin = next(index for index, heading in enumerate(headings) if heading.strip())
         for number, heading in enumerate(headings, 1):
             cell = Cell(grid.sheet, grid.header + 1, number, "")
             try:
-                name = None if heading.lstrip().startswith("#") else cells.matching(heading, known)
+                name = (
+                    None
+                    if heading.lstrip().startswith("#")
+                    else cells.matching(heading, self.known)
+                )
             except cells.Unclear as unclear:
                 raise ScriptError(_error(self.path, cell, str(unclear))) from None
-            if name in columns.values():
+            if name and name in columns.values():
                 message = f"there is already a `{name}` column, and only one can be meant"
                 raise ScriptError(_error(self.path, cell, message))
-            is_margin = not heading.strip() and not any(map(str.strip, headings[:number]))
-            if name or is_margin or _FOR_PEOPLE.match(heading.replace("_", " ").strip()):
+            if name or number <= margin or _FOR_PEOPLE.match(heading.replace("_", " ").strip()):
                 columns[number] = name or ""
-            elif heading.strip() and not did_you_mean(heading.strip(), known):
+            elif heading.strip() and not self.nearest(heading.strip()):
                 columns[number] = ""
                 message = f"`{heading.strip()}` is not a field, so its column is ignored"
                 advice = "declare the field, or start the heading with #"
@@ -191,9 +202,8 @@ class _Translator:
         """A cell under no heading, or under one that is nearly a field's."""
         cell, heading = entry.cell, entry.cell.heading
         if heading:
-            known = [*_OWN_COLUMNS, *self.symbols.fields.names()]
             advice = "To have the column ignored, start its heading with #"
-            complaint = f"there is no field `{heading}`{did_you_mean(heading, known)} {advice}"
+            complaint = f"there is no field `{heading}`{self.nearest(heading)} {advice}"
             cell = replace(cell, row=grid.header + 1, heading="")
         else:
             complaint = (

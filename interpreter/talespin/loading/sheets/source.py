@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from talespin.errors import Diagnostic, Severity, Source
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     """Rows and columns count from 1."""
 
@@ -26,7 +26,7 @@ class Cell:
         return f"{sheet}row {self.row}, column {letters}{heading}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Origin:
     """Where part of a line of the script came from."""
 

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import datetime
 import io
+import itertools
 import re
 import unicodedata
 import warnings
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from talespin import limits
 from talespin.errors import ScriptError, SetupError, TalespinError
-from talespin.loading.sheets.grids import Rows, Unreadable, fault
+from talespin.loading import files
+from talespin.loading.sheets.grids import Rows, Unreadable, fault, past_the_limit
 
+_FORMULA = re.compile(rb"[<:]\0?f\0?[\s/>]")
+_END_OF_A_FILLED_ROW = re.compile(
+    rb"</(?:\w+:)?(?:v|is)>(?=</[\w:]+>(?:<[^<>]*/>)*</(?:\w+:)?row>)"
+)
 _NOT_WORKED_OUT = Unreadable(
     "this formula has no saved result; open the workbook in a spreadsheet program and save it"
 )
@@ -25,45 +33,81 @@ def read(path: Path, data: bytes) -> dict[str, Rows]:
     try:
         import openpyxl
     except ImportError:
-        advice = "run `pip install 'talespin[xlsx]'`, or save it as .csv"
+        advice = "run `pip install openpyxl defusedxml`, or save it as .csv"
         raise SetupError(f"reading `{path}` needs openpyxl: {advice}") from None
     try:
-        _check_size(path, data)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and the like, which are not read
-            results, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved)
-                for saved in (True, False)
-            )
+        unpacked = _unpacked(path, data)
+        # openpyxl warns about styles and the like, which are not read.
+        with warnings.catch_warnings(action="ignore"), contextlib.ExitStack() as stack:
+
+            def sheets(data_only: bool) -> Any:
+                book = openpyxl.load_workbook(
+                    io.BytesIO(unpacked), read_only=True, data_only=data_only, keep_links=False
+                )
+                stack.callback(book.close)
+                return book.worksheets
+
+            results = sheets(data_only=True)
+            formulas = sheets(data_only=False) if _FORMULA.search(unpacked) else None
             return _sheets(path, results, formulas)
     except TalespinError:
         raise
     except Exception as error:  # a damaged workbook raises whatever its parser happens to meet
-        message = f"this is not a workbook that can be read ({error}); save it again as .xlsx"
+        cause = error.__cause__ or error
+        message = f"this is not a workbook that can be read ({cause}); save it again as .xlsx"
         raise ScriptError(fault(path, message)) from None
 
 
-def _check_size(path: Path, data: bytes) -> None:
-    """zipfile never unpacks more than the sizes that an archive declares."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(each.file_size for each in archive.infolist()) > limits.UNPACKED_BYTES:
-            limit = f"{limits.UNPACKED_BYTES // 2**20} MB"
-            raise ScriptError(fault(path, f"unpacked, this workbook is past the limit of {limit}"))
+def _unpacked(path: Path, data: bytes) -> bytes:
+    """The same archive with nothing compressed, so that no part is larger than it claims to be."""
+    plain, size, elements, rows = io.BytesIO(), 0, 0, 0
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(plain, "w") as copy:
+        for part in archive.infolist():
+            size += max(part.file_size, part.compress_size)
+            if size > limits.UNPACKED_BYTES:
+                raise _too_large(path)
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("it is compressed in a way that spreadsheets do not use")
+            with archive.open(part) as file:
+                content = file.read(part.file_size)  # with no size, zipfile inflates all it can
+            # Counted here, since openpyxl takes a minute to read as far as either limit.
+            elements += content.count(b"<") - content.count(b"</")
+            if elements > limits.SHEET_CELLS:
+                raise past_the_limit(path, limits.SHEET_CELLS, "cells, values and styles")
+            rows += len(_END_OF_A_FILLED_ROW.findall(content))
+            if rows > limits.SHEET_ROWS:
+                raise past_the_limit(path, limits.SHEET_ROWS, "rows")
+            copy.writestr(part.filename, content)
+    return plain.getvalue()
 
 
-def _sheets(path: Path, results: Any, formulas: Any) -> dict[str, Rows]:
+def _too_large(path: Path) -> ScriptError:
+    limit = f"{limits.UNPACKED_BYTES // 2**20} MB"
+    return ScriptError(fault(path, f"unpacked, this workbook is past the limit of {limit}"))
+
+
+def _sheets(path: Path, results: Any, formulas: Any | None) -> dict[str, Rows]:
+    """Gaps are filled in and texts are shared, so a small file can still give a great deal."""
     sheets: dict[str, Rows] = {}
-    cells = 0
-    for sheet in results.worksheets:
+    cells = characters = 0
+    for index, sheet in enumerate(results):
         if sheet.sheet_state != "visible":
             continue
-        rows = []
-        for saved, written in zip(_rows(sheet), _rows(formulas[sheet.title]), strict=True):
+        rows: list[Sequence[str]] = []
+        as_written = _rows(formulas[index]) if formulas else itertools.repeat(None)
+        for saved, written in zip(_rows(sheet), as_written, strict=False):
             cells += len(saved) + 1
             if cells > limits.SHEET_CELLS:
-                message = f"this is past the limit of {limits.SHEET_CELLS:,} cells"
-                raise ScriptError(fault(path, message))
-            rows.append([_text(*pair) for pair in zip(saved, written, strict=True)])
+                raise past_the_limit(path, limits.SHEET_CELLS, "cells")
+            if not saved:
+                rows.append(())
+                continue
+            characters += sum(
+                len(cell.value) for cell in saved if cell.data_type == "s" and cell.value
+            )
+            if characters > limits.UNPACKED_BYTES:
+                raise _too_large(path)
+            rows.append(list(map(_text, saved, written or saved)))
         sheets[sheet.title] = rows
     return sheets
 
@@ -87,4 +131,6 @@ def _text(saved: Any, written: Any) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"  # the digits that a spreadsheet shows
     text = re.sub(r"(?:_x000D_|\r)\n?", "\n", str(value))
+    if files.overstacked(text) is not None:
+        return Unreadable(files.OVERSTACKED)
     return unicodedata.normalize("NFC", text)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import csv
+import functools
 import io
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from talespin.errors import Position, SetupError
+from talespin.errors import Position, SetupError, Source
 from talespin.language import nodes
 from talespin.language import symbols as sym
 from talespin.loading.sheets import cells
@@ -73,10 +74,15 @@ def _margin(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
+@functools.lru_cache(maxsize=1)
+def _last_line(source: Source) -> int:
+    return source.text.count("\n") + 1
+
+
 def _written(position: Position, column: int) -> str:
     """The text from here to the end of the block that this line opens, without its margin."""
     source, number = position.source, position.line
-    margin, last = _margin(source.line(number)), source.text.count("\n") + 1
+    margin, last = _margin(source.line(number)), _last_line(source)
     lines = [source.line(number)[column - 1 :]]
     kept, depth = 1, _open_brackets(lines[0])
     for line in map(source.line, range(number + 1, last + 1)):
