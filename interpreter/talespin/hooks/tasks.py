@@ -14,7 +14,7 @@ from talespin.hooks import steps
 from talespin.hooks.blame import Site
 from talespin.hooks.facade import Shape
 from talespin.kernel import chance, decisions, faults
-from talespin.kernel.program import Frame, Paused
+from talespin.kernel.program import Paused, later
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, NUMBER, SEAT, Type
 from talespin.language import symbols as sym
@@ -90,7 +90,7 @@ def run(
                 raise done.site.error(f"`who` is None here, and {fault}", done.line) from None
             raise done.site.step_failed(state, fault, done.line) from None
         if paused is not None:
-            paused.append((run, (occasion, tuple(reversed(waiting)), result, done)))
+            paused.append(later(run, occasion, tuple(reversed(waiting)), result, done))
             return paused
 
 
@@ -114,7 +114,7 @@ def take_offer(state: State, occasion: Occasion, then: Then, item: Any) -> Pause
 
 
 def add_choices(
-    state: State, answers: decisions.Answers, seat: int, arm: Arm, how: int | Frame
+    state: State, answers: decisions.Answers, seat: int, arm: Arm, how: decisions.How
 ) -> None:
     kind, spelling = arm.then.type, decisions.Arm(arm.label)
     items = [0] if arm.items is None else arm.items

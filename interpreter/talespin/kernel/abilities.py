@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from talespin.kernel import marks
 from talespin.kernel.listeners import is_off
-from talespin.kernel.program import Clause, Paused
+from talespin.kernel.program import Clause, Paused, later
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -73,7 +73,7 @@ def _run_each(state: State, clauses: Sequence[Clause], card: int, you: int) -> P
             paused = clause.run(state, card, you)
             if paused is not None:
                 if index < len(clauses):
-                    paused.append((_run_each, (clauses[index:], card, you)))
+                    paused.append(later(_run_each, clauses[index:], card, you))
                 return paused
     return None
 

@@ -15,7 +15,7 @@ from talespin.errors import IllegalChoice, did_you_mean
 from talespin.kernel import narration, zones
 from talespin.kernel.arithmetic import metered
 from talespin.kernel.faults import Fault, spend
-from talespin.kernel.program import Frame, Paused
+from talespin.kernel.program import Paused
 from talespin.kernel.types import CARD, Type
 
 if TYPE_CHECKING:
@@ -37,9 +37,10 @@ class Choice(str):
         return self.label, self.subject
 
 
-# How to go on: the number of the ask's own arm, or the frame of an offered one. Then the object
-# chosen, and, if that is a card, the chooser as a mask of seats.
-Answer = tuple[int | Frame, Any, int]
+Offered = tuple[Callable[..., Paused], tuple[Any, ...]]  # an arm's function, and its arguments
+How = int | Offered  # or the number of the ask's own arm
+# How to go on, the object chosen and, if that is a card, the chooser as a mask of seats.
+Answer = tuple[How, Any, int]
 Answers = dict[Choice, Answer]
 
 
@@ -111,7 +112,7 @@ def _routine(answer: Answer) -> object:
 
 
 def offer_items(
-    state: State, answers: Answers, arm: Arm, how: int | Frame, items: list[Any], kind: Type
+    state: State, answers: Answers, arm: Arm, how: How, items: list[Any], kind: Type
 ) -> None:
     if len(answers) + len(items) > limits.CHOICES:
         raise _too_many()
@@ -124,7 +125,7 @@ def _too_many() -> Fault:
 
 
 def offer_cards(
-    state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], seat: int
+    state: State, answers: Answers, arm: Arm, how: How, cards: list[int], seat: int
 ) -> None:
     """The usual case is quick: the seat knows every card, and no two share a name."""
     if not (names := arm.by_face):
@@ -144,7 +145,7 @@ def offer_cards(
 
 
 def _merge_copies(
-    state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], viewer: int
+    state: State, answers: Answers, arm: Arm, how: How, cards: list[int], viewer: int
 ) -> bool:
     """Whether each card that has no choice of its own is the same as one that does."""
     known = state.known
@@ -172,7 +173,7 @@ def _interchangeable(state: State, card: int, other: int) -> bool:
 
 
 def _offer_by_place(
-    state: State, answers: Answers, arm: Arm, how: int | Frame, cards: list[int], viewer: int
+    state: State, answers: Answers, arm: Arm, how: How, cards: list[int], viewer: int
 ) -> None:
     """The general case, in which some card is unseen or shares its name with a different one."""
     known, where, zone_of = state.known, state.where, state.program.zones
@@ -233,7 +234,7 @@ def ask_for_card(
     return ask(state, seat, answers, prompt, secret, cause)
 
 
-def run_offered(state: State, how: Frame, item: Any) -> Paused:
+def run_offered(state: State, how: Offered, item: Any) -> Paused:
     paused: Paused = how[0](state, *how[1], item)
     return paused
 

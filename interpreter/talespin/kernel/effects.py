@@ -13,7 +13,7 @@ from talespin import limits
 from talespin.kernel import listeners, marks
 from talespin.kernel.faults import Fault
 from talespin.kernel.listeners import Listener
-from talespin.kernel.program import Paused, Rule, Zone
+from talespin.kernel.program import Paused, Rule, Zone, later
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -101,7 +101,7 @@ def end_span(state: State, span: Any, newest: int | None = None) -> Paused:
             _keep(state, (effect for effect in state.effects if effect is not due))
             paused: Paused = due.rule.run(state, due.this, due.you, due.captured)
             if paused is not None:
-                paused.append((end_span, (span, newest)))
+                paused.append(later(end_span, span, newest))
                 return paused
         _keep(state, (e for e in state.effects if e.ends != span or e.captured[0] > newest))
     if state.used:

@@ -125,10 +125,9 @@ def _phases(state: State) -> list[tuple[str, Position]]:
 
 def paused(state: State) -> Iterator[tuple[str, Position]]:
     """Each routine that is waiting and the line that it waits on, outermost first."""
-    for function, arguments in state.frames:
-        info = state.program.routines.get(function.__code__)
-        if info and len(arguments) > info.resume_index:
-            yield info.title, info.pauses[arguments[info.resume_index] - 1]
+    for frame in state.frames:
+        if pause := state.program.pauses.get(frame[0]):
+            yield pause.title, pause.position
 
 
 def _running(state: State, fault: BaseException) -> Iterator[tuple[str, Position]]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from talespin.kernel import marks
 from talespin.kernel.faults import spend
-from talespin.kernel.program import Paused, Rule
+from talespin.kernel.program import Paused, Rule, later
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -110,7 +110,7 @@ def _run_each(
         if listener:
             paused: Paused = listener.rule.run(*_arguments(state, listener, event))
             if paused is not None:
-                paused.append((_run_each, (found, departed, event, index + 1)))
+                paused.append(later(_run_each, found, departed, event, index + 1))
                 return paused
     return None
 
@@ -149,7 +149,7 @@ def replace(state: State, listener: Listener, event: tuple[Any, ...]) -> Paused:
     if paused is None:
         state.replacing = outer
     else:
-        paused.append((_end_replacement, (outer,)))
+        paused.append(later(_end_replacement, outer))
     return paused
 
 

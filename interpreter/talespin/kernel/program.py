@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 from talespin.errors import Position, SetupError, Source, did_you_mean
 from talespin.kernel.types import CARD, SEAT, Type
 
-# A function to call with the state and these arguments in order to go on.
-Frame = tuple[Callable[..., Any], tuple[Any, ...]]
+# How to go on: a function, to call with the state and the frame itself, then the values it needs.
+Frame = tuple[Any, ...]
 # What a routine returns: None when it has finished, else its frames so far, innermost first.
 Paused = list[Frame] | None
 
@@ -21,6 +21,17 @@ Visibility = Literal["public", "owner", "hidden"]
 _TAKES: dict[Per, list[Type]] = {"game": [], "seat": [SEAT], "card": [CARD]}
 
 EVERYONE = -1  # as a mask of seats, in which seat n is bit n
+
+
+def later(function: Callable[..., Any], *arguments: Any) -> Frame:
+    """A frame that calls `function(state, *arguments)`."""
+    return _call, function, arguments
+
+
+def _call(state: object, frame: Frame) -> Paused:
+    _, function, arguments = frame
+    paused: Paused = function(state, *arguments)
+    return paused
 
 
 @dataclass(frozen=True)
@@ -132,8 +143,14 @@ class RoutineInfo:
 
     title: str
     position: Position
-    resume_index: int  # where a frame's arguments hold the number of its pause
-    pauses: tuple[Position, ...]
+
+
+class Pause(NamedTuple):
+    """Where a frame waits: the routine's own function, its title and the line."""
+
+    routine: Callable[..., Any]
+    title: str
+    position: Position
 
 
 @dataclass(eq=False, repr=False)
@@ -149,6 +166,7 @@ class Program:
     values: Mapping[str, Entry]
     forbids: Mapping[str, Callable[..., bool]]  # by label: (state, who, card, seat, number)
     routines: Mapping[CodeType, RoutineInfo]
+    pauses: Mapping[Callable[..., Any], Pause]  # by a frame's function
     kernel: Source  # `core.tale`, whose lines mean little to an author
     always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
 

@@ -139,14 +139,14 @@ class State:
 
     def run(self) -> None:
         """Run the frames until a seat must decide, the game ends or nothing is left."""
-        frames, state = self.frames, (self,)
+        frames = self.frames
         self.decision = None
         self.fuel = faults.TANK
         self.meter = None
         try:
             while frames:
-                function, arguments = frames.pop()
-                if (paused := function(*state + arguments)) is not None:
+                frame = frames.pop()
+                if (paused := frame[0](self, frame)) is not None:
                     paused.reverse()
                     frames += paused
                     if len(frames) > limits.PAUSED_FRAMES:

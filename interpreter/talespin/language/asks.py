@@ -49,20 +49,20 @@ class Choices(NamedTuple):
         at: Position,
         seat: ir.Expr,
         question: Sequence[ir.Expr],
-        how: ir.Local,
-        answered: Sequence[ir.Stmt],
+        then: Sequence[ir.Stmt],
+        otherwise: Sequence[ir.Stmt],
     ) -> list[ir.Stmt]:
         """Ask for one of this arm's cards, where there is no other choice."""
         arguments = [seat, ir.Const(self.spelling), self.available, *question]
         ask = ir.Invoke(at, decisions.ask_for_card, arguments)
-        return self._if_available(seat, [ask, ir.Assign(at, how, ir.Const(0)), *answered])
+        return self._if_available(seat, [ask, *then], otherwise)
 
-    def _if_available(self, seat: ir.Expr, steps: list[ir.Stmt]) -> list[ir.Stmt]:
+    def _if_available(self, seat: ir.Expr, steps: list[ir.Stmt], otherwise: Sequence[ir.Stmt] = ()) -> list[ir.Stmt]:
         position = self.arm.position
         if self.searched:
             show = ir.call(zones.show, self.available, ir.Items([seat]))
             steps = [ir.Do(position, show), *steps]
-        return [*self.gather, ir.If(position, self.available, steps)]
+        return [*self.gather, ir.If(position, self.available, steps, otherwise)]
 
 
 def choices(scope: Scope, arm: nodes.Arm, seat: ir.Expr) -> Choices:
@@ -179,7 +179,11 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
     for number, arm in enumerate(arms):
         found = ir.op("[_2] if _0 == _1 else []", how, ir.Const(number), item)
         answered += _shuffle_if_searched(scope, arm, seat, found)
-    asking, run_offered = ir.Gap(), ir.Gap()
+    unit.descend(position)  # an arm is a level of its own
+    bodies = [_arm_body(scope, arm, item, outermost=test is not None) for arm in arms]
+    otherwise = statements.lower(scope, node.otherwise)
+    unit.depth -= 1
+    longest, asking = _LONGEST_CHAIN if unit.depth < _DEEPEST_CHAIN else 1, ir.Gap()
     if action:
         unit.asking.add(action)
 
@@ -187,29 +191,21 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         offered = _offers(unit, action, position, answers, seat) if action else []
         is_alone = [arm.element for arm in arms] == [CARD] and not (offered or declines)
         if is_alone and is_from_one_zone(unit, arms[0].source):
-            asking.body += arms[0].ask_alone(position, seat, question, how, answered)
+            then = [ir.Assign(position, how, ir.Const(0)), *answered, *bodies[0]]
+            asking.body += arms[0].ask_alone(position, seat, question, then, otherwise)
             return
         asking.body.append(ir.Assign(position, answers, ir.op("{}")))
         for number, arm in enumerate(arms):
             asking.body += arm.add_to(answers, ir.Const(number), seat)
         decide = [*declines, *_decide(position, seat, answers, question, how), *answered]
-        asking.body += [*offered, ir.If(position, answers, decide)]
-        if offered:
-            run = ir.Invoke(position, decisions.run_offered, [how, item])
-            chosen = ir.op("_0 != _1", how, ir.Const(_DECLINED))
-            run_offered.body.append(ir.If(position, chosen, [run]))
+        undecided = ir.Assign(position, how, ir.Const(_DECLINED))
+        asking.body += [*offered, ir.If(position, answers, decide, [undecided])]
+        run = [ir.Invoke(position, decisions.run_offered, [how, item])] if offered else []
+        rest = [_when(position, how, _DECLINED, otherwise, run)] if otherwise or run else []
+        asking.body += _dispatch(position, how, list(enumerate(bodies)), rest, longest)
 
     unit.late.append(link_offers)
-    unit.descend(position)  # an arm is a level of its own
-    bodies = [_arm_body(scope, arm, item, outermost=test is not None) for arm in arms]
-    chain: list[ir.Stmt] = [run_offered]
-    if node.otherwise:
-        chain = [_when(position, how, _DECLINED, statements.lower(scope, node.otherwise), chain)]
-    unit.depth -= 1
-    longest = _LONGEST_CHAIN if unit.depth < _DEEPEST_CHAIN else 1
-    undecided = ir.Assign(position, how, ir.Const(_DECLINED))
-    dispatch = _dispatch(position, how, list(enumerate(bodies)), chain, longest)
-    return [asked, undecided, asking, *dispatch]
+    return [asked, asking]
 
 
 def _dispatch(

@@ -107,6 +107,7 @@ def _program(unit: Unit, generator: Generator) -> Program:
         values=values,
         forbids={label: function(routine) for label, routine in unit.forbidders.items()},
         routines=generator.infos,
+        pauses=generator.pauses,
         kernel=symbols.layers[0].scripts[0].source,
         always_switching=bool(unit.hooks[listeners.SWITCH_HOOK].standing)
         or len(symbols.values["switched_on"].versions) > 1,

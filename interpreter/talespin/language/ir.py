@@ -19,7 +19,7 @@ class Expr:
 
 @dataclass(eq=False, slots=True)
 class Const(Expr):
-    """Any object. A routine stands for its generated function."""
+    """Any object. A routine or a continuation stands for its generated function."""
 
     value: Any
 
@@ -143,6 +143,16 @@ class Routine:
     parameters: Sequence[Local]
     body: Sequence[Stmt] = ()
     dynamic: bool = False  # called through a table, where no static count of its cost can reach
+
+
+@dataclass(eq=False)
+class Continuation:
+    """The rest of a routine, from where it pauses. Its `steps` are made only if it is resumed."""
+
+    routine: Routine
+    position: Position
+    frame: Local  # its one parameter
+    steps: Callable[[], Sequence[Stmt]]
 
 
 Target = Routine | Callable[..., Any]

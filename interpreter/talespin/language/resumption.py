@@ -1,93 +1,134 @@
-"""Prepares a body for pausing: loops that can be re-entered, and what each frame keeps."""
+"""Lets a routine pause, by giving each pause a function of its own that does the rest.
+
+A frame is that function and the locals that it needs:
+
+    def routine(s, who):                       def rest(s, frame):
+        total = ...                                _, who, total = frame
+        if (paused := callee(s)) is not None:      ...
+            paused.append((rest, who, total))
+            return paused
+        ...
+
+Only the kernel's run loop calls such a continuation. So one can end by pushing another frame, which
+is how it leaves a loop that it began inside, and how a long body avoids being copied for each pause.
+"""
 
 from __future__ import annotations
 
+import functools
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from talespin.kernel import arithmetic, faults
+from talespin.errors import Position
 from talespin.language import ir
 from talespin.language.call_graph import CallGraph, parts
+from talespin.language.liveness import Liveness
+
+_LARGEST_CONTINUATION = 1_000  # parts of the intermediate form
+_MOST_LISTED = 40  # locals that are spelt out at each pause
+_FRAME, _PAUSED, _KEEP = ir.Local("frame"), ir.Local("paused"), ir.Local("keep")
 
 
-def with_plain_loops(block: Sequence[ir.Stmt], graph: CallGraph) -> list[ir.Stmt]:
-    """Each loop pays for its rounds, and one that can pause walks by an index that frames keep."""
-    plain: list[ir.Stmt] = []
-    for statement in block:
-        match statement:
-            case ir.Gap(body):
-                plain += with_plain_loops(body, graph)
+class _Point(NamedTuple):
+    """Just before one statement of a block, or at its end."""
+
+    block: Sequence[ir.Stmt]
+    number: int
+    holder: _Point | None  # of the branch or loop that the block belongs to
+
+    @property
+    def statement(self) -> ir.Stmt:
+        return self.block[self.number]
+
+    @property
+    def following(self) -> _Point:
+        return _Point(self.block, self.number + 1, self.holder)
+
+
+def resumable(routine: ir.Routine, body: Sequence[ir.Stmt], graph: CallGraph) -> list[ir.Stmt]:
+    """The routine's body, which has plain loops, with every pause made to leave a frame."""
+    return _Splitter(routine, body, graph).opening() if graph.block_may_pause(body) else [*body]
+
+
+class _Splitter:
+    def __init__(self, routine: ir.Routine, body: Sequence[ir.Stmt], graph: CallGraph) -> None:
+        self.routine, self.graph, self.start = routine, graph, _Point(body, 0, None)
+        self.live = Liveness(body)
+        # A body with very many locals lists them once, in `keep`, for all its pauses.
+        self.all_kept = self.live.anywhere() if self.live.most_at_once > _MOST_LISTED else []
+        self.continuations: dict[tuple[int, ...], ir.Continuation] = {}
+
+    def opening(self) -> list[ir.Stmt]:
+        """A local may be kept on a path that never sets it, and never reads it either."""
+        at, given = self.routine.position, {each.name for each in self.routine.parameters}
+        unset = [ir.Assign(at, x, ir.NONE) for x in self.kept(self.start) if x.name not in given]
+        return [*unset, *self.keeper(at), *self.block(self.start, inside_loop=False)]
+
+    def rest(self, start: _Point, at: Position) -> list[ir.Stmt]:
+        kept = self.kept(start)
+        steps: list[ir.Stmt] = [ir.Assign(at, ir.bundle(_FRAME, *kept), _FRAME)] if kept else []
+        steps += self.keeper(at)
+        point, room = self.settled(start), _LARGEST_CONTINUATION
+        while point and not (steps and isinstance(steps[-1], ir.Return)):
+            size = sum(1 for _ in itertools.islice(parts([point.statement]), room + 1))
+            if size > room and point is not start:
+                return steps + self.go_to(point, at)
+            steps += self.statement(point, inside_loop=False)
+            point, room = self.settled(point.following), max(room - size, 0)
+        return steps
+
+    def settled(self, point: _Point) -> _Point | None:
+        """The statement that runs next from here, which at the end of a loop's body is the loop."""
+        while point.number == len(point.block):
+            if point.holder is None:
+                return None
+            is_loop = isinstance(point.holder.statement, ir.While)
+            point = point.holder if is_loop else point.holder.following
+        return point
+
+    def block(self, start: _Point, inside_loop: bool) -> list[ir.Stmt]:
+        """`inside_loop` is whether a `break` here has a loop to leave in the function being made."""
+        points = (start._replace(number=number) for number in range(len(start.block)))
+        return [step for point in points for step in self.statement(point, inside_loop)]
+
+    def statement(self, point: _Point, inside_loop: bool) -> list[ir.Stmt]:
+        match statement := point.statement:
             case ir.If(at, test, body, otherwise):
-                branches = with_plain_loops(body, graph), with_plain_loops(otherwise, graph)
-                plain.append(ir.If(at, test, *branches))
-            case ir.While(at, test, body):
-                rounds = [*ir.toll(at, ir.Const(1)), *with_plain_loops(body, graph)]
-                plain.append(ir.While(at, test, rounds))
-            case ir.ForEach():
-                plain += _walk(statement, graph)
-            case _:
-                plain.append(statement)
-    return plain
+                branches = (self.block(_Point(b, 0, point), inside_loop) for b in (body, otherwise))
+                return [ir.If(at, test, *branches)]
+            case ir.While(_, _, body):
+                return [replace(statement, body=self.block(_Point(body, 0, point), True))]
+            case ir.Jump(at, onward) if not inside_loop:
+                while not isinstance(point.statement, ir.While):
+                    assert point.holder
+                    point = point.holder
+                return self.go_to(point if onward else point.following, at)
+            case ir.Invoke(at, callee, arguments) if self.graph.may_pause(statement):
+                pauses = ir.op("(paused := _0) is not None", ir.Call(callee, arguments))
+                leave_frame = ir.op("paused.append(_0)", self.frame(point.following, at))
+                return [ir.If(at, pauses, [ir.Do(at, leave_frame), ir.Return(at, _PAUSED)])]
+        return [statement]
 
+    def go_to(self, point: _Point, at: Position) -> list[ir.Stmt]:
+        if (target := self.settled(point)) is None:
+            return [ir.Return(at)]
+        frame = self.frame(target, target.statement.position)
+        return [ir.Do(at, ir.op("s.frames.append(_0)", frame)), ir.Return(at)]
 
-def _walk(loop: ir.ForEach, graph: CallGraph) -> list[ir.Stmt]:
-    at, variable, body = loop.position, loop.variable, with_plain_loops(loop.body, graph)
-    if not loop.metered:
-        return [ir.ForEach(at, variable, loop.source, body)]
-    items, index = ir.Local(f"{variable.name}_items"), ir.Local(f"{variable.name}_index")
-    hold, length = ir.Assign(at, items, loop.source), ir.op("len(_0)", items)
-    if not graph.block_may_pause(body):
-        watch = ir.Assign(at, items, ir.call(arithmetic.timed, items))
-        return [hold, *ir.toll(at, length, watch), ir.ForEach(at, variable, items, body)]
-    tank = ir.Const(faults.TANK)
-    step = [
-        ir.If(at, ir.op("_0 > _1", index, tank), [ir.Do(at, ir.call(faults.out_of_fuel))]),
-        ir.Assign(at, variable, ir.op("_0[_1]", items, index)),
-        ir.Assign(at, index, ir.op("_0 + 1", index)),
-    ]
-    more = ir.op("_0 < len(_1)", index, items)
-    start = [hold, *ir.toll(at, length), ir.Assign(at, index, ir.Const(0))]
-    return [*start, ir.While(at, more, [*step, *body])]
+    def frame(self, point: _Point, at: Position) -> ir.Expr:
+        """`at` is the line that it waits on, and that runs as it is resumed."""
+        key = id(point.block), point.number, at.line, at.column
+        if key not in self.continuations:
+            steps = functools.partial(self.rest, point, at)
+            self.continuations[key] = ir.Continuation(self.routine, at, _FRAME, steps)
+        rest = ir.Const(self.continuations[key])
+        return ir.op("keep(_0)", rest) if self.all_kept else ir.bundle(rest, *self.kept(point))
 
+    def kept(self, point: _Point) -> list[ir.Local]:
+        return self.all_kept or self.live.before(point.block, point.number)
 
-class Liveness:
-    """For each call that may pause, the locals that are read after it."""
-
-    def __init__(self, body: Sequence[ir.Stmt], graph: CallGraph) -> None:
-        self.graph = graph
-        self.after: dict[ir.Invoke, frozenset[str]] = {}
-        if graph.block_may_pause(body):
-            self._before(body, frozenset(), frozenset(), noting=True)
-
-    def _before(
-        self, block: Sequence[ir.Stmt], live: frozenset[str], loop: frozenset[str], noting: bool
-    ) -> frozenset[str]:
-        """What is live before a block, given what is live after it and at its loop's head."""
-        for statement in reversed(block):
-            match statement:
-                case ir.Assign(_, ir.Local(name), value):
-                    live = live - {name} | _reads(value)
-                case ir.If(_, test, body, otherwise):
-                    taken = self._before(body, live, loop, noting)
-                    live = taken | self._before(otherwise, live, loop, noting) | _reads(test)
-                case ir.While(_, test, body):
-                    live |= _reads(test) | self._before(body, frozenset(), frozenset(), False)
-                    if noting:
-                        self._before(body, live, live, noting)
-                case ir.ForEach(_, variable, source, body):
-                    inside = self._before(body, frozenset(), frozenset(), False)
-                    live |= _reads(source) | inside - {variable.name}
-                case ir.Jump():
-                    live = loop
-                case ir.Return():
-                    live = _reads(statement)
-                case _:
-                    if noting and isinstance(statement, ir.Invoke):
-                        self.after[statement] = live | self.after.get(statement, frozenset())
-                    live |= _reads(statement)
-        return live
-
-
-def _reads(root: ir.Stmt | ir.Expr) -> frozenset[str]:
-    found = list(parts([root]))
-    bound = {part.variable.name for part in found if isinstance(part, ir.Each)}
-    return frozenset(part.name for part in found if isinstance(part, ir.Local)) - bound
+    def keeper(self, at: Position) -> list[ir.Stmt]:
+        keep = ir.op("lambda frame: _0", ir.bundle(_FRAME, *self.all_kept))
+        return [ir.Assign(at, _KEEP, keep)] if self.all_kept else []

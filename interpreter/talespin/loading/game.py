@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from talespin.errors import Diagnostic, Source
 from talespin.kernel import chance
-from talespin.kernel.program import Frame, Program
+from talespin.kernel.program import Frame, Program, later
 from talespin.kernel.state import State
 from talespin.language.compiler import Compiled
 from talespin.language.headers import Ruleset
@@ -99,4 +99,4 @@ class Game:
 
     def frame(self, action: str) -> Frame:
         """The start of one of the kernel's own actions, done by p1 for no card."""
-        return self.program.actions[action].function, (0, 1)
+        return later(self.program.actions[action].function, 0, 1)
