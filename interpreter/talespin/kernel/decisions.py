@@ -55,7 +55,7 @@ class Decision:
     secret: bool
     cause: int
     # With `cards`, each choice is the card at the same place, and `offered` waits to be needed.
-    cards: tuple[int, ...] | None
+    cards: list[int] | None
     viewer: int
     offered: dict[Any, Answer]
 
@@ -204,9 +204,13 @@ def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, ca
         state.answer = next(iter(answers.values()))
         return None
     decision = state.decision = Decision()
-    decision.seat, decision.choices = name, tuple(answers)
-    decision.prompt, decision.secret, decision.cause = prompt, secret, cause
-    decision.cards, decision.offered = None, answers
+    decision.seat = name
+    decision.choices = tuple(answers)
+    decision.prompt = prompt
+    decision.secret = secret
+    decision.cause = cause
+    decision.cards = None
+    decision.offered = answers
     return []
 
 
@@ -225,9 +229,13 @@ def ask_for_card(
             choices.append(names[faces[card]])
         if state.all_different or len({*choices}) == len(choices):
             decision = state.decision = Decision()
-            decision.seat, decision.choices = name, tuple(choices)
-            decision.prompt, decision.secret, decision.cause = prompt, secret, cause
-            decision.cards, decision.viewer = tuple(cards), zone.seers
+            decision.seat = name
+            decision.choices = tuple(choices)
+            decision.prompt = prompt
+            decision.secret = secret
+            decision.cause = cause
+            decision.cards = cards
+            decision.viewer = zone.seers
             return []
     answers: Answers = {}
     offer_cards(state, answers, arm, 0, cards, seat)

@@ -63,7 +63,7 @@ def gather(state: State, hook: str) -> Sequence[Listener]:
     """Cards by their seats' priority and then by place, followed by effects, oldest first."""
     found = state.listeners.get(hook, ())
     if state.switching and hook != SWITCH_HOOK:
-        found = [each for each in found if each.captured or not is_off(state, each.this)]
+        found = _switched_on(state, found)
     if len(found) > 1:
         spend(state, len(found))
         seat = found[0].you
@@ -71,6 +71,14 @@ def gather(state: State, hook: str) -> Sequence[Listener]:
             if each.you != seat and not each.captured and hook not in (PRIORITY_HOOK, SWITCH_HOOK):
                 return _in_priority_order(state, found)
     return found
+
+
+def _switched_on(state: State, found: Sequence[Listener]) -> list[Listener]:
+    on, is_on = [], state.program.switched_on
+    for each in found:
+        if each.captured or is_on(state, each.this):
+            on.append(each)
+    return on
 
 
 def _in_priority_order(state: State, found: Sequence[Listener]) -> list[Listener]:

@@ -40,6 +40,13 @@ def retire(state: State, card: int, source: Zone) -> None:
         state.marks = _without(state.marks, card)
 
 
+def retire_all(state: State, cards: list[int]) -> None:
+    """`retire` for cards that are leaving a zone out of play."""
+    leaving = set(cards)
+    state.marks = {card: held for card, held in state.marks.items() if card not in leaving}
+    state.departed = {card: held for card, held in state.departed.items() if card not in leaving}
+
+
 def _without(by_card: Mapping[int, Mapping[str, Any]], card: int) -> dict[int, Mapping[str, Any]]:
     rest = {**by_card}
     del rest[card]

@@ -70,9 +70,9 @@ def lay_out(state: State, card: int, destination: int) -> None:
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
     """`move` for each card in turn, all at once where no card needs attention of its own."""
     spend(state, count := len(cards))
-    table, where, faceup, known = state.program.zones, state.where, state.faceup, state.known
-    origin = where[cards[0]] if count > 0 else 0
-    source, target, there = table[origin], table[destination], state.zones[origin]
+    table, zones, faceup = state.program.zones, state.zones, state.faceup
+    origin = state.where[cards[0]] if count > 0 else 0
+    source, target, there = table[origin], table[destination], zones[origin]
     if cards == there:
         staying = []
     elif cards == there[:count]:
@@ -81,7 +81,7 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         staying = [*itertools.filterfalse(set(cards).__contains__, there)]
     shown = facing == "up" if facing else target.public
     if not (
-        (state.untracked or not (state.marks or state.departed or state.effects or state.used))
+        (state.untracked or not (state.effects or state.used))
         and source.out_of_play
         and target.out_of_play
         and origin != destination
@@ -91,13 +91,21 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         for card in cards if count < TANK else timed(state, cards):
             move(state, card, destination, 0, facing)
         return
-    state.zones[origin] = staying
-    state.zones[destination] += cards
-    seers = target.seers
-    for card in cards:
-        where[card] = destination
-        faceup[card] = shown
-        known[card] = EVERYONE if shown else known[card] | seers
+    if not state.untracked:
+        marks.retire_all(state, cards)
+    zones[origin] = staying
+    zones[destination] += cards
+    where, known, seers = state.where, state.known, target.seers
+    if shown:
+        for card in cards:
+            where[card] = destination
+            if not faceup[card]:
+                faceup[card], known[card] = True, EVERYONE
+    else:
+        for card in cards:
+            where[card] = destination
+            faceup[card] = False
+            known[card] |= seers
 
 
 def _blur(state: State, card: int, origin: int, witnesses: int) -> None:

@@ -53,7 +53,9 @@ class Choices(NamedTuple):
         otherwise: Sequence[ir.Stmt],
     ) -> list[ir.Stmt]:
         """Ask for one of this arm's cards, where there is no other choice."""
-        arguments = [seat, ir.Const(self.spelling), self.available, *question]
+        is_the_zone = isinstance(self.source, ir.Op) and self.source.template == "s.zones[_0]"
+        cards = ir.op("_0[:]", self.available) if is_the_zone else self.available  # to be kept
+        arguments = [seat, ir.Const(self.spelling), cards, *question]
         ask = ir.Invoke(at, decisions.ask_for_card, arguments)
         return self._if_available(seat, [ask, *then], otherwise)
 
@@ -191,7 +193,8 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         offered = _offers(unit, action, position, answers, seat) if action else []
         is_alone = [arm.element for arm in arms] == [CARD] and not (offered or declines)
         if is_alone and is_from_one_zone(unit, arms[0].source):
-            then = [ir.Assign(position, how, ir.Const(0)), *answered, *bodies[0]]
+            chosen = [ir.Assign(position, how, ir.Const(0))] if arms[0].searched else []
+            then = [*chosen, *answered, *bodies[0]]
             asking.body += arms[0].ask_alone(position, seat, question, then, otherwise)
             return
         asking.body.append(ir.Assign(position, answers, ir.op("{}")))

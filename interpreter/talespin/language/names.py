@@ -217,7 +217,7 @@ def member(scope: Scope, node: nodes.Member, expected: Type | None) -> Typed:
     if element := subject.type.element:
         item = scope.unit.local()
         code, kind = expressions.as_list(_member_of(scope, node, Typed(item, element), None))
-        mapped = expressions.Walk(scope, item, element, subject.code).each(code)
+        mapped = expressions.Walk(scope, item, element, subject.code).each(expressions.peek(code))
         if kind.element:
             return Typed(ir.call(arithmetic.flatten, mapped), kind)
         return FAULTY if kind == UNKNOWN else Typed(mapped, list_of(kind))
