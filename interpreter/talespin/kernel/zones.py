@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from talespin import limits
 from talespin.kernel import effects, listeners, marks
 from talespin.kernel.arithmetic import timed
-from talespin.kernel.faults import TANK, Fault, spend
+from talespin.kernel.faults import TANK, Fault
 from talespin.kernel.program import EVERYONE, Zone
 
 if TYPE_CHECKING:
@@ -69,7 +69,8 @@ def lay_out(state: State, card: int, destination: int) -> None:
 
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
     """`move` for each card in turn, all at once where no card needs attention of its own."""
-    spend(state, count := len(cards))
+    count = len(cards)
+    state.fuel -= count
     table, zones, faceup = state.program.zones, state.zones, state.faceup
     origin = state.where[cards[0]] if count > 0 else 0
     source, target, there = table[origin], table[destination], zones[origin]

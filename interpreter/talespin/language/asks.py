@@ -164,20 +164,25 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
     if not node.arms and action is None:
         scope.error(position, "this `ask` has no choices; end the line with `:` and list them")
     mark = len(context.reads)
-    seat, answers, how, item = (unit.local() for _ in range(4))
-    asked = ir.Assign(position, seat, expressions.expect(scope, node.seat, SEAT, "who is asked"))
+    who = expressions.expect(scope, node.seat, SEAT, "who is asked")
+    seat, answers, how = who if isinstance(who, ir.Local) else unit.local(), unit.local(), unit.local()
+    asked = [] if seat is who else [ir.Assign(position, seat, who)]
     arms = [choices(scope, arm, seat) for arm in node.arms]
     must_choose = arms and not node.otherwise and "optionally" not in manner
     if test and must_choose and test.foresees(context.reads[mark:]):
         any_choice = ir.op("any(_0)", ir.bundle(*(arm.available for arm in arms)))
-        test.require(position, any_choice, [asked, *(step for arm in arms for step in arm.gather)])
+        test.require(position, any_choice, [*asked, *(step for arm in arms for step in arm.gather)])
 
     declines = []
     if "optionally" in manner:
         decline = nodes.Arm(position, nodes.Name(position, "pass"), None, None, None, ())
         declines = choices(scope, decline, seat).add_to(answers, ir.Const(_DECLINED), seat)
     question = _question(scope, node, seat, secret="secretly" in manner)
-    answered: list[ir.Stmt] = [ir.Assign(position, item, ir.op("s.answer[1]"))]
+    item: ir.Expr = ir.op("s.answer[1]")
+    answered: list[ir.Stmt] = []
+    if any(arm.searched for arm in arms):  # the shuffle may lead to other questions
+        answered.append(ir.Assign(position, kept := unit.local(), item))
+        item = kept
     for number, arm in enumerate(arms):
         found = ir.op("[_2] if _0 == _1 else []", how, ir.Const(number), item)
         answered += _shuffle_if_searched(scope, arm, seat, found)
@@ -208,7 +213,7 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         asking.body += _dispatch(position, how, list(enumerate(bodies)), rest, longest)
 
     unit.late.append(link_offers)
-    return [asked, asking]
+    return [*asked, asking]
 
 
 def _dispatch(
@@ -275,7 +280,7 @@ def _decide(
     return [ask, ir.Assign(at, how, ir.op("s.answer[0]"))]
 
 
-def _arm_body(scope: Scope, offered: Choices, item: ir.Local, outermost: bool) -> list[ir.Stmt]:
+def _arm_body(scope: Scope, offered: Choices, item: ir.Expr, outermost: bool) -> list[ir.Stmt]:
     arm, inner, chosen = offered.arm, scope.child(), scope.context.chosen
     if arm.variable is None or offered.element is None:
         return statements.lower(inner, arm.body)

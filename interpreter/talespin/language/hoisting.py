@@ -23,6 +23,7 @@ _COMPARISONS = {
     "max(_0, _1)": "_0 if _0 > _1 else _1",
     "min(max(_0, _1), _2)": "_1 if _0 < _1 else _2 if _0 > _2 else _0",
 }
+_ITEM = "_0[_1 - 1] if 0 < _1 and _1 <= len(_0) else _2"
 
 
 def hoist(block: Sequence[ir.Stmt], local: Callable[[], ir.Local], loops: int = 0) -> list[ir.Stmt]:
@@ -74,6 +75,11 @@ class _Steps:
     def values(self, found: Sequence[ir.Expr]) -> list[ir.Expr]:
         return [self.value(each) for each in found]
 
+    def simple(self, found: Sequence[ir.Expr]) -> list[ir.Expr]:
+        """Each as a name or a constant, which a template may use more than once."""
+        values = self.values(found)
+        return [each if isinstance(each, ir.Local | ir.Const) else self.named(each) for each in values]
+
     def value(self, part: ir.Expr) -> ir.Expr:
         """What is left of an expression, after the statements that this adds."""
         kind = type(part)
@@ -82,6 +88,8 @@ class _Steps:
         match part:
             case ir.Call(arithmetic.best, [ir.Each(element=ir.Op("(_0, _1)")) as each, default]):
                 return self.best(each, default)
+            case ir.Call(arithmetic.item, arguments):
+                return ir.Op(_ITEM, self.simple(arguments))
             case ir.Each():
                 gathered = self.named(ir.Items([]))
                 append = functools.partial(ir.op, "_0.append(_1)", gathered)
@@ -97,9 +105,7 @@ class _Steps:
     def operation(self, op: ir.Op) -> ir.Expr:
         template, operands = op.template, op.operands
         if template in _COMPARISONS:
-            values = self.values(operands)
-            simple = [v if isinstance(v, ir.Local | ir.Const) else self.named(v) for v in values]
-            return ir.Op(_COMPARISONS[template], simple)
+            return ir.Op(_COMPARISONS[template], self.simple(operands))
         if not _has_conditional_operands(template):
             return ir.Op(template, self.values(operands))
         first = self.value(operands[0])

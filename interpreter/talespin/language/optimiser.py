@@ -23,6 +23,7 @@ _LARGEST_VALUE = 60  # parts of the intermediate form
 _LARGEST_ACTION = 160
 _DEEPEST = 6
 _MAY_FAIL = (arithmetic.sized, arithmetic.divisor, arithmetic.numbers, arithmetic.join_text)
+_MOVES = (zones.move, zones.lay_out)
 
 Names = dict[str, ir.Expr]
 
@@ -226,6 +227,7 @@ class _Rewrite:
         body = _without_returns(rewrite.block(callee.body))
         if body is None or sum(1 for _ in parts(body)) > _LARGEST_ACTION:
             return None
+        body = _unguarded(body)
         if cost := self.optimiser.graph.charges.get(callee):
             body = _paying_for_calls(body, cost)
         for hook in sorted(rewrite.silent):
@@ -278,6 +280,17 @@ def _paying_for_calls(block: Sequence[ir.Stmt], cost: int) -> list[ir.Stmt]:
     return paid
 
 
+def _unguarded(block: list[ir.Stmt]) -> list[ir.Stmt]:
+    """`move` skips a card that is in no zone. Where no rule is listening, the kernel's test does."""
+    match block:
+        case [
+            ir.Assign(_, origin, ir.Op("s.where[_0]")),
+            ir.If(_, ir.Op("_0 == _1", [tested, ir.Const(0)]), [], [ir.Do(_, ir.Call() as call) as do]),
+        ] if tested is origin and call.target in _MOVES:
+            return [do]
+    return block
+
+
 def _in_bulk(loop: ir.ForEach, temporaries: set[ir.Local]) -> ir.Stmt:
     """A loop that only moves each card to one zone, unheard by any rule, is one kernel call."""
     *opening, last = loop.body or [loop]
@@ -287,17 +300,10 @@ def _in_bulk(loop: ir.ForEach, temporaries: set[ir.Local]) -> ir.Stmt:
         if isinstance(step, ir.Assign) and step.target in temporaries
     }
     match last:
-        case ir.If(_, ir.Op("_0 == _1", [origin, ir.Const(0)]), [], [ir.Do(_, ir.Call() as move)]):
-            if move.target not in (zones.move, zones.lay_out):
-                return loop
-            given = [*move.arguments, ir.NONE, ir.NONE][:4]
-            card, zone, place, facing = (held.get(each, each) for each in given)
-            lookup = held.get(origin)
+        case ir.Do(_, ir.Call(target, arguments)) if target in _MOVES and len(held) == len(opening):
+            card, zone, place, facing = [*(held.get(x, x) for x in arguments), ir.NONE, ir.NONE][:4]
             if (
-                len(held) == len(opening)
-                and isinstance(lookup, ir.Op)
-                and lookup.template == "s.where[_0]"
-                and card is loop.variable
+                card is loop.variable
                 and isinstance(place, ir.Const)
                 and place.value == 0
                 and all(_is_steady(each, loop.variable) for each in (zone, facing))
