@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import talespin
 from support import race
-from support.spoiling import fuzzed, spoilt_bytes, spoilt_data
+from support.spoilt_files import fuzzed, spoilt_bytes, spoilt_data
 from talespin import ScriptError, TalespinError, scenarios, text
 from talespin.checking import documents, running
 from talespin.loading import sheets, tables
