@@ -63,3 +63,30 @@ scenarios:
       - p2: done
       - p3: done
       - expect: {turn: p2}
+
+  - name: the extra turn gained last is taken first
+    given: {p1: {hand: [Gift of Time, Again]}}
+    steps:
+      - p1: cast Gift of Time
+      - p1: cast Again
+      - p1: done
+      - expect: {turn: p1}
+
+  - name: missed turns add up
+    given: {p1: {hand: [Stall, Stall]}}
+    steps:
+      - p1: cast Stall
+      - p1: cast Stall
+      - p1: done
+      - p1: done
+      - p1: done
+      - expect: {turn: p2}
+
+  - name: an effect that begins as a turn ends lasts until the next one does
+    given: {p1: {hand: [Afterglow]}}
+    steps:
+      - p1: cast Afterglow
+      - p1: done
+      - expect: {turn: p2, p1: {power: 1}}
+      - p2: done
+      - expect: {p1: {power: 0}}

@@ -93,3 +93,9 @@ scenarios:
       - expect: {choices: [cast Counted, done, buy 1]}
       - p1: done
       - expect: {choices: [cast Earn, done]}
+
+  - name: a lasting effect modifies after the cards in play
+    given: {p1: {hand: [Surge], field: [Times Five]}}
+    steps:
+      - p1: cast Surge
+      - expect: {p1: {power: 7}}

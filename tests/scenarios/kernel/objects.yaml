@@ -64,3 +64,12 @@ scenarios:
     steps:
       - p1: cast Forge
       - expect: {p1: {field: [{card: Rock, fuel: 2, owner: p1}]}, log: [Rock appears in p1's field]}
+
+  - name: a card that leaves and returns is no longer in an effect's list
+    given: {p1: {hand: [Doom, Blink], field: [Rock, Pebble]}}
+    steps:
+      - p1: cast Doom
+      - p1: pass
+      - p1: cast Blink
+      - p1: done
+      - expect: {p1: {field: [Rock]}, bin: [Doom, Blink, Pebble]}

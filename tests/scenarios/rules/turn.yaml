@@ -159,3 +159,15 @@ scenarios:
     steps:
       - p1: done
       - expect: {winner: p1}
+
+  - name: two seats may each play the same tiki card in one turn
+    given: {phase: roll, p1: {hand: [Charm]}, p2: {hand: [Charm]}}
+    steps:
+      - p1: play Charm
+      - p2: play Charm
+      - expect: {discards: [Charm, Charm]}
+
+  - name: a card that moves within a full hand is not discarded
+    given: {phase: roll, p1: {chain: [Tidier], hand: [M9, M9, M9, M9, M9, M9, M9, M9, M9, M9]}}
+    steps:
+      - expect: {phase: end, discards: []}
