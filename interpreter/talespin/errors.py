@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import difflib
 import re
 from collections.abc import Iterable
@@ -12,6 +13,9 @@ Severity = Literal["error", "warning"]
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _EXCERPT_WIDTH = 120
+_LONGEST_MESSAGE = 1_000
+_MOST_COMPARED = 400  # names; of more, only those near the word in order are
+_NEIGHBOURS = 15
 
 
 def printable(text: str) -> str:
@@ -19,12 +23,24 @@ def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
+def abridged(message: str) -> str:
+    """Without its middle, if it quotes something very long."""
+    half = _LONGEST_MESSAGE // 2 - 3
+    return (
+        message if len(message) <= _LONGEST_MESSAGE else f"{message[:half]} ... {message[-half:]}"
+    )
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suffix for a message that suggests the nearest known word, or nothing."""
-    by_folded = {name.casefold(): name for name in sorted(known) if name != word}
-    nearest = difflib.get_close_matches(word.casefold()[:80], by_folded, n=1, cutoff=0.7)
+    names, folded = sorted(known), word[:80].casefold()
+    if len(names) > _MOST_COMPARED:
+        places = (bisect.bisect(names, each) for each in (word, folded, folded.title()))
+        names = [x for at in places for x in names[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]]
+    by_folded = {name[:160].casefold(): name for name in names if name != word}
+    nearest = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.7)
     # In a short word, two swapped letters are too large a share for difflib.
-    letters = sorted(word.casefold())
+    letters = sorted(folded)
     nearest = nearest or [name for name in by_folded if sorted(name) == letters]
     return f"; did you mean `{by_folded[nearest[0]]}`?" if nearest else ""
 
@@ -78,6 +94,10 @@ class Diagnostic:
     severity: Severity = "error"
     excerpt: str = ""
     notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", abridged(self.message))
+        object.__setattr__(self, "notes", tuple(map(abridged, self.notes)))
 
     def __str__(self) -> str:
         lines = [f"{self.path}:{self.line}:{self.column}: {self.severity}: {self.message}"]

@@ -8,6 +8,7 @@ NESTING = 100  # blocks, expressions or YAML collections inside one another
 REPORTED_FAULTS = 200  # errors, and as many warnings
 
 # Scripts
+SCRIPT_LENGTH = 4 * 2**20  # characters in one file
 NESTED_LOOPS = 15  # CPython compiles at most 20
 EXTENDS_DEPTH = 50
 SEATS = 32  # of players, and as many more that a script declares
@@ -15,6 +16,8 @@ CARDS = 100_000  # in one game
 COPIES = 1_000  # of one card; `core.tale` states it as the bounds of `copies`
 CARD_LINES = 500  # abilities and rules on one card
 DECLARATIONS = 500  # of each sort that every card or turn pays for, such as fields
+ABILITY_NUMBER = 1_000  # the highest that a `numbered` ability can answer to
+CARD_NUMBERS = 1_000_000  # that all the cards of a game answer to
 PARAMETERS = 100  # of one action or value
 DEFAULT_PARTS = 100_000  # that long defaults of parameters copy into their callers
 

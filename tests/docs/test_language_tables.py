@@ -8,8 +8,7 @@ import pytest
 
 import talespin
 from talespin import limits
-from talespin.language import functions, names, slips, verbs
-from talespin.lsp.descriptions import KEYWORDS
+from talespin.language import functions, names, verbs, words
 
 DOCS = Path(__file__).parents[2] / "docs"
 BUILT_INS = DOCS / "language-built-ins.md"
@@ -63,8 +62,7 @@ def test_every_limit_is_listed_with_its_value():
     assert listed == {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
 
 
-@pytest.mark.parametrize("word", [*slips.DECLARATIONS, *slips.STATEMENTS])
-def test_every_word_that_starts_a_line_is_in_the_reference_and_the_editor(word):
+@pytest.mark.parametrize("word", [*words.DECLARATIONS, *words.STATEMENTS])
+def test_every_word_that_starts_a_line_is_in_the_reference(word):
     pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("language*.md"))
     assert re.search(rf"`{word}\b", pages)
-    assert word in KEYWORDS

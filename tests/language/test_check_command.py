@@ -218,3 +218,23 @@ def test_checking_imports_nothing_that_it_does_not_need(write):
     command = [sys.executable, "-c", program, "check", write("kite.tale", CARD)]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert {"rich", "pygls", "talespin.text", "talespin.terminal"}.isdisjoint(imported)
+
+
+def test_files_named_one_by_one_are_reported_by_name(run, write):
+    write("kite.tale", CARD)
+    write("storm.tale", "after fly: draw 1\n")
+    assert run("check", "kite.tale", "storm.tale").out.splitlines()[:2] == [
+        "Checked kite.tale as more cards for standard.",
+        "Checked storm.tale as more cards for standard.",
+    ]
+    assert "a whole game, with storm.tale" in run("check", "--plugin", "storm.tale").out
+
+
+def test_a_sheet_of_the_whole_set_is_checked_as_one(run, write):
+    write("all.csv", run("cards", "--csv").out)
+    assert "as a whole card set for standard.\nNo faults." in run("check", "all.csv").out
+
+
+def test_a_second_slip_on_a_line_keeps_its_column(run, write):
+    write("tug.tale", 'card "Tug" is Passenger:\n  roll 5-6: draw 2 cards\n')
+    assert "tug.tale:2:13: error: leave out `cards`" in run("check", "tug.tale").out

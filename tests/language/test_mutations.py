@@ -6,32 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from support.spoiling import spoilt
 from talespin.errors import ScriptError, Source
 from talespin.language import parser
 from talespin.language.overlays import Layer
 from talespin.loading import files, loader
 
-TOKEN = re.compile(r'"[^"\n]*"|\w+|[=!<>+-]=|\.\.|\S')
-STRAYS = ["(", ")", "[", "]", ":", ",", '"', "=", "none", "[]", "0", "-1", "this", "it", "amend"]
 CARDS = Path(__file__).parents[1] / "conformance" / "cards.tale"
-
-
-def spoilt(text, chance, edits):
-    lines = [line for line in text.split("\n") if line.strip() and not line.strip().startswith("#")]
-    words = TOKEN.findall("\n".join(lines))
-    for _ in range(edits):
-        n, how = chance.randrange(len(lines)), chance.random()
-        tokens = list(TOKEN.finditer(lines[n]))
-        if how < 0.2 or not tokens:
-            other = chance.choice(lines)
-            choices = [[], [lines[n], other], [" " + lines[n]], [lines[n][2:]]]
-            lines[n : n + 1] = chance.choice([*choices, ["amend " + other.strip()]]) or [""]
-            continue
-        token = chance.choice(tokens)
-        alike = [word for word in words if word[0].isalpha() == token[0][0].isalpha()]
-        new = "" if how < 0.3 else chance.choice(STRAYS if how < 0.45 else alike)
-        lines[n] = lines[n][: token.start()] + new + lines[n][token.end() :]
-    return "\n".join(lines)
 
 
 def sources():

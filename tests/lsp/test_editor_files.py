@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from talespin.language import slips
+from talespin.language.words import DECLARATIONS, STATEMENTS
 
 EDITORS = Path(__file__).parents[2] / "editors"
 
@@ -21,4 +21,4 @@ def test_the_extension_names_files_that_exist():
 @pytest.mark.parametrize("file", ["vscode/tale.tmLanguage.json", "neovim/syntax/tale.vim"])
 def test_every_word_that_starts_a_line_is_coloured(file):
     words = set(re.findall(r"[a-z]+", (EDITORS / file).read_text(encoding="utf-8")))
-    assert words >= {*slips.DECLARATIONS, *slips.STATEMENTS}
+    assert words >= {*DECLARATIONS, *STATEMENTS}

@@ -7,10 +7,13 @@ import socket
 import sys
 import threading
 
+import pytest
 from lsprotocol import types
 from pygls.io_ import run_async
 from pygls.lsp.client import LanguageClient
+from pygls.workspace import Workspace
 
+from support import ROOT
 from talespin.lsp.server import Server
 
 # The plane is two UTF-16 units, so every column after it differs from Python's by one.
@@ -99,3 +102,14 @@ def test_a_missing_extra_is_explained(run, monkeypatch):
 
 def test_an_unknown_ruleset_is_refused_at_the_start(run):
     assert "did you mean `solitaire`?" in run("lsp", "--ruleset", "solitare").err
+
+
+@pytest.mark.parametrize(("encoding", "start"), [("utf-8", 35), ("utf-16", 32), ("utf-32", 31)])
+def test_columns_are_in_the_editors_units_even_past_a_loose_accent(encoding, start):
+    line = 'card "\U0001f6e9e\u0301" is Spell: use: gain power'
+    server = Server(str(ROOT / "tests" / "scenarios" / "kernel" / "toy.tale"))
+    server.protocol._workspace = Workspace(None, position_encoding=encoding)
+    server.files.edit("untitled:1", None, line)
+    file = types.TextDocumentIdentifier("untitled:1")
+    hover = server.hover(types.HoverParams(file, types.Position(0, start + 5)))
+    assert span(hover.range) == (0, start, start + 5)

@@ -1,91 +1,83 @@
-"""Hypothesis strategies that spoil a sound file, as bytes or as structure."""
+"""Spoils a file a word or a line at a time, so that much of it still makes sense."""
 
-import copy
+import re
 
-import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from talespin.language import functions, names, verbs, words
 
-WORDS = [
-    *["", " ", "-", "0", "-1", "1.5", "33", "1e9", "9" * 20, "9" * 5000, "x" * 5000, "²", "٣"],
-    *["none", "true", "unseen", "()", "(", "p0", "p1", "p2", "p9", "human", "random", "a,,b"],
-    *[".", "..", "~", "~\0", "/dev/null", "a.py", "a.xlsx", "a.tale", "talespin:cards/..", "<<"],
-    *["\0", "\n", "\r", "\ud800", "\x1b[2J", "\u2028", "\u202e", "[red]", "{who}", '"', "\\"],
-    *["=1+1", "__class__", "box", "box.1", "set_up", "active", "ß", "İ", "“", "#"],
+TOKEN = re.compile(r'"[^"\n]*"|\w+|[=!<>+-]=|\.\.|\S')
+PHRASE = re.compile(r"\w+(?:\.\w+)+|\w+\([^()\n]*\)|\[[^][\n]*\]|\{[^{}\n]*\}|\b\d+\b")
+AWKWARD = [
+    "0",
+    "-1",
+    "1" + "0" * 15,
+    "9" * 40,
+    "\u0663",
+    "\u00b2",
+    '""',
+    '"{',
+    "\t",
+    "\x1b",
+    "__x__",
 ]
-BYTES = [
-    *[bytes([each]) for each in b"\0\t\n\r \"#%&'*,-/:;<>?[\\]{|}!=09\x1a\x1b\x85\xc3\xff"],
-    *[b": ", b"- ", b"\n  ", b"\n\t", b"&a ", b"*a", b"<<: ", b"\n---\n", b"\\u0000", b"\\ud800"],
-    *[b"\\U00110000", b"null", b"1e999", b"\xef\xbb\xbf", b"\xff\xfe", "“".encode(), b"```"],
+STRAYS = {
+    ".tale": [
+        *'()[]:,"=.\\#',
+        *("none", "[]", "[none]", "this", "it", "you", "true", "p3", "box", "1..0", '"{it}"'),
+        *("Card", "Text", "Zone", "[Seat]", "Window", "Phase", "list", "unknown", "cause", "who"),
+    ],
+    ".yaml": [*"[]{}:,\"'#-?|>&*!%~", "[]", "{}", "[[]]", "*goal", "*start", "<<", "!!set", "---"],
+    ".csv": [*',;"\n#=', "'", "-", "1e9", "1.5", "name", "kind", "script", "true", "\r"],
+}
+BUILT_IN = [
+    *(*functions.FUNCTIONS, *verbs.VERBS, *names.BUILT_IN_NAMES, *words.KEYWORDS),
+    *(member for members in names.BUILT_IN_MEMBERS.values() for member in members),
 ]
 
 
-def fuzzed(strategy, quick, long):
-    """Makes a test of `check(folder, spoilt)`: the same few cases always, and many with --long."""
-
-    def make(check):
-        @pytest.mark.parametrize("count", [quick, pytest.param(long, marks=pytest.mark.long)])
-        def test(folder, count):
-            @settings(
-                max_examples=count,
-                deadline=None,
-                derandomize=True,
-                database=None,
-                suppress_health_check=list(HealthCheck),
-            )
-            @given(st.data())
-            def run(data):
-                check(folder, data.draw(strategy))
-
-            run()
-
-        return test
-
-    return make
-
-
-@st.composite
-def spoilt_bytes(draw, content, within=None):
-    """A few slips and cuts, in its first `within` bytes."""
-    for _ in range(draw(st.integers(1, 3))):
-        places = st.sampled_from(range(min(within or len(content), len(content)) + 1))
-        at, start = draw(places), draw(places)
-        new = draw(st.sampled_from([b"", content[start : start + 20], *BYTES]))
-        lost = draw(st.sampled_from([0, 0, 0, 1, 1, 1, 4, 30, len(content)]))
-        content = content[:at] + new + content[at + lost :]
-    return content
-
-
-def _places(data):
-    """Each container and a key in it, down to any list of script lines."""
-    for key in list(data) if isinstance(data, dict) else range(len(data)):
-        yield data, key
-        if isinstance(data[key], dict | list) and key != "lines":
-            yield from _places(data[key])
-
-
-@st.composite
-def spoilt_data(draw, data, strays=(None, True, -1, 0, 7, 10**30, 1.5, [], {}, [[]], [{}])):
-    """With values lost, repeated, renamed or swapped, for awkward ones or for its own."""
-    data = copy.deepcopy(data)
-    own = [copy.deepcopy(holder[key]) for holder, key in _places(data)]
-    names = sorted({key for _, key in _places(data) if isinstance(key, str)})
-    words = st.sampled_from([*WORDS, *names])
-    if not any(isinstance(each, list | dict) for each in strays):
-        own = [each for each in own if isinstance(each, str)]
-    values = st.one_of(words, st.sampled_from(own), st.sampled_from(strays))
-    for _ in range(draw(st.integers(1, 3))):
-        if not (places := list(_places(data))):
-            break
-        holder, key = places[draw(st.sampled_from(range(len(places))))]
-        how = draw(st.sampled_from(["swap", "swap", "swap", "lose", "repeat"]))
-        if how == "swap":
-            holder[key] = copy.deepcopy(draw(values))
-        elif how == "lose":
-            del holder[key]
+def spoilt(text, chance, edits, suffix=".tale"):
+    lines = [line for line in text.split("\n") if line.strip() and not line.strip().startswith("#")]
+    text = "\n".join(lines)
+    tokens, phrases = TOKEN.findall(text), PHRASE.findall(text)
+    strays = STRAYS[suffix] + AWKWARD
+    for _ in range(edits):
+        n, how = chance.randrange(len(lines)), chance.random()
+        found = list(PHRASE.finditer(lines[n])) if how > 0.75 else []
+        found = found or list(TOKEN.finditer(lines[n]))
+        if how < 0.2 or not found:
+            lines[n : n + 1] = _rearranged(lines[n], chance.choice(lines), chance) or [""]
+            continue
+        old = chance.choice(found)
+        if how < 0.25:
+            new = ""
+        elif how < 0.42:
+            new = chance.choice(strays)
+        elif how < 0.5:
+            new = chance.choice(BUILT_IN)
+        elif how < 0.75:
+            new = chance.choice([x for x in tokens if x[0].isalpha() == old[0][0].isalpha()])
         else:
-            if isinstance(holder, list):
-                holder.insert(key, copy.deepcopy(holder[key]))
-            else:
-                holder[draw(words)] = copy.deepcopy(holder[key])
-    return data
+            new = _wrapped(old[0], chance.choice([*phrases, *strays]), chance)
+        lines[n] = lines[n][: old.start()] + new + lines[n][old.end() :]
+    return "\n".join(lines)
+
+
+def _rearranged(line, other, chance):
+    margin = line[: len(line) - len(line.lstrip())]
+    moved = margin + other.strip()
+    return chance.choice(
+        [
+            [],
+            [line, other],
+            [line, moved],
+            [moved],
+            [" " + line],
+            [line[2:]],
+            ["amend " + line.strip()],
+        ]
+    )
+
+
+def _wrapped(old, other, chance):
+    function, sign = chance.choice([*functions.FUNCTIONS]), chance.choice(["+", "-", "==", "in"])
+    forms = [f"{function}({old})", f"{function}({old}, {other})", f"({old} {sign} {other})"]
+    return chance.choice([other, other, f"[{old}]", f"{old}.{chance.choice(BUILT_IN)}", *forms])

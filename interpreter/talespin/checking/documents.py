@@ -21,10 +21,13 @@ def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:
     """What the file turned out to be, and its faults."""
     role = "YAML"
     try:
-        entries = documents.read(file).mapping("this file")
+        document = documents.read(file)
+        entries = document.mapping("this file")
         if entries.keys() & {"scenarios", "given", "steps"}:
             role = "scenarios, which `talespin test` runs"
-            return role, [f for each in reading.read_file(file) for f in _faults(each, trust, load)]
+            return role, [
+                f for each in reading.scenarios_in(document) for f in _faults(each, trust, load)
+            ]
         role = "a table"
         return role, list(_check_table(tables.read(file, trust)))
     except ScriptError as error:

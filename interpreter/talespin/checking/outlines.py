@@ -12,7 +12,7 @@ from talespin.loading import files
 
 CARD_SUFFIXES = (files.SCRIPT_SUFFIX, *files.SHEET_SUFFIXES)
 
-_QUOTED = r'["“„]((?:[^"“”\\\n]|\\.)*)["“”]'
+_QUOTED = r'["“„]((?:[^"“”\\\n]|\\.){0,1000})["“”]'
 _BLOCK = r".*(?:\n(?:[ \t#].*)?(?=\n|\Z))*"
 _HEADER = re.compile(
     rf"^ruleset[ \t]+([\w-]+)(?:[ \t]+extends[ \t]+(?:([\w-]+)|{_QUOTED}))?({_BLOCK})", re.M
@@ -68,7 +68,12 @@ class Outlines:
         key = file.resolve()
         if key not in self._known:
             try:
-                self._known[key] = _read(files.read_script(file).text, file.parent)
+                is_sheet = files.is_sheet(file)
+                self._known[key] = (
+                    _read_sheet(file)
+                    if is_sheet
+                    else _read(files.read_source(file).text, file.parent)
+                )
             except TalespinError:
                 self._known[key] = Outline()
             self._known[key].has_cards |= files.is_sheet(file)
@@ -84,6 +89,20 @@ def find(name: str, package: str, beside: Path | None = None) -> Path | None:
         return files.locate(name, package, package, beside)
     except TalespinError:
         return None
+
+
+def _read_sheet(file: Path) -> Outline:
+    """Which kinds there are depends on the game, so the cells are taken as they stand."""
+    from talespin.loading.sheets import grids
+
+    outline = Outline()
+    for grid in grids.read(file):
+        headings = list(map(grids.key, grid.rows[grid.header]))
+        for row in grid.rows[grid.header + 1 :]:
+            cells = {heading: cell.strip() for heading, cell in zip(headings, row, strict=False)}
+            if (name := cells.get(grids.NAME)) and (kind := cells.get(grids.KIND)):
+                outline.kinds[name] = kind[:1].upper() + kind[1:]
+    return outline
 
 
 def _read(text: str, folder: Path) -> Outline:

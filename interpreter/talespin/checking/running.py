@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin.checking.outlines import CARD_SUFFIXES
+from talespin.checking.outlines import CARD_SUFFIXES, scripts_under
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
 from talespin.language import references
 from talespin.loading import Game, files
 from talespin.loading.setup import KEYS, Setup
 
+_GAMES_KEPT = 32
 _DOCUMENT_SUFFIXES = (".yaml", ".yml")
 _SUFFIXES = (*CARD_SUFFIXES, *_DOCUMENT_SUFFIXES, ".py")
 _OUR_KEY = re.compile(rf"^(?:scenarios|seats|characters|{'|'.join(KEYS)})\s*:", re.M)
@@ -85,7 +86,7 @@ def check_paths(
     paths: Sequence[Path], flags: Setup, pinned: bool = False, trust: bool = False
 ) -> Outcome:
     """With no paths, checks the game that the flags add up to."""
-    run = _Run(trust)
+    run = _Run(paths, trust)
     found = list(dict.fromkeys(file for path in paths for file in run.files_in(path)))
     planner = Planner(flags, pinned)
     special = (*_DOCUMENT_SUFFIXES, ".py")
@@ -98,14 +99,16 @@ def check_paths(
         elif file not in scripts:
             run.document(file)
     if not paths:
-        run.follow(Plan((Path(flags.ruleset),), "a whole game", flags))
+        parts = ", ".join(filter(None, [flags.base, *flags.cards, *flags.plugins]))
+        role = f"a whole game, with {parts}" if parts else "a whole game"
+        run.follow(Plan((Path(flags.ruleset),), role, flags))
     run.outcome.diagnostics = _each_once(run.outcome.diagnostics)
     return run.outcome
 
 
 class _Run:
-    def __init__(self, trust: bool) -> None:
-        self.trust, self.outcome = trust, Outcome()
+    def __init__(self, named: Sequence[Path], trust: bool) -> None:
+        self.named, self.trust, self.outcome = set(named), trust, Outcome()
         self.games: dict[Setup, Loaded] = {}
 
     def files_in(self, path: Path) -> list[Path]:
@@ -127,7 +130,7 @@ class _Run:
         content = _text_of(file)
         if file.suffix.lower() != ".py":
             return bool(_OUR_KEY.search(content))
-        is_plugin = bool(re.search(r"^\s*@(talespin\.)?hookimpl", content, re.M))
+        is_plugin = bool(re.search(r"^[ \t]*@(talespin\.)?hookimpl", content, re.M))
         trusted = self.trust or file.resolve().parent == files.shipped_folder("plugins").resolve()
         if is_plugin and not trusted:
             why = "Python runs only if it is named by itself, or with --trust"
@@ -136,13 +139,22 @@ class _Run:
 
     def load(self, setup: Setup, blame: Path | None = None) -> Loaded:
         if setup not in self.games:
+            if len(self.games) >= _GAMES_KEPT:
+                del self.games[next(iter(self.games))]
             self.games[setup] = load(setup, blame)
         return self.games[setup]
 
     def follow(self, plan: Plan) -> None:
         plan, best = follow(plan, self.load)
         self.outcome.diagnostics += best.diagnostics
-        self.outcome.checked += [(str(path), plan.role) for path in plan.paths]
+        self.outcome.checked += [
+            (str(each), plan.role) for path in plan.paths for each in self.as_named(path)
+        ]
+
+    def as_named(self, path: Path) -> list[Path]:
+        """Files that were named one by one are not reported as the folder that they fill."""
+        inside = scripts_under(path) if path not in self.named else []
+        return inside if inside and self.named.issuperset(inside) else [path]
 
     def document(self, file: Path) -> None:
         from talespin.checking import documents

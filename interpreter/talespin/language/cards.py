@@ -15,6 +15,7 @@ from talespin.language.report import Report
 
 
 def declare(definitions: Definitions, constants: Constants) -> None:
+    _check_spans(definitions, constants.report)
     total = 0
     for merged in definitions.of("card"):
         card = constants.symbols.cards[merged.first.name.text] = _card(merged, constants)
@@ -27,6 +28,18 @@ def declare(definitions: Definitions, constants: Constants) -> None:
         abilities = [line for line in twin.lines if isinstance(line.node, nodes.Ability)]
         for line in (*twin.refused, *abilities):
             _refuse(constants.symbols.cards[twin.name], line, constants.report)
+
+
+def _check_spans(definitions: Definitions, report: Report) -> None:
+    """A few characters can stand for a thousand numbers, each of which is filed on its own."""
+    total = 0
+    for merged in definitions.of("card"):
+        for line in merged.every("lines"):
+            for span in line.spans if isinstance(line, nodes.Ability) else ():
+                total += min(max(span.last - span.first, 0) + 1, limits.ABILITY_NUMBER)
+                if total > limits.CARD_NUMBERS:
+                    limit = f"the limit of {limits.CARD_NUMBERS:,} numbers"
+                    report.stop(span.position, f"this takes the set's abilities past {limit}")
 
 
 def _card(merged: Merged, constants: Constants) -> sym.Card:
@@ -49,6 +62,10 @@ def _card(merged: Merged, constants: Constants) -> sym.Card:
                 is_sound = False
             else:
                 _refuse(card, Layered(line, version.layer), report)
+        if len(card.lines) + len(lines) > limits.CARD_LINES:
+            message = f"this card is past the limit of {limits.CARD_LINES} abilities and rules"
+            report.error(version.node.position, message)
+            break
         for line in lines:
             card.lines = _without(card, line, report)
         card.lines += [
@@ -80,18 +97,18 @@ def _refuse(card: sym.Card, line: Layered[nodes.Ability], report: Report) -> Non
 
 def _kind(merged: Merged, symbols: sym.Symbols, report: Report) -> sym.Kind | None:
     name = merged.latest("kind")
-    concrete = [kind.name for kind in symbols.kinds if not kind.abstract]
-    kind = name and symbols.kinds.get(name.text)
+    kind: sym.Kind | None = name and symbols.kinds.get(name.text)
+    if kind and not kind.abstract:
+        return kind
+    concrete = [each.name for each in symbols.kinds if not each.abstract]
     if name is None:
         message = f"a card needs a kind: write `is` and one of {', '.join(concrete)}"
         report.error(merged.first.position, message)
     elif kind is None:
         report.unknown(name, "kind", concrete)
-    elif kind.abstract:
+    else:
         members = [each for each in concrete if kind.name in symbols.kinds[each].lineage]
         report.error(name.position, f"`{kind.name}` is a family; choose from {', '.join(members)}")
-    else:
-        return symbols.kinds[name.text]
     return None
 
 
@@ -207,7 +224,7 @@ def _without(card: sym.Card, newer: nodes.CardLine, report: Report) -> list[Laye
 
 
 def _remainder(older: nodes.Ability, newer: nodes.Ability) -> nodes.Ability | None:
-    taken = selectors(newer)
+    taken = set(selectors(newer))
     left = [selector for selector in selectors(older) if selector not in taken]
     spans: list[nodes.Span] = []
     for number in sorted(each for each in left if isinstance(each, int) and each):

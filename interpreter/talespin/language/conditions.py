@@ -6,9 +6,8 @@ Options are not taken as constants, since a player may change them.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from talespin.errors import did_you_mean
 from talespin.kernel.types import CARD
 from talespin.language import nodes
 from talespin.language import symbols as sym
@@ -20,6 +19,8 @@ _ANY_NUMBER = (-math.inf, math.inf)
 
 def check(scope: Scope, node: nodes.Binary) -> None:
     """Call this once the node has been lowered, so that its names have their meanings."""
+    if not scope.unit.report.takes_warnings:
+        return
     if node.operator == "and":
         reason = _contradiction(scope.symbols, node)
     else:
@@ -41,7 +42,7 @@ def _spelt(node: nodes.Expression) -> str | None:
     return None
 
 
-def _meaning(symbols: sym.Symbols, node: nodes.Expression) -> object:
+def meaning_of(symbols: sym.Symbols, node: nodes.Expression) -> object:
     name = node.name if isinstance(node, nodes.Member) else getattr(node, "function", node)
     return symbols.meanings.get(name)
 
@@ -50,7 +51,7 @@ def _reach(symbols: sym.Symbols, node: nodes.Expression) -> tuple[float, float]:
     """The least and the most that a number can be. What was never set reads as its default."""
     if isinstance(node, nodes.Number):
         return node.value, node.value
-    match _meaning(symbols, node):
+    match meaning_of(symbols, node):
         case Candidate("count", "function"):
             return 0, math.inf
         case sym.Value(bounds=(low, high)):
@@ -112,7 +113,7 @@ def _same(one: nodes.Expression, other: nodes.Expression) -> bool:
 
 
 def _is_fixed(symbols: sym.Symbols, node: nodes.Expression) -> bool:
-    meaning = _meaning(symbols, node)
+    meaning = meaning_of(symbols, node)
     is_member = isinstance(meaning, Candidate) and meaning.category == "member of an enum"
     return is_member or isinstance(node, nodes.Number)
 
@@ -120,17 +121,18 @@ def _is_fixed(symbols: sym.Symbols, node: nodes.Expression) -> bool:
 def _check_names(scope: Scope, node: nodes.Binary) -> None:
     """`card.name == "..."` and `card.kind == "..."`, where there is no such card or kind."""
     symbols = scope.symbols
+    known: Collection[str]
     for subject, other in ((node.left, node.right), (node.right, node.left)):
-        meaning = _meaning(symbols, subject)
+        meaning = meaning_of(symbols, subject)
         if meaning == Candidate("name", "member", CARD):
-            category, known = "card", [*symbols.cards, "none"]
+            category, known = "card", symbols.cards.keys()
         elif meaning == Candidate("kind", "member", CARD):
-            category, known = "kind", [*(k.name for k in symbols.kinds if not k.abstract), "none"]
+            category, known = "kind", {k.name: k for k in symbols.kinds if not k.abstract}.keys()
         else:
             continue
         for text in other.items if isinstance(other, nodes.ListOf) else [other]:
-            if isinstance(text, nodes.Text) and text.value not in known:
-                hint = did_you_mean(text.value, known)
+            if isinstance(text, nodes.Text) and text.value not in known and text.value != "none":
+                hint = scope.unit.report.warning_hint(text.value, known)
                 if text.value in symbols.kinds:
                     hint = f"; to test for that kind, write `is {text.value}`"
                 # A ruleset may look for a card that another set does not have.

@@ -13,6 +13,7 @@ from talespin.kernel.types import FLAG, NUMBER, SEAT, TEXT, UNKNOWN, Type
 from talespin.language import nodes, references
 from talespin.language.report import Report
 from talespin.language.symbols import Option, Symbols
+from talespin.language.syntax_errors import too_deep
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _FLAGS = {"true": True, "false": False}
@@ -70,7 +71,7 @@ class Constants:
 
     def evaluate(self, node: nodes.Expression, expected: Type, depth: int = 0) -> tuple[Any, Type]:
         if depth > limits.NESTING:
-            self.report.error(node.position, f"this is nested past the limit of {limits.NESTING}")
+            self.report.error(node.position, too_deep())
             return 0, UNKNOWN
         match node:
             case nodes.Number(_, number):
@@ -92,11 +93,17 @@ class Constants:
                 )
                 if UNKNOWN in (first, second):
                     return 0, UNKNOWN
-                if first == second == NUMBER and abs(_ARITHMETIC[sign](a, b)) <= limits.NUMBER:
-                    return _ARITHMETIC[sign](a, b), NUMBER
+                if first == second == NUMBER:
+                    return self._sized(node, _ARITHMETIC[sign](a, b))
         message = 'this must be a fixed value, such as 3, true or "text"; it is read at load'
         self.report.error(node.position, message)
         return 0, UNKNOWN
+
+    def _sized(self, node: nodes.Expression, number: int) -> tuple[int, Type]:
+        if abs(number) > limits.NUMBER:
+            self.report.error(node.position, f"this number is past the limit of {limits.NUMBER:,}")
+            return 0, UNKNOWN
+        return number, NUMBER
 
     def _named(self, name: nodes.Name, expected: Type) -> tuple[Any, Type]:
         symbols, text = self.symbols, name.text

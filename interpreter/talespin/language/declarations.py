@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from talespin import limits
 from talespin.errors import Position, SetupError, did_you_mean
 from talespin.kernel import types
 from talespin.kernel.program import Per, VariableSpec, Visibility, ZoneSpec
@@ -28,7 +29,6 @@ _KIND_TRAITS = (
     "stays in play",
     "abstract",
 )
-_MOST_NUMBERS = 1000
 
 
 def _identity(merged: Merged) -> tuple[str, Position, int]:
@@ -40,11 +40,13 @@ class Declarer:
         self.definitions, self.symbols, self.report = definitions, symbols, report
         references.begin(symbols)
         self.constants = constants.Constants(symbols, report)
-        self.occasions = [
-            sym.ANY_TIME,
-            *definitions.named.get("action", ()),
-            *definitions.named.get("window", ()),
-        ]
+        self.occasions = sym.Words(
+            [
+                sym.ANY_TIME,
+                *definitions.named.get("action", ()),
+                *definitions.named.get("window", ()),
+            ]
+        )
 
     def declare(self, most_players: int, settings: Mapping[str, object]) -> None:
         definitions, symbols = self.definitions, self.symbols
@@ -60,7 +62,7 @@ class Declarer:
         self.abilities()
         self.kinds()
         signatures.declare(definitions, self.constants, self.occasions)
-        symbols.enums[types.PHASE.name] = symbols.phases.names()
+        symbols.enums[types.PHASE.name] = sym.Words(symbols.phases.names())
         symbols.rules = definitions.standing_rules()
         symbols.checks = [merged.versions[-1] for merged in definitions.of("check")]
         symbols.phrases = definitions.phrases
@@ -89,17 +91,19 @@ class Declarer:
 
     def enums(self) -> None:
         definitions, enums = self.definitions, self.symbols.enums
-        enums[types.KEYWORD.name] = list(dict.fromkeys(name.text for name in definitions.keywords))
-        enums[types.WINDOW.name] = [each.first.name.text for each in definitions.of("window")]
-        enums[types.PHASE.name] = [each.first.name.text for each in definitions.of("phase")]
+        enums[types.KEYWORD.name] = sym.Words(name.text for name in definitions.keywords)
+        enums[types.WINDOW.name] = sym.Words(
+            each.first.name.text for each in definitions.of("window")
+        )
+        enums[types.PHASE.name] = sym.Words(
+            each.first.name.text for each in definitions.of("phase")
+        )
         for merged in definitions.of("enum"):
             name = merged.first.name
             if name.text in enums or name.text in constants.BASIC_TYPES:
                 self.report.error(name.position, f"`{name.text}` is already a type")
                 continue
-            enums[name.text] = list(
-                dict.fromkeys(member.text for member in merged.every("members"))
-            )
+            enums[name.text] = sym.Words(member.text for member in merged.every("members"))
 
     def options(self, settings: Mapping[str, object]) -> None:
         for merged in self.definitions.of("option"):
@@ -199,9 +203,9 @@ class Declarer:
             found = self.traits(merged, _ABILITY_TRAITS, "an ability")
             given = dict(found)
             span, follows = given.get("numbered N..M"), given.get("follows NAME")
-            if span and not 0 < span.first <= span.last <= _MOST_NUMBERS:
+            if span and not 0 < span.first <= span.last <= limits.ABILITY_NUMBER:
                 self.report.error(
-                    span.position, f"the numbers must run up, within 1..{_MOST_NUMBERS}"
+                    span.position, f"the numbers must run up, within 1..{limits.ABILITY_NUMBER}"
                 )
                 span = None
             if follows and follows.text not in self.symbols.abilities:

@@ -23,7 +23,9 @@ from talespin.kernel.types import (
     list_of,
 )
 from talespin.language import conditions, functions, ir, names, nodes
+from talespin.language import symbols as sym
 from talespin.language.call_graph import parts
+from talespin.language.references import Candidate
 from talespin.language.scope import FAULTY, Scope, Typed
 
 _CARDS_OF = "s.zones[_0][:]"
@@ -303,7 +305,10 @@ def _arithmetic(scope: Scope, node: nodes.Binary, first: ir.Expr, second: ir.Exp
     if sign in _ORDERINGS:
         return Typed(ir.op(_ORDERINGS[sign], first, second), FLAG)
     if sign in _SUMS:
-        return Typed(ir.op(_SUMS[sign], first, second), NUMBER)
+        total = ir.op(_SUMS[sign], first, second)
+        # Only a sum of two numbers that were themselves never checked can double and double.
+        may_double = all(_is_unchecked(scope, side) for side in (node.left, node.right))
+        return Typed(ir.call(arithmetic.sized, total) if may_double else total, NUMBER)
     if sign == "..":
         _check_range(scope, node)
         return Typed(ir.call(arithmetic.numbers, first, second), list_of(NUMBER))
@@ -314,6 +319,23 @@ def _arithmetic(scope: Scope, node: nodes.Binary, first: ir.Expr, second: ir.Exp
     if not (isinstance(second, ir.Const) and second.value):
         second = ir.call(arithmetic.divisor, second)
     return Typed(ir.op(_DIVISIONS[sign], first, second), NUMBER)
+
+
+def _is_unchecked(scope: Scope, node: nodes.Expression) -> bool:
+    """Whether a number may have come from a local name or a value, with no look at its size."""
+    match node:
+        case nodes.Binary(_, "+" | "-", left, right):
+            return _is_unchecked(scope, left) or _is_unchecked(scope, right)
+        case nodes.Binary(_, "/", inner, _) | nodes.Unary(_, _, inner):
+            return _is_unchecked(scope, inner)
+        case nodes.Binary() | nodes.Number():
+            return False
+    match conditions.meaning_of(scope.symbols, node):
+        case sym.Field() | sym.Variable() | sym.Option() | sym.Value(bounds=(_, _)):
+            return False
+        case Candidate(name, category):
+            return category == "function" and name not in ("count", "sum")
+    return True
 
 
 def _check_range(scope: Scope, node: nodes.Binary) -> None:

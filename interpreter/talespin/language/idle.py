@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import Any
 
-from talespin.errors import did_you_mean
 from talespin.language import cards, nodes
 from talespin.language import symbols as sym
 from talespin.language.unit import Unit
@@ -12,12 +13,15 @@ from talespin.language.unit import Unit
 
 def warn(unit: Unit) -> None:
     """A fault may hide a use, so what depends on there being none waits for a clean game."""
+    following = [each for each in unit.symbols.abilities if each.follows]
     for card in unit.symbols.cards.values():
-        _abilities(unit, card)
-    _windows(unit)
+        _abilities(unit, card, following)
     if not _has_python(unit.symbols):
+        _windows(unit)
         _hooks(unit)
         _definitions(unit)
+        _owners(unit)
+    _early_reads(unit)
     _overlays(unit)
 
 
@@ -26,7 +30,7 @@ def _has_python(symbols: sym.Symbols) -> bool:
     return any(rule.node.native for rule in symbols.rules)
 
 
-def _abilities(unit: Unit, card: sym.Card) -> None:
+def _abilities(unit: Unit, card: sym.Card, following: list[sym.Ability]) -> None:
     uses, report = unit.uses, unit.report
     own = [line.node for line in card.lines if isinstance(line.node, nodes.Ability)]
     names = {ability.name.text for ability in own}
@@ -35,7 +39,7 @@ def _abilities(unit: Unit, card: sym.Card) -> None:
         name = node.name.text
         followers = [
             each.name
-            for each in unit.symbols.abilities
+            for each in following
             if each.follows == name and each.name in card.kind.abilities
         ]
         slots = [(name, selector) for selector in cards.selectors(node)]
@@ -58,7 +62,7 @@ def _windows(unit: Unit) -> None:
     uses = unit.uses
     for name in uses.awaited if None not in uses.opened else ():
         unheard = name.text not in uses.opened and name.text in unit.symbols.windows
-        if unheard and not unit.report.errors and not _has_python(unit.symbols):
+        if unheard and not unit.report.errors:
             message = f"nothing opens the window `{name.text}`, so this never applies"
             unit.report.warning(name.position, f"{message}; open it with `window {name.text}`")
 
@@ -78,6 +82,20 @@ def _hooks(unit: Unit) -> None:
             unit.report.warning(position, message)
 
 
+def _owners(unit: Unit) -> None:
+    for position in unit.uses.owners if _is_idle(unit, unit.symbols.actions["create"]) else ():
+        message = "only a card made by `create` has an `owner`, so this is always `none`"
+        unit.report.warning(position, f"{message}; did you mean `controller`?")
+
+
+def _early_reads(unit: Unit) -> None:
+    """In `set x = act`, the rules after `act` run before `x` is set."""
+    for action, variable, position in unit.uses.read_after:
+        if (action, variable) in unit.uses.results:
+            message = f"`{variable.name}` is set only once `{action.name}` and its rules are done"
+            unit.report.warning(position, f"{message}; write `result` for what it gave")
+
+
 def _definitions(unit: Unit) -> None:
     """A misspelt override defines something new, and nothing else would notice."""
     symbols = unit.symbols
@@ -90,15 +108,22 @@ def _definitions(unit: Unit) -> None:
         for symbol in table if not unit.report.errors else ():
             if symbol.layer < 2 or id(symbol) in used or getattr(symbol, "shown", False):
                 continue
-            earlier = [each.name for each in table if each.layer < symbol.layer]
-            hint = "" if symbol.name in earlier else did_you_mean(symbol.name, earlier)
+            is_in_cards = symbols.layers[symbol.layer].role == "cards"
+            hint = ""
+            if table[symbol.name] is symbol and (category == "option" or not is_in_cards):
+                earlier = _names_below(table, symbol.layer)
+                hint = unit.report.warning_hint(symbol.name, earlier)
             if category == "option":
                 message = f"this makes a new option `{symbol.name}`, which nothing reads{hint}"
                 unit.report.warning(symbol.position, message)
-            elif hint and symbols.layers[symbol.layer].role != "cards":
+            elif hint:
                 hint = hint.replace("`", f"`amend {category} ", 1)
                 message = f"this makes a new {category} `{symbol.name}`, which nothing uses{hint}"
                 unit.report.warning(symbol.position, message)
+
+
+def _names_below(table: sym.Namespace[Any], layer: int) -> Iterator[str]:
+    yield from (each.name for each in table if each.layer < layer)
 
 
 def _overlays(unit: Unit) -> None:

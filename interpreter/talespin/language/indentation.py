@@ -12,7 +12,7 @@ from lark import Token
 from lark.lark import PostLex
 
 from talespin import limits
-from talespin.language.syntax_errors import SyntaxFault
+from talespin.language.syntax_errors import SyntaxFault, too_deep
 
 _TAB_WIDTH = 4
 
@@ -25,9 +25,9 @@ class Indentation(PostLex):
         brackets: list[Token] = []
         for token in stream:
             if token.type != "_NL":
-                if token in ("(", "["):
+                if token.type in ("LPAR", "OPEN_LIST"):
                     brackets.append(token)
-                elif token in (")", "]") and brackets:
+                elif token.type in ("RPAR", "RSQB") and brackets:
                     brackets.pop()
                 yield token
             elif not brackets:
@@ -48,8 +48,7 @@ def _line_break(token: Token, widths: list[int]) -> Iterator[Token]:
     if width > widths[-1]:
         widths.append(width)
         if len(widths) > limits.NESTING:
-            message = f"this is nested past the limit of {limits.NESTING} levels"
-            raise SyntaxFault(token.end_line, token.end_column, message, "limit")
+            raise SyntaxFault(token.end_line, token.end_column, too_deep(), "limit")
         yield Token.new_borrow_pos("_INDENT", "", token)
         return
     while width < widths[-1]:

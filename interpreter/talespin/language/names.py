@@ -191,6 +191,8 @@ def _stored(
 ) -> Typed:
     if isinstance(symbol, sym.Variable):
         check_occasion(scope, node, symbol.during)
+        if scope.context.after:
+            scope.unit.uses.read_after.append((scope.context.after, symbol, node.position))
         return Typed(ir.op("s.variables[_0]", slot), symbol.spec.type)
     if symbol.spec.single and expected != ZONE:
         return Typed(ir.op("(s.zones[_0] or (0,))[0]", slot), CARD)
@@ -217,7 +219,7 @@ def member(scope: Scope, node: nodes.Member, expected: Type | None) -> Typed:
     if element := subject.type.element:
         item = scope.unit.local()
         code, kind = expressions.as_list(_member_of(scope, node, Typed(item, element), None))
-        mapped = expressions.Walk(scope, item, element, subject.code).each(code)
+        mapped = expressions.Walk(scope, item, element, subject.code).each(expressions.peek(code))
         if kind.element:
             return Typed(ir.call(arithmetic.flatten, mapped), kind)
         return FAULTY if kind == UNKNOWN else Typed(mapped, list_of(kind))
@@ -233,6 +235,10 @@ def _member_of(scope: Scope, node: nodes.Member, subject: Typed, expected: Type 
     if built_in and not (symbol and symbol.layer <= scope.layer):
         kind, how, _ = built_in
         symbols.meanings[node.name] = Candidate(name, "member", subject.type)
+        if (subject.type, name) == (CARD, "owner") and symbols.layers[
+            scope.layer
+        ].role != "ruleset":
+            scope.unit.uses.owners.append(node.name.position)
         if how is marks.controller and as_it_was:
             how = marks.last_controller
         code = ir.op(how, subject.code) if isinstance(how, str) else ir.call(how, subject.code)

@@ -11,12 +11,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from talespin import limits
 from talespin.language import nodes
 from talespin.language.report import Report
 
 N = TypeVar("N", bound=nodes.Node)
 
 _MAY_HIDE = ("action", "value", "rule", "check")
+_COSTLY = (
+    "field",
+    "ability",
+    "kind",
+    "enum",
+    "phase",
+    "check",
+)  # each is work for every card or turn
 _REMOVABLE = ("action", "phase", "rule", "check")
 
 
@@ -117,7 +126,12 @@ def _add(merged: Definitions, declaration: nodes.Declaration, layer: int, report
 
 def _define(merged: Definitions, node: nodes.Definition, layer: int, report: Report) -> None:
     category, name = node.category, node.name.text
-    namesakes = merged.named.setdefault(category, {}).setdefault(name, [])
+    table = merged.named.setdefault(category, {})
+    namesakes = table.setdefault(name, [])
+    most = limits.SEATS if category == "seat" else limits.DECLARATIONS
+    if category in ("seat", *_COSTLY) and len(table) > most:
+        message = f"this is past the limit of {most} `{category}` declarations"
+        report.stop(node.position, message)
     if namesakes:
         earlier = namesakes[-1]
         if all(isinstance(x, nodes.Variable) and x.is_counter for x in (earlier.first, node)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 from importlib import resources
 from typing import Any
@@ -10,11 +9,12 @@ from typing import Any
 from lark import Lark, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
+from talespin import limits
 from talespin.errors import Diagnostic, ScriptError, Source
-from talespin.language import nodes, syntax_errors, tree_cache
+from talespin.language import excess, nodes, syntax_errors, tree_cache
 from talespin.language.indentation import Indentation
 from talespin.language.syntax_errors import SyntaxFault
-from talespin.language.tree_builder import Reading, TreeBuilder, current_reading
+from talespin.language.tree_builder import Parsed, Reading, TreeBuilder, current_reading
 
 _LARGEST_REMEMBERED = 200_000
 
@@ -32,8 +32,8 @@ def build_parser(**options: Any) -> Lark:
 
 @functools.cache
 def shared_parser() -> Lark:
-    kept = tree_cache.file_for("grammar")
-    return build_parser(cache=str(kept) if kept else False)
+    with tree_cache.grammar_file() as kept:
+        return build_parser(cache=str(kept) if kept else False)
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
@@ -52,7 +52,11 @@ def parse(source: Source) -> nodes.Script:
 
 def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
     """All that can be made of the text, and its syntax faults."""
-    if type(source) is not Source or len(source.text) > _LARGEST_REMEMBERED:
+    is_plain = type(source) is Source  # a sheet's script has the limits of a sheet
+    if is_plain and len(source.text) > limits.SCRIPT_LENGTH:
+        message = f"this script is past the limit of {limits.SCRIPT_LENGTH:,} characters"
+        raise ScriptError(Diagnostic(source.path, 1, 1, message))
+    if not is_plain or len(source.text) > _LARGEST_REMEMBERED:
         return _parse_leniently(source)
     script, faults = _remembered(source.path, source.text)
     return script, list(faults)
@@ -71,22 +75,30 @@ def _remembered(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
 
 def _parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
     parse_text = functools.partial(_parse, source)
-    with contextlib.suppress(SyntaxFault):
-        declarations, faults = parse_text(source.text)
-        if not faults:
-            return nodes.Script(source, declarations), []
+    whole = parse_text(source.text)
+    if not isinstance(whole, SyntaxFault) and not whole[1]:
+        return nodes.Script(source, whole[0]), []
     from talespin.language import recovery  # only a faulty file pays for it
 
-    return recovery.recover(source, parse_text)
+    return recovery.recover(source, whole, parse_text)
 
 
-def _parse(source: Source, text: str) -> tuple[list[nodes.Declaration], list[SyntaxFault]]:
+def _parse(source: Source, text: str) -> Parsed | SyntaxFault:
     reading = Reading(source, [])
     reset = current_reading.set(reading)
     try:
-        declarations: Any = shared_parser().parse(text + "\n")
-        return list(declarations), reading.faults
-    except UnexpectedInput as error:
-        raise syntax_errors.explain(text + "\n", error, shared_parser()) from None
+        return _declarations(text + "\n"), reading.faults
+    except SyntaxFault as fault:
+        return fault.with_traceback(None)
     finally:
         current_reading.reset(reset)
+
+
+def _declarations(text: str) -> list[nodes.Declaration]:
+    parser = shared_parser().parse_interactive(text)
+    try:
+        last = excess.watch(parser.iter_parse(), parser.parser_state.state_stack)
+        return list(parser.feed_eof(last))  # type: ignore[no-untyped-call]
+    except UnexpectedInput as error:
+        error.interactive_parser = parser
+        raise syntax_errors.explain(text, error, shared_parser()) from None

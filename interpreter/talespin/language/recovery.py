@@ -20,20 +20,21 @@ from talespin.errors import Diagnostic, Position, Source
 from talespin.language import nodes, slips
 from talespin.language.indentation import width_of
 from talespin.language.syntax_errors import SyntaxFault
+from talespin.language.tree_builder import Parsed
+from talespin.language.words import DECLARATIONS, masked
 
-# The declarations in some text, and its faults of a kind that do not stop the parser.
-Parsed = tuple[list[nodes.Declaration], list[SyntaxFault]]
-Parse = Callable[[str], Parsed]
+Parse = Callable[[str], Parsed | SyntaxFault]
 _Bracket = tuple[int, int, str]  # the index of its line, its offset there, and itself
 
-_DECLARATION_START = re.compile(rf"^(?=(?:{'|'.join(slips.DECLARATIONS)})[ \t]+[\w\"“])", re.M)
+_DECLARATION_START = re.compile(rf"^(?=(?:{'|'.join(DECLARATIONS)})[ \t]+[\w\"“])", re.M)
 _LINE_STAND_INS = ("if true: _", "_ = 0", "_: _", "forbid _", "let _ = 0", "_", '""', "")
 _HEAD_STAND_INS = ("if true:", "_:", "ask you:", "until end of _:", "modify _:", "offer in _:")
 _TOP_STAND_INS = ('card "_":', "action _:", "rule _:", "value _:", "kind _:", "phrase _:")
-_NAMED_IN_A_LINE = re.compile(r"(?i:let|for)\s+(\w+)|\b(\w+)\s*(?:=(?!=)|\bin\b)")
+_NAMED_IN_A_LINE = re.compile(r"(?i:let|for|counter|keyword)\s+(\w+)|\b(\w+)\s*(?:=(?!=)|\bin\b)")
 _SLIPS_IN_A_LINE = 4
 _LINES_AHEAD = 14
 _LONGEST_LINE = 400
+_LONGEST_DECLARATION = 2_000  # lines
 _LONGEST_RUN = 12  # of lines that are moved in or out together
 _PATIENCE = 600_000  # characters parsed while mending one file
 
@@ -45,7 +46,10 @@ class _Mending(NamedTuple):
     stands_in: bool = False
 
 
-def recover(source: Source, parse: Parse) -> tuple[nodes.Script, list[Diagnostic]]:
+def recover(
+    source: Source, whole: Parsed | SyntaxFault, parse: Parse
+) -> tuple[nodes.Script, list[Diagnostic]]:
+    """`whole` is what `parse` has made of the whole text."""
     file, parts = _File(parse), _DECLARATION_START.split(source.text)
     above = [0, *itertools.accumulate(part.count("\n") for part in parts)]
     waiting = [range(len(parts))]
@@ -54,22 +58,21 @@ def recover(source: Source, parse: Parse) -> tuple[nodes.Script, list[Diagnostic
         if len(run) == 1:
             _Declaration(file, parts[run.start].split("\n"), above[run.start]).read()
             continue
-        try:
-            declarations, faults = parse(
-                "\n" * above[run.start] + "".join(parts[run.start : run.stop])
-            )
-        except SyntaxFault as fault:
-            at = min(max(bisect.bisect_left(above, fault.line) - 1, run.start), run[-1])
+        text = "\n" * above[run.start] + "".join(parts[run.start : run.stop])
+        parsed = whole if len(run) == len(parts) else parse(text)
+        if isinstance(parsed, SyntaxFault):
+            at = min(max(bisect.bisect_left(above, parsed.line) - 1, run.start), run[-1])
             waiting += filter(
                 None, [range(at + 1, run.stop), range(at, at + 1), range(run.start, at)]
             )
         else:
-            file.declarations += declarations
-            file.faults += faults
-    if waiting:
-        unread = waiting[-1].start
+            file.declarations += parsed[0]
+            file.faults += parsed[1]
+    if waiting or len(file.faults) > limits.REPORTED_FAULTS:
+        unread = waiting[-1].start if waiting else len(parts)
+        line = above[unread] + 1 if waiting else file.faults[limits.REPORTED_FAULTS].line
         stop = f"stopping at the limit of {limits.REPORTED_FAULTS} faults"
-        file.faults.append(SyntaxFault(above[unread] + 1, 1, stop))
+        file.faults[limits.REPORTED_FAULTS :] = [SyntaxFault(line, 1, stop)]
         file.lost.update(re.findall(r"\w+", "".join(parts[unread:])))
     script = nodes.Script(source, file.declarations, frozenset(file.guessed), frozenset(file.lost))
     return script, [Position(source, f.line, f.column).error(f.message) for f in file.faults]
@@ -86,17 +89,18 @@ class _File:
 
 class _Declaration:
     def __init__(self, file: _File, lines: list[str], above: int) -> None:
-        self.file, self.lines, self.above = file, lines, above
+        self.file, self.lines, self.written, self.above = file, lines, lines, above
 
     def read(self) -> None:
         file, stand_ins, mended = self.file, set[int](), set[int]()
         while isinstance(parsed := self.parse(self.lines), SyntaxFault):
             at, fault = self.blame(parsed)
-            hopeless = at.start in mended or fault.about == "limit" or file.patience < 0
+            weary = file.patience < 0 or len(self.lines) > _LONGEST_DECLARATION
+            hopeless = at.start in mended or fault.about == "limit" or weary
             mending = None if hopeless else self.mend(at, fault)
             if mending is None:
                 file.faults += [] if at.start in mended else [fault]
-                if file.patience < 0:
+                if (weary or file.patience < 0) and fault.about != "limit":
                     more = "there may be more faults below this one; put these right first"
                     file.faults.append(SyntaxFault(fault.line, fault.column, more))
                 file.lost.update(self.names_in(range(len(self.lines))))
@@ -115,10 +119,7 @@ class _Declaration:
         return self.above + index + 1
 
     def parse(self, lines: list[str]) -> Parsed | SyntaxFault:
-        try:
-            return self.file.parse("\n" * self.above + "\n".join(lines))
-        except SyntaxFault as fault:
-            return fault
+        return self.file.parse("\n" * self.above + "\n".join(lines))
 
     def names_in(self, indexes: range) -> Iterator[str]:
         """What these lines may have been meant to define. A card's body defines very little."""
@@ -133,7 +134,9 @@ class _Declaration:
     def blame(self, fault: SyntaxFault) -> tuple[range, SyntaxFault]:
         """The lines that brackets join to the faulty one, or else a bracket that is left open."""
         index = min(max(fault.line - self.above - 1, 0), len(self.lines) - 1)
-        self.file.patience -= sum(map(len, self.lines))
+        if fault.about == "limit":
+            return range(index, index + 1), fault
+        self.file.patience -= sum(map(len, self.lines)) + len(self.lines)
         span = next(each for each in _logical_lines(self.lines) if index in each)
         opened: list[_Bracket] = []
         for n in span:
@@ -141,7 +144,7 @@ class _Declaration:
         if not opened:
             return span, fault
         n, column, bracket = opened[0]
-        if fault.about == "limit" or "quote" in fault.message:
+        if "quote" in fault.message:
             return range(span.start, index + 1), fault
         unclosed = SyntaxFault(self.number(n), column + 1, f"this `{bracket}` is never closed")
         return range(span.start, max(n + 1, index)), unclosed
@@ -168,7 +171,7 @@ class _Declaration:
         self.leading: dict[int, range] = {}
         narrowest = math.inf
         for span in reversed(list(_logical_lines(self.lines[: at.start]))):
-            if slips.masked(line := self.lines[span.start]) and width_of(line) < narrowest:
+            if masked(line := self.lines[span.start]) and width_of(line) < narrowest:
                 self.leading[span.start], narrowest = span, width_of(line)
 
     def trial(self, lines: list[str]) -> SyntaxFault | None:
@@ -186,7 +189,7 @@ class _Declaration:
         index = fault.line - self.above - 1
         if fault.about == "indentation" and index == below < len(lines):
             return -1 if width_of(lines[below]) > width_of(lines[at.start]) else index
-        was_head = index == at[-1] and slips.masked(self.lines[index]).endswith(":")
+        was_head = index == at[-1] and masked(self.lines[index]).endswith(":")
         changed = lines[at.start : at.stop] != self.lines[at.start : at.stop]
         return index + 0.5 * (fault.about == "empty block" and was_head and changed)
 
@@ -194,12 +197,14 @@ class _Declaration:
         """The first of those that take the parser furthest, if that is past these lines."""
         chosen, furthest = None, float(at[-1])
         for choice in choices:
-            if furthest < math.inf and (reach := self.reach(choice.lines, at)) > furthest:
+            if furthest == math.inf or self.file.patience < 0:
+                break
+            if (reach := self.reach(choice.lines, at)) > furthest:
                 chosen, furthest = choice, reach
         return chosen
 
     def next_line(self, start: int) -> int:
-        filled = (n for n in range(start, len(self.lines)) if slips.masked(self.lines[n]))
+        filled = (n for n in range(start, len(self.lines)) if masked(self.lines[n]))
         return next(filled, len(self.lines))
 
     def corrected(self, index: int, only: str = "") -> list[_Mending]:
@@ -234,14 +239,14 @@ class _Declaration:
         if fault is None or fault.line > self.number(index) or fault.about == "empty block":
             return -1
         on_it = fault.line == self.number(index)
-        return max(len(slips.masked(lines[index])) + 1 - fault.column, 0) if on_it else math.inf
+        return max(len(masked(lines[index])) + 1 - fault.column, 0) if on_it else math.inf
 
     def one_slip_on(self, mending: _Mending, index: int, only: str) -> Iterator[_Mending]:
         lines = mending.lines
         openers = (lines[n] for n in self.leading if width_of(lines[n]) < width_of(lines[index]))
         for each in slips.corrections(lines[index], next(openers, "")):
             if each.message.startswith(only) and self.file.patience > 0:
-                column = min(each.column, len(self.lines[index]) + 1)
+                column = _as_written(each.column, lines[index], self.written[index])
                 faults = [*mending.faults, SyntaxFault(self.number(index), column, each.message)]
                 new = [*lines[:index], each.line, *lines[index + 1 :]]
                 yield _Mending(new, faults, range(index, index + each.is_guess))
@@ -252,7 +257,7 @@ class _Declaration:
         if start >= len(lines):
             return []
         own = width_of(lines[start])
-        depths = [width_of(line) for line in lines[:start] if slips.masked(line)][::-1] or [0]
+        depths = [width_of(line) for line in lines[:start] if masked(line)][::-1] or [0]
         if fault.about == "empty block":
             depths = [depths[0] + 1]
         elif fault.about == "words":
@@ -261,7 +266,7 @@ class _Declaration:
         ends = []
         for n in range(start + 1, len(lines) + 1):
             width = width_of(lines[n]) if n < len(lines) else -1
-            if width < 0 or (slips.masked(lines[n]) and width <= own):
+            if width < 0 or (masked(lines[n]) and width <= own):
                 ends.append(n)
                 if width < own or len(ends) == _LONGEST_RUN:
                     break
@@ -283,7 +288,7 @@ class _Declaration:
     def stood_in(self, at: range, fault: SyntaxFault) -> tuple[list[_Mending], list[_Mending]]:
         """For these lines alone, so that their block is still read, and for the block too."""
         lines, own, below = self.lines, width_of(self.lines[at.start]), self.next_line(at.stop)
-        inside = (n for n in range(below, len(lines)) if slips.masked(lines[n]))
+        inside = (n for n in range(below, len(lines)) if masked(lines[n]))
         end = next((n for n in inside if width_of(lines[n]) <= own), len(lines))
 
         def replaced(stop: int, stand_in: str) -> _Mending:
@@ -308,11 +313,19 @@ def _logical_lines(lines: list[str]) -> Iterator[range]:
 
 
 def _follow_brackets(opened: list[_Bracket], index: int, line: str) -> None:
-    for sign in re.finditer(r"[][()]", slips.masked(line)):
+    for sign in re.finditer(r"[][()]", masked(line)):
         if sign[0] in "([":
             opened.append((index, sign.start(), sign[0]))
         elif opened and opened[-1][2] + sign[0] in ("()", "[]"):
             opened.pop()
+
+
+def _as_written(column: int, mended: str, written: str) -> int:
+    """The same place before earlier slips on the line were put right."""
+    rest, visible = masked(mended)[column - 1 :], masked(written)
+    if rest and visible.endswith(rest):
+        return len(visible) - len(rest) + 1
+    return min(column, len(written) + 1)
 
 
 def _shifted(line: str, by: int) -> str:

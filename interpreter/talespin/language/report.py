@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import NoReturn
 
 from talespin import limits
 from talespin.errors import Diagnostic, Position, ScriptError, did_you_mean
@@ -12,14 +13,18 @@ from talespin.language.nodes import Name, Script
 
 _ABOUT_A_NAME = re.compile(r"(?:there is no|has no|cannot have|takes no)[^`]*`([^`]*)`")
 
+_MET_FOR_EACH = 3  # errors that may be met, counting the excused and repeated, for each one shown
+
 
 class Report:
     def __init__(self, earlier: Iterable[Diagnostic] = ()) -> None:
         self._found = dict.fromkeys(earlier)
         self.errors = sum(each.severity == "error" for each in self._found)
+        self._warnings = len(self._found) - self.errors
         self._guessed: set[tuple[str, int]] = set()
         self._lost: set[str] = set()
         self._doubtful = False
+        self._hints = 0
 
     def excuse(self, script: Script) -> None:
         """Keep quiet about whatever may only follow from this script's syntax faults."""
@@ -34,18 +39,36 @@ class Report:
     def error(self, position: Position, message: str) -> None:
         self.errors += 1
         about = _ABOUT_A_NAME.search(message)
-        if (position.source.path, position.line) in self._guessed:
-            return
-        if about and about[1] in self._lost:
-            return
-        self._found[position.error(message)] = None
-        if len(self._found) >= limits.REPORTED_FAULTS and self.errors >= limits.REPORTED_FAULTS:
-            stop = f"stopping at the limit of {limits.REPORTED_FAULTS} faults"
-            raise ScriptError(*self.diagnostics, position.error(stop))
+        is_guessed = (position.source.path, position.line) in self._guessed
+        shown = 0
+        if not is_guessed and not (about and about[1] in self._lost):
+            self._found[position.error(message)] = None
+            shown = len(self._found) - self._warnings
+        if shown >= limits.REPORTED_FAULTS or self.errors > _MET_FOR_EACH * limits.REPORTED_FAULTS:
+            self.stop(position, f"stopping at the limit of {limits.REPORTED_FAULTS} faults")
+
+    def stop(self, position: Position, message: str) -> NoReturn:
+        """An error after which there is no going on."""
+        raise ScriptError(*self.diagnostics, position.error(message))
 
     def warning(self, position: Position, message: str) -> None:
-        if not self._doubtful:
-            self._found[position.warning(message)] = None
+        if self.takes_warnings and (warning := position.warning(message)) not in self._found:
+            self._found[warning] = None
+            self._warnings += 1
+            if not self.takes_warnings:
+                self._found[
+                    position.warning(f"stopping at the limit of {self._warnings} warnings")
+                ] = None
+                self._warnings += 1
+
+    @property
+    def takes_warnings(self) -> bool:
+        return not self._doubtful and self._warnings < limits.REPORTED_FAULTS
+
+    def warning_hint(self, word: str, known: Iterable[str]) -> str:
+        """`did_you_mean` for what may be no fault at all, so that no limit on faults bounds it."""
+        self._hints += 1
+        return did_you_mean(word, known) if self._hints <= limits.REPORTED_FAULTS else ""
 
     def unknown(self, name: Name, category: str, known: Iterable[str]) -> None:
         """Suggest the nearest name or, where there are few, list them all."""

@@ -48,7 +48,7 @@ class Home:
 
     @classmethod
     def within(cls, scope: Scope, what: str) -> Home:
-        on_card = "this" in scope.visible_names()
+        on_card = scope.sees("this")
         return cls(scope.unit, scope.layer, f"{scope.context.title}, {what}", on_card, scope)
 
     def bind_event(self, event: Sequence[Parameter]) -> list[ir.Local]:
@@ -178,6 +178,7 @@ def _trigger(home: Home, node: nodes.Rule, action: sym.Action) -> LoweredRule:
     names = home.bind_event(event)
     for binding in scope.names.values():
         binding.may_have_left = node.timing == "after" and binding.type == CARD
+    scope.context.after = action if node.timing == "after" else None
     applies, first = _guard(scope, node)
     first += home.announcement(position)
     if node.timing != "instead of":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -37,10 +37,12 @@ class Captures:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.inner: dict[Binding, Binding] = {}
+        self.made: set[Binding] = set()  # the values of `inner`
 
     def of(self, outer: Binding) -> Binding:
         if outer not in self.inner:
             self.inner[outer] = Binding(self.unit.local(), outer.type, position=outer.position)
+            self.made.add(self.inner[outer])
         return self.inner[outer]
 
     @property
@@ -68,6 +70,7 @@ class Context:
     captured: ir.Expr = ir.EMPTY
     result: Type | None = None
     fallback: ir.Expr | None = None  # the result when no `return` gives one
+    after: sym.Action | None = None
     replaces: sym.Action | None = None
     proceed: Callable[[Position], list[ir.Stmt]] | None = None
     takes_offers: sym.Action | None = None  # until its first `ask` has them
@@ -126,10 +129,8 @@ class Scope:
         """Unlike `lookup`, this captures nothing."""
         return {**(self.parent.visible() if self.parent else {}), **self.names}
 
-    def visible_names(self) -> Iterator[str]:
-        yield from self.names
-        if self.parent:
-            yield from self.parent.visible_names()
+    def sees(self, name: str) -> bool:
+        return name in self.names or bool(self.parent and self.parent.sees(name))
 
 
 class Feasibility:
@@ -147,8 +148,8 @@ class Feasibility:
         self._lets: list[ir.Stmt] = []
 
     def foresees(self, reads: Sequence[Binding]) -> bool:
-        carried = self._carried.inner.values() if self._carried else ()
-        return self.unknown.isdisjoint(reads) and set(carried).isdisjoint(reads)
+        carried = self._carried.made if self._carried else set()
+        return self.unknown.isdisjoint(reads) and carried.isdisjoint(reads)
 
     def remember(self, let: ir.Stmt) -> None:
         self._lets.append(let)

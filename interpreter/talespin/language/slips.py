@@ -11,20 +11,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from talespin.errors import did_you_mean
+from talespin.language.words import DECLARATIONS, KEYWORDS, masked
 
-DECLARATIONS = (
-    *("ability", "action", "after", "amend", "before", "card", "check", "counter", "enum"),
-    *("field", "forbid", "instead", "keyword", "kind", "modify", "offer", "option", "phase"),
-    *("phrase", "remove", "rule", "ruleset", "seat", "value", "variable", "window", "zone"),
-)
-STATEMENTS = (
-    *("ask", "at", "else", "for", "if", "let", "may", "once", "quietly", "repeat", "set"),
-    *("until", "while"),
-)
-_JOINERS = ("and", "or", "not", "in", "is", "of", "where", "when", "then", "extends", "within")
-KEYWORDS = (*DECLARATIONS, *STATEMENTS, *_JOINERS, "requires", "end")
-
-_HIDDEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|[“”„][^“”"\n]*[“”"]|#.*')
 _MOST_MATCHES = 12
 
 Wording = str | Callable[[re.Match[str]], str]
@@ -45,12 +33,6 @@ class _Slip(NamedTuple):
     message: Wording
     is_guess: bool = False
     under: str = ""  # how the line that opens its block must start
-
-
-def masked(line: str) -> str:
-    """The line without its comment, and with `_` for each character inside quotes."""
-    blanked = _HIDDEN.sub(lambda m: "" if m[0][0] == "#" else f'"{"_" * (len(m[0]) - 2)}"', line)
-    return blanked.rstrip()
 
 
 def _keyword(match: re.Match[str]) -> str:
@@ -116,6 +98,41 @@ _SLIPS = [
     ),
     _Slip(r'(?<== )([^\W\d][^"=,:]* [^"=,:]*)(?=,|$)', '"{1}"', 'text goes in quotes: "{1}"', True),
     _Slip(r'(?<=\bsay )([^"]+)$', '"{1}"', 'text goes in quotes: "{1}"', True),
+    # What is easily put in the wrong place
+    _Slip(
+        r"\b(?:after|before|at) (?:the )?(?:(end)|start) of (?:the |your |each )?(\w+)(?=:| if\b)",
+        lambda m: f"{'after' if m[1] else 'before'} {m[2]}",
+        lambda m: (
+            f"a rule names the action alone: write `{'after' if m[1] else 'before'} {m[2]}`, "
+            "and add `if who == you` for your own"
+        ),
+        under=f"{_CARD}|$|rule |until ",
+    ),
+    _Slip(
+        r"(?<=\s)(counter|keyword) \w[\w, ]*$",
+        "forbid _",
+        "a `{1}` is declared outside the card, with no indentation",
+        True,
+        under=_CARD,
+    ),
+    _Slip(
+        rf"(?<=\s)({_WORD} in .*?):",
+        "pick {0}",
+        "a choice starts with a word of your own, as in `pick {1}:`",
+        under=_ASK,
+    ),
+    _Slip(
+        rf"(?<=\w )random ({_WORD}(?:\.\w+)*)",
+        "first({1})",
+        "`random` needs a line of its own first: `let card = random {1}`",
+        True,
+    ),
+    _Slip(
+        rf"(\buntil [^:]*: )({_WORD}) ([-+*] .*)",
+        "{1}modify {2}: value {3}",
+        "`until` takes rules: write `modify {2} if who == you: value {3}`",
+        True,
+    ),
     # A card's first line
     _Slip(r'^(?=".*" is )', "card ", "the word `card` is missing before the name"),
     _Slip(rf"^({'|'.join(DECLARATIONS)}):", "{1}", "leave out the `:` after `{1}`"),

@@ -10,9 +10,12 @@ from talespin import limits
 from talespin.errors import Position, ScriptError
 from talespin.kernel import arithmetic, listeners, marks
 from talespin.kernel.types import CARD, NONE, NUMBER, SEAT, UNKNOWN, list_of
-from talespin.language import asks, calls, durations, expressions, ir, names, nodes
+from talespin.language import asks, calls, conditions, durations, expressions, ir, names, nodes
 from talespin.language import symbols as sym
 from talespin.language.scope import Context, Feasibility, Scope, Typed
+
+_VAGUE = (NONE, list_of(UNKNOWN))
+_MOST_REHEARSALS = 3  # of one block, each of which settles all the names that it can
 
 
 def body(
@@ -37,6 +40,7 @@ def lower(scope: Scope, block: nodes.Block, test: Feasibility | None = None) -> 
 
 def lower_in(scope: Scope, block: nodes.Block, test: Feasibility | None) -> list[ir.Stmt]:
     lowered: list[ir.Stmt] = []
+    rehearsals = 0
     for earlier, later in itertools.pairwise(block):
         if isinstance(earlier, nodes.Call) and calls.leaves(scope, earlier):
             message = f"this is never reached, because of the `{earlier.verb.text}` above it"
@@ -45,8 +49,10 @@ def lower_in(scope: Scope, block: nodes.Block, test: Feasibility | None) -> list
         scope.unit.descend(statement.position)
         mark = len(scope.context.writes)
         lowered += _statement(scope, statement, test)
-        if isinstance(statement, nodes.Let):
-            _settle_type(scope, statement.name, block, index)
+        if isinstance(statement, nodes.Let) and _is_unsettled(scope, statement.name):
+            rehearsals += 1
+            if rehearsals <= _MOST_REHEARSALS:
+                _rehearse(scope, block[index:])
         scope.unit.depth -= 1
         if test:
             test.unknown.update(scope.context.writes[mark:])
@@ -122,17 +128,25 @@ def _let(scope: Scope, node: nodes.Let, test: Feasibility | None) -> list[ir.Stm
     return [*first, assign]
 
 
-def _settle_type(scope: Scope, name: nodes.Name, block: nodes.Block, start: int) -> None:
-    """`let best = none` and `let found = []` take their type from what is later put in them.
+def _is_unsettled(scope: Scope, name: nodes.Name) -> bool:
+    """`let best = none` and `let found = []` take their type from what is later put in them."""
+    binding, unit = scope.names[name.text], scope.unit
+    if binding.type not in _VAGUE:
+        return False
+    if unit.is_rehearsal:
+        unit.foreseen[name] = binding
+        return False
+    if name in unit.foreseen:
+        binding.type = unit.foreseen[name].type
+    return binding.type in _VAGUE
 
-    A loop may read the name on a line above that one, so the rest of the block is rehearsed.
-    """
-    binding = scope.names[name.text]
-    if binding.type in (NONE, list_of(UNKNOWN)) and not scope.unit.is_rehearsal:
-        context = replace(scope.context, reads=[], writes=[], chosen=None)
-        spare = replace(scope.child(), unit=scope.unit.rehearsal(), context=context)
-        with contextlib.suppress(ScriptError):  # too many faults, which the real pass will meet
-            lower_in(spare, block[start:], None)
+
+def _rehearse(scope: Scope, rest: nodes.Block) -> None:
+    """A loop may read a name on a line above the one that gives it its type."""
+    context = replace(scope.context, reads=[], writes=[], chosen=None)
+    spare = replace(scope.child(), unit=scope.unit.rehearsal(), context=context)
+    with contextlib.suppress(ScriptError):  # too many faults, which the real pass will meet
+        lower_in(spare, rest, None)
 
 
 def _set(scope: Scope, node: nodes.Set) -> list[ir.Stmt]:
@@ -149,6 +163,10 @@ def _set(scope: Scope, node: nodes.Set) -> list[ir.Stmt]:
     if current.type == UNKNOWN:
         expressions.lower(inner, value, UNKNOWN)
         return []
+    if call:
+        match scope.symbols.meanings.get(call.verb), conditions.meaning_of(scope.symbols, target):
+            case sym.Action() as action, sym.Variable() as variable:
+                scope.unit.uses.results.add((action, variable))
     typed = expressions.lower(inner, value, current.type)
     binding = scope.lookup(target.text) if isinstance(target, nodes.Name) else None
     if binding and binding.assignable:

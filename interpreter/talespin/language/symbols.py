@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -188,13 +188,24 @@ class Namespace(Generic[S]):
         return list(self._namesakes)
 
 
+class Words(list[str]):
+    """An enum's members, each once and in order. There may be many, so `in` does not search."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._known = dict.fromkeys(words)
+        super().__init__(self._known)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._known
+
+
 @dataclass(eq=False)
 class Symbols:
     layers: Sequence[Layer]
     players: int
     seats: dict[str, int] = field(default_factory=dict)  # 0 for a `p4` that is not playing
     automatic_seats: set[int] = field(default_factory=set)
-    enums: dict[str, list[str]] = field(default_factory=dict)
+    enums: dict[str, Words] = field(default_factory=dict)
     options: Namespace[Option] = field(default_factory=Namespace)
     fields: Namespace[Field] = field(default_factory=Namespace)
     variables: Namespace[Variable] = field(default_factory=Namespace)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
+from talespin import limits
 from talespin.errors import did_you_mean
 
 _LINE_ENDS = {"_NL", "_DEDENT", "$END"}
@@ -27,6 +28,17 @@ _LINE_STARTS = {
     "REQUIRES": "a field such as `copies = 2`, or an ability with its `:`",
     "REPEAT": "something to do, starting with its verb",
 }
+
+
+def too_deep() -> str:
+    return (
+        f"this is nested past the limit of {limits.NESTING} levels, where each `else if` and "
+        "each operator in a row is a level; split it up"
+    )
+
+
+def too_long() -> str:
+    return f"this list is past the limit of {limits.LIST_LENGTH:,} items"
 
 
 class SyntaxFault(Exception):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from lark import Token, Transformer, v_args
 
 from talespin import limits
 from talespin.errors import Position, Source, printable
 from talespin.language import nodes as n
-from talespin.language.syntax_errors import SyntaxFault
+from talespin.language.syntax_errors import SyntaxFault, too_deep, too_long
+from talespin.language.words import unquoted
 
 
 class Reading(NamedTuple):
@@ -20,10 +20,13 @@ class Reading(NamedTuple):
     faults: list[SyntaxFault]  # those that need not stop the parser
 
 
+# The declarations in some text, and its faults of a kind that do not stop the parser.
+Parsed = tuple[list[n.Declaration], list[SyntaxFault]]
+
 # The parser is shared, so the file being read travels beside it.
 current_reading: ContextVar[Reading] = ContextVar("current_reading")
 
-_ESCAPES = {'"': '"', "\\": "\\", "n": "\n"}
+E = TypeVar("E", bound=n.Expression)
 
 
 @dataclass
@@ -38,7 +41,17 @@ def _at(token: Token) -> Position:
 
 
 def _fault(at: Position, message: str) -> None:
-    current_reading.get().faults.append(SyntaxFault(at.line, at.column, message))
+    faults = current_reading.get().faults
+    if len(faults) <= limits.REPORTED_FAULTS:
+        faults.append(SyntaxFault(at.line, at.column, message))
+
+
+def _linked(left: n.Expression, node: E) -> E:
+    """A chain grows to the left without deepening the parser, so its length is counted here."""
+    node.chain = left.chain + 1
+    if node.chain > limits.NESTING:
+        raise SyntaxFault(node.position.line, node.position.column, too_deep(), "limit")
+    return node
 
 
 def _name(token: Token) -> n.Name:
@@ -62,7 +75,7 @@ def _text(token: Token) -> n.Text:
         _fault(_at(token), "text cannot hold a control character")
     if len(text) > limits.TEXT_LENGTH:
         _fault(_at(token), f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
-    return n.Text(_at(token), re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[0]), text))
+    return n.Text(_at(token), unquoted(text))
 
 
 def _text_or_none(token: Token | None) -> n.Text | None:
@@ -78,7 +91,7 @@ class TreeBuilder(Transformer[Token, Any]):
     def _children(self, *children: Any) -> list[Any]:
         return list(children)
 
-    start = parameters = trait_line = more_traits = spans = card_body = _children
+    start = trait_line = more_traits = spans = card_body = _children
     rules = arms = arguments = assignments = _children
 
     # Declarations
@@ -174,6 +187,12 @@ class TreeBuilder(Transformer[Token, Any]):
 
     def list_type(self, element: n.TypeName) -> n.TypeName:
         return n.TypeName(element.position, element.name, element.depth + 1)
+
+    def parameters(self, *given: n.Parameter) -> list[n.Parameter]:
+        if len(given) > limits.PARAMETERS:
+            message = f"this is past the limit of {limits.PARAMETERS} parameters"
+            _fault(given[limits.PARAMETERS].name.position, message)
+        return list(given[: limits.PARAMETERS])
 
     def parameter(self, first: Token, second: Token | None, *rest: Any) -> n.Parameter:
         if second is None:
@@ -323,10 +342,10 @@ class TreeBuilder(Transformer[Token, Any]):
         return n.Conditional(_at(keyword), test, then, other)
 
     def where(self, source: n.Expression, _: Token, condition: n.Expression) -> n.Where:
-        return n.Where(source.position, source, condition)
+        return _linked(source, n.Where(source.position, source, condition))
 
     def binary(self, left: n.Expression, operator: Token, right: n.Expression) -> n.Binary:
-        return n.Binary(left.position, str(operator), left, right)
+        return _linked(left, n.Binary(left.position, str(operator), left, right))
 
     def not_in(self, left: n.Expression, _not: Token, _in: Token, right: n.Expression) -> n.Binary:
         return n.Binary(left.position, "not in", left, right)
@@ -338,10 +357,10 @@ class TreeBuilder(Transformer[Token, Any]):
         return n.IsKind(subject.position, subject, _name(kind), negation is not None)
 
     def member(self, subject: n.Expression, name: Token) -> n.Member:
-        return n.Member(subject.position, subject, _name(name))
+        return _linked(subject, n.Member(subject.position, subject, _name(name)))
 
     def index(self, subject: n.Expression, place: n.Expression) -> n.Index:
-        return n.Index(subject.position, subject, place)
+        return _linked(subject, n.Index(subject.position, subject, place))
 
     def number(self, token: Token) -> n.Number:
         return n.Number(_at(token), _integer(token))
@@ -356,4 +375,6 @@ class TreeBuilder(Transformer[Token, Any]):
         return n.Apply(*_named(function), arguments)
 
     def list_(self, bracket: Token, *items: n.Expression) -> n.ListOf:
+        if len(items) > limits.LIST_LENGTH:
+            _fault(_at(bracket), too_long())
         return n.ListOf(_at(bracket), items)

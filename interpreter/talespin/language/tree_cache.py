@@ -2,6 +2,9 @@
 
 Both are pickles, so they live beside Python's own compiled files and deserve the same trust.
 lark's default place, the temporary folder, is one that anyone can write to.
+
+A damaged pickle may load, and be wrong. So each file ends in a seal: a digest of its content and
+of all that it was made from. A file whose seal does not match is made again.
 """
 
 from __future__ import annotations
@@ -13,12 +16,16 @@ import importlib.util
 import os
 import pickle
 import sys
+from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 
 from talespin.language import nodes
 
 _PACKAGES = ("talespin", "talespin.rulesets", "talespin.cards")
+
+
+_SEAL_BYTES = 32
 
 
 def file_for(name: str) -> Path | None:
@@ -30,22 +37,59 @@ def file_for(name: str) -> Path | None:
     return folder / f"{name}.{sys.implementation.cache_tag}.cache" if writable else None
 
 
+@contextlib.contextmanager
+def grammar_file() -> Iterator[Path | None]:
+    """The file for lark to read or write within this block.
+
+    lark's own test of staleness leaves out `edit_terminals`, and it reads no further than its data.
+    """
+    file, origin = file_for("grammar"), _versions([Path(__file__).with_name("parser.py")])
+    if file is None or _unsealed(file, origin):
+        yield file
+        return
+    try:
+        file.unlink(missing_ok=True)
+    except OSError:
+        file = None
+    yield file
+    if file:
+        with contextlib.suppress(OSError):
+            _write_sealed(file, file.read_bytes(), origin)
+
+
 def fetch(path: str, text: str) -> nodes.Script | None:
-    if file := _file_of(path):
-        # A file cut short or written by other code can fail in any way, and is then just stale.
-        with contextlib.suppress(Exception), file.open("rb") as kept:
-            if kept.read(32) == _digest(text):
-                script: nodes.Script = pickle.load(kept)
-                return script
+    if (file := _file_of(path)) and (content := _unsealed(file, _origin(text))):
+        script: nodes.Script = pickle.loads(content)
+        return script
     return None
 
 
 def store(script: nodes.Script) -> None:
     if file := _file_of(script.source.path):
-        draft = file.with_suffix(f".{os.getpid()}")
         with contextlib.suppress(OSError, RecursionError):
-            draft.write_bytes(_digest(script.source.text) + pickle.dumps(script))
-            draft.replace(file)
+            _write_sealed(file, pickle.dumps(script), _origin(script.source.text))
+
+
+def _unsealed(file: Path, origin: bytes) -> bytes | None:
+    try:
+        sealed = file.read_bytes()
+    except OSError:
+        return None
+    content = sealed[:-_SEAL_BYTES]
+    return content if sealed[-_SEAL_BYTES:] == _seal(content, origin) else None
+
+
+def _write_sealed(file: Path, content: bytes, origin: bytes) -> None:
+    draft = file.with_suffix(f".{os.getpid()}")
+    try:
+        draft.write_bytes(content + _seal(content, origin))
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _seal(content: bytes, origin: bytes) -> bytes:
+    return hashlib.sha256(hashlib.sha256(origin).digest() + content).digest()
 
 
 def _file_of(path: str) -> Path | None:
@@ -59,12 +103,20 @@ def _shipped_folders() -> tuple[str, ...]:
     return tuple(f"{resources.files(package)}{os.sep}" for package in _PACKAGES)
 
 
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(_parser_version() + text.encode(errors="replace")).digest()
+def _origin(text: str) -> bytes:
+    return _tree_version() + text.encode(errors="surrogatepass")
 
 
 @functools.cache
-def _parser_version() -> bytes:
-    here, grammar = Path(__file__).parent, Path(str(resources.files("talespin.grammar")))
-    files = [*sorted(here.glob("*.py")), here.parent / "errors.py", grammar / "tale.lark"]
-    return repr([file.stat().st_mtime_ns for file in files]).encode()
+def _tree_version() -> bytes:
+    here = Path(__file__).parent
+    return _versions(
+        [*sorted(here.glob("*.py")), here.parent / "errors.py", here.parent / "limits.py"]
+    )
+
+
+def _versions(files: list[Path]) -> bytes:
+    """Of these files and the grammar."""
+    grammar = Path(str(resources.files("talespin.grammar"))) / "tale.lark"
+    stats = [file.stat() for file in (*files, grammar)]
+    return repr([*((x.st_mtime_ns, x.st_size) for x in stats)]).encode()

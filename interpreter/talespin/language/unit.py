@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import copy
 import itertools
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from talespin.kernel.program import Clause, Rule
 from talespin.language import ir, nodes
 from talespin.language import symbols as sym
 from talespin.language.report import Report
+from talespin.language.syntax_errors import too_deep
 
 REQUIRES = "requires"  # a card's requirements are kept as an ability of this name
 
@@ -69,6 +70,24 @@ class Uses:
     awaited: list[nodes.Name] = field(default_factory=list)  # windows
     run: set[str] = field(default_factory=set)  # abilities
     committed: set[str] = field(default_factory=set)
+    owners: list[Position] = field(default_factory=list)  # of cards, read outside a ruleset
+    # Each variable that is set to an action's result, and where rules `after` an action read one.
+    results: set[tuple[sym.Action, sym.Variable]] = field(default_factory=set)
+    read_after: list[tuple[sym.Action, sym.Variable, Position]] = field(default_factory=list)
+
+
+def _ability_tables(symbols: sym.Symbols) -> dict[str, list[dict[Selector, list[Clause]]]]:
+    """By ability and face. All the cards that lack an ability share one empty entry."""
+    lacking: dict[Selector, list[Clause]] = {}
+    names = (*symbols.abilities.names(), REQUIRES)
+    tables = {name: [lacking] * (len(symbols.cards) + 1) for name in names}
+    for face, card in enumerate(symbols.cards.values(), 1):
+        for line in card.lines:
+            if isinstance(line.node, nodes.Ability):
+                tables[line.node.name.text][face] = {}
+            elif isinstance(line.node, nodes.Requirement):
+                tables[REQUIRES][face] = {}
+    return tables
 
 
 class Unit:
@@ -85,15 +104,15 @@ class Unit:
         self.late: list[Callable[[], None]] = []  # run once every rule is known
         self.fixups: list[tuple[object, str, ir.Target]] = []  # attributes that hold functions
         self.faces = {name: face for face, name in enumerate(symbols.cards, 1)}
-        self.abilities: dict[str, list[dict[Selector, list[Clause]]]] = {
-            name: [{} for _ in range(len(self.faces) + 1)]
-            for name in (*symbols.abilities.names(), REQUIRES)
-        }
-        self._callees: dict[sym.Symbol, Callee] = {}
+        self.abilities = _ability_tables(symbols)
+        self._callees: MutableMapping[sym.Symbol, Callee] = {}
         self._tables: dict[object, ir.Const] = {}
         self._numbers = itertools.count(1)
         self.depth = 0
         self.is_rehearsal = False
+        self.parts = 0  # expressions and statements lowered so far
+        self.default_parts = 0  # of those, the ones copied out of long defaults
+        self.foreseen: dict[nodes.Name, Any] = {}  # the binding of each `let` in a rehearsal
 
     def rehearsal(self) -> Unit:
         """A unit in which statements can be lowered for their types alone, leaving no trace."""
@@ -101,7 +120,7 @@ class Unit:
         spare.report, spare.uses, spare.hooks = Report(), Uses(), defaultdict(Hook)
         spare.routines, spare.late, spare.fixups = [], [], []
         spare.spans, spare.asking, spare.forbidders = set(), set(), {}
-        spare._callees, spare.is_rehearsal = dict(self._callees), True
+        spare._callees, spare.is_rehearsal = ChainMap({}, self._callees), True
         return spare
 
     def number(self) -> int:
@@ -151,6 +170,7 @@ class Unit:
 
     def descend(self, position: Position) -> None:
         self.depth += 1
+        self.parts += 1
         if self.depth > limits.NESTING:
             raise TooDeep(position)
 
@@ -160,8 +180,10 @@ class Unit:
         outer, self.depth = self.depth, 0
         try:
             yield
-        except (TooDeep, RecursionError) as error:
-            message = f"this is nested past the limit of {limits.NESTING} levels"
-            self.report.error(getattr(error, "position", position), message)
+        except TooDeep as error:
+            self.report.error(error.position, too_deep())
+        except RecursionError:
+            advice = "if it ends a long chain of values, say what they give, as in `-> Number`"
+            self.report.error(position, f"{too_deep()}, or {advice}")
         finally:
             self.depth = outer

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from talespin import limits
 from talespin.kernel.program import Parameter
 from talespin.kernel.types import NONE, NUMBER, SEAT, UNKNOWN, Type, list_of
 from talespin.language import expressions, ir, nodes
 from talespin.language import symbols as sym
 from talespin.language.scope import FAULTY, Context, Scope, Typed
 from talespin.language.unit import Unit
+
+_SHORT_DEFAULT = 20  # parts
 
 
 def active_seat(unit: Unit) -> ir.Expr:
@@ -95,6 +98,17 @@ def call(scope: Scope, name: nodes.Name, value: sym.Value, given: Sequence[ir.Ex
 def default_argument(scope: Scope, parameter: sym.Parameter, layer: int) -> ir.Expr | None:
     if parameter.default is None:
         return scope.you if parameter.is_doer else None
-    home = Scope(scope.unit, layer, Context(scope.context.title))
+    unit = scope.unit
+    if unit.default_parts > limits.DEFAULT_PARTS:
+        return ir.NONE
+    home, before = Scope(unit, layer, Context(scope.context.title)), unit.parts
     home.bind("you", SEAT, scope.you)
-    return expressions.expect(home, parameter.default, parameter.type, f"`{parameter.name}`")
+    code = expressions.expect(home, parameter.default, parameter.type, f"`{parameter.name}`")
+    # A default is copied into each caller, so defaults that call one another can double at each.
+    was_within = unit.default_parts <= limits.DEFAULT_PARTS
+    unit.default_parts += max(unit.parts - before - _SHORT_DEFAULT, 0)
+    if was_within and unit.default_parts > limits.DEFAULT_PARTS:
+        limit = f"past the limit of {limits.DEFAULT_PARTS:,} parts"
+        message = f"this default is copied into its callers {limit}; make it a `value` of its own"
+        scope.error(parameter.default.position, message)
+    return code

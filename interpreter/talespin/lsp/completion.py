@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from talespin.errors import Source
-from talespin.language import functions, names, parser, slips
+from talespin.language import functions, names, parser
 from talespin.language import symbols as sym
 from talespin.language.references import Candidate, Local
+from talespin.language.words import DECLARATIONS, STATEMENTS, masked, quoted
 from talespin.lsp import descriptions
 from talespin.lsp.descriptions import Description, Meaning
-from talespin.lsp.workspace import Document, Workspace
+from talespin.lsp.workspace import LONGEST_LINE, Document, Workspace
 
 _PROBE = "zq_probe_qz"
 _ENDINGS = ("", ":", ": nothing", " 1", " = 1", " then 0 else 0")
@@ -33,17 +34,22 @@ class Item(NamedTuple):
 
 def complete(workspace: Workspace, document: Document, line: int, column: int) -> list[Item]:
     written = document.line(line)
+    if len(written) > LONGEST_LINE:
+        return []
     typed, rest = written[: column - 1], written[column - 1 :]
     if begun := _WANTS_A_CARD.search(typed):
         workspace.analysis(document)
         cards = document.symbols.cards.values() if document.symbols else ()
-        return [Item(c.name, "card", descriptions.describe(c), begun.start(1) + 1) for c in cards]
+        return [
+            Item(quoted(c.name), "card", descriptions.describe(c), begun.start(1) + 1)
+            for c in cards
+        ]
     before = re.sub(r"[^\W\d]\w*$", "", typed)
-    if slips.masked(f"{before}x").count('"') % 2 or not slips.masked(f"{before}x").endswith("x"):
+    if masked(f"{before}x").count('"') % 2 or not masked(f"{before}x").endswith("x"):
         return []  # in text, or in a comment
     symbols = None
     if before.strip() in ("", "amend") and not before[:1].isspace():
-        candidates = [Candidate(word, "word") for word in slips.DECLARATIONS]
+        candidates = [Candidate(word, "word") for word in DECLARATIONS]
     else:
         text = _with_probe(document.lines, line - 1, before, re.sub(r"^\w+", "", rest))
         recording = workspace.probe(document, text)
@@ -60,7 +66,7 @@ def complete(workspace: Workspace, document: Document, line: int, column: int) -
 def _with_probe(lines: list[str], index: int, before: str, after: str) -> str:
     """The file, with this line finished in the first way that parses."""
     opened: list[str] = []
-    for sign in re.findall(r"[][()]", slips.masked(before)):
+    for sign in re.findall(r"[][()]", masked(before)):
         opened = [*opened, sign] if sign in "([" else opened[:-1]
     closed = before + _PROBE + "".join(reversed(opened)).translate(str.maketrans("([", ")]"))
     tops = [n for n, line in enumerate(lines) if line[:1].isalpha()]
@@ -83,7 +89,7 @@ def _widened(candidates: list[Candidate], before: str) -> Iterator[Candidate]:
     if "ability of this kind" in categories:
         yield from (Candidate(word, "word") for word in (*_RULES, "requires"))
     elif "verb" in categories:
-        yield from (Candidate(word, "word") for word in slips.STATEMENTS)
+        yield from (Candidate(word, "word") for word in STATEMENTS)
     elif "local" in categories:
         yield from (Candidate(name, "function") for name in functions.FUNCTIONS)
     elif "action" in categories and re.search(r"\b(before|after|of) $", before):

@@ -2,64 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
-from talespin.language import functions, names, verbs
+from talespin.errors import printable
+from talespin.language import functions, names, verbs, words
 from talespin.language import symbols as sym
 from talespin.language.references import Candidate, Local
 
 Meaning = sym.Symbol | Local | Candidate
 
-KEYWORDS = {
-    "card": ('card "NAME" is KIND:', "A card: its fields, then its abilities and rules."),
-    "amend": ("amend DEFINITION", "Change a card, or anything else that is already defined."),
-    "remove": ("remove rule NAME", "Take out an action, phase, rule or check, or a card's line."),
-    "keyword": ("keyword NAME, ...", "Declare words that cards can carry and look for."),
-    "counter": ("counter NAME", "Declare a number kept on each card, until it changes zone."),
-    "ruleset": ("ruleset NAME extends BASE", "Make this file a game, or a variant of one."),
-    "option": (
-        "option NAME = VALUE",
-        "A setting that players can change, or a new default for one.",
-    ),
-    "action": ("action NAME(PARAMETERS):", "Something that happens. Its name becomes a verb."),
-    "value": ("value NAME(PARAMETERS): FORMULA", "Something computed, which rules can `modify`."),
-    "phase": ("phase NAME:", "A part of every turn."),
-    "rule": ("rule NAME:", "Rules under a name, by which a variant can amend or remove them."),
-    "check": ("check NAME:", "A test of the whole card set, run at load."),
-    "zone": ("zone NAME [of each seat]: TRAITS", "A place where cards can be."),
-    "variable": ("variable NAME [of each seat]: TYPE", "Something stored, which `set` changes."),
-    "field": ("field NAME: TYPE", "Something that can be printed on a card."),
-    "enum": ("enum NAME: WORD, ...", "A type whose values are these words."),
-    "kind": ("kind NAME: TRAITS", "A kind of card, with the fields and abilities it may have."),
-    "ability": ("ability NAME: TRAITS", "A heading under which cards say what they do."),
-    "window": ("window NAME", "A moment at which seats may respond."),
-    "seat": ("seat NAME: automatic", "A seat beyond the players' own."),
-    "phrase": ('phrase action NAME: "TEXT"', "How generated rules text words something."),
-    "before": ("before ACTION [if CONDITION]:", "Do something just ahead of an action."),
-    "after": ("after ACTION [if CONDITION]:", "Do something once an action is done."),
-    "instead": (
-        "instead of ACTION [if CONDITION]:",
-        "Replace an action. `proceed` does it anyway.",
-    ),
-    "modify": ("modify VALUE [if CONDITION]: FORMULA", "Change a value; `value` is it so far."),
-    "forbid": ("forbid LABEL [if CONDITION]", "Take a choice away."),
-    "offer": ("offer in ACTION [if CONDITION]:", "Add choices to an action's first `ask`."),
-    "requires": ("requires CONDITION", "What must hold for the card to be played."),
-    "let": ("let NAME = VALUE", "Give a name to a value, or to the result of an action."),
-    "set": ("set VARIABLE = VALUE", "Change a variable, a counter, or a name made by `let`."),
-    "if": ("if CONDITION:", "Do something only if the condition holds."),
-    "else": ("else:", "What happens if the `if`, `ask` or `may` above comes to nothing."),
-    "for": ("for NAME in LIST:", "Do something for each item, in order."),
-    "repeat": ("repeat NUMBER:", "Do something several times."),
-    "while": ("while CONDITION:", "Do something for as long as the condition holds."),
-    "may": ("may:", "Let `you` say yes or no, if it could be done in full."),
-    "ask": ("ask SEAT:", "Have a seat pick one of the choices below: `LABEL [x in LIST]: ...`."),
-    "once": ("once a turn:", "Do something only the first time in each turn, or other span."),
-    "until": ("until end of turn:", "Put the rules below in force for a time."),
-    "at": ("at end of turn:", "Do something later."),
-    "quietly": ("quietly CALL", "Do something without its automatic line in the log."),
-    "where": ("LIST where CONDITION", "The items `it` for which the condition holds."),
-}
+_MARKUP = re.compile(r"((?<!`)`[^`\n]+`(?!`))|[\\`*<\[~]|\b_|_\b")
 _GIVEN_NAMES = {
     "you": "The seat that this card works for or, in an action, the seat doing it.",
     "this": "The card that this is written on or, in an action, the card behind it.",
@@ -77,7 +30,12 @@ class Description(NamedTuple):
 
     @property
     def markdown(self) -> str:
-        return f"```tale\n{self.usage}\n```\n{self.doc}".strip()
+        return f"```tale\n{printable(self.usage)}\n```\n{as_markdown(self.doc)}".strip()
+
+
+def as_markdown(text: str) -> str:
+    """A script's words stay words: no link, image or HTML comes of them. `Code` is kept."""
+    return _MARKUP.sub(lambda found: found[1] or "\\" + found[0], printable(text))
 
 
 def describe(meaning: Meaning) -> Description:
@@ -116,7 +74,7 @@ def _built_in(candidate: Candidate) -> Description:
     if category in tables:
         return Description(tables[category][name].usage, tables[category][name].doc)
     if category == "word":
-        return Description(*KEYWORDS[name])
+        return Description(*words.DESCRIBED[name])
     if category == "member" and kind:
         result, _, doc = names.BUILT_IN_MEMBERS[kind][name]
         return Description(f"{kind}.{name}: {result}", doc)

@@ -12,12 +12,13 @@ from typing import NamedTuple, cast
 
 from talespin import text
 from talespin.errors import Position
-from talespin.language import constants, nodes, slips
+from talespin.language import constants, nodes
 from talespin.language import symbols as sym
 from talespin.language.references import Candidate
+from talespin.language.words import DESCRIBED, masked, unquoted
 from talespin.lsp import descriptions
 from talespin.lsp.descriptions import Meaning
-from talespin.lsp.workspace import Document, Workspace
+from talespin.lsp.workspace import LONGEST_LINE, Document, Workspace
 
 _WORD_OR_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"|[“„][^”"]*[”"]|#.*|\w+')
 _CATEGORY_AFTER = {"is": "kind", "when": "window", "modify": "value", "during": "window"}
@@ -31,12 +32,14 @@ class Found(NamedTuple):
 def find(workspace: Workspace, document: Document, line: int, column: int) -> Found | None:
     workspace.analysis(document)
     symbols, written = document.symbols, document.line(line)
+    if len(written) > LONGEST_LINE:
+        return None
     token = _token_at(_WORD_OR_TEXT.finditer(written), column)
     if symbols is None or token is None or token[0][0] == "#":
         return None
     meaning: Meaning | None
     if token[0][0] in '"“„':
-        meaning = symbols.cards.get(" ".join(token[0][1:-1].split()))
+        meaning = symbols.cards.get(" ".join(unquoted(token[0][1:-1]).split()))
         if not meaning and (token := _token_at(re.finditer(r"\w+", written), column)):
             meaning = _recorded(symbols, document, line, token)  # in a {gap}
     else:
@@ -50,7 +53,7 @@ def hover(workspace: Workspace, document: Document, found: Found) -> str:
     words = descriptions.describe(meaning).markdown
     if isinstance(meaning, sym.Card) and game and meaning.name in game.symbols.cards:
         rules = text.card_text(game, meaning.name) or "No rules text."
-        words += "\n\n" + re.sub(r"([\\`*_<\[])", r"\\\1", rules).replace("\n", "  \n")
+        words += "\n\n" + descriptions.as_markdown(rules).replace("\n", "  \n")
         if not workspace.analysis(document).is_sound:
             words += "\n\n*As it read when the file last had no errors.*"
     return words
@@ -88,8 +91,8 @@ def _recorded(
 
 
 def _guessed(symbols: sym.Symbols, written: str, token: re.Match[str]) -> Meaning | None:
-    word, before = token[0], slips.masked(written[: token.start()])
-    if word in descriptions.KEYWORDS and re.search(r"(^|:|^amend)$", before.strip()):
+    word, before = token[0], masked(written[: token.start()])
+    if word in DESCRIBED and re.search(r"(^|:|^amend)$", before.strip()):
         return Candidate(word, "word")
     tables = descriptions.namespaces(symbols)
     previous = before.rpartition(" ")[2]
@@ -101,4 +104,4 @@ def _guessed(symbols: sym.Symbols, written: str, token: re.Match[str]) -> Meanin
             return cast("sym.Symbol", symbol)
     if kind := constants.enum_with(word, symbols):
         return Candidate(word, "member of an enum", kind)
-    return Candidate(word, "word") if word in descriptions.KEYWORDS else None
+    return Candidate(word, "word") if word in DESCRIBED else None

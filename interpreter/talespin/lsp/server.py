@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import bisect
 import itertools
 import re
 from importlib import metadata
@@ -12,12 +13,17 @@ from lsprotocol import types
 from pygls import uris
 from pygls.lsp.server import LanguageServer
 
-from talespin.errors import Diagnostic
-from talespin.lsp import completion, lookup
-from talespin.lsp.workspace import Document, Workspace
+from talespin.errors import Diagnostic, printable
+from talespin.lsp import completion, descriptions, lookup
+from talespin.lsp.workspace import Document, Workspace, as_read
 
 _PAUSE = 0.2  # seconds without a keystroke before a file is checked again
 _MARKED = re.compile(r'"[^"]*"?|\w+|\S')
+_CODECS: dict[str, tuple[str, int]] = {
+    types.PositionEncodingKind.Utf8: ("utf-8", 1),
+    types.PositionEncodingKind.Utf16: ("utf-16-le", 2),
+    types.PositionEncodingKind.Utf32: ("utf-32-le", 4),
+}
 _Kind = types.CompletionItemKind
 _KINDS = {
     **dict.fromkeys(("action", "verb", "ability"), _Kind.Method),
@@ -71,22 +77,26 @@ class Server(LanguageServer):
     def publish(self) -> None:
         for uri, document in self.files.documents.items():
             found = [self._marked(document, x) for x in self.files.analysis(document).diagnostics]
-            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found))
+            version = self.workspace.get_text_document(uri).version
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, found, version)
+            )
 
     def _marked(self, document: Document, fault: Diagnostic) -> types.Diagnostic:
         written = document.line(fault.line)
         start = max(min(fault.column, len(written.rstrip())), 1)
         token = _MARKED.match(written, start - 1)
         severity = types.DiagnosticSeverity[fault.severity.title()]
-        where = self._range(written, fault.line, range(start, token.end() + 1 if token else start))
-        message = "\n".join([fault.message, *fault.notes])
+        columns = range(start, token.end() + 1 if token else start)
+        where = self._range(document.typed_line(fault.line), fault.line, columns)
+        message = printable("\n".join([fault.message, *fault.notes]))
         return types.Diagnostic(where, message, severity, source="talespin")
 
     def hover(self, params: types.HoverParams) -> types.Hover | None:
         if (cursor := self._cursor(params)) and (found := lookup.find(self.files, *cursor)):
             document, line, _ = cursor
             words = _markdown(lookup.hover(self.files, document, found))
-            return types.Hover(words, self._range(document.line(line), line, found.columns))
+            return types.Hover(words, self._range(document.typed_line(line), line, found.columns))
         return None
 
     def definition(self, params: types.DefinitionParams) -> types.Location | None:
@@ -95,22 +105,24 @@ class Server(LanguageServer):
         symbols = cursor[0].symbols
         if not (at := symbols and lookup.definition(symbols, found.meaning)):
             return None
-        open_ones = (uri for uri, each in self.files.documents.items() if each.holds(at))
-        uri = next(open_ones, Path(at.source.path).resolve().as_uri())
+        uri, written = Path(at.source.path).resolve().as_uri(), at.source.line(at.line)
+        for key, document in self.files.documents.items():
+            if document.holds(at):
+                uri, written = key, document.typed_line(at.line)
         columns = range(at.column, at.column + len(found.columns))
-        return types.Location(uri, self._range(at.source.line(at.line), at.line, columns))
+        return types.Location(uri, self._range(written, at.line, columns))
 
     def complete(self, params: types.CompletionParams) -> list[types.CompletionItem]:
         if not (cursor := self._cursor(params)):
             return []
         document, line, column = cursor
-        written = document.line(line)
+        written = document.typed_line(line)
         return [
             types.CompletionItem(
                 item.name,
                 kind=_KINDS.get(item.category, _Kind.Constant),
-                detail=item.description.usage,
-                documentation=_markdown(item.description.doc),
+                detail=printable(item.description.usage),
+                documentation=_markdown(descriptions.as_markdown(item.description.doc)),
                 text_edit=types.TextEdit(
                     self._range(written, line, range(item.start, column)), item.name
                 ),
@@ -120,10 +132,12 @@ class Server(LanguageServer):
 
     def _units(self, text: str) -> int:
         """In the encoding agreed with the editor, which is UTF-16 unless it asks for another."""
-        return int(self.workspace.position_codec.client_num_units(text))
+        codec, width = _CODECS[self.workspace.position_encoding or types.PositionEncodingKind.Utf16]
+        return len(text.encode(codec, "surrogatepass")) // width
 
     def _range(self, written: str, line: int, columns: range) -> types.Range:
-        start, end = (self._units(written[: n - 1]) for n in (columns.start, columns.stop))
+        """`written` is the line as typed, and `columns` are the checker's."""
+        start, end = (self._units(_before(written, n)) for n in (columns.start, columns.stop))
         return types.Range(types.Position(line - 1, start), types.Position(line - 1, end))
 
     def _cursor(
@@ -133,8 +147,18 @@ class Server(LanguageServer):
         if document is None:
             return None
         line = params.position.line + 1
-        passed = itertools.accumulate(map(self._units, document.line(line)))
-        return document, line, 1 + sum(units <= params.position.character for units in passed)
+        written = document.typed_line(line)
+        passed = itertools.accumulate(map(self._units, written[: params.position.character]))
+        typed = sum(units <= params.position.character for units in passed)
+        return document, line, 1 + len(as_read(written[:typed]))
+
+
+def _before(written: str, column: int) -> str:
+    """The part of a typed line that the checker has to the left of this column."""
+    if as_read(written) == written:
+        return written[: column - 1]
+    ends = range(len(written) + 1)
+    return written[: bisect.bisect(ends, column - 1, key=lambda n: len(as_read(written[:n]))) - 1]
 
 
 def _markdown(text: str) -> types.MarkupContent:

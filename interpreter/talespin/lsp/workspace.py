@@ -7,24 +7,37 @@ import functools
 import os
 import re
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from talespin.checking import running
 from talespin.checking.plans import Plan, Planner
-from talespin.errors import Diagnostic, Position, SetupError
+from talespin.errors import Diagnostic, Position, TalespinError
 from talespin.language.references import Recording
 from talespin.language.symbols import Symbols
 from talespin.loading import Game, files
 from talespin.loading.setup import Setup
 
+LONGEST_LINE = 5_000  # on which a word is looked up or completed
 _MOST_FROM_ELSEWHERE = 5
 
 
 @functools.lru_cache(maxsize=1024)
 def _real(path: str) -> Path:
     return Path(path).resolve()
+
+
+@functools.lru_cache(maxsize=4)
+def _split(text: str) -> list[str]:
+    return re.split(r"\r\n?|\n", text)
+
+
+def as_read(line: str) -> str:
+    """An accent that is typed apart from its letter is one character with it to the checker."""
+    is_short = len(line) <= LONGEST_LINE
+    return unicodedata.normalize("NFC", line.lstrip("\ufeff")) if is_short else line
 
 
 @dataclass
@@ -46,10 +59,14 @@ class Document:
 
     @property
     def lines(self) -> list[str]:
-        return re.split(r"\r\n?|\n", self.text)
+        """As the checker reads them, and so as its columns count them."""
+        return [as_read(line) for line in _split(self.text)]
 
     def line(self, number: int) -> str:
-        lines = self.lines
+        return as_read(self.typed_line(number))
+
+    def typed_line(self, number: int) -> str:
+        lines = _split(self.text)
         return lines[number - 1] if 1 <= number <= len(lines) else ""
 
     def holds(self, position: Position) -> bool:
@@ -101,13 +118,13 @@ class Workspace:
         try:
             plan = Planner(self.flags, self.pinned).plan_in_its_folder(document.path)
             plan, loaded = running.follow(plan)
-        except SetupError as error:
+        except TalespinError as error:
             return Analysis(None, [Diagnostic(str(document.path), 1, 1, str(error))])
         document.symbols = loaded.recording.symbols or document.symbols
         document.game = loaded.game or document.game
         own, elsewhere = [], []
         for each in loaded.diagnostics:
-            if Path(each.path).resolve() == document.path.resolve():
+            if _real(each.path) == _real(str(document.path)):
                 own.append(each)
             elif each.severity == "error":
                 message = f"in {Path(each.path).name}, line {each.line}: {each.message}"

@@ -1,0 +1,91 @@
+"""The grammar's words, for the messages and the editor that must know them without a parse."""
+
+from __future__ import annotations
+
+import re
+
+# Each word that starts a line: how it is written, and what it is for.
+DECLARATIONS = {
+    "card": ('card "NAME" is KIND:', "A card: its fields, then its abilities and rules."),
+    "amend": ("amend DEFINITION", "Change a card, or anything else that is already defined."),
+    "remove": ("remove rule NAME", "Take out an action, phase, rule or check, or a card's line."),
+    "keyword": ("keyword NAME, ...", "Declare words that cards can carry and look for."),
+    "counter": ("counter NAME", "Declare a number kept on each card, until it changes zone."),
+    "ruleset": ("ruleset NAME extends BASE", "Make this file a game, or a variant of one."),
+    "option": (
+        "option NAME = VALUE",
+        "A setting that players can change, or a new default for one.",
+    ),
+    "action": ("action NAME(PARAMETERS):", "Something that happens. Its name becomes a verb."),
+    "value": ("value NAME(PARAMETERS): FORMULA", "Something computed, which rules can `modify`."),
+    "phase": ("phase NAME:", "A part of every turn."),
+    "rule": ("rule NAME:", "Rules under a name, by which a variant can amend or remove them."),
+    "check": ("check NAME:", "A test of the whole card set, run at load."),
+    "zone": ("zone NAME [of each seat]: TRAITS", "A place where cards can be."),
+    "variable": ("variable NAME [of each seat]: TYPE", "Something stored, which `set` changes."),
+    "field": ("field NAME: TYPE", "Something that can be printed on a card."),
+    "enum": ("enum NAME: WORD, ...", "A type whose values are these words."),
+    "kind": ("kind NAME: TRAITS", "A kind of card, with the fields and abilities it may have."),
+    "ability": ("ability NAME: TRAITS", "A heading under which cards say what they do."),
+    "window": ("window NAME", "A moment at which seats may respond."),
+    "seat": ("seat NAME: automatic", "A seat beyond the players' own."),
+    "phrase": ('phrase action NAME: "TEXT"', "How generated rules text words something."),
+    "before": ("before ACTION [if CONDITION]:", "Do something just ahead of an action."),
+    "after": ("after ACTION [if CONDITION]:", "Do something once an action is done."),
+    "instead": (
+        "instead of ACTION [if CONDITION]:",
+        "Replace an action. `proceed` does it anyway.",
+    ),
+    "modify": ("modify VALUE [if CONDITION]: FORMULA", "Change a value; `value` is it so far."),
+    "forbid": ("forbid LABEL [if CONDITION]", "Take a choice away."),
+    "offer": ("offer in ACTION [if CONDITION]:", "Add choices to an action's first `ask`."),
+}
+STATEMENTS = {
+    "let": ("let NAME = VALUE", "Give a name to a value, or to the result of an action."),
+    "set": ("set VARIABLE = VALUE", "Change a variable, a counter, or a name made by `let`."),
+    "if": ("if CONDITION:", "Do something only if the condition holds."),
+    "else": ("else:", "What happens if the `if`, `ask` or `may` above comes to nothing."),
+    "for": ("for NAME in LIST:", "Do something for each item, in order."),
+    "repeat": ("repeat NUMBER:", "Do something several times."),
+    "while": ("while CONDITION:", "Do something for as long as the condition holds."),
+    "may": ("may:", "Let `you` say yes or no, if it could be done in full."),
+    "ask": ("ask SEAT:", "Have a seat pick one of the choices below: `LABEL [x in LIST]: ...`."),
+    "once": ("once a turn:", "Do something only the first time in each turn, or other span."),
+    "until": ("until end of turn:", "Put the rules below in force for a time."),
+    "at": ("at end of turn:", "Do something later."),
+    "quietly": ("quietly CALL", "Do something without its automatic line in the log."),
+}
+DESCRIBED = {
+    **DECLARATIONS,
+    **STATEMENTS,
+    "requires": ("requires CONDITION", "What must hold for the card to be played."),
+    "where": ("LIST where CONDITION", "The items `it` for which the condition holds."),
+}
+_JOINERS = ("and", "or", "not", "in", "is", "of", "where", "when", "then", "extends", "within")
+KEYWORDS = (*sorted(DECLARATIONS), *sorted(STATEMENTS), *_JOINERS, "requires", "end")
+
+_PLAIN_TEXT = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*'
+_CURLY_TEXT = r'[“”„][^“”"\n]*'
+_HIDDEN = re.compile(rf'{_PLAIN_TEXT}"|{_CURLY_TEXT}[“”"]|#.*')
+# Looking for the end of each open quote in turn takes time in the square of a line's length.
+_HIDDEN_OR_OPEN = re.compile(rf'{_PLAIN_TEXT}"?|{_CURLY_TEXT}[“”"]?|#.*')
+_LONG_LINE = 1_000
+_ESCAPES = {'"': '"', "\\": "\\", "n": "\n"}
+
+
+def quoted(text: str) -> str:
+    """As it is written between quotes."""
+    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+
+
+def unquoted(written: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), written)
+
+
+def masked(line: str) -> str:
+    """The line without its comment, and with `_` for each character inside quotes."""
+    return (_HIDDEN if len(line) < _LONG_LINE else _HIDDEN_OR_OPEN).sub(_blanked, line).rstrip()
+
+
+def _blanked(hidden: re.Match[str]) -> str:
+    return "" if hidden[0][0] == "#" else f'"{"_" * (len(hidden[0]) - 2)}"'[: len(hidden[0])]
