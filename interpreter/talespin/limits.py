@@ -31,7 +31,7 @@ CHOICES = 100_000  # in one decision
 PAUSED_FRAMES = 2_000
 LASTING_EFFECTS = 1_000
 
-# Tables, scenarios and spreadsheets
+# Tables, scenarios, spreadsheets and saves
 ALIASED_VALUES = 1_000_000  # repeated by the aliases of one YAML file
 GIVEN_CARDS = 5_000  # in one zone of a scenario
 SET_UP_DECISIONS = 10_000  # that a scenario answers for itself
@@ -39,6 +39,7 @@ SHEET_ROWS = 100_000  # that hold something, in one file of cards
 SHEET_COLUMNS = 16_384
 SHEET_CELLS = 5_000_000
 UNPACKED_BYTES = 64 * 2**20  # of a workbook
+SAVED_LISTS = 4_000_000  # lists and mappings in a save; one takes 40 times its bytes in memory
 
 # The server
 REQUEST_BYTES = 4 * 2**20  # sent at once

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from talespin import limits
 from talespin.errors import Diagnostic, SetupError, Severity, Source
 from talespin.kernel.chance import Outcomes
 from talespin.loading import files
@@ -80,6 +81,8 @@ def parse(content: bytes, path: Path) -> tuple[Opening, list[Step]]:
 
 
 def _decoded(content: bytes, path: Path) -> dict[str, Any]:
+    if content.count(b"[") + content.count(b"{") > limits.SAVED_LISTS:
+        raise SetupError(f"`{path}` is past the limit of {limits.SAVED_LISTS:,} lists and mappings")
     data, problem = None, "it is not a mapping"
     try:
         data = json.loads(content)
