@@ -11,9 +11,10 @@ import hashlib
 import itertools
 import os
 import struct
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.errors import SetupError
 from talespin.kernel import listeners, narration, zones
@@ -105,9 +106,9 @@ def spell_picks(state: State, items: list[Any], kind: Type) -> list[str]:
     names = [narration.spell(state, item, kind) for item in items]
     if kind != CARD:
         return names
+    copies, address = Counter(names), zones.addresses(state, items, EVERYONE)
     return [
-        zones.address(state, card, EVERYONE) if names.count(name) > 1 else name
-        for card, name in zip(items, names, strict=True)
+        address[card] if copies[name] > 1 else name for card, name in zip(items, names, strict=True)
     ]
 
 
@@ -140,10 +141,19 @@ def _stacked(state: State, cards: list[int], top: Sequence[str], zone_name: str)
     return placed + [card for card in cards if card not in taken]
 
 
+class _Remaining(NamedTuple):
+    """The scripted outcomes from some point on, without the cost of copying them at every draw."""
+
+    outcomes: Sequence[Any]
+    start: int
+
+
 def _take(state: State, scripted: Outcomes, kind: str) -> Any:
     waiting = getattr(scripted, kind)
-    state.scripted = replace(scripted, **{kind: waiting[1:]})
-    return waiting[0]
+    outcomes, start = waiting if isinstance(waiting, _Remaining) else (waiting, 0)
+    rest: Any = _Remaining(outcomes, start + 1) if start + 1 < len(outcomes) else ()
+    state.scripted = replace(scripted, **{kind: rest})
+    return outcomes[start]
 
 
 def recorded(state: State) -> Outcomes:

@@ -186,5 +186,16 @@ def address(state: State, card: int, viewer: int) -> str:
     """A card's place as a choice spells it, such as `p2.hand.1`."""
     slot = state.where[card]
     if not slot:
-        return state.program.faces[state.faces[card]].name
+        return state.program.face_names[state.faces[card]]
     return f"{state.program.zones[slot].name}.{as_seen(state, slot, viewer).index(card) + 1}"
+
+
+def addresses(state: State, cards: list[int], viewer: int) -> dict[int, str]:
+    """The `address` of each of these cards, with one look at each zone."""
+    program = state.program
+    found = {card: program.face_names[state.faces[card]] for card in cards}  # if it is in no zone
+    for slot in {state.where[card] for card in cards}:
+        for number, card in enumerate(as_seen(state, slot, viewer), 1):
+            if card in found:
+                found[card] = f"{program.zones[slot].name}.{number}"
+    return found
