@@ -62,7 +62,18 @@ class ZoneSpec:
 class Zone:
     """One actual zone, with what a move needs to know already worked out."""
 
-    __slots__ = ("exists", "in_play", "name", "ordered", "out_of_play", "owner", "public", "seer", "seers", "spec")
+    __slots__ = (
+        "exists",
+        "in_play",
+        "name",
+        "ordered",
+        "out_of_play",
+        "owner",
+        "public",
+        "seer",
+        "seers",
+        "spec",
+    )
 
     def __init__(self, spec: ZoneSpec, owner: int, name: str) -> None:
         self.spec, self.owner, self.name = spec, owner, name

@@ -59,7 +59,9 @@ class Choices(NamedTuple):
         ask = ir.Invoke(at, decisions.ask_for_card, arguments)
         return self._if_available(seat, [ask, *then], otherwise)
 
-    def _if_available(self, seat: ir.Expr, steps: list[ir.Stmt], otherwise: Sequence[ir.Stmt] = ()) -> list[ir.Stmt]:
+    def _if_available(
+        self, seat: ir.Expr, steps: list[ir.Stmt], otherwise: Sequence[ir.Stmt] = ()
+    ) -> list[ir.Stmt]:
         position = self.arm.position
         if self.searched:
             show = ir.call(zones.show, self.available, ir.Items([seat]))
@@ -165,7 +167,11 @@ def lower_ask(scope: Scope, node: nodes.Ask, test: Feasibility | None) -> list[i
         scope.error(position, "this `ask` has no choices; end the line with `:` and list them")
     mark = len(context.reads)
     who = expressions.expect(scope, node.seat, SEAT, "who is asked")
-    seat, answers, how = who if isinstance(who, ir.Local) else unit.local(), unit.local(), unit.local()
+    seat, answers, how = (
+        who if isinstance(who, ir.Local) else unit.local(),
+        unit.local(),
+        unit.local(),
+    )
     asked = [] if seat is who else [ir.Assign(position, seat, who)]
     arms = [choices(scope, arm, seat) for arm in node.arms]
     must_choose = arms and not node.otherwise and "optionally" not in manner

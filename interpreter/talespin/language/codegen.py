@@ -61,7 +61,9 @@ class Generator:
         function = FunctionType(_on_first_call.__code__, self.namespace)
         function.__kwdefaults__ = {"write": functools.partial(self._write, source, function)}
         if isinstance(source, ir.Continuation):
-            self.pauses[function] = Pause(self.function(source.routine), source.routine.title, source.position)
+            self.pauses[function] = Pause(
+                self.function(source.routine), source.routine.title, source.position
+            )
         return function
 
     def _write(

@@ -78,7 +78,9 @@ class _Steps:
     def simple(self, found: Sequence[ir.Expr]) -> list[ir.Expr]:
         """Each as a name or a constant, which a template may use more than once."""
         values = self.values(found)
-        return [each if isinstance(each, ir.Local | ir.Const) else self.named(each) for each in values]
+        return [
+            each if isinstance(each, ir.Local | ir.Const) else self.named(each) for each in values
+        ]
 
     def value(self, part: ir.Expr) -> ir.Expr:
         """What is left of an expression, after the statements that this adds."""

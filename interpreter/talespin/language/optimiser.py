@@ -285,7 +285,9 @@ def _unguarded(block: list[ir.Stmt]) -> list[ir.Stmt]:
     match block:
         case [
             ir.Assign(_, origin, ir.Op("s.where[_0]")),
-            ir.If(_, ir.Op("_0 == _1", [tested, ir.Const(0)]), [], [ir.Do(_, ir.Call() as call) as do]),
+            ir.If(
+                _, ir.Op("_0 == _1", [tested, ir.Const(0)]), [], [ir.Do(_, ir.Call() as call) as do]
+            ),
         ] if tested is origin and call.target in _MOVES:
             return [do]
     return block
