@@ -263,7 +263,7 @@ def _shuffle_if_searched(
 
 
 def _when(
-    at: Position, how: ir.Expr, number: int, then: list[ir.Stmt], rest: list[ir.Stmt]
+    at: Position, how: ir.Expr, number: int, then: Sequence[ir.Stmt], rest: Sequence[ir.Stmt]
 ) -> ir.Stmt:
     return ir.If(at, ir.op("_0 == _1", how, ir.Const(number)), then, rest)
 

@@ -46,13 +46,12 @@ class Generator:
     def global_name(self, value: object) -> str:
         with self._lock:
             if id(value) not in self._names:
-                is_code = isinstance(value, ir.Routine | ir.Continuation)
-                name = f"{'routine' if is_code else 'constant'}{len(self._names)}"
-                self.namespace[name] = (
-                    self._unwritten(value)
-                    if isinstance(value, ir.Routine | ir.Continuation)
-                    else value
-                )
+                if isinstance(value, ir.Routine | ir.Continuation):
+                    held: object = self._unwritten(value)
+                    name = f"routine{len(self._names)}"
+                else:
+                    held, name = value, f"constant{len(self._names)}"
+                self.namespace[name] = held
                 self._names[id(value)] = name
                 self._named.append(value)
             return self._names[id(value)]
@@ -131,8 +130,8 @@ class _Writer:
                 )
             case ir.While(_, test, body):
                 return ast.While(write(test), self.block(body, place), [], **place)
-        target, source = self.target(statement.variable), write(statement.source)
-        return ast.For(target, source, self.block(statement.body, place), [], **place)
+        item, source = self.target(statement.variable), write(statement.source)
+        return ast.For(item, source, self.block(statement.body, place), [], **place)
 
     def target(self, target: ir.Expr) -> ast.expr:
         written: Any = self.expression(target)

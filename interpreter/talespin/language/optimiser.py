@@ -281,7 +281,7 @@ def _paying_for_calls(block: Sequence[ir.Stmt], cost: int) -> list[ir.Stmt]:
 
 
 def _unguarded(block: list[ir.Stmt]) -> list[ir.Stmt]:
-    """`move` skips a card that is in no zone. Where no rule is listening, the kernel's test does."""
+    """With no rule listening, `move` can leave it to the kernel to skip a card in no zone."""
     match block:
         case [
             ir.Assign(_, origin, ir.Op("s.where[_0]")),

@@ -9,8 +9,8 @@ A frame is that function and the locals that it needs:
             return paused
         ...
 
-Only the kernel's run loop calls such a continuation. So one can end by pushing another frame, which
-is how it leaves a loop that it began inside, and how a long body avoids being copied for each pause.
+Only the kernel's run loop calls such a continuation, so one can end by pushing another frame.
+That is how it leaves a loop that it began inside, and why a long body is not copied for each pause.
 """
 
 from __future__ import annotations
@@ -89,7 +89,7 @@ class _Splitter:
         return point
 
     def block(self, start: _Point, inside_loop: bool) -> list[ir.Stmt]:
-        """`inside_loop` is whether a `break` here has a loop to leave in the function being made."""
+        """`inside_loop` is whether a `break` here has a loop to leave in its own function."""
         points = (start._replace(number=number) for number in range(len(start.block)))
         return [step for point in points for step in self.statement(point, inside_loop)]
 
