@@ -1,6 +1,8 @@
 """`talespin play` as a command."""
 
+import functools
 import os
+import signal
 import subprocess
 import sys
 
@@ -114,7 +116,11 @@ def test_on_a_terminal(colour):
 
     environment = {**os.environ, "TERM": "xterm", **({} if colour else {"NO_COLOR": "1"})}
     arguments = [*PLAY[1:], "kuhn", "--seats", "human", "--seed", "1"]
-    child = pexpect.spawn(PLAY[0], arguments, env=environment, encoding="utf-8", timeout=120)
+    # A suite that is started in the background ignores Ctrl-C, and so would its child.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    child = pexpect.spawn(
+        PLAY[0], arguments, env=environment, encoding="utf-8", timeout=120, preexec_fn=heed
+    )
     child.expect_exact("\n> ")
     child.sendline()
     child.expect_exact("p1> ")
@@ -132,3 +138,12 @@ def test_on_a_terminal(colour):
     child.sendintr()
     assert "Traceback" not in child.read()
     assert child.wait() == 130
+
+
+def test_a_card_dealt_on_request_that_a_rule_forbids_is_pointed_out(run, write, typing):
+    cards = 'card "Gift" is Action: maneuver = 3\ncard "Pal" is Pilot: maneuver = 3, side = blue'
+    typing()
+    dealt = ["--start-with", "gift", "--start-with", "Pal"]
+    out = run("play", "solitaire", "--cards", write("mine.tale", cards), *dealt, "--seed", 1).out
+    assert "forbids playing Gift" in out
+    assert "forbids playing Pal" not in out

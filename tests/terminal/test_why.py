@@ -16,7 +16,7 @@ def said(game, state, card):
 # p1's zones, the choices made first, the card asked about, and what the answer must say.
 CASES = [
     ("hand: [Tailwind]", [], "Tailwind", ["can be chosen now, as `play Tailwind`"]),
-    ("hand: [Brace]", [], "Brace", ["no window is open", "for the window `dogfight_starts`"]),
+    ("hand: [Brace]", [], "Brace", ["wrong moment.", "Its `play` works when a dogfight starts."]),
     ("hand: [Tailwind, Tailwind]", ["play Tailwind"], "Tailwind", ["tiki_played` is Tailwind"]),
     ("hand: [Underdog]", [], "Underdog", ["`requires`", "`count(you.hold) > 0`", "has none"]),
     ("hand: [Trade]", [], "Trade", ["`cost`", "`discard 1` is not possible", "has none"]),
@@ -58,9 +58,10 @@ CASES = [
         "hand: [Glider, Head Start, Tailwind]",
         ["play Glider", "attack p2"],
         "Tailwind",
-        ["the window `dogfight_starts` is open", "is for when no window is open"],
+        ["only what works when a dogfight starts", "works in ordinary play"],
     ),
-    ("hand: [Trade, Brace]", ["play Trade"], "Brace", ["as `discard Brace`", "`dogfight_starts`"]),
+    ("hand: [Trade, Brace]", ["play Trade"], "Brace", ["as `discard Brace`", "a dogfight starts"]),
+    ("hand: [Veto]", [], "Veto", ["Its `play` works in response to a card."]),
     ("hand: [], chain: [Loader]", [], "Loader", ["is in Baloo's chain"]),
     ("hand: []", [], "Veto", ["not among the cards that you can see"]),
 ]

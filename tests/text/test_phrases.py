@@ -4,6 +4,7 @@ import pytest
 
 import talespin
 from talespin import text
+from talespin.presentation import primer
 
 RULESET = """
     ruleset tiny:
@@ -89,6 +90,7 @@ FAULTY = """
     phrase event earn: "{zzz} earns"  # 21: it can have cause, amount, who
     phrase choice weild: "x"  # 15: did you mean `wield`?
     phrase word nothing_at_all: "x"  # 13: there is no keyword
+    phrase help aim: "Get {gold}."  # 23: no gap `gold`
     card "Pick" is Tool:
       use: earn 2
     """
@@ -111,3 +113,42 @@ def test_commands_report_a_faulty_phrase(run, write, command):
     ran = run(*command, write("mine.tale", 'phrase action draw: "take {amont}"').name)
     assert ran.status == 1
     assert "mine.tale:1:27: error: this phrase has no gap `amont`" in ran.out + ran.err
+
+
+def test_a_later_layer_replaces_adds_and_drops_topics_of_help(load):
+    ruleset = """
+    option goal = 1
+    option banned = ["Saw", "Axe"]
+    phrase help aim: "Win."
+    phrase help tools: "Hold a tool."
+    phrase help luck: "Hope."
+    """
+    cards = """
+        phrase help bans: "Leave out {banned}."
+        phrase help tools: ""
+        phrase help aim:
+          "Earn {goal|coin|coins},"
+          "and win."
+        """
+    game = load(cards, ruleset)
+    assert text.check_phrases(game) == []
+    assert primer.paragraphs(game) == ["Earn 1 coin, and win.", "Hope.", "Leave out Saw and Axe."]
+
+
+def nested(form, depth, innermost):
+    return nested(form, depth - 1, form.format(innermost)) if depth else innermost
+
+
+@pytest.mark.parametrize(
+    ("line", "opening"),
+    [
+        (f"if {nested('(if {} then true else false)', 30, 'this.sharp')}: earn 1", "Too intricate"),
+        (f"earn {nested('twice({})', 40, '1')}", "Too intricate"),
+        (f"earn {nested('abs({})', 80, '1')}", "Use: Earn 1 (ignoring"),
+    ],
+    ids=["a condition said twice", "a gap filled twice", "deep and no more"],
+)
+def test_text_that_doubles_with_each_level_is_given_up(load, line, opening):
+    twice = 'value twice(n: Number): n + n\nphrase value twice: "{n} plus {n}"\n'
+    game = load(f'{twice}card "Pick" is Tool:\n  use:\n    {line}')
+    assert text.card_text(game, "Pick").startswith(opening)

@@ -13,7 +13,8 @@ from talespin.explain.reasons import Reason
 from talespin.kernel.abilities import Selector
 from talespin.kernel.types import CARD
 from talespin.language import cards, nodes
-from talespin.language import symbols as sym
+from talespin.loading.game import Game
+from talespin.text import window_text
 
 if TYPE_CHECKING:
     from talespin.explain.conditions import Inquiry
@@ -66,10 +67,13 @@ def _ability(
         return [Reason(f"{face.name} has no `{name}` ability.", face.position)]
     fitting = [line for line in lines if selector in cards.selectors(line.node)]
     if not fitting:
-        now = f"the window `{selector}` is open" if selector else "no window is open"
-        timed = inquiry.symbols.abilities[name].timed
-        text = f"It is the wrong moment: {now}." if timed else f"It has no `{name} {selector}`."
-        return [Reason(text, None, moments(inquiry.symbols, [line.node for line in lines]))]
+        text = "It is the wrong moment."
+        if not inquiry.symbols.abilities[name].timed:
+            text = f"It has no `{name} {selector}`."
+        elif selector:
+            now = window_text(inquiry.game, str(selector))
+            text = f"It is the wrong moment: you can now use only what works {now}."
+        return [Reason(text, None, moments(inquiry.game, [line.node for line in lines]))]
     if off := _switched_off(inquiry, card, you):
         return off
     inquiry, found = inquiry.without(card.value), []
@@ -85,16 +89,15 @@ def _ability(
     return found
 
 
-def moments(symbols: sym.Symbols, abilities: Sequence[nodes.Ability]) -> list[Reason]:
+def moments(game: Game, abilities: Sequence[nodes.Ability]) -> list[Reason]:
     """When each of these can be used, for those that are timed."""
     found = []
     for ability in abilities:
-        name, position = ability.name.text, ability.position
-        if symbols.abilities[name].timed and not ability.windows:
-            found.append(Reason(f"Its `{name}` is for when no window is open.", position))
-        for window in ability.windows:
-            text = f"Its `{name}` is for the window `{window.text}`."
-            found.append(Reason(f"{text} {symbols.windows[window.text].doc}".strip(), position))
+        name = ability.name.text
+        whens = [window_text(game, window.text) for window in ability.windows]
+        if game.symbols.abilities[name].timed and not whens:
+            whens = ["in ordinary play, and not as a response"]
+        found += [Reason(f"Its `{name}` works {when}.", ability.position) for when in whens]
     return found
 
 

@@ -217,7 +217,9 @@ class Inquiry(Evaluator):
                 reasons = self.first_unmet(tests)
                 if item.type != CARD or any(each.names_a_rule for each in reasons):
                     found.append(Reason(f"{self.spell(item)} is ruled out.", None, reasons))
-            return found[:_ITEMS_EXPLAINED]
+                if len(found) == _ITEMS_EXPLAINED:
+                    break
+            return found
         if isinstance(value := self.symbol(node, at), sym.Value):
             inner = self._inside(value, node, at)
             with self._deeper():

@@ -50,7 +50,8 @@ class Names:
 
 class Evaluator:
     def __init__(self, game: Game, state: State) -> None:
-        self.state, self.symbols, self.unit = state, game.symbols, game.compiled.unit
+        self.game, self.state = game, state
+        self.symbols, self.unit = game.symbols, game.compiled.unit
         self._generate = game.compiled.generate
         self._compiled: dict[object, tuple[Callable[..., Any], Type]] = {}
 

@@ -34,7 +34,7 @@ def why(game: Game, state: State, name: str) -> Reason:
     copies.sort(key=lambda card: program.zones[state.where[card]].owner != seat)
     inquiry = Inquiry(game, blindfolded(state, decision.seat))
     timed = [line.node for line in game.symbols.cards[name].lines]
-    moments = abilities.moments(game.symbols, [n for n in timed if isinstance(n, nodes.Ability)])
+    moments = abilities.moments(game, [n for n in timed if isinstance(n, nodes.Ability)])
 
     answers = decision.answers.items()
     if offered := [choice for choice, (_, card, is_card) in answers if is_card and card in copies]:
@@ -94,11 +94,8 @@ def _arms(symbols: sym.Symbols, state: State, seat: Known) -> Iterator[tuple[nod
     for ask, layer, action in found:
         yield from ((arm, Names(layer, bound)) for arm in ask.arms)
         for rule in symbols.rules:
-            target = rule.node.target
-            if action and (target.name.text, bool(target.qualifier)) == (
-                action.name,
-                action.is_phase,
-            ):
+            name, is_phase = rule.node.target.name.text, bool(rule.node.target.qualifier)
+            if action and (name, is_phase) == (action.name, action.is_phase):
                 yield from ((arm, Names(rule.layer, bound)) for arm in rule.node.arms)
 
 

@@ -8,26 +8,21 @@ from typing import Any
 from talespin.kernel.narration import listing
 from talespin.loading import Game
 from talespin.presentation.sight import Data, Sight
+from talespin.text.english import words
 
 
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
+def _written(value: Any, game: Game) -> str:
+    """Only a member of an enum loses its underscores: a card's name or a text stays as it is."""
+    if isinstance(value, list | tuple):
+        return " and ".join(_written(each, game) for each in value) or "none"
+    if value is None or isinstance(value, bool):
+        return "unseen" if value is None else str(value).lower()
+    is_member = any(value in members for members in game.symbols.enums.values())
+    return words(value) if is_member and value not in game.symbols.cards else str(value)
 
 
-def written(value: Any) -> str:
-    if isinstance(value, list):
-        return " and ".join(map(written, value)) or "none"
-    return (
-        "unseen" if value is None else spoken(str(value).lower() if value is False else str(value))
-    )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def figure(name: str, value: Any) -> str:
-    return spoken(name) if value is True else f"{spoken(name)} {written(value)}"
+def figure(name: str, value: Any, game: Game) -> str:
+    return words(name) if value is True else f"{words(name)} {_written(value, game)}"
 
 
 def figures(game: Game, held: Data, skip: Collection[str] = ()) -> Iterator[str]:
@@ -36,7 +31,7 @@ def figures(game: Game, held: Data, skip: Collection[str] = ()) -> Iterator[str]
         variable = game.symbols.variables.get(name)
         is_kernels = variable is not None and variable.layer == 0
         if name not in skip and (value or (type(value) is int and not is_kernels)):
-            yield figure(name, value)
+            yield figure(name, value, game)
 
 
 def effects(sight: Sight) -> list[str]:
@@ -63,7 +58,7 @@ def question(game: Game, sight: Sight) -> str:
     prompt: str = sight.view["decision"]["prompt"]
     if (window := sight.window) and (doc := game.symbols.windows[window].doc):
         # The kernel's question can only name the window, and its script says what that means.
-        prompt = prompt.replace(f"{spoken(window)}: respond", f"{doc} Respond")
+        prompt = prompt.replace(f"{words(window)}: respond", f"{doc} Respond")
     return prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may(sight) else "Choose one.")
 
 

@@ -11,12 +11,11 @@ from rich.text import Text
 
 from talespin import text as rules_text
 from talespin.loading import Game
-from talespin.presentation import prose
-from talespin.presentation.prose import counted, spoken
+from talespin.presentation import primer, prose
 from talespin.presentation.sight import Data, Sight
 from talespin.terminal.screen import Row, joined
+from talespin.text.english import counted, words
 
-_NOT_STATS = ("copies", "text", "flavour", "image")
 _LONGEST_ZONE = 14  # more cards than this are counted, until `show` asks for them
 
 
@@ -55,7 +54,7 @@ class Board:
 
     def primer(self) -> list[str]:
         """What a newcomer needs to be told, a paragraph each."""
-        return []
+        return primer.paragraphs(self.game)
 
     def heading(self, sight: Sight) -> str:
         return prose.heading(sight)
@@ -87,7 +86,7 @@ class Board:
                 zone = f"{seat}.{name}" if seat else name
                 places = enumerate(cards, 1)
                 body = joined([self._in_full(sight, c, f"{zone}.{n}") for n, c in places], "\n")
-            rows.append(Row(body, f"{'  ' * bool(seat)}{spoken(name)}: "))
+            rows.append(Row(body, f"{'  ' * bool(seat)}{words(name)}: "))
         return rows
 
     def _in_full(self, sight: Sight, card: Data, place: str) -> Text:
@@ -113,7 +112,8 @@ class Board:
         )
 
     def card_in_zone(self, card: Data) -> Text:
-        notes = [prose.figure(name, value) for name, value in card.get("counters", {}).items()]
+        counters = card.get("counters", {}).items()
+        notes = [prose.figure(name, value, self.game) for name, value in counters]
         notes += [f"{card['controller']}'s"] if card.get("controller") else []
         return self.name(card["name"]) + (f" ({', '.join(notes)})" if notes else "")
 
@@ -126,11 +126,11 @@ class Board:
     def stats(self, card: str, sight: Sight | None = None, place: str = "") -> str:
         """For a card at a place, a value with the name of a field stands in for what is printed."""
         printed, shown = self.symbols.cards[card], []
-        for name in (each for each in printed.given if each not in _NOT_STATS):
+        for name in (each for each in printed.given if each not in rules_text.KERNEL_FIELDS):
             value = printed.fields[name]
             if sight and type(value) is int:
                 value = sight.value(name, card, otherwise=value, place=place)
-            shown.append(prose.figure(name, value))
+            shown.append(prose.figure(name, value, self.game))
         return ", ".join([printed.kind.name, *shown])
 
     def offered_by(self, sight: Sight, label: str) -> str:

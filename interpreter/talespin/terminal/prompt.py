@@ -12,12 +12,13 @@ from talespin import explain
 from talespin.bots.roster import DEFAULT_OPPONENT
 from talespin.errors import SetupError, did_you_mean
 from talespin.presentation import hints
-from talespin.presentation.prose import counted, spoken
+from talespin.presentation.paths import shortened
 from talespin.presentation.sight import Sight
 from talespin.saves import Session
 from talespin.terminal import spelling
 from talespin.terminal.screen import Row
-from talespin.terminal.watcher import Watcher, log_row, shortened
+from talespin.terminal.watcher import Watcher, log_row
+from talespin.text.english import counted, series, words
 
 _LOG_LINES = 30
 _MOST_SUGGESTIONS = 8
@@ -194,7 +195,7 @@ class Prompt:
         if len(found) != 1:
             return self.screen.say(f"Name one zone: {', '.join(found or zones)}.")
         cards = zones[found[0]]
-        self.screen.say(f"{spoken(found[0])}: {counted(len(cards), 'card')}", "bold")
+        self.screen.say(f"{words(found[0])}: {counted(len(cards), 'card')}", "bold")
         named = list(dict.fromkeys(card["name"] for card in cards if card["name"]))
         if named and len(cards) > len(named) * (len(named) <= _MOST_IN_FULL):
             self.screen.show([Row(self.board.listing(cards), "  ")])
@@ -234,4 +235,4 @@ class Prompt:
 def _either(names: Sequence[str]) -> str:
     quoted = [f"`{name}`" for name in names[:_MOST_SUGGESTIONS]]
     quoted += [f"{len(names) - len(quoted)} more"] * (len(names) > len(quoted))
-    return f"{', '.join(quoted[:-1])} or {quoted[-1]}"
+    return series(quoted, "or")

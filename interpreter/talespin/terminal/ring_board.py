@@ -10,11 +10,11 @@ from typing import Any
 from rich.text import Text
 
 from talespin.loading import Game
-from talespin.presentation import primer, ring
-from talespin.presentation.prose import counted
+from talespin.presentation import prose, ring
 from talespin.presentation.sight import Data, Sight
 from talespin.terminal.board import Board, Section
 from talespin.terminal.screen import Row, joined
+from talespin.text.english import counted
 
 _COLOURS = {"blue": "bright_blue", "red": "bright_red"}
 
@@ -25,7 +25,8 @@ class RingBoard(Board):
         self._placed = ring.placed(game)
 
     def primer(self) -> list[str]:
-        return primer.paragraphs(self.game, packed=", shown in [brackets]")
+        found = super().primer()
+        return found + ["The board shows packed cargo in [brackets]."] * bool(found)
 
     def field(self, card: str, name: str) -> Any:
         return self.symbols.cards[card].fields.get(name)
@@ -240,7 +241,7 @@ class RingBoard(Board):
             ]
         shipped = {self.symbols.fields["side"].layer, 0}
         added = [name for name in printed.given if self.symbols.fields[name].layer not in shipped]
-        facts += [f"{name} {printed.fields[name]}" for name in added]
+        facts += [prose.figure(name, printed.fields[name], self.game) for name in added]
         rows = [
             Row(Text.assemble(Text.assemble(self.name(card), style="bold"), ": ", joined(facts)))
         ]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import shlex
+from collections.abc import Sequence
 
 from talespin import bots
 from talespin.errors import ScriptError
+from talespin.loading import typography
 from talespin.loading.in_force import in_force
 from talespin.loading.tables import HUMAN
 from talespin.presentation import prose, ring
@@ -39,9 +41,10 @@ class Sitting:
         if len(self.humans) < 2:
             self.watcher = next(iter(self.humans.values()), Watcher(screen, self.board, None))
 
-    def play(self, resumed: bool = False) -> None:
+    def play(self, resumed: bool = False, start_with: Sequence[str] = ()) -> None:
         """A script's fault and Ctrl-C are passed on, once the players know where their game is."""
         self._open(resumed)
+        self._warn_of_unplayable(start_with)
         self._table_unseen = resumed
         try:
             while self.session.state.decision:
@@ -76,6 +79,17 @@ class Sitting:
         for watcher in filter(None, [self.watcher, *self.humans.values()]):
             if resumed:
                 watcher.lines_read = max(len(session.state.log(watcher.seat)) - _RECAP_LINES, 0)
+
+    def _warn_of_unplayable(self, start_with: Sequence[str]) -> None:
+        """A card that is dealt on request is there to be tried, and might never be offered."""
+        if not (start_with and self.humans):
+            return
+        sight = Sight(self.session.state, next(iter(self.humans)))
+        cards = self.session.game.symbols.cards
+        for name in dict.fromkeys(typography.meant(each, cards) for each in start_with):
+            if name and sight.forbids("play", name):
+                advice = f"A rule here forbids playing {name}: on your turn, type `why {name}`."
+                self.screen.say(advice, "bold yellow")
 
     def _step(self) -> None:
         session, state = self.session, self.session.state
@@ -144,7 +158,7 @@ class Sitting:
             self.screen.wipe()
         self.screen.gap()
         if session.saved and session.path:
-            plugins = [each for each in session.table.setup.plugins if each.endswith(".py")]
+            plugins = [each for each in session.table.setup.plugins if each.lower().endswith(".py")]
             flags = [word for plugin in plugins for word in ("--plugin", plugin)]
             command = shlex.join(["talespin", "play", "--resume", str(session.path), *flags])
             self.screen.say("The game is saved. To go on:")

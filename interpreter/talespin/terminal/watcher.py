@@ -8,8 +8,8 @@ from rich.text import Text
 
 from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
-from talespin.loading import files
 from talespin.presentation import prose
+from talespin.presentation.paths import shortened
 from talespin.presentation.sight import Sight
 from talespin.terminal.board import Board
 from talespin.terminal.screen import Row, Screen
@@ -93,13 +93,6 @@ class Watcher:
             rows.append(Row(Text.assemble(text, padding, (beside, "cyan")), lead))
             rows += [Row(Text(below, "dim"), " " * 6)] * bool(below)
         self.screen.show(rows)
-
-
-def shortened(text: str) -> str:
-    """With the paths of shipped scripts starting from `rulesets`, `cards` or `plugins`."""
-    for package in ("rulesets", "cards", "plugins"):
-        text = text.replace(f"({files.shipped_folder(package)}", f"({package}")
-    return text
 
 
 def log_row(line: str) -> Row:

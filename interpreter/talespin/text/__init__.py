@@ -13,10 +13,13 @@ from talespin.errors import Diagnostic, SetupError, did_you_mean
 from talespin.kernel.types import FLAG, NUMBER
 from talespin.language import symbols as sym
 from talespin.loading.game import Game
-from talespin.text import cards, checks
+from talespin.loading.in_force import written
+from talespin.text import cards, checks, english
+from talespin.text.context import Context
 from talespin.text.phrases import Phrasebook
+from talespin.text.terms import Term
 
-__all__ = ["card_text", "check_phrases", "describe_cards"]
+__all__ = ["card_text", "describe_cards"]
 
 # Every card has these. Its other fields are its stats.
 KERNEL_FIELDS = ("copies", "text", "flavour", "image")
@@ -51,6 +54,28 @@ def _described(game: Game, card: sym.Card) -> dict[str, Any]:
                 None if is_none else list(value) if field.type.element else value
             )
     return described
+
+
+def window_text(game: Game, name: str) -> str:
+    """When a window is open, as cards say it: `after the die is rolled`."""
+    symbols = game.symbols
+    return cards.while_open(Context(symbols, _phrasebook(symbols), len(symbols.layers) - 1), name)
+
+
+def help_topics(game: Game) -> list[tuple[int, str]]:
+    """Each paragraph of `phrase help` with its layer, and the game's options in its gaps."""
+    terms = {name: _option(value) for name, value in game.options.items()}
+    topics = [
+        (layer, english.spaced(*(each.fill(terms).strip() for each in templates)))
+        for layer, templates in _phrasebook(game.symbols).every("help")
+    ]
+    return [(layer, paragraph) for layer, paragraph in topics if paragraph]
+
+
+def _option(value: object) -> Term:
+    if isinstance(value, list | tuple):
+        return Term(english.series([_option(each).text for each in value], "and") or "none")
+    return Term(written(value), counts=type(value) is int)
 
 
 def check_phrases(game: Game) -> list[Diagnostic]:

@@ -9,13 +9,28 @@ from talespin.language import nodes
 from talespin.language import symbols as sym
 from talespin.language.cards import selectors
 from talespin.text import claims, english, events, rules, steps, things
-from talespin.text.context import Context, mentions
+from talespin.text.context import Context, Effort, TooLong, mentions
 from talespin.text.english import spaced, words
 from talespin.text.phrases import Phrasebook, Template, best
 from talespin.text.terms import Term
 
+_CHARACTERS_A_CARD = 200_000
+_CHARACTERS_A_PART = 5_000  # a statement, or a name that is read
+
 
 def generated(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card) -> str:
+    """The work allowed grows in line with the script, and is far more than any real card needs."""
+    written = [line.node for line in card.lines]
+    statements = nodes.walk([each for node in written for each in getattr(node, "body", ())])
+    parts = len(written) + sum(1 for _ in statements) + mentions(written).total()
+    effort = Effort(_CHARACTERS_A_CARD + _CHARACTERS_A_PART * parts)
+    try:
+        return _worded(symbols, phrases, card, effort)
+    except (TooLong, RecursionError):
+        return "Too intricate to put into words: see its script, or give it a `text`."
+
+
+def _worded(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card, effort: Effort) -> str:
     abilities = [line.node for line in card.lines if isinstance(line.node, nodes.Ability)]
     follows = {each.name: each.follows for each in symbols.abilities}
     # An ability that hands names on must be worded, and read, before the one that follows it.
@@ -29,7 +44,7 @@ def generated(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card) -> str:
     )
     lines, handed_on = [], dict[str | None, dict[str, Term | None]]()
     for line in ordered:
-        context, node = Context(symbols, phrases, line.layer), line.node
+        context, node = Context(symbols, phrases, line.layer, effort), line.node
         if isinstance(node, nodes.Requirement):
             lines.append(f"Play only if {claims.claim(context, node.condition).yes}.")
         elif isinstance(node, nodes.Rule):
@@ -71,24 +86,24 @@ def _ability(context: Context, node: nodes.Ability, earlier: Sequence[nodes.Abil
     return f"{english.capital(label)}: {body}" if label else body
 
 
-def window_wordings(context: Context, name: str) -> list[Template]:
+def _window_wordings(context: Context, name: str) -> list[Template]:
     return context.phrases.get("window", name) or [Template(f'in the "{words(name)}" window')]
+
+
+def while_open(context: Context, window: str) -> str:
+    wordings = _window_wordings(context, window)
+    event = events.introduce(context, _variables(context, window), wordings, None, ())
+    return event.template.claim(event.terms).yes
 
 
 def _occasion(context: Context, node: nodes.Ability) -> tuple[str, Context]:
     """When an ability applies. A window's phrase may have gaps for the game's variables."""
     if len(node.windows) != 1:
-        windows = [
-            events.introduce(
-                context, _variables(context, each), window_wordings(context, each.text), None, ()
-            )
-            for each in node.windows
-        ]
-        when = " or ".join(each.template.claim(each.terms).yes for each in windows)
+        when = " or ".join(while_open(context, each.text) for each in node.windows)
         test = f"if {claims.claim(context, node.condition).yes}" if node.condition else ""
         return ", ".join(filter(None, [when, test])), context
-    window = node.windows[0]
-    variables, templates = _variables(context, window), window_wordings(context, window.text)
+    window = node.windows[0].text
+    variables, templates = _variables(context, window), _window_wordings(context, window)
     changed = mentions(
         [each.target for each in nodes.walk(node.body) if isinstance(each, nodes.Set)]
     )
@@ -103,7 +118,7 @@ def _occasion(context: Context, node: nodes.Ability) -> tuple[str, Context]:
     return f"{when}, if {condition.yes}" if condition else when, event.context
 
 
-def _variables(context: Context, window: nodes.Name) -> dict[str, Type]:
-    gaps = [gap for each in window_wordings(context, window.text) for gap in each.gaps]
+def _variables(context: Context, window: str) -> dict[str, Type]:
+    gaps = [gap for each in _window_wordings(context, window) for gap in each.gaps]
     found = {gap: context.symbols.variables.get(gap) for gap in gaps}
     return {gap: things.type_of(symbol) for gap, symbol in found.items() if symbol}

@@ -55,6 +55,7 @@ def _tables(symbols: sym.Symbols) -> dict[str, tuple[str, list[sym.Namespace[Any
         "window": ("window", [symbols.windows]),
         "phase": ("phase", [symbols.phases]),
         "choice": ("choice", []),
+        "help": ("topic", []),
         "word": ("keyword, counter, seat or member of an enum", []),
     }
 
@@ -63,24 +64,14 @@ def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Rep
     """The gaps that a phrase may have, or None if it is about nothing."""
     tables, (sort, *words) = _tables(symbols), phrase.subject
     if sort.text not in tables or not words:
-        owner = next(
-            (
-                name
-                for name in tables
-                if name == tables[name][0] and any(sort.text in t for t in tables[name][1])
-            ),
-            None,
-        )
-        hint = f"; write `phrase {owner} {sort.text}`" if owner else did_you_mean(sort.text, tables)
-        example = (
-            "; write what sort of thing it words and then its name, as in `phrase action NAME`"
-        )
-        report.error(sort.position, f"`phrase {sort.text}` words nothing{hint or example}")
+        report.error(sort.position, f"`phrase {sort.text}` words nothing{_advice(symbols, sort)}")
         return None
     (category, namespaces), name = tables[sort.text], words[0]
     symbol = next((found for table in namespaces if (found := table.get(name.text, layer))), None)
     known = [each for table in namespaces for each in table.names()]
-    if sort.text == "choice":
+    if sort.text == "help":
+        known = [name.text]
+    elif sort.text == "choice":
         known = list(symbols.labels)
     elif sort.text == "word":
         known = [*symbols.seats, *(each for members in symbols.enums.values() for each in members)]
@@ -96,6 +87,17 @@ def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Rep
     if words[1:]:
         _check_call_form(symbols, symbol if sort.text == "action" else None, words[1:], report)
     return _gaps(symbols, sort.text, symbol)
+
+
+def _advice(symbols: sym.Symbols, word: nodes.Name) -> str:
+    """For a phrase that lacks its sort or its name."""
+    tables = _tables(symbols)
+    for sort, (category, namespaces) in tables.items():
+        if sort == category and any(word.text in each for each in namespaces):
+            return f"; write `phrase {sort} {word.text}`"
+    return did_you_mean(word.text, tables) or (
+        "; write what sort of thing it words and then its name, as in `phrase action NAME`"
+    )
 
 
 def _check_call_form(
@@ -123,6 +125,8 @@ def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
         return {each.name: each.type for each in symbol.given}
     if sort == "event":
         return rules.event_parameters(symbol)
+    if sort == "help":
+        return {each.name: each.type for each in symbols.options}
     if sort == "window":
         return {each.name: each.spec.type for each in symbols.variables if each.spec.per == "game"}
     if sort in ("value", "variable", "zone", "field", "having"):

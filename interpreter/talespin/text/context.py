@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -20,11 +21,31 @@ _NOT_READ = {"position", "name", "function", "verb", "preposition", "label", "ki
 _NOT_READ |= {"windows", "qualifier", "traits"}
 
 
+_LEAST_COST = 50  # of one wording, in characters
+
+
+class TooLong(Exception):
+    pass
+
+
+@dataclass
+class Effort:
+    """The characters left to write. A wording may repeat a part, which nesting then doubles."""
+
+    left: float = math.inf
+
+    def spend(self, text: str) -> None:
+        self.left -= max(len(text), _LEAST_COST)
+        if self.left < 0:
+            raise TooLong
+
+
 @dataclass
 class Context:
     symbols: sym.Symbols
     phrases: Phrasebook
     layer: int
+    effort: Effort = field(default_factory=Effort)
     names: dict[str, Term] = field(default_factory=lambda: {"you": YOU, "this": THIS})
     nouns: dict[str, str] = field(default_factory=dict)  # of the names that are `that NOUN`
     # The names that a later ability reads, and what they were called once they had a meaning.

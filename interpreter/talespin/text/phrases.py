@@ -133,6 +133,10 @@ class Phrasebook:
                 return templates
         return []
 
+    def every(self, sort: str) -> list[tuple[int, list[Template]]]:
+        """The latest phrase of each name with its layer, in the order that the names first came."""
+        return [versions[-1] for subject, versions in self._entries.items() if subject[0] == sort]
+
     def word(self, *subject: str) -> str | None:
         templates = self.get(*subject)
         return templates[0].text if templates else None

@@ -52,6 +52,12 @@ def number(value: int) -> Term:
 
 
 def term(context: Context, node: nodes.Expression, expected: Type = UNKNOWN) -> Term:
+    found = _term(context, node, expected)
+    context.effort.spend(found.text)
+    return found
+
+
+def _term(context: Context, node: nodes.Expression, expected: Type) -> Term:
     match node:
         case nodes.Number(_, value):
             return number(value)
@@ -230,7 +236,7 @@ def wordings(context: Context, symbol: sym.Symbol) -> list[Template]:
 
 
 def defaults(context: Context, parameters: Sequence[sym.Parameter], layer: int) -> dict[str, Term]:
-    home = Context(context.symbols, context.phrases, layer)
+    home = Context(context.symbols, context.phrases, layer, context.effort)
     return {
         each.name: term(home, each.default, each.type) if each.default else YOU
         for each in parameters

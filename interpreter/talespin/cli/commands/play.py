@@ -49,7 +49,7 @@ def command(
     sitting = Sitting(session, Screen())
     if path := save or resume:
         session.save_to(path)
-    sitting.play(resumed=resume is not None)
+    sitting.play(resume is not None, start_with)
 
 
 def _refuse_a_set_up(flags: options.Flags, start_with: tuple[str, ...]) -> None:
