@@ -258,3 +258,13 @@ def test_a_sheets_image_is_beside_the_sheet(print_tiny, tmp_path):
     assert "cards.csv:2:" in ran.err
     Image.new("RGB", (4, 4)).save(tmp_path / "set/a.png")
     assert print_tiny("name,kind,image\nA,Thing,a.png\n", file="set/cards.csv").status == 0
+
+
+@pytest.mark.parametrize(("path", "status"), [("a.png", 0), ("../a.png", 1)])
+def test_a_default_image_is_held_to_the_folder_of_its_script(print_tiny, tmp_path, path, status):
+    (tmp_path / "set").mkdir()
+    for file in ("a.png", "set/a.png"):
+        Image.new("RGB", (4, 4)).save(tmp_path / file)
+    ran = print_tiny(f'card "A" is Thing: weight = 1\namend field image: Text = "{path}"')
+    assert ran.status == status
+    assert ("set/cards.tale:2:" in ran.err and "leads outside" in ran.err) == bool(status)

@@ -12,8 +12,9 @@ from talespin.errors import TalespinError
 from talespin.kernel.types import NUMBER
 from talespin.loading import Game
 from talespin.printing import art
+from talespin.text.english import words
 
-_NEVER_LISTED = ("name", "kind", "copies", "text", "flavour", "image")
+_NEVER_LISTED = ("name", "kind", *text.KERNEL_FIELDS)
 _IN_THE_DESIGN = ("side", "keywords", "maneuver", "damage", "draws", "lucky", "number")
 _SIDES = {"blue": (art.BLUE, art.CIRCLE, "rays"), "red": (art.RED, art.DIAMOND, "stripes")}
 _PLAIN_COLOURS = (art.NAVY, art.TEAL, art.RUST, art.PLUM, art.OLIVE)
@@ -87,7 +88,7 @@ def _plain(game: Game, card: Mapping[str, Any], elsewhere: Iterable[str]) -> Fac
     for name, value in card.items():
         if name in _NEVER_LISTED or name in elsewhere:
             continue
-        label = name.replace("_", " ")
+        label = words(name)
         if elsewhere and name in ("version_of", "min_players"):
             if value and name == "min_players":
                 tags.append(f"{value}+ players")
@@ -104,7 +105,7 @@ def _plain(game: Game, card: Mapping[str, Any], elsewhere: Iterable[str]) -> Fac
     keywords = card.get("keywords") or () if elsewhere else ()
     return Face(
         name=card["name"],
-        kind=" · ".join([kind, *(word.replace("_", " ") for word in keywords), *tags]),
+        kind=" · ".join([kind, *map(words, keywords), *tags]),
         colour=art.NAVY,
         tints=[],
         pattern="plain",

@@ -7,7 +7,8 @@ import os
 import warnings
 from pathlib import Path, PureWindowsPath
 
-from talespin.errors import ScriptError, SetupError, Source
+from talespin.errors import Position, ScriptError, SetupError, Source
+from talespin.language import nodes
 from talespin.loading import Game, files
 from talespin.loading.setup import Setup
 
@@ -19,12 +20,24 @@ _LONGEST_SIDE = 1_500  # 600 dots an inch across a card
 def picture(game: Game, name: str, setup: Setup) -> bytes:
     """A card's image as PNG or JPEG. The game must have been loaded from the disk, by `setup`."""
     card = game.symbols.cards[name]
-    position = card.given["image"]
+    position = card.given.get("image") or _default_given(game)
     try:
         path = _located(card.fields["image"], position.source, game, setup)
         return _decoded(files.read_bytes(path), path)
     except SetupError as error:
         raise ScriptError(position.error(f"the image of `{name}`: {error}")) from None
+
+
+def _default_given(game: Game) -> Position:
+    """Where a script amended the field, to give an image to every card without one."""
+    amended = [
+        each.definition
+        for layer in game.symbols.layers
+        for script in layer.scripts
+        for each in script.declarations
+        if isinstance(each, nodes.Amendment) and isinstance(each.definition, nodes.Field)
+    ]
+    return [each for each in amended if each.name.text == "image" and each.default][-1].position
 
 
 def _located(written: str, source: Source, game: Game, setup: Setup) -> Path:
