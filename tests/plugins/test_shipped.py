@@ -65,3 +65,8 @@ def test_a_ban_that_cannot_stand(banned, message):
     with pytest.raises(talespin.SetupError) as error:
         talespin.load(plugins=["ban-list"], options={"banned": banned})
     assert message in str(error.value)
+
+
+def test_solitaire_cannot_ban_its_hero():
+    with pytest.raises(talespin.SetupError, match="cannot do without `Baloo`"):
+        talespin.load("solitaire", plugins=["ban-list"], options={"banned": "Baloo"})
