@@ -27,6 +27,8 @@ def test_a_card_of_each_kind(run, kind):
     game = talespin.load(cards=["Sparky.tale"])
     assert game.symbols.cards["Sparky"].kind.name == kind.title()
     assert not game.warnings
+    in_deck = kind not in ("Player", "Location", "Solitaire")
+    assert ("--start-with Sparky" in ran.out) == in_deck
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,7 @@ def test_the_printed_command_works_for_any_name(run, tmp_path, what, name, file)
     ran = run("new", what, name)
     assert {path.name for path in tmp_path.iterdir()} == {file, f"{file.rpartition('.')[0]}.yaml"}
     assert printed_commands(ran)["play"][-1] == file
+    assert what != "card" or printed_commands(ran)["play"][1:3] == ["--start-with", name]
     assert_passes(run, ran)
 
 

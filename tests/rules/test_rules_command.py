@@ -142,3 +142,11 @@ def test_an_unknown_word_gets_a_hint(run, tiny, word, hint):
     ran = run("rules", tiny, "--about", word)
     assert (ran.status, ran.out) == (1, "")
     assert hint in ran.err
+
+
+def test_a_card_is_shown_with_its_script_and_its_amendments(run, write):
+    mine = write("mine.tale", 'amend card "King":\n  rank = 1')
+    out = run("rules", "kuhn", "--cards", mine.name, "--about", "king").out
+    assert 'card "King" is PlayingCard: rank = 13' in out
+    assert '# mine.tale:1\n    amend card "King":\n      rank = 1' in out
+    assert "# rulesets/kuhn/ruleset.tale:" in out

@@ -74,3 +74,9 @@ def test_a_wrong_call(cards, flags, status, message):
     ran = cards(*flags)
     assert (ran.status, ran.out) == (status, "")
     assert message in ran.err
+
+
+def test_only_lists_what_was_added_or_changed(cards, write):
+    write("mine.tale", 'card "Axe" is Tool: weight = 3\namend card "Pebble": weight = 1')
+    listed = json.loads(cards("--cards", "mine.tale", "--only", "--json").out)
+    assert [card["name"] for card in listed] == ["Pebble", "Axe"]

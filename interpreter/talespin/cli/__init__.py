@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -26,14 +27,29 @@ class _Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         # After a slip, all are added, so that click can suggest the nearest.
         names = self.list_commands(ctx)
+        if cmd_name not in names and cmd_name in _rulesets():
+            ctx.fail(f"`{cmd_name}` is a ruleset; to play it: talespin play {cmd_name}")
         for name in [cmd_name] if cmd_name in names else names:
             command = importlib.import_module(f"{commands.__name__}.{name}").command
-            if not isinstance(command, click.Command):
-                from talespin.cli.typer_options import adapted
-
-                command = adapted(command)
             self.add_command(command, name)
         return super().get_command(ctx, cmd_name)
+
+
+def _rulesets() -> list[str]:
+    from talespin.loading import files
+
+    return list(files.shipped("rulesets"))
+
+
+def _with_advice(error: click.ClickException) -> click.ClickException:
+    """For a ruleset that is given as a flag, to a command that takes it as an argument."""
+    if isinstance(error, click.NoSuchOption) and (ctx := error.ctx):
+        word = error.option_name.lstrip("-")
+        arguments = [each.name for each in ctx.command.params if isinstance(each, click.Argument)]
+        if "ruleset" in arguments and word in ("ruleset", *_rulesets()):
+            example = f"{ctx.command_path} {'solitaire' if word == 'ruleset' else word}"
+            return click.UsageError(f"a ruleset needs no flag, as in: {example}", ctx)
+    return error
 
 
 @click.group(cls=_Subcommands, context_settings={"max_content_width": 100})
@@ -49,8 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         sys.exit(_talespin.main(arguments, "talespin", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.message = printable(error.message)
-        error.show()
+        _with_advice(error).show(shown := io.StringIO())
+        print(printable(shown.getvalue()), end="", file=sys.stderr)
         sys.exit(error.exit_code)
     except TalespinError as error:
         prefix = "" if isinstance(error, ScriptError) else "talespin: error: "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
+from typing import TYPE_CHECKING, TypedDict, TypeVar
 
 import click
 
@@ -113,9 +113,3 @@ def seats_from(seats: str | None) -> tuple[str, ...]:
         return () if seats is None else tables.split_seats(seats)
     except SetupError as error:
         raise click.BadParameter(str(error), param_hint="--seats") from None
-
-
-def __getattr__(name: str) -> Any:
-    from talespin.cli import typer_options
-
-    return getattr(typer_options, name)

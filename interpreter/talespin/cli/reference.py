@@ -10,6 +10,7 @@ from talespin.errors import Position
 from talespin.language import functions, names, nodes, verbs
 from talespin.language import symbols as sym
 from talespin.language.overlays import Layered
+from talespin.loading import in_force
 
 
 @dataclass
@@ -57,6 +58,12 @@ def sections(symbols: sym.Symbols) -> list[Section]:
     return [section for section in listed if section.entries]
 
 
+def card(symbols: sym.Symbols, name: str) -> Entry:
+    """Cards are in no section, since `talespin cards` lists them."""
+    heading = f"{name} is {symbols.cards[name].kind.name}"
+    return _Describer(symbols).entry("card", name, heading)
+
+
 def _built_in(table: dict[str, Any]) -> Iterator[Entry]:
     """One with no description is the kernel's own."""
     for name, each in table.items():
@@ -69,14 +76,6 @@ def _built_in_names() -> Iterator[Entry]:
     for owner, members in names.BUILT_IN_MEMBERS.items():
         for name, (kind, _, doc) in members.items():
             yield Entry(name, f"{owner.name.upper()}.{name}: {kind}", [doc])
-
-
-def _written(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_written, value))}]"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return '""' if value == "" else str(value)
 
 
 def _within(bounds: tuple[int, int] | None) -> str:
@@ -121,8 +120,10 @@ class _Describer:
         return entry
 
     def option(self, option: sym.Option) -> Entry:
-        heading = f"{option.name} = {_written(option.value)}{_within(option.bounds)}"
-        heading += _traits({f"usually {_written(option.default)}": option.value != option.default})
+        heading = f"{option.name} = {in_force.written(option.value)}{_within(option.bounds)}"
+        heading += _traits(
+            {f"usually {in_force.written(option.default)}": option.value != option.default}
+        )
         members = self.symbols.enums.get(option.type.name, ())
         return self.entry("option", option.name, heading, *_listing("One of", members))
 
@@ -143,7 +144,7 @@ class _Describer:
 
     def field(self, field: sym.Field) -> Entry:
         heading = f"{field.name}: {field.type}{_within(field.bounds)}"
-        heading += f" = {_written(field.default)}" if field.default else ""
+        heading += f" = {in_force.written(field.default)}" if field.default else ""
         return self.entry("field", field.name, heading + _traits({"on any card": not field.layer}))
 
     def ability(self, ability: sym.Ability) -> Entry:

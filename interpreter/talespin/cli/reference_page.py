@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from talespin.cli import reference
 from talespin.cli.reference import Entry, Section
 from talespin.errors import Position, SetupError, did_you_mean
-from talespin.loading import Game, files
+from talespin.loading import Game, files, typography
 from talespin.loading.in_force import in_force
 from talespin.loading.tables import Table
 from talespin.presentation.paths import shortened
@@ -71,10 +71,13 @@ def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
         for entry in section.entries:
             if entry.name.casefold() == wanted:
                 lines += [section.name.upper(), *_described(entry), *_scripted(entry), ""]
+    if name := typography.meant(word, game.symbols.cards):
+        card = reference.card(game.symbols, name)
+        lines += ["CARDS", *_described(card), *_scripted(card), ""]
     if lines := lines or list(_listed(_mentioning(sections, wanted))):
         return lines
     known = [entry.name for section in sections for entry in section.entries]
-    known += [section.name for section in sections]
+    known += [*game.symbols.cards, *(section.name for section in sections)]
     hint = did_you_mean(word, known) or f"; the sections are: {', '.join(s.name for s in sections)}"
     raise SetupError(f"there is nothing about `{word}` in {game.name}{hint}")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import json
 import os
@@ -17,7 +18,7 @@ from string import Template
 
 from talespin import scenarios
 from talespin.errors import SetupError, did_you_mean, printable
-from talespin.loading import Game, files, load, plugins
+from talespin.loading import Game, files, load, plugins, typography
 
 _NAME_BYTES = 200  # a file's name may take 255
 _UNFIT_FOR_A_FILE = re.compile(r'[\\/:*?"<>|]+')
@@ -62,21 +63,23 @@ class Starter:
 
 
 def card(typed: str, kind: str) -> Starter:
-    name, game = _name(typed, ".tale"), load()
+    name, game = _name(typed, ".tale"), _standard()
     kinds = {each.name.lower(): each.name for each in game.symbols.kinds if not each.abstract}
     if kind.lower() not in kinds:
         hint = did_you_mean(kind, kinds.values()) or f"; choose from {', '.join(kinds.values())}"
         raise SetupError(f"there is no kind `{kind}`{hint}")
-    quoted = '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    quoted = typography.quoted(name)
     if name in game.symbols.cards:
         advice = f"pick another name or, to change that card, write `amend card {quoted}:`"
         raise SetupError(f"the shipped set already has a card `{name}`; {advice}")
     kind, stem = kind.lower(), _stem(name)
     script, cargo = f"{stem}.tale", _some_cargo(game)
     ruleset = ["solitaire"] if kind == "solitaire" else []
+    in_deck = "DeckCard" in game.symbols.kinds[kinds[kind]].lineage
+    dealt = ["--start-with", name] if in_deck else []
     commands = {
         "test": _command("test", f"{stem}.yaml"),
-        "play": _command("play", *ruleset, "--cards", script),
+        "play": _command("play", *ruleset, *dealt, "--cards", script),
     }
     in_yaml = {
         "name": name,
@@ -103,7 +106,7 @@ def ruleset(typed: str) -> Starter:
         raise SetupError(f"there is already a shipped ruleset `{slug}`; pick another name")
     script = f"{stem}.tale"
     commands = {"test": _command("test", f"{stem}.yaml"), "play": _command("play", script)}
-    cargo = _some_cargo(load())
+    cargo = _some_cargo(_standard())
     texts = {
         Path(script): _fill("ruleset.tale", slug=slug, **commands),
         Path(f"{stem}.yaml"): _scenario("ruleset", commands["test"], script=script, cargo=cargo),
@@ -127,7 +130,7 @@ def plugin(typed: str, package: bool) -> Starter:
     play = _command("play", "--plugin", given)
     here = _command("test", scenario.name, "--trust")
     texts[folder / script] = _fill("plugin.py", play=play)
-    texts[scenario] = _scenario("plugin", here, script=script, cargo=_some_cargo(load()))
+    texts[scenario] = _scenario("plugin", here, script=script, cargo=_some_cargo(_standard()))
     return Starter(name, texts, {"test": test, **install, "play": play})
 
 
@@ -158,6 +161,11 @@ def _package_name(name: str) -> str:
     return slug or f"rule-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
 
 
+@functools.cache
+def _standard() -> Game:
+    return load()
+
+
 def _some_cargo(game: Game) -> str:
     """A card that does nothing, to fill a scenario's deck."""
     cards = game.symbols.cards.values()
@@ -168,7 +176,7 @@ def _argument(text: str) -> str:
     """Double quotes, where they are safe, suit every shell."""
     if re.fullmatch(r"[\w./-]+", text):
         return text
-    return shlex.quote(text) if re.search(r"[$`!]", text) else f'"{text}"'
+    return shlex.quote(text) if re.search(r'[$`!"\\]', text) else f'"{text}"'
 
 
 def _command(*arguments: str) -> str:

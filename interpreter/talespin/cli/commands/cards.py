@@ -16,6 +16,7 @@ from talespin.errors import ScriptError, printable
 @options.repeatable("--kind", "kinds", "KIND", "Only cards of this kind.")
 @click.option("--search", metavar="TEXT", help="Only cards with this in their name or text.")
 @options.repeatable("--where", "where", "FIELD=VALUE", "Only cards with it.")
+@click.option("--only", is_flag=True, help="Only what --cards and --plugin add or change.")
 @click.option("--json", "as_json", is_flag=True, help="Write them as JSON.")
 @click.option("--csv", "as_csv", is_flag=True, help="Write a sheet that --base reads.")
 @options.shared()
@@ -23,6 +24,7 @@ def command(
     kinds: tuple[str, ...],
     search: str | None,
     where: tuple[str, ...],
+    only: bool,
     as_json: bool,
     as_csv: bool,
     **flags: Unpack[options.Flags],
@@ -31,15 +33,20 @@ def command(
     from talespin import text
     from talespin.cli import card_list
     from talespin.loading import sheets
+    from talespin.printing import selection
 
     if as_json and as_csv:
         raise click.BadParameter("give --json or --csv, not both")
-    game = options.table_from(**flags).load()
+    table = options.table_from(**flags)
+    game = table.load()
     if faults := text.check_phrases(game):
         raise ScriptError(*faults)
     for warning in game.warnings:
         print(warning, file=sys.stderr)
     found = card_list.of_kinds(game, text.describe_cards(game), kinds)
+    if only:
+        added = selection.added(game, table.setup)
+        found = [card for card in found if card["name"] in added]
     for test in where:
         found = card_list.where(game, found, test)
     wanted = (search or "").casefold()
@@ -49,7 +56,7 @@ def command(
     elif as_csv:
         # A file's encoding must not depend on the terminal's.
         sheet = sheets.to_csv(game.symbols, (card["name"] for card in found))
-        sys.stdout.buffer.write(sheet.encode())
+        sys.stdout.buffer.write("\r\n".join(map(printable, sheet.split("\r\n"))).encode())
         sys.stdout.buffer.flush()
     else:
         print(printable("\n".join(card_list.lines(game, found))))

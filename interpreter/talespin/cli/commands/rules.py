@@ -15,7 +15,7 @@ from talespin.errors import printable
     "--about",
     "about",
     "WORD",
-    "Only a section such as options, one name with its script, or a word to find.",
+    "Only a section such as options, a name or a card with its script, or a word to find.",
 )
 @options.shared(without=["seats", "seed"])
 def command(about: tuple[str, ...], **flags: Unpack[options.Flags]) -> None:
