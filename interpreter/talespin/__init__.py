@@ -2,11 +2,11 @@
 
 game = talespin.load("standard", players=2)
 state = game.start(seed=7)
-while not state.over:
-    state.choose(state.decision.choices[0])
+while decision := state.decision:
+    state.choose(decision.choices[0])
 
-The public interface is the names in `__all__`, and `talespin.hooks` and `talespin.bots` for those
-who write plugins. Every other module is private.
+The public interface is the names in `__all__`, and those of `hooks`, `bots`, `text`, `analysis` and
+`saves` that the manual's page on Python lists. Everything else is private.
 """
 
 import importlib
