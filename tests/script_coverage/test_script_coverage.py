@@ -145,13 +145,6 @@ def test_long_names_and_many_lines_fit_80_columns():
     assert "No script of your own" in next(coverage_table.lines([]))
 
 
-def test_without_the_library_the_message_says_what_to_install(run, project, monkeypatch):
-    monkeypatch.setitem(sys.modules, "talespin.script_coverage.measuring", None)
-    ran = run("test", "mine", "--coverage")
-    assert ran.status == 1
-    assert "pip install coverage" in ran.err
-
-
 def test_the_plugin_reads_scripts_and_refuses_faulty_ones(project, write):
     plugin = ScriptPlugin()
     assert plugin.file_tracer("module.py") is None

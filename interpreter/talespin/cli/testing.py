@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -10,9 +9,8 @@ from typing import TYPE_CHECKING
 
 from talespin import scenarios
 from talespin.cli import coverage_table
-from talespin.errors import Diagnostic, SetupError, printable
+from talespin.errors import Diagnostic, printable
 from talespin.loading import Game, files
-from talespin.loading.documents import Item
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
 
@@ -46,32 +44,26 @@ class _Runner(scenarios.Runner):
     """Puts the command line's flags over each scenario, and notes the scripts that it loads."""
 
     def __init__(self, trust: bool, flags: Table) -> None:
-        super().__init__(trust)
+        super().__init__(trust, flags.seed)
         self.flags = flags
         self.scripts: set[Path] = set()
-
-    def run(self, scenario: scenarios.Scenario) -> scenarios.Result:
-        if self.flags.seed is not None:
-            at = scenario.settings.position
-            seeded = scenario.settings.merged_with(
-                Item(at, {"seed": Item(at, str(self.flags.seed))})
-            )
-            scenario = dataclasses.replace(scenario, settings=seeded)
-        return super().run(scenario)
+        self._latest: Game | None = None
 
     def game(self, wanted: Setup) -> Game:
         game = super().game(Table(wanted).overridden(self.flags, None).setup)
-        layers = [layer for layer in game.symbols.layers if layer.role != "kernel"]
-        paths = {script.source.path for layer in layers for script in layer.scripts}
-        self.scripts |= {Path(path) for path in paths if path.lower().endswith(files.SCRIPT_SUFFIX)}
+        if game is not self._latest:
+            self._latest = game
+            layers = [layer for layer in game.symbols.layers if layer.role != "kernel"]
+            paths = (Path(script.source.path) for layer in layers for script in layer.scripts)
+            self.scripts.update(
+                each for each in paths if each.suffix.lower() == files.SCRIPT_SUFFIX
+            )
         return game
 
 
 def _meter() -> Meter:
-    try:
-        from talespin.script_coverage.measuring import Meter
-    except ModuleNotFoundError:
-        raise SetupError("--coverage needs a library; run: pip install coverage") from None
+    from talespin.script_coverage.measuring import Meter  # coverage.py is slow to import
+
     return Meter()
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import sys
 from pathlib import Path
@@ -73,15 +72,11 @@ def command(
 
 def _write(output: Path, pdf: bytes) -> None:
     """An earlier PDF stays whole until the new one is."""
-    real = Path(os.path.realpath(output))
-    draft = real.with_name(f".{os.urandom(4).hex()}.printing")
+    from talespin.saves import storage
+
     try:
-        draft.write_bytes(pdf)
-        draft.replace(real)
+        storage.replace(Path(os.path.realpath(output)), pdf, None)
     except OSError as error:
         is_lost = isinstance(error, FileNotFoundError)
         why = f"there is no folder `{output.parent}`" if is_lost else error.strerror
         raise SetupError(f"cannot write `{output}`: {why}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
