@@ -25,7 +25,7 @@ _COMMITTED = "committed clause"  # a mark that no script can name
 def usable(state: State, table: Table, card: int, you: int, selector: Selector) -> Clause | None:
     """The first clause that could be done in full, once the card has left a zone out of play."""
     clauses = table[state.faces[card]].get(selector)
-    if not clauses or is_off(state, card):
+    if not clauses or (state.switching and is_off(state, card)):
         return None
     if clauses[0].possible is None and clauses[0].applies is None:
         return clauses[0]
@@ -57,7 +57,7 @@ def commit(state: State, table: Table, card: int, you: int, selector: Selector) 
 
 def run(state: State, table: Table, card: int, you: int, selector: Selector) -> Paused:
     """Run the committed clause, or else each one that applies."""
-    if is_off(state, card):
+    if state.switching and is_off(state, card):
         return None
     committed = marks.read(state, card, _COMMITTED, None)
     if committed and committed[0] == id(table):

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 _score = operator.itemgetter(0)
 _SHORT_TEXT = 400  # characters that count as one step, which bounds the memory of a loop
-_SHORT = 20  # items that can be copied in about the time of one step
+SHORT = 20  # items that can be copied in about the time of one step
 
 
 def sized(state: State, number: int) -> int:
@@ -42,7 +42,7 @@ def numbers(state: State, first: int, last: int) -> list[int]:
 
 def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
     joined = left + right
-    if len(joined) > _SHORT:
+    if len(joined) > SHORT:
         _make_room(state, len(joined))
     return joined
 
@@ -53,14 +53,14 @@ def flatten(state: State, lists: list[list[T]]) -> list[T]:
         joined += items
         if len(joined) > limits.LIST_LENGTH:
             break
-    if len(joined) > _SHORT:
+    if len(joined) > SHORT:
         _make_room(state, len(joined))
     return joined
 
 
 def without(state: State, items: list[T], removed: list[T]) -> list[T]:
-    if len(items) + len(removed) > _SHORT:
-        spend(state, (len(items) + len(removed)) // _SHORT)
+    if len(items) + len(removed) > SHORT:
+        spend(state, (len(items) + len(removed)) // SHORT)
         return [*itertools.filterfalse(set(removed).__contains__, items)]
     kept = []
     for each in items:
@@ -102,7 +102,7 @@ def timed(state: State, items: Sequence[T]) -> Iterator[T]:
 
 def held(state: State, items: list[T]) -> list[T]:
     """Charge for one of many lists that are about to be joined."""
-    if len(items) > _SHORT:
+    if len(items) > SHORT:
         _make_room(state, len(items))
     return items
 
@@ -123,4 +123,4 @@ def distinct(state: State, items: list[T]) -> list[T]:
 def _make_room(state: State, length: int) -> None:
     if length > limits.LIST_LENGTH:
         raise Fault(f"this list is past the limit of {limits.LIST_LENGTH:,} items")
-    spend(state, max(length, 0) // _SHORT)
+    spend(state, max(length, 0) // SHORT)

@@ -41,12 +41,19 @@ def refresh(state: State) -> None:
         for card in state.zones[slot]:
             if faceup[card] and (rules := face_rules[faces[card]]):
                 you = marks.controller(state, card) if card in marked else zones[slot].owner
-                for rule in rules:
-                    table.setdefault(rule.hook, []).append(Listener(rule, card, you))
+                made = program.last_listeners.get(card)
+                if made is None or made[0].you != you or made[0].rule is not rules[0]:
+                    made = program.last_listeners[card] = _listeners_on(card, rules, you)
+                for listener in made:
+                    table.setdefault(listener.rule.hook, []).append(listener)
     for effect in state.effects:
         table.setdefault(effect.rule.hook, []).append(effect)
     state.listeners = table
     state.switching = program.always_switching or SWITCH_HOOK in table
+
+
+def _listeners_on(card: int, rules: Sequence[Rule], you: int) -> list[Listener]:
+    return [Listener(rule, card, you) for rule in rules]
 
 
 def give_control(state: State, card: int, seat: int) -> None:

@@ -190,6 +190,7 @@ class Program:
         self.face_named = {face.name: index for index, face in enumerate(self.faces) if index}
         self.face_names = [face.name for face in self.faces]
         self.face_rules = [face.rules for face in self.faces]
+        self.last_listeners: dict[int, list[Any]] = {}  # by card, to be used again if they fit
         self.zones = self._lay_out_zones()
         self.zone_named = {zone.name: slot for slot, zone in enumerate(self.zones) if zone.exists}
         self.zones_in_play = sorted(

@@ -314,6 +314,9 @@ def _arithmetic(scope: Scope, node: nodes.Binary, first: ir.Expr, second: ir.Exp
         return Typed(ir.call(arithmetic.numbers, first, second), list_of(NUMBER))
     if sign == "*":
         return Typed(ir.call(arithmetic.sized, ir.op("_0 * _1", first, second)), NUMBER)
+    match sign, first:
+        case "%", ir.Call(arithmetic.sized, [ir.Op("_0 + _1" | "_0 - _1") as total]):
+            first = total  # the remainder is small, whatever the sum
     if isinstance(node.right, nodes.Number) and node.right.value == 0:
         scope.error(node.right.position, "this divides by zero")
     if not (isinstance(second, ir.Const) and second.value):

@@ -1,4 +1,4 @@
-"""Turns comprehensions into loops, and `min` and `max` into comparisons.
+"""Turns comprehensions into loops, and small calls into comparisons.
 
 On the short lists of a card game, CPython takes longer to set up a comprehension or to call a
 built-in than to do the work. Expressions change nothing, so any part of one may be worked out in
@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from talespin.errors import Position
-from talespin.kernel import arithmetic
+from talespin.kernel import abilities, arithmetic, marks
 from talespin.language import folding, ir
 from talespin.language.call_graph import parts
 
@@ -23,7 +23,14 @@ _COMPARISONS = {
     "max(_0, _1)": "_0 if _0 > _1 else _1",
     "min(max(_0, _1), _2)": "_1 if _0 < _1 else _2 if _0 > _2 else _0",
 }
-_ITEM = "_0[_1 - 1] if 0 < _1 and _1 <= len(_0) else _2"
+# The usual case of a small kernel function, in its arguments and then the call itself.
+_USUAL_CASES: dict[ir.Target, str] = {
+    abilities.permits: "not _0[s.faces[_1]] or _3",
+    arithmetic.item: "_0[_1 - 1] if 0 < _1 and _1 <= len(_0) else _2",
+    arithmetic.join_lists: f"_0 + _1 if len(_0) + len(_1) <= {arithmetic.SHORT} else _2",
+    arithmetic.sized: "_0 if -999_999 < _0 and _0 < 999_999 else _1",
+    marks.read: "_3 if _0 in s.marks else _2",
+}
 
 
 def hoist(block: Sequence[ir.Stmt], local: Callable[[], ir.Local], loops: int = 0) -> list[ir.Stmt]:
@@ -90,8 +97,9 @@ class _Steps:
         match part:
             case ir.Call(arithmetic.best, [ir.Each(element=ir.Op("(_0, _1)")) as each, default]):
                 return self.best(each, default)
-            case ir.Call(arithmetic.item, arguments):
-                return ir.Op(_ITEM, self.simple(arguments))
+            case ir.Call(target, arguments) if target in _USUAL_CASES:
+                simple = self.simple(arguments)
+                return ir.Op(_USUAL_CASES[target], [*simple, ir.Call(target, simple)])
             case ir.Each():
                 gathered = self.named(ir.Items([]))
                 append = functools.partial(ir.op, "_0.append(_1)", gathered)
