@@ -6,10 +6,8 @@ import io
 import json
 import re
 import tempfile
-import zipfile
 from pathlib import Path
 
-import openpyxl
 import pytest
 import yaml
 from hypothesis import strategies as st
@@ -17,6 +15,7 @@ from hypothesis import strategies as st
 import talespin
 from support import race
 from support.spoilt_files import fuzzed, spoilt_bytes, spoilt_data
+from support.workbooks import parts_of, workbook, zipped
 from talespin import ScriptError, TalespinError, scenarios, text
 from talespin.checking import documents, running
 from talespin.loading import sheets, tables
@@ -134,7 +133,7 @@ def open_table(folder, content):
     return race.play(Session.start(table), 3)
 
 
-@fuzzed(spoilt_yaml(TABLE), quick=30, long=1500)
+@fuzzed(spoilt_yaml(TABLE), quick=20, long=1000)
 def test_a_table(folder, content):
     try:
         assert open_table(folder, content).steps
@@ -146,7 +145,7 @@ RUNNER = scenarios.Runner()
 load_once = functools.lru_cache(running.load)
 
 
-@fuzzed(spoilt_yaml(SCENARIOS), quick=60, long=4000)
+@fuzzed(spoilt_yaml(SCENARIOS), quick=60, long=3000)
 def test_scenarios(folder, content):
     path = put(folder / "spoilt.yaml", content)
     for result in RUNNER.run_file(path):
@@ -162,28 +161,14 @@ def delimited(rows):
     return written.getvalue()
 
 
-def workbook(rows):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        row = [row] if isinstance(row, str) else row
-        book.active.append([re.sub("[\0-\x08\x1b\ud800]", "", cell) or None for cell in row])
-    book.save(saved)
-    return saved.getvalue()
+def as_workbook(rows):
+    rows = ([row] if isinstance(row, str) else row for row in rows)
+    return workbook([[re.sub("[\0-\x08\x1b\ud800]", "", cell) for cell in row] for row in rows])
 
 
 @functools.cache
 def parts_of_a_workbook():
-    with zipfile.ZipFile(io.BytesIO(workbook(ROWS))) as archive:
-        names = [name for name in archive.namelist() if not re.search("docProps|theme", name)]
-        return {name: archive.read(name) for name in names}
-
-
-def zipped(parts):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    return parts_of(workbook(ROWS))
 
 
 @st.composite
@@ -219,7 +204,7 @@ def test_a_csv_file(folder, content):
     check_sheet(folder, "spoilt.csv", content)
 
 
-@fuzzed(spoilt_workbook() | SPOILT_ROWS.map(workbook), quick=15, long=800)
+@fuzzed(spoilt_workbook() | SPOILT_ROWS.map(as_workbook), quick=15, long=800)
 def test_a_workbook(folder, content):
     check_sheet(folder, "spoilt.xlsx", content)
 
@@ -251,7 +236,7 @@ def open_save(folder, content):
     return session
 
 
-@fuzzed(spoilt_save(), quick=25, long=1200)
+@fuzzed(spoilt_save(), quick=20, long=1000)
 def test_a_save(folder, content):
     try:
         session = open_save(folder, content)

@@ -24,6 +24,14 @@ def add_option(): pass  # did you mean `add_options`?
 def xyzzy(): pass  # the hooks are before_..., instead_of_...
 --
 @hookimpl
+def on_turn_start(): pass  # the hooks are before_...
+--
+@hookimpl
+def after_act(who): pass  # as in `event.who`
+--
+from talespin import Remember  # `Remember` is in `talespin.hooks`
+--
+@hookimpl
 def after_gainn(): pass  # hook `after_gainn`: there is no action `gainn`; did you mean `gain`?
 --
 @hookimpl
@@ -164,6 +172,12 @@ def after_act():
         Say("fine"),
         Do("gian", 1),  # hook `after_act`: there is no action `gian`; did you mean `gain`?
     ]
+--
+@hookimpl
+def after_act(event): return event.who.draw(1)  # return the step Do("draw", ...)
+--
+@hookimpl
+def after_act(): return Do("draw", 1, who=None)  # `who` is None here, and a card cannot go to
 --
 @hookimpl
 def after_act(): return Do("gain")  # `gain` needs its `amount`

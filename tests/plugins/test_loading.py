@@ -229,3 +229,24 @@ def test_a_faulty_chain_of_rulesets(write, monkeypatch, text, message):
         write(f"{name}.tale", f"ruleset {name} extends {base}")
     with pytest.raises(talespin.ScriptError, match=message):
         talespin.load(write("a.tale", text))
+
+
+def test_an_entry_point_may_name_an_extra(install):
+    install("double_extra", DOUBLE, "double_extra [fancy]")
+    assert worth(talespin.load("tiny.tale", plugins=["double-up"])) == 6
+
+
+def test_looking_for_hooks_runs_no_property(tiny):
+    class Doubler:
+        unready = property(lambda self: 1 / 0)
+
+        @talespin.hookimpl
+        def modify_worth(self, value):
+            return value * 2
+
+    assert worth(talespin.load("tiny.tale", plugins=[Doubler()])) == 6
+
+
+def test_python_given_as_cards_is_told_where_it_goes(tiny, write):
+    with pytest.raises(talespin.SetupError, match="is Python, not a script; give it as a plugin"):
+        talespin.load("tiny.tale", cards=[write("double.py", DOUBLE)])

@@ -260,3 +260,10 @@ def test_an_edited_step_is_named(race, change, step, message):
     with pytest.raises(Diverged, match=f"diverges at step {step} .*{message}") as raised:
         Session.resume("game.json")
     assert raised.value.step == step
+
+
+def test_a_save_and_then_its_folder_are_flushed(race, tmp_path, monkeypatch):
+    flushed = []
+    monkeypatch.setattr(os, "fsync", lambda file: flushed.append(os.fstat(file).st_ino))
+    race().save_to("game.json")
+    assert flushed == [(tmp_path / "game.json").stat().st_ino, tmp_path.stat().st_ino]

@@ -133,4 +133,35 @@ def test_a_faulty_given_fails_at_its_line(play, given, message):
     ],
 )
 def test_chance_that_cannot_happen_fails(play, given, step, message):
-    assert message in play(given, f"p1: {step}").faults[0].message
+    (fault,) = play(given, f"p1: {step}").faults
+    assert message in fault.message
+    assert (fault.path[-6:], fault.line) == ("s.yaml", 3)
+    assert "toy.tale:" in fault.notes[0]
+
+
+def test_the_very_outcome_that_cannot_happen_is_blamed(results):
+    later, opening = results("""
+        scenarios:
+          - given:
+              rolls:
+                - 1
+                - 9
+                - 9
+            steps: [p1: throw, p2: throw]
+          - given:
+              phase: set_up
+              shuffles: [[Ant, Ant, Ant]]
+            steps: [p1: left]
+        """)
+    assert [each.faults[0].line for each in (later, opening)] == [6, 11]
+
+
+def test_scenarios_that_share_a_deal_do_not_share_its_changes(results):
+    changed, fresh = results("""
+        scenarios:
+          - given: {pile: [], p1: {points: 2}}
+            steps: [expect: {pile_size: 0}]
+          - steps: [expect: {pile_size: 5, p1: {points: 0}}]
+        """)
+    assert_passes(changed)
+    assert_passes(fresh)

@@ -5,10 +5,10 @@ import sys
 import unicodedata
 import zipfile
 
-import openpyxl
 import pytest
 
 import talespin
+from support.workbooks import workbook
 from talespin import limits
 from talespin.loading import files
 
@@ -47,18 +47,6 @@ def changed(row=1, **cells):
     for heading, cell in cells.items():
         rows[row][ROWS[0].index(heading)] = cell
     return rows
-
-
-def workbook(**sheets):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
-        for row in rows:
-            sheet.append([None if cell == "" else cell for cell in row])
-    book.save(saved)
-    return saved.getvalue()
 
 
 CLEAN = delimited()

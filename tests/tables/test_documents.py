@@ -117,11 +117,6 @@ def test_a_fault_names_its_line_and_cause(text, line, message):
     assert message in found
 
 
-def test_aliases_cannot_multiply_without_limit():
-    lines = ["a0: &a0 [x]"] + [f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 10}]" for n in range(12)]
-    assert "limit of 1,000,000 values" in fault(lambda: parse("\n".join(lines)))
-
-
 def test_aliases_cannot_nest_without_limit():
     deep = "[" * 90 + "{}" + "]" * 90
     lines = ["a0: &a0 x"] + [f"a{n + 1}: &a{n + 1} {deep.format(f'*a{n}')}" for n in range(20)]

@@ -8,6 +8,7 @@ from support.race import RULESET
 from talespin import ScriptError, SetupError
 from talespin.bots import make_bot
 from talespin.cli.options import table_from
+from talespin.loading import loader, tables
 from talespin.loading.in_force import in_force
 
 
@@ -194,3 +195,15 @@ def test_a_variant_is_listed_with_what_it_extends(table, write):
         "Ruleset: short, which extends race",
         "Card set: set.tale",
     ]
+
+
+def test_copies_are_compiled_with_the_game_and_not_after_it(write, monkeypatch):
+    built, build = [], loader.build
+    monkeypatch.setattr(loader, "build", lambda *given: built.append(given) or build(*given))
+    write("race.tale", RULESET)
+    table = tables.read(write("t.yaml", "ruleset: race.tale\ncopies: {oats: 3}"))
+    assert (table.load().symbols.cards["Oats"].fields["copies"], len(built)) == (3, 1)
+
+    write("race.tale", RULESET + "value odd: sped")
+    with pytest.raises(ScriptError, match=r"^\S*race\.tale:\d+:12: error: .*`sped`"):
+        table.load()

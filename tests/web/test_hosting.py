@@ -1,6 +1,7 @@
 """The host's routes, what the server refuses, and the command."""
 
 import json
+import mimetypes
 import socket
 import stat
 import threading
@@ -9,6 +10,7 @@ import webbrowser
 import httpx2
 import pytest
 
+from support import race
 from support.serving import Seat
 from talespin import limits
 from talespin.loading.setup import Setup
@@ -100,6 +102,52 @@ def test_a_picture_comes_only_from_the_hosts_own_cards(open_site, write, tmp_pat
     ]
     assert [each.status_code for each in answers] == [200, 404, 404]
     assert answers[0].headers["content-type"].startswith("image/")
+
+
+@pytest.mark.parametrize("path", ["../secret.png", "{top}/secret.png", "link.png", "up/secret.png"])
+def test_no_picture_comes_from_outside_its_set(open_site, write, tmp_path, path):
+    from PIL import Image
+
+    Image.new("RGB", (8, 8)).save(tmp_path / "secret.png")
+    card = f'card "Kazoo" is Runner: speed = 1, image = "{path.format(top=tmp_path.as_posix())}"'
+    ruleset = write("set/race.tale", race.RULESET + card)
+    (tmp_path / "set/link.png").symlink_to(tmp_path / "secret.png")
+    (tmp_path / "set/up").symlink_to(tmp_path)
+    (seat,) = open_site(Table(Setup(str(ruleset)))).create("race")
+    assert seat.client.get(seat.link + "about").json()["cards"]["Kazoo"]["image"]
+    assert seat.client.get(seat.link + "image", params={"card": "Kazoo"}).status_code == 404
+
+
+def test_a_save_cannot_name_a_picture(open_site, write, tmp_path):
+    from PIL import Image
+
+    Image.new("RGB", (8, 8)).save(tmp_path / "secret.png")
+    theirs = write("theirs.tale", race.RULESET + 'amend card "Hare": image = "secret.png"')
+    (tmp_path / "games").mkdir()
+    Session.start(Table(Setup(str(theirs)))).save_to(tmp_path / "games/theirs.json")
+    site = open_site(Table(Setup(str(write("race.tale", race.RULESET)))))
+    link = site.menu()["games"][0]["seats"][0]["link"]
+    assert site.client.get(link + "about").json()["cards"]["Hare"]["image"]
+    assert site.client.get(link + "image", params={"card": "Hare"}).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "damage", [{"over": "x"}, {"titles": []}, {"seats": {"p7": "human"}, "keys": {"p7": "k" * 22}}]
+)
+def test_damaged_links_are_made_anew(site, open_site, tmp_path, damage):
+    site.create(), site.create()
+    site.lobby.close()
+    links = min((tmp_path / "games").glob("*.links"))
+    links.write_text(json.dumps({**json.loads(links.read_text()), **damage}))
+    games = open_site().menu()["games"]
+    assert [(game["over"], game["seats"][0]["name"]) for game in games] == [(False, "p1")] * 2
+
+
+def test_replies_have_the_headers_that_browsers_need(open_site):
+    mimetypes.add_type("text/plain", ".js")  # as on many Windows machines
+    site = open_site()
+    assert site.client.get("/static/dom.js").headers["content-type"].startswith("text/javascript")
+    assert site.client.get(site.home + "create").headers["allow"] == "POST"
 
 
 def test_only_the_hosts_link_makes_games(site):

@@ -26,6 +26,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAB_WIDTHS = (2, 4, 8)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")  # an escape can spell these, but no path or save can
+_TOO_DEEP = f"this is nested past the limit of {limits.NESTING} levels"
 _ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
 
 
@@ -91,6 +92,8 @@ def _parse_strictly(source: Source) -> Item:
         mark, opened = error.problem_mark or error.context_mark, error.context_mark
         line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
         message = f"this is not valid YAML: {error.problem}"
+        if "nesting depth" in message:  # libyaml reads ahead, and may meet its own limit first
+            raise ScriptError(Position(source, line, column).error(_TOO_DEEP)) from None
         if error.context and opened:
             message += f" ({error.context} from line {opened.line + 1})"
         raise _NotYaml(Position(source, line, column).error(message)) from None
@@ -189,7 +192,7 @@ class _Builder:
     def reach(self, event: Any, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
-            raise self.fault(event, f"this is nested past the limit of {limits.NESTING} levels")
+            raise self.fault(event, _TOO_DEEP)
 
     def anchored(self, event: Any, depth: int) -> Item:
         name, event.anchor = event.anchor, None

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from talespin.errors import SetupError
+from talespin.errors import SetupError, printable
 from talespin.kernel.state import State
 from talespin.loading import typography
 from talespin.saves.reading import Save
@@ -27,8 +27,9 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _text(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
-    """Quoted wherever a reader would otherwise mend it as a slip of typing."""
+    """Quoted wherever a reader would otherwise mend it as a slip of typing, or to escape it."""
     is_mended = text != typography.plain(text) or any(q in text for q in typography.CURLY_QUOTES)
+    is_mended |= text != printable(text)
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, '"' if is_mended else None)
 
 
@@ -74,7 +75,14 @@ def scenario(save: Save, count: int) -> str:
         default_flow_style=None,
         width=100,
     )
-    return typography.FIXED_SPACES.sub(lambda space: f"\\u{ord(space[0]):04x}", text)
+    return re.sub(r"[^\0-\x7f]", _escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    """PyYAML would leave a no-break space, or a change of writing direction, as it is."""
+    character = found[0]
+    is_plain = character == printable(character) == typography.plain(character)
+    return character if is_plain else f"\\u{ord(character):04x}"
 
 
 def _plain(text: str) -> str | int:

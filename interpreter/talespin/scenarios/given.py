@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import weakref
+
 from talespin import limits
 from talespin.errors import did_you_mean
 from talespin.kernel import faults, listeners, marks, zones
@@ -12,6 +14,9 @@ from talespin.loading.items import Item
 from talespin.scenarios import luck, notation
 
 SET_UP = "set_up"  # as a phase: the scenario's own steps make the set-up decisions
+
+# Each game as its last seed set it up, since most of a file's scenarios share both.
+_dealt = weakref.WeakKeyDictionary[Game, tuple[int, State]]()
 
 
 def start(game: Game, given: Item, seed: int) -> State:
@@ -29,7 +34,9 @@ def start(game: Game, given: Item, seed: int) -> State:
         hint = did_you_mean(phase, phases) or f"; the phases are {', '.join(phases)}"
         raise entries["phase"].fault(f"there is no phase `{phase}`{hint}")
 
-    state = _set_up(game, given, seed)
+    if game not in _dealt or _dealt[game][0] != seed:
+        _dealt[game] = seed, _set_up(game, given, seed)
+    state = _dealt[game][1].clone()
     _arrange(state, entries)
     if "turn" in entries:
         active = program.variables["active"]

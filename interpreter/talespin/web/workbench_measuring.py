@@ -98,7 +98,7 @@ def report_to(pipe: Connection, setup: Setup, script: str, games: int) -> None:
 
 def _measured(setup: Setup, script: str, games: int, progress: Callable[[int], None]) -> Data:
     from talespin.analysis import outline, studies
-    from talespin.analysis.plans import Entrant
+    from talespin.analysis.entrants import Entrant
 
     table, without = Table(setup), setup.load()
     game = with_script(without, script)

@@ -97,6 +97,8 @@ def _rows(grid: Grid) -> Iterator[list[_Entry]]:
         for column, heading in enumerate(grid.rows[grid.header], 1)
     }
     for number, row in enumerate(grid.rows[grid.header + 1 :], grid.header + 2):
+        if not row:
+            continue
         entries = []
         for column, raw in enumerate(row, 1):
             if raw and (text := cells.tidied(raw)):

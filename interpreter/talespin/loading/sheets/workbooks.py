@@ -19,6 +19,7 @@ from talespin.errors import ScriptError, SetupError, TalespinError
 from talespin.loading import files
 from talespin.loading.sheets.grids import Rows, Unreadable, fault, past_the_limit
 
+_LAST_ROW = 2**20
 _FORMULA = re.compile(rb"[<:]\0?f\0?[\s/>]")
 _END_OF_A_FILLED_ROW = re.compile(
     rb"</(?:\w+:)?(?:v|is)>(?=</[\w:]+>(?:<[^<>]*/>)*</(?:\w+:)?row>)"
@@ -88,6 +89,8 @@ def _too_large(path: Path) -> ScriptError:
 
 def _sheets(path: Path, results: Any, formulas: Any | None) -> dict[str, Rows]:
     """Gaps are filled in and texts are shared, so a small file can still give a great deal."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
     sheets: dict[str, Rows] = {}
     cells = characters = 0
     for index, sheet in enumerate(results):
@@ -99,15 +102,15 @@ def _sheets(path: Path, results: Any, formulas: Any | None) -> dict[str, Rows]:
             cells += len(saved) + 1
             if cells > limits.SHEET_CELLS:
                 raise past_the_limit(path, limits.SHEET_CELLS, "cells")
-            if not saved:
-                rows.append(())
-                continue
-            characters += sum(
-                len(cell.value) for cell in saved if cell.data_type == "s" and cell.value
-            )
-            if characters > limits.UNPACKED_BYTES:
-                raise _too_large(path)
-            rows.append(list(map(_text, saved, written or saved)))
+            if len(rows) == _LAST_ROW:
+                raise past_the_limit(path, _LAST_ROW, "rows that a spreadsheet has")
+            row = [""] * len(saved)
+            for column in (n for n, cell in enumerate(saved) if cell is not EMPTY_CELL):
+                row[column] = _text(saved[column], (written or saved)[column])
+                characters += len(row[column])
+                if characters > limits.UNPACKED_BYTES:
+                    raise _too_large(path)
+            rows.append(row)
         sheets[sheet.title] = rows
     return sheets
 
