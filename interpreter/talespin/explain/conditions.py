@@ -109,7 +109,7 @@ class Inquiry(Evaluator):
         found = []
         for each in self._listening(f"modify {value.key}", at["you"]):
             given = [old.value, *(known.value for known in event.values())]
-            new = Known(self.call(each.rule.run, *each[1:4], *given), old.type)
+            new = Known(self._run(each, *given), old.type)
             if new.value != old.value:
                 node, inner = self._written(each, {"value": old, **event})
                 because = []
@@ -133,7 +133,7 @@ class Inquiry(Evaluator):
             condition = node.condition if node else None
             rule = f"`{label}`" + (f" if `{quote(condition)}`" if condition else "")
             try:
-                holds = self.call(each.rule.run, *each[1:4], *(k.value for k in event.values()))
+                holds = self._run(each, *(k.value for k in event.values()))
             except (Hidden, Unknowable):
                 text = (
                     f"{self._owner(each)} forbids {rule}, which cannot be told from what you see."
@@ -147,6 +147,9 @@ class Inquiry(Evaluator):
                     text, facts = f"{self._owner(each)} forbids it. {doc}", []
                 return [Reason(text, each.rule.position, facts, names_a_rule=True)]
         return doubts[:1]
+
+    def _run(self, listener: Listener, *event: object) -> object:
+        return self.call(listener.rule.run, listener.this, listener.you, listener.captured, *event)
 
     def _owner(self, listener: Listener) -> str:
         owner = tracing.title_of(self.unit, listener.rule).rpartition(", ")[0]
