@@ -3,6 +3,7 @@
 The short form runs in CI. `--long` fuzzes for ten minutes of CPU, from `FUZZ_SEED` if that is set.
 """
 
+import contextlib
 import itertools
 import json
 import os
@@ -19,7 +20,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import talespin
-from support import ROOT
+from support import ROOT, jumbles
 from support.spoiling import spoilt
 from talespin import limits, text
 from talespin.lsp import completion, lookup
@@ -50,6 +51,40 @@ def play(run, name, chance):
     return "worked"
 
 
+def jumble(run, name, chance):
+    """Many cards of one odd line each. Those that the checker accepts are played."""
+    lines = {
+        n: f"let x = {chance.choice(jumbles.LEAVES[:-2])}\n    {jumbles.statement(chance)}"
+        for n in range(60)
+    }
+    for _ in range(5):
+        cards = {n: f'card "J{n}" is Spell:\n  use:\n    {line}\n' for n, line in lines.items()}
+        Path(name).write_text("".join(cards.values()), encoding="utf-8")
+        try:
+            game = talespin.load("sampler.tale", cards=[name])
+            break
+        except talespin.ScriptError as error:
+            owners = [n for n, card in cards.items() for _ in range(card.count("\n"))]
+            for each in error.diagnostics:
+                if each.severity == "error":
+                    lines.pop(owners[each.line - 1], None)
+    else:
+        return "refused"
+    text.describe_cards(game)
+    opening = game.start(0)
+    while "done" not in opening.decision.choices:
+        opening.choose(opening.decision.choices[0])
+    for n in lines:
+        state, choice = opening.clone(), f"cast J{n}"
+        with contextlib.suppress(talespin.ScriptError):
+            for _ in range(5):
+                if not state.over:
+                    choices = state.decision.choices
+                    state.choose(choice if choice in choices else choices[-1])
+            json.dumps(state.view("p1"))
+    return "worked"
+
+
 def edit(run, name, chance):
     workspace = Workspace()
     document = workspace.edit(name, Path(name), Path(name).read_text(encoding="utf-8"))
@@ -77,12 +112,13 @@ def command(*arguments):
 TARGETS = {
     "script": ("sampler.tale", play),
     "base ruleset": ("toy.tale", play),
+    "jumble": ("jumble.tale", jumble),
     "editor": ("sampler.tale", edit),
     "table": ("table.yaml", command("check", "--ruleset", "sampler.tale")),
     "sheet": ("sheet.csv", command("check", "--ruleset", "sampler.tale")),
     "scenarios": ("scenarios.yaml", command("test")),
 }
-MIX = [*["script"] * 11, *["base ruleset"] * 2, *TARGETS, "scenarios"]
+MIX = [*["script"] * 5, *["jumble"] * 3, *TARGETS]
 
 
 @pytest.fixture
@@ -91,6 +127,7 @@ def attempt(run, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 5_000)
     for seed in (TOY, *SEEDS.iterdir()):
         shutil.copy(seed, tmp_path)
+    (tmp_path / "jumble.tale").write_text("keyword unused", encoding="utf-8")
 
     def spoil_and_try(target, seed, edits=None):
         (name, try_it), chance = TARGETS[target], random.Random(seed)
@@ -115,7 +152,7 @@ def test_each_seed_works_as_it_stands(attempt, target):
 
 
 @settings(
-    max_examples=20,
+    max_examples=12,
     deadline=None,
     derandomize=True,
     database=None,

@@ -1,4 +1,9 @@
+import pytest
+
 import talespin
+from support import ROOT
+
+TOY = ROOT / "tests" / "scenarios" / "kernel" / "toy.tale"
 
 
 def test_a_name_that_starts_empty_has_its_type_before_the_line_that_fills_it(write):
@@ -24,3 +29,20 @@ def test_a_name_that_starts_empty_has_its_type_before_the_line_that_fills_it(wri
         """,
     )
     assert talespin.load(ruleset).start(seed=1).log()[0] == "Nine of Two, Nine and Five"
+
+
+def test_what_comes_of_an_empty_list_serves_as_any_type(write):
+    amounts = ["count([].size)", "sum([none].size)", "count(first([]))", "first([]) + 1"]
+    amounts += ["count([2] + [][1])", "count(if true then [] else first([]))"]
+    script = "amend action set_up:\n" + "".join(f"  mark {amount}\n" for amount in amounts)
+    state = talespin.load(TOY, cards=[write("empty.tale", script)]).start(0)
+    assert state.view("p1")["variables"]["trail"] == [0, 0, 0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [("first([])", "say what `v` gives"), ("[first([]), [1]]", "cannot hold lists")],
+)
+def test_an_empty_list_cannot_hide_a_type(write, formula, words):
+    with pytest.raises(talespin.ScriptError, match=words):
+        talespin.load(TOY, cards=[write("empty.tale", f"value v: {formula}")])

@@ -1,6 +1,7 @@
 """Spoils a file a word or a line at a time, so that much of it still makes sense."""
 
 import re
+from itertools import pairwise
 
 from talespin.language import functions, names, verbs, words
 
@@ -53,8 +54,13 @@ def spoilt(text, chance, edits, suffix=".tale"):
             new = chance.choice(strays)
         elif how < 0.5:
             new = chance.choice(BUILT_IN)
+        elif how < 0.65:
+            before = TOKEN.findall(lines[n][: old.start()])[-1:]  # a word that fits the same place
+            new = chance.choice([b for a, b in pairwise(tokens) if [a] == before] or tokens)
         elif how < 0.75:
-            new = chance.choice([x for x in tokens if x[0].isalpha() == old[0][0].isalpha()])
+            new = chance.choice(
+                [x for x in tokens if x[0].isalpha() == old[0][0].isalpha()] or tokens
+            )
         else:
             new = _wrapped(old[0], chance.choice([*phrases, *strays]), chance)
         lines[n] = lines[n][: old.start()] + new + lines[n][old.end() :]

@@ -2,6 +2,7 @@
 
 The expected type flows inwards, which is how a bare word finds its enum and a zone becomes its
 cards. A fault gives the type UNKNOWN, which fits anywhere, so each is reported once.
+So does an item of a list that is always empty, and that one runs: as 0, or as no items.
 """
 
 from __future__ import annotations
@@ -84,6 +85,8 @@ def _lower(scope: Scope, node: nodes.Expression, expected: Type | None) -> Typed
 def converted(typed: Typed, expected: Type) -> ir.Expr | None:
     """The code for a value of the expected type, or None if this is no such value."""
     found = typed.type
+    if found == UNKNOWN and expected.element:
+        return ir.Items([])
     if found == expected or UNKNOWN in (found, expected):
         return typed.code
     if found == NONE and expected.admits_none:
@@ -142,7 +145,7 @@ def listed(scope: Scope, node: nodes.Expression, what: str) -> tuple[ir.Expr, Ty
     code, kind = as_list(lower(scope, node, ZONE))
     if kind.element is None and kind != UNKNOWN:
         scope.error(node.position, f"{what} must be a list or a zone, not {kind.spoken}")
-    return code, kind.element or UNKNOWN
+    return (code, kind.element) if kind.element else (ir.Items([]), UNKNOWN)
 
 
 def peek(items: ir.Expr) -> ir.Expr:
@@ -234,7 +237,7 @@ def _common(
     scope: Scope, node: nodes.Node, left: Typed, right: Typed, verb: str
 ) -> tuple[ir.Expr, ir.Expr, Type]:
     """Two values brought to one type."""
-    vague = left.type in (NONE, UNKNOWN, list_of(UNKNOWN))
+    vague = left.type in (NONE, UNKNOWN, list_of(UNKNOWN)) and right.type != UNKNOWN
     for kind in (right.type, left.type, CARDS) if vague else (left.type, right.type):
         first, second = converted(left, kind), converted(right, kind)
         if first and second:
@@ -255,7 +258,8 @@ def _conditional(scope: Scope, node: nodes.Conditional, expected: Type | None) -
 def _list(scope: Scope, node: nodes.ListOf, expected: Type | None) -> Typed:
     wanted = expected.element if expected else None
     items = [lower(scope, item, wanted) for item in node.items]
-    element = next((item.type for item in items if item.type != NONE), wanted or UNKNOWN)
+    known = (item.type for item in items if item.type not in (NONE, UNKNOWN))
+    element = next(known, wanted or UNKNOWN)
     if element.element:
         return scope.error(node.position, "a list cannot hold lists; join them with `+`")
     pairs = zip(node.items, items, strict=True)
@@ -290,8 +294,8 @@ def _binary(scope: Scope, node: nodes.Binary) -> Typed:
         second = expect(scope, node.right, TEXT, "what is added to text")
         return Typed(ir.call(arithmetic.join_text, ir.Items([left.code, second])), TEXT)
     if left.type == UNKNOWN:
-        lower(scope, node.right)
-        return FAULTY
+        second, kind = lower(scope, node.right)
+        return _arithmetic(scope, node, left.code, second) if kind == NUMBER else FAULTY
     what = f"each side of `{sign}`"
     first, second = (
         fit(scope, node.left, left, NUMBER, what),

@@ -212,8 +212,10 @@ def check_occasion(scope: Scope, node: nodes.Name, during: str | None) -> None:
 
 def member(scope: Scope, node: nodes.Member, expected: Type | None) -> Typed:
     subject = expressions.lower(scope, node.subject)
-    if subject.type == UNKNOWN or subject.type.element == UNKNOWN:
+    if subject.type == UNKNOWN:
         return FAULTY
+    if subject.type.element == UNKNOWN:
+        return Typed(ir.Items([]), subject.type)
     if node.name.text not in BUILT_IN_MEMBERS[ZONE]:
         subject = expressions.as_list(subject)
     if element := subject.type.element:

@@ -57,8 +57,9 @@ def define(unit: Unit, value: sym.Value) -> None:
                 body, kind = formula(scope, node.formula, value.result, f"`{value.name}`")
                 value.result = value.result or kind
         callee.body = unit.routine(scope.context.title, node.position, parameters, body)
-    if value.result == NONE or (value.result == list_of(UNKNOWN) and unit.report.errors == errors):
-        example = "Card" if value.result == NONE else "[Card]"
+    is_empty = value.result == list_of(UNKNOWN) and unit.report.errors == errors
+    if is_empty or value.result == NONE or (value.result == UNKNOWN and not unit.report.errors):
+        example = "[Card]" if is_empty else "Card"
         unit.report.error(value.position, f"say what `{value.name}` gives, as in `-> {example}`")
     if value.bounds and value.result not in (NUMBER, UNKNOWN, None):
         unit.report.error(value.position, "only a number can have bounds")
