@@ -221,15 +221,14 @@ def ask_for_card(
 
     If the seat sees that zone and no two cards share a name, it needs no table of answers.
     """
-    program, names, faces = state.program, arm.by_face, state.faces
-    zone, name = program.zones[state.where[cards[0]]], program.deciders[seat]
-    if zone.seer == seat and name is not None and names:
-        choices = []
+    zone, names = state.program.zones[state.where[cards[0]]], arm.by_face
+    if zone.decider == seat and names:
+        choices, faces = [], state.faces
         for card in cards:
             choices.append(names[faces[card]])
         if state.all_different or len({*choices}) == len(choices):
             decision = state.decision = Decision()
-            decision.seat = name
+            decision.seat = state.program.seat_names[seat]
             decision.choices = tuple(choices)
             decision.prompt = prompt
             decision.secret = secret

@@ -63,6 +63,7 @@ class Zone:
     """One actual zone, with what a move needs to know already worked out."""
 
     __slots__ = (
+        "decider",
         "exists",
         "in_play",
         "name",
@@ -70,20 +71,18 @@ class Zone:
         "out_of_play",
         "owner",
         "public",
-        "seer",
         "seers",
         "spec",
     )
 
-    def __init__(self, spec: ZoneSpec, owner: int, name: str) -> None:
+    def __init__(self, spec: ZoneSpec, owner: int, name: str, decides: bool = False) -> None:
         self.spec, self.owner, self.name = spec, owner, name
         self.exists = spec.slot > 0 and (spec.per == "game" or owner > 0)
         self.ordered, self.in_play = spec.ordered, spec.in_play
         self.out_of_play = self.exists and not spec.in_play
         self.public = spec.visibility == "public"
-        # Who sees its face-down cards, as a seat and as a mask.
-        self.seer = owner if spec.visibility == "owner" else 0
-        self.seers = 1 << owner if spec.visibility == "owner" else 0
+        self.seers = 1 << owner if spec.visibility == "owner" else 0  # of its face-down cards
+        self.decider = owner if self.seers and decides else -1  # who sees them, and can be asked
 
 
 @dataclass(frozen=True)
@@ -243,8 +242,10 @@ class Program:
             if spec.per == "game":
                 zones.append(Zone(spec, 0, spec.name))
             else:
-                names = enumerate(self.seat_names)
-                zones += [Zone(spec, seat, f"{name}.{spec.name}") for seat, name in names]
+                zones += [
+                    Zone(spec, seat, f"{name}.{spec.name}", self.deciders[seat] is not None)
+                    for seat, name in enumerate(self.seat_names)
+                ]
         return zones
 
     def seat_named(self, name: str) -> int:

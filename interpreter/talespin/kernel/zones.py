@@ -57,7 +57,11 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
 def lay_out(state: State, card: int, destination: int) -> None:
     """`move` to the end of a public zone that is out of play, which is the commonest move."""
     origin, zones = state.where[card], state.zones
-    if state.untracked and origin != destination and state.program.zones[origin].out_of_play:
+    if (
+        (state.untracked or not _is_tracked(state, card))
+        and origin != destination
+        and state.program.zones[origin].out_of_play
+    ):
         zones[origin].remove(card)
         zones[destination].append(card)
         state.where[card] = destination
@@ -65,6 +69,10 @@ def lay_out(state: State, card: int, destination: int) -> None:
         state.known[card] = EVERYONE
     else:
         move(state, card, destination, 0, "")
+
+
+def _is_tracked(state: State, card: int) -> object:
+    return card in state.marks or card in state.departed or state.effects or state.used
 
 
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
@@ -87,7 +95,7 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         and target.out_of_play
         and origin != destination
         and len(staying) + count == len(there)
-        and (shown or source.ordered or all(map(faceup.__getitem__, cards)))
+        and (shown or source.ordered or not _would_blur(state, there, source.seers | target.seers))
     ):
         for card in cards if count < TANK else timed(state, cards):
             move(state, card, destination, 0, facing)
@@ -107,6 +115,15 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
             where[card] = destination
             faceup[card] = False
             known[card] |= seers
+
+
+def _would_blur(state: State, cards: list[int], witnesses: int) -> bool:
+    """Whether any other seat knows one of these cards that is face down."""
+    known, faceup = state.known, state.faceup
+    for card in cards:
+        if not faceup[card] and known[card] & ~witnesses:
+            return True
+    return False
 
 
 def _blur(state: State, card: int, origin: int, witnesses: int) -> None:

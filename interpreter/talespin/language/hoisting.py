@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from talespin.errors import Position
-from talespin.kernel import abilities, arithmetic, marks
+from talespin.kernel import abilities, arithmetic, decisions, listeners, marks
 from talespin.language import folding, ir
 from talespin.language.call_graph import parts
 
@@ -29,6 +29,8 @@ _USUAL_CASES: dict[ir.Target, str] = {
     arithmetic.item: "_0[_1 - 1] if 0 < _1 and _1 <= len(_0) else _2",
     arithmetic.join_lists: f"_0 + _1 if len(_0) + len(_1) <= {arithmetic.SHORT} else _2",
     arithmetic.sized: "_0 if -999_999 < _0 and _0 < 999_999 else _1",
+    decisions.offer: "_0.setdefault(_1, _2) is _2 or _3",
+    listeners.gather: "_1 if s.switching or len(s.listeners[_0]) > 1 else s.listeners[_0]",
     marks.read: "_3 if _0 in s.marks else _2",
 }
 
