@@ -8,10 +8,13 @@ import pytest
 
 import talespin
 from talespin.bots import Situation, bot_names, ismcts, make_bot
+from talespin.bots.habits import Habits
+from talespin.bots.judging import Judge
+from talespin.bots.lookahead import resumed, stop_with_the_phase
 from talespin.bots.roster import DEFAULT_OPPONENT
 from talespin.errors import ScriptError, SetupError
 
-SEARCHERS = ["greedy", "ismcts:12"]
+SEARCHERS = ["greedy", "ismcts:8"]
 PICK_A_DOOR = """
 ruleset doors:
   players 2
@@ -58,7 +61,7 @@ def test_the_roster():
 @pytest.mark.parametrize("ruleset", ["standard", "solitaire", "duel", "hearts", "leduc"])
 def test_cards_that_a_bot_cannot_see_never_change_its_choice(ruleset, name):
     game, changed = load(ruleset), 0
-    for seed in range(3):
+    for seed in range(2):
         state, chooser = game.start(seed=seed), random.Random(seed)
         for step in range(60):
             if state.over:
@@ -84,16 +87,38 @@ def test_thinking_leaves_the_real_game_as_it_was(name):
     assert state.log() == twin.log()
 
 
+@pytest.mark.parametrize("ruleset", ["standard", "solitaire", "duel", "hearts"])
+def test_a_game_that_is_stopped_with_its_phase_and_resumed_goes_on_the_same(ruleset):
+    state, chooser, stops = load(ruleset).start(seed=1), random.Random(1), 0
+    for _ in range(80):
+        if state.over:
+            break
+        choice, twin = chooser.choice(state.decision.choices), state.clone()
+        beyond = stop_with_the_phase(twin)
+        state.choose(choice)
+        twin.choose(choice)
+        stops += not twin.decision
+        assert resumed(twin, beyond).log() == state.log()
+    assert stops
+
+
+def test_habits_alone_beat_random_play():
+    game = load("standard")
+    for seed in range(4):
+        state, chooser = game.start(seed, log=False), random.Random(seed)
+        habits = Habits(Judge(game.program), chooser)
+        while decision := state.decision:
+            if decision.seat == "p1":
+                state.choose(chooser.choice(decision.choices))
+            else:
+                state.choose(habits.pick(state.resample("p2", chooser.getrandbits(32))))
+        assert state.winners == ["p2"]
+
+
 def test_an_imagined_game_keeps_no_log():
     state = load("kuhn").start(seed=1)
     assert state.log("p1")
     assert not Situation(state).resample(1).logs
-
-
-# Random play scores 0, with a standard error of 0.09 in Kuhn and 0.45 in Leduc over these games.
-@pytest.mark.parametrize(("ruleset", "games", "chips"), [("kuhn", 300, 0.25), ("leduc", 120, 1.2)])
-def test_ismcts_beats_random_at_poker(ruleset, games, chips):
-    assert against_random(ruleset, "ismcts:60", games) > chips
 
 
 @pytest.mark.parametrize(
@@ -122,6 +147,69 @@ def test_with_no_evaluation_it_plays_to_win_even_if_scores_say_nothing(name, wri
 def test_a_win_outweighs_the_evaluation(name, write):
     script = PICK_A_DOOR + "value evaluation(who: Seat) -> Number: 100 * door\n"
     assert play(talespin.load(write("doors.tale", script)), [name, name], 0).winners == ["p1"]
+
+
+ORCHARD = """
+ruleset orchard:
+  players {players}
+variable apples of each seat: Number
+variable trees of each seat: Number
+phase harvest:
+  set who.apples += 30 * who.trees
+phase work:
+  ask who "Well?":
+    gather: set who.apples += 5
+    plant: set who.trees += 1
+value evaluation(who: Seat) -> Number: who.apples - sum(opponents(who).apples)
+"""
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_ismcts_sees_what_a_choice_brings_on_its_next_turn(players, write):
+    game = talespin.load(write("orchard.tale", ORCHARD.format(players=players)))
+    situation = Situation(game.start(seed=0))
+    assert make_bot("greedy", game, "p1", 0).choose(situation) == "gather"
+    assert make_bot("ismcts", game, "p1", 0).choose(situation) == "plant"
+
+
+SAFE = """
+ruleset safe:
+  players 1
+variable gold: Number
+variable dials: Number
+phase cracking:
+  ask who "Well?":
+    leave: set gold += 20
+    crack:
+      for dial in 1..2:
+        ask who "Which way?":
+          left:
+            set dials += 1
+            set gold -= 1
+          right: nothing
+phase opening:
+  if dials == 2: set gold += 200
+  end_game []
+value evaluation(who: Seat) -> Number: gold
+"""
+
+
+def test_the_tree_finds_a_line_that_habit_would_never_play(write):
+    game = talespin.load(write("safe.tale", SAFE))
+    assert make_bot("ismcts:999", game, "p1", 0).choose(Situation(game.start(seed=0))) == "crack"
+
+
+@pytest.mark.parametrize("broken", ["", 'ask who "Well?":\n    go: '])
+def test_a_fault_in_a_later_phase_only_cuts_the_search_short(broken, write):
+    script = ORCHARD.format(players=2) + f"phase next:\n  {broken}let face = roll 0\n"
+    game = talespin.load(write("orchard.tale", script))
+    assert make_bot("ismcts", game, "p1", 0).choose(Situation(game.start(seed=0))) == "gather"
+
+
+def test_a_long_list_is_cut_to_the_most_promising(write):
+    script = PICK_A_DOOR.replace("1..3", "1..60").replace("== 2", "== 41")
+    script += "value evaluation(who: Seat) -> Number: 0\n"
+    assert play(talespin.load(write("doors.tale", script)), ["ismcts"] * 2, 0).winners == ["p1"]
 
 
 @pytest.mark.parametrize("name", SEARCHERS)

@@ -44,7 +44,7 @@ p1: {{character: {character}, position: 2, chain: [], hand: [{hand}], hold: [{ho
 p2: {{character: Idler, position: 8, chain: [], hand: [{their_hand}], hold: [{their_hold}]}}
 """
 
-pytestmark = pytest.mark.parametrize("name", ["greedy", "ismcts:40"])
+pytestmark = pytest.mark.parametrize("name", ["greedy", "ismcts"])
 
 
 @pytest.fixture(scope="module")

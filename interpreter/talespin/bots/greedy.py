@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import random
 
-from talespin.bots.interface import Situation
+from talespin.bots.interface import Situation, refuse_setting
 from talespin.bots.judging import Judge
-from talespin.bots.lookahead import Instinct, Patience, after, read, stop_with_the_phase
-from talespin.errors import SetupError
+from talespin.bots.lookahead import Instinct, after, back_at, stop_with_the_phase
+from talespin.bots.thinker import Thinker
 from talespin.kernel.state import State
 
 _QUESTIONS, _DECISIONS = 2, 8  # the most that are played out after the choice itself
@@ -16,28 +16,18 @@ _QUESTIONS, _DECISIONS = 2, 8  # the most that are played out after the choice i
 _BLIND_DECISIONS, _BLIND_LENGTH, _BLIND_WORLDS = 2000, 200, 40
 
 
-class GreedyBot:
+class GreedyBot(Thinker):
     def __init__(self, generator: random.Random, setting: str | None) -> None:
-        if setting is not None:
-            raise SetupError(f"the bot `greedy` takes no setting, so leave out `:{setting}`")
-        self.generator = generator
-        self._patience = Patience()
-        self._judge: Judge | None = None
+        refuse_setting("greedy", setting)
+        super().__init__(generator)
 
-    def choose(self, situation: Situation) -> str:
-        choices = situation.choices
-        if len(choices) == 1:
-            return choices[0]
-        world = situation.resample(self.generator.getrandbits(64))
-        if self._patience.exhausted(world):
-            return self.generator.choice(choices)
-        judge = self._judge = self._judge or Judge(world.program)
+    def think(self, situation: Situation, world: State, judge: Judge) -> str:
         if judge.has_evaluation:
             worths = self._by_evaluation(world, judge, situation)
         else:
             worths = self._by_random_games(judge, situation)
-        best = max(worths)
-        return self.generator.choice([c for c, w in zip(choices, worths, strict=True) if w == best])
+        best, weighed = max(worths), zip(situation.choices, worths, strict=True)
+        return self.generator.choice([choice for choice, worth in weighed if worth == best])
 
     def _by_evaluation(self, world: State, judge: Judge, situation: Situation) -> list[float]:
         seat = judge.numbers[situation.seat]
@@ -67,7 +57,7 @@ def _follow(world: State, choice: str, instinct: Instinct) -> State:
     """Make a choice, and then the first decisions that it brings with it, whoever makes them."""
     state, asker, questions = after(world, choice) or world, None, 0
     for _ in range(_DECISIONS):
-        if not state.decision or _back_at(world, state):
+        if not state.decision or back_at(world, state):
             break
         # A question that is asked several times running, as for a price of three cards, is one.
         questions += state.frames[-1][0] is not asker
@@ -76,18 +66,3 @@ def _follow(world: State, choice: str, instinct: Instinct) -> State:
         asker = state.frames[-1][0]
         state = after(state, instinct.pick(state)) or state
     return state
-
-
-def _back_at(start: State, state: State) -> bool:
-    """Whether the question now is the one at the start, or comes from a routine that led to it."""
-    depth = len(state.frames) - 1
-    if depth >= len(start.frames) or read(state, "current_window"):
-        return False
-    (function, now), (first_function, then) = state.frames[depth], start.frames[depth]
-    if function is not first_function or state.frames[:depth] != start.frames[:depth]:
-        return False
-    info = state.program.routines.get(function.__code__)
-    if info is None or depth < len(start.frames) - 1:
-        return True
-    pause = slice(info.resume_index, info.resume_index + 1)
-    return now[pause] == then[pause]

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
+from talespin.errors import SetupError
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
@@ -36,3 +37,8 @@ class Bot(Protocol):
 
 # Called with the bot's own generator, and what follows the colon in a name like `ismcts:500`.
 BotMaker = Callable[[random.Random, str | None], Bot]
+
+
+def refuse_setting(name: str, setting: str | None) -> None:
+    if setting is not None:
+        raise SetupError(f"the bot `{name}` takes no setting, so leave out `:{setting}`")

@@ -3,7 +3,11 @@
 Each iteration plays one imagined game, in a world dealt to fit what the seat has seen. The tree is
 keyed by choices alone, so its statistics are shared by all worlds. At the root, sequential halving
 tries every surviving choice in the same worlds, which takes most of the luck out of comparing them.
-Below it, each seat picks by UCB among the choices that the world makes available.
+Below it, each seat picks by UCB among the choices that the world makes available, with its
+habits as a first guess. Beyond the tree it plays by habit alone.
+
+An iteration is judged as the phase ends, and again as each of the next two turns begins. The first
+says little of what a choice leads to and the last is mostly luck, and their mean beats either.
 """
 
 from __future__ import annotations
@@ -11,20 +15,28 @@ from __future__ import annotations
 import math
 import random
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from statistics import fmean
 from time import monotonic
 
+from talespin.bots.habits import Habits
 from talespin.bots.interface import Situation
 from talespin.bots.judging import Judge
-from talespin.bots.lookahead import Instinct, Patience, stop_with_the_phase
-from talespin.errors import ScriptError, SetupError
+from talespin.bots.lookahead import after, best_of, read, resumed, stop_with_the_phase
+from talespin.bots.thinker import Thinker
+from talespin.errors import SetupError
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
-_DEFAULT_ITERATIONS = 300
+_DEFAULT_ITERATIONS = 30
 _EXPLORATION = 0.7  # in standard deviations of the results so far
-_INSTINCT_VISITS = 8  # a node follows instinct until it has this many visits for each choice
-_ROLLOUT, _BLIND_ROLLOUT = 12, 200  # decisions in an iteration, with an evaluation and without
+_TRUST = 16  # the visits that a worth by habit counts as
+_FAULTS = 3  # imagined ones, after which a turn is taken to be stuck
+_TURNS = 2  # that an iteration sees begin, with an evaluation
+_STRETCH, _BLIND_STRETCH = 40, 200  # the most decisions before it is judged, with one and without
+_SHORTLIST = 8  # choices at the root, or more if the budget allows ten iterations for each
+_ITERATIONS_A_SECOND = 300  # roughly
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,11 @@ class Budget:
             "as in `ismcts:500`, or a time, as in `ismcts:2s` or `ismcts:250ms`"
         )
 
+    @property
+    def width(self) -> int:
+        """How many choices it can tell apart."""
+        return max(_SHORTLIST, int(self.iterations or self.seconds * _ITERATIONS_A_SECOND) // 10)
+
 
 @dataclass(slots=True)
 class _Node:
@@ -56,35 +73,38 @@ class _Node:
     total: float = 0
     children: dict[tuple[str, Choice], _Node] = field(default_factory=dict)
 
+    @property
+    def mean(self) -> float:
+        return self.total / self.visits
 
-class IsmctsBot:
+
+_Path = list[tuple[str, _Node]]
+
+
+class IsmctsBot(Thinker):
     def __init__(self, generator: random.Random, setting: str | None) -> None:
-        self.generator = generator
+        super().__init__(generator)
         self.budget = Budget.parse(setting)
-        self._patience = Patience()
+        self._habits: Habits | None = None
 
-    def choose(self, situation: Situation) -> str:
-        choices = situation.choices
-        if len(choices) == 1:
-            return choices[0]
-        world = situation.resample(self.generator.getrandbits(64))
-        if self._patience.exhausted(world):
-            return self.generator.choice(choices)
-        return _Search(situation, Judge(world.program), self.generator, self.budget).best()
+    def think(self, situation: Situation, world: State, judge: Judge) -> str:
+        self._habits = self._habits or Habits(judge, self.generator)
+        return _Search(situation, judge, self._habits, self.generator, self.budget).best(world)
 
 
+@dataclass
 class _Search:
-    def __init__(
-        self, situation: Situation, judge: Judge, generator: random.Random, budget: Budget
-    ) -> None:
-        self.situation = situation
-        self.judge = judge
-        self.generator = generator
-        self.budget = budget
-        self.instinct = Instinct(judge, generator)
+    situation: Situation
+    judge: Judge
+    habits: Habits
+    generator: random.Random
+    budget: Budget
+    iterations: int = 0
+    sum: float = 0  # of the results, for their spread
+    squares: float = 0
+
+    def __post_init__(self) -> None:
         self.started = monotonic()
-        self.iterations = 0
-        self.sum = self.squares = 0.0  # of the results, for their spread
 
     def spent(self) -> float:
         """The share of the budget that has gone."""
@@ -92,71 +112,104 @@ class _Search:
             return self.iterations / self.budget.iterations
         return (monotonic() - self.started) / self.budget.seconds
 
-    def best(self) -> Choice:
-        alive = self.generator.sample(self.situation.choices, len(self.situation.choices))
+    def best(self, world: State) -> Choice:
+        choices = self.habits.review(world)
+        if self.judge.has_evaluation:
+            del choices[self.budget.width :]
+        alive = self.generator.sample(choices, len(choices))
         roots = {choice: _Node() for choice in alive}
         rounds = math.ceil(math.log2(len(alive)))
         for number in range(1, rounds + 1):
-            while self.spent() < number / rounds:
+            while not self.iterations or self.spent() < number / rounds:
                 world = self.situation.resample(self.generator.getrandbits(64))
-                if self.judge.has_evaluation:
-                    stop_with_the_phase(world)
                 for choice in alive:
                     self.iterate(world, choice, roots[choice])
-            alive.sort(key=lambda choice: _mean(roots[choice]), reverse=True)
+            alive.sort(key=lambda choice: roots[choice].mean, reverse=True)
             del alive[math.ceil(len(alive) / 2) :]
         return alive[0]
 
     def iterate(self, world: State, choice: Choice, root: _Node) -> None:
-        state, path = world.clone(), [(self.situation.seat, root)]
-        try:
-            state.choose(choice)
-            self.play_on(state, path)
-        except ScriptError:  # taken to change nothing, as in `lookahead.after`
-            state = world
-        worths = {seat: self.judge.worth(state, self.judge.numbers[seat]) for seat in dict(path)}
+        path = [(self.situation.seat, root)]
+        moments = self.play_out(world, choice, path)
+        worth, numbers = self.judge.worth, self.judge.numbers
+        results = {
+            seat: fmean([worth(state, numbers[seat]) for state in moments]) for seat in dict(path)
+        }
         for seat, node in path:
             node.visits += 1
-            node.total += worths[seat]
-        result = worths[self.situation.seat]
+            node.total += results[seat]
         self.iterations += 1
-        self.sum += result
-        self.squares += result * result
+        self.sum += results[self.situation.seat]
+        self.squares += results[self.situation.seat] ** 2
 
-    def play_on(self, state: State, path: list[tuple[str, _Node]]) -> None:
-        """Down the tree, adding one node to it, and then on by instinct."""
-        node = path[0][1]
-        for _ in range(_ROLLOUT if self.judge.has_evaluation else _BLIND_ROLLOUT):
-            decision = state.decision
-            if not decision:
-                return
+    def play_out(self, world: State, choice: Choice, path: _Path) -> list[State]:
+        """The imagined game, at each moment when it is to be judged."""
+        if not self.judge.has_evaluation:
+            return [self.play_on(after(world, choice) or world, path, turn=None)]
+        start = world.clone()
+        beyond = stop_with_the_phase(start)
+        moments = [self.play_on(after(start, choice) or start, path, _turn(start))]
+        state = resumed(moments[0], beyond)
+        for _ in range(_TURNS):
+            state = self.play_on(state, path, _turn(moments[-1]))
+            moments.append(state)
+        return moments
+
+    def play_on(self, state: State, path: _Path, turn: object) -> State:
+        """To the end of any turn given: down the tree, adding a node to it, and then by habit."""
+        faults = 0
+        for _ in range(_BLIND_STRETCH if turn is None else _STRETCH):
+            decision, node = state.decision, path[-1][1]
+            if not decision or faults == _FAULTS or (turn is not None and _turn(state) != turn):
+                break
             if not node.visits or len(decision.choices) == 1:
-                choice = self.instinct.pick(state)
+                choice = self.habits.pick(state)
             else:
                 choice = self.select(state, node)
-                node = node.children[decision.seat, choice]
-                path.append((decision.seat, node))
-            state.choose(choice)
+                path.append((decision.seat, node.children[decision.seat, choice]))
+            if later := after(state, choice):
+                state = later
+            else:
+                faults += 1
+        return state
 
     def select(self, state: State, node: _Node) -> Choice:
         assert state.decision
-        seat, options = state.decision.seat, {}
-        for choice in state.decision.choices:
+        seat, choices, options = state.decision.seat, state.decision.choices, {}
+        for choice in choices:
             child = options[choice] = node.children.setdefault((seat, choice), _Node())
             child.available += 1
-        if self.judge.has_evaluation and node.visits < _INSTINCT_VISITS * len(options):
-            return self.instinct.pick(state)
-        if untried := [choice for choice, child in options.items() if not child.visits]:
+        if self.judge.has_evaluation:
+            guesses, trust = _guesses(options, self.habits.worths(state)), _TRUST
+        elif untried := [choice for choice, child in options.items() if not child.visits]:
             return self.generator.choice(untried)
+        else:
+            guesses, trust = dict.fromkeys(choices, 0.0), 0
         variance = self.squares / self.iterations - (self.sum / self.iterations) ** 2
-        reach = _EXPLORATION * math.sqrt(max(variance, 0))
-
-        def bound(choice: Choice) -> float:
+        reach, bounds = _EXPLORATION * math.sqrt(max(variance, 0)), {}
+        for choice, guess in guesses.items():
             child = options[choice]
-            return _mean(child) + reach * math.sqrt(math.log(child.available) / child.visits)
+            visits = child.visits + trust
+            doubt = math.sqrt(math.log(child.available) / visits)
+            bounds[choice] = (child.total + trust * guess) / visits + reach * doubt
+        return best_of(choices, bounds)
 
-        return max(options, key=bound)
+
+def _guesses(
+    options: Mapping[Choice, _Node], worths: Mapping[Choice, float]
+) -> dict[Choice, float]:
+    """The worths by habit, moved to the level of the results that these choices have had."""
+    known = {choice: child for choice, child in options.items() if choice in worths}
+    excess = sum(child.total - child.visits * worths[choice] for choice, child in known.items())
+    shift = excess / max(sum(child.visits for child in known.values()), 1)
+    return {choice: worths[choice] + shift for choice in known}
 
 
-def _mean(node: _Node) -> float:
-    return node.total / node.visits if node.visits else -math.inf
+def _turn(state: State) -> object:
+    """Among several players, an extra turn counts as part of the one that earned it.
+
+    Otherwise the choice that earns it would be judged with another seat about to move.
+    """
+    program = state.program
+    is_alone = len(program.seats) - len(program.automatic) == 1
+    return read(state, "turn_number" if is_alone else "active")

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 import random
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from talespin.bots.judging import Judge
 from talespin.errors import ScriptError
 from talespin.kernel.decisions import Choice
+from talespin.kernel.program import Frame
 from talespin.kernel.state import State
 
 _WIDTH = 12  # the most choices that instinct weighs for the first time in one step
-_SAME_QUESTION, _SAME_TURN = 25, 1000  # decisions in a turn before a bot suspects a loop
 
 
 def read(state: State, variable: str) -> object:
@@ -35,17 +34,52 @@ def after(state: State, choice: str) -> State | None:
     return twin
 
 
-def stop_with_the_phase(world: State) -> None:
-    """Drop what is waiting beyond the phase under way, so that play halts as it ends.
+def stop_with_the_phase(world: State) -> list[Frame]:
+    """Take out what is waiting beyond the phase under way, so that play halts as it ends.
 
     Every choice is then judged at the same moment. Otherwise the one that moves on would be
     credited with all that happens next, which is still to come for the others.
     """
-    routines = world.program.routines
-    for depth, (function, _) in enumerate(world.frames):
-        if (info := routines.get(function.__code__)) and info.title.startswith("phase "):
+    pauses = world.program.pauses
+    for depth, frame in enumerate(world.frames):
+        if (pause := pauses.get(frame[0])) and pause.title.startswith("phase "):
+            beyond = world.frames[:depth]
             del world.frames[:depth]
-            return
+            return beyond
+    return []
+
+
+def resumed(state: State, beyond: list[Frame]) -> State:
+    """A copy that goes on with what `stop_with_the_phase` took out, unless a script fails."""
+    if state.over:
+        return state
+    twin = state.clone()
+    twin.frames[:0] = beyond
+    try:
+        if not twin.decision:
+            twin.run()
+    except ScriptError:
+        return state
+    return twin
+
+
+def back_at(start: State, state: State) -> bool:
+    """Whether the question now is the one at the start, or comes from a routine that led to it."""
+    depth = len(state.frames) - 1
+    if depth >= len(start.frames) or read(state, "current_window"):
+        return False
+    if state.frames[:depth] != start.frames[:depth]:
+        return False
+    now, then = state.frames[depth][0], start.frames[depth][0]
+    if now is then or depth == len(start.frames) - 1:
+        return now is then
+    pauses = state.program.pauses
+    return now in pauses and then in pauses and pauses[now].routine is pauses[then].routine
+
+
+def best_of(choices: Sequence[Choice], worths: Mapping[Choice, float]) -> Choice:
+    """A tie goes to the last choice, which is usually the way out."""
+    return max(reversed(choices), key=lambda choice: worths.get(choice, -math.inf))
 
 
 class Instinct:
@@ -74,21 +108,4 @@ class Instinct:
             before = judge.worth(state, seat)
             for choice in new if len(new) <= _WIDTH else self._generator.sample(new, _WIDTH):
                 gains[choice] = judge.worth(after(state, choice) or state, seat) - before
-        # Reversed, so that a tie goes to the last choice, which is usually the way out.
-        return max(reversed(choices), key=lambda choice: gains.get(choice, -math.inf))
-
-
-class Patience:
-    """Notices a turn that goes round in circles, which a random choice will leave in the end."""
-
-    def __init__(self) -> None:
-        self._turn: object = None
-        self._asked: Counter[Sequence[Choice]] = Counter()
-
-    def exhausted(self, world: State) -> bool:
-        assert world.decision
-        if (turn := read(world, "turn_number")) != self._turn:
-            self._turn, self._asked = turn, Counter()
-        choices = world.decision.choices
-        self._asked[choices] += 1
-        return self._asked[choices] > _SAME_QUESTION or self._asked.total() > _SAME_TURN
+        return best_of(choices, gains)

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import random
 
-from talespin.bots.interface import Situation
-from talespin.errors import SetupError
+from talespin.bots.interface import Situation, refuse_setting
 
 
 class RandomBot:
     def __init__(self, generator: random.Random, setting: str | None) -> None:
-        if setting is not None:
-            raise SetupError(f"the bot `random` takes no setting, so leave out `:{setting}`")
+        refuse_setting("random", setting)
         self.generator = generator
 
     def choose(self, situation: Situation) -> str:
