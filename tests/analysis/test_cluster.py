@@ -10,7 +10,7 @@ from talespin.analysis import running
 
 def test_dask_is_an_extra(run, toss, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "talespin[dask]" in run("simulate", toss, "--scheduler", "never-used").err
+    assert "pip install distributed" in run("simulate", toss, "--scheduler", "never-used").err
 
 
 @pytest.fixture
@@ -29,6 +29,36 @@ def test_a_cluster_gives_the_same_report(simulate, scheduler):
 def test_a_scheduler_with_no_workers(run, toss, scheduler, monkeypatch):
     monkeypatch.setattr(running, "_WORKER_SECONDS", 0.2)
     assert "no workers" in run("simulate", toss, "--scheduler", scheduler.scheduler_address).err
+
+
+def test_a_scheduler_that_cannot_read_the_task(run, toss, scheduler, monkeypatch):
+    def lacking_talespin(*_):
+        raise ModuleNotFoundError("talespin")
+
+    scheduler.scale(1)
+    monkeypatch.setattr(sys.modules["distributed.scheduler"], "deserialize", lacking_talespin)
+    ran = run("simulate", toss, "--scheduler", scheduler.scheduler_address)
+    assert ran.status == 1
+    assert "failed: Error during deserialization" in ran.err
+
+
+@pytest.mark.long
+def test_a_scheduler_that_stops_mid_run_leaves_the_finished_games(
+    run, toss, scheduler, monkeypatch
+):
+    take = running.Run._take
+
+    def stopping(study, batch):
+        take(study, batch)
+        scheduler.sync(scheduler.scheduler.close)
+
+    scheduler.scale(1)
+    monkeypatch.setattr(running, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr(running.Run, "_take", stopping)
+    ran = run("simulate", toss, "--json", "--scheduler", scheduler.scheduler_address)
+    assert ran.status == 1
+    assert 0 < json.loads(ran.out)["games"] < 200
+    assert "the cluster at" in ran.err
 
 
 def test_no_scheduler_at_the_address(run, toss, monkeypatch):

@@ -91,3 +91,11 @@ def test_duel_tallies_its_cards():
         for name in ("drawn", "played")
     )
     assert drawn > played > 0
+
+
+def test_a_kind_with_no_use_is_named_once_and_lines_break_between_names(run):
+    out = run("simulate", "solitaire", "--games=9", "--seats=random", "--seed=1", "--jobs=1").out
+    lines = re.search(r"Ability never used:.*(\n  .*)+", out)[0].splitlines()
+    assert "every Action" in lines[-1]
+    assert "Double Check" not in "".join(lines)
+    assert all(line.endswith(",") for line in lines[:-1])

@@ -12,7 +12,8 @@ import pytest
 import talespin
 from talespin import analysis
 from talespin.analysis import playing, running
-from talespin.analysis.plans import Entrant, Plan, Recipe
+from talespin.analysis.entrants import Entrant
+from talespin.analysis.plans import Plan, Recipe
 from talespin.loading.tables import Table
 from talespin.saves import Session
 
@@ -43,6 +44,22 @@ def test_every_game_is_accounted_for(simulate):
     assert report["first_player_advantage"]["value"] == pytest.approx(lead, abs=1e-6)
     spared = report["counts"]["spared"]
     assert spared["share"]["value"] == pytest.approx(spared["total"] / 120, abs=1e-6)
+
+
+def test_the_first_seat_s_advantage_stays_within_what_is_possible(simulate):
+    found = simulate(games=4)["first_player_advantage"]
+    assert -0.5 <= found["low"] < found["high"] <= 0.5
+    assert 0.5 in (-found["low"], found["high"])
+
+
+def test_scores_follow_the_bots_from_seat_to_seat(simulate, write):
+    write("stayer.py", STAYER)
+    write("paid.tale", "amend value score: 10 * who.number")
+    flags = ("--plugin", "stayer.py", "--plugin", "paid.tale")
+    for more, means in ((), [10, 20]), (["--alternate"], [15, 15]):
+        scores = simulate(*flags, *more, seats="stayer,random")["bot_scores"]
+        assert [scores[bot]["value"] for bot in ("stayer", "random")] == means
+    assert simulate(*flags)["bot_scores"] == {}
 
 
 def test_what_bots_imagine_is_not_counted(simulate):

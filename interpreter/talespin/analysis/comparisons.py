@@ -68,7 +68,7 @@ def compared(names: Sequence[str], all_pairs: Sequence[Pairs]) -> list[Report]:
                 "is_share": measure.is_share,
                 "baseline": round(before, 6),
                 "value": round(after, 6),
-                "difference": _possible(change.interval())
+                "difference": estimates.clamped(change.interval(), -1, 1)
                 if measure.is_share
                 else change.interval(),
                 "verdict": _verdict(change, tests, 1 if measure.is_share else max(abs(before), 1)),
@@ -85,12 +85,6 @@ def compared(names: Sequence[str], all_pairs: Sequence[Pairs]) -> list[Report]:
             }
         )
     return comparisons
-
-
-def _possible(change: estimates.Interval) -> estimates.Interval:
-    """Two shares differ by at most 1, however few the games."""
-    low, high = change["low"], change["high"]
-    return estimates.interval(change["value"], low and max(low, -1), high and min(high, 1))
 
 
 def _verdict(change: Estimate, tests: int, scale: float) -> str:

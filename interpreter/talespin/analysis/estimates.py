@@ -30,6 +30,14 @@ def interval(value: float, low: float | None, high: float | None) -> Interval:
     return {"value": round(value, 6) + 0.0, "low": rounded(low), "high": rounded(high)}
 
 
+def clamped(found: Interval, least: float, most: float = math.inf) -> Interval:
+    """Within what is possible, however few the games."""
+    low, high = found["low"], found["high"]
+    if low is None or high is None:
+        return found
+    return interval(found["value"], max(low, least), min(high, most))
+
+
 def critical(comparisons: int = 1, freedom: float = math.inf) -> float:
     """The multiple of the standard error within which all of so many estimates fall at once.
 
@@ -52,6 +60,11 @@ def wilson(rate: float, trials: float) -> Interval:
     return interval(rate, max(0, (centre - half) / scale), min(1, (centre + half) / scale))
 
 
+def _wilson_by_spread(rate: float, trials: int, variance: float) -> Interval:
+    """On as many independent trials as would vary this much."""
+    return wilson(rate, min(trials, rate * (1 - rate) / variance) if variance else trials)
+
+
 def _ratio(moments: Moments, part: Key, whole: Key) -> tuple[float, float]:
     """One sum over another, and its variance by the delta method."""
     top, bottom = moments.sums[part], moments.sums[whole]
@@ -65,7 +78,6 @@ def _ratio(moments: Moments, part: Key, whole: Key) -> tuple[float, float]:
 
 
 def share(moments: Moments, part: Key, whole: Key = GAMES) -> Interval | None:
-    """Wilson's interval, on as many independent trials as would vary this much."""
     total = moments.sums[whole]
     if total <= 0:
         return None
@@ -73,7 +85,7 @@ def share(moments: Moments, part: Key, whole: Key = GAMES) -> Interval | None:
     if not 0 <= rate <= 1:
         return mean(moments, part, whole)
     if 0 < rate < 1:
-        return wilson(rate, min(total, rate * (1 - rate) / variance) if variance else total)
+        return _wilson_by_spread(rate, total, variance)
     return wilson(rate, total**2 / moments.squares[whole])
 
 
@@ -90,7 +102,7 @@ def mean(moments: Moments, key: Key, whole: Key = GAMES, per: int = 1) -> Interv
     return interval(value / per, (value - half) / per, (value + half) / per)
 
 
-def ranked(counts: Mapping[int, int], rank: int) -> int:
+def _ranked(counts: Mapping[int, int], rank: int) -> int:
     """The value at this place in order, from 1."""
     for value in sorted(counts):
         rank -= counts[value]
@@ -104,11 +116,11 @@ def median(counts: Counter[int], per: int = 1) -> Interval | None:
     size = counts.total()
     if not size:
         return None
-    middle = (ranked(counts, (size + 1) // 2) + ranked(counts, size // 2 + 1)) / 2 / per
+    middle = (_ranked(counts, (size + 1) // 2) + _ranked(counts, size // 2 + 1)) / 2 / per
     rank = math.floor((size + 1 - critical() * math.sqrt(size)) / 2)
     if rank < 1:
         return interval(middle, None, None)
-    return interval(middle, ranked(counts, rank) / per, ranked(counts, size + 1 - rank) / per)
+    return interval(middle, _ranked(counts, rank) / per, _ranked(counts, size + 1 - rank) / per)
 
 
 @dataclass(frozen=True)
@@ -208,4 +220,4 @@ def grouped_share(cells: Cells) -> Interval | None:
     groups = zip(cells[::2], cells[1::2], strict=True)
     spread = sum((won - rate * (won + lost)) ** 2 for lost, won in groups)
     variance = spread / seats**2 * GROUPS / (GROUPS - 1)
-    return wilson(rate, min(seats, rate * (1 - rate) / variance) if variance else seats)
+    return _wilson_by_spread(rate, seats, variance)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -13,18 +14,21 @@ from talespin.kernel.narration import listing
 
 Unit = Literal["share", "points", "number", "change"]
 
+INTERRUPTED_NOTE = "Interrupted. These are the games that had finished."
 CARD_NOTE = "Counts are for one game, ability used is a share of games, and an edge is in points."
 EDGE_NOTE = (
     "Long games draw every card, and a seat that is ahead may draw more, so the win rate when "
     "drawn is not the card's doing alone. The edge compares seats that drew about as many cards."
 )
 VERDICT_NOTE = "Each interval stands alone, while a verdict allows for all the figures compared."
-FLAGS = {
+_NAMED = 3  # the most cards that are listed, when they are all of their kind
+_UNUSED = "ability never used"
+_FLAGS = {
     "strong": "Strong",
     "weak": "Weak",
     "never played": "Drawn but never played",
     "never drawn": "Never drawn",
-    "ability never used": "Ability never used",
+    _UNUSED: "Ability never used",
 }
 
 
@@ -59,15 +63,19 @@ def setups(report: Report) -> list[Report]:
     return [report, *report["others"]]
 
 
+def _games(count: int) -> str:
+    return f"{count:,} game{'s' * (count != 1)}"
+
+
 def headline(report: Report, setup: Report) -> str:
-    bots, games = setup["seats"], setup["games"]
+    bots = setup["seats"]
     if len(set(bots.values())) == 1:
         who = next(iter(bots.values())) + " in every seat" * (len(bots) > 1)
     elif report["alternate"]:
         who = f"{listing(list(bots.values()))}, changing seats"
     else:
         who = ", ".join(f"{seat} {bot}" for seat, bot in bots.items())
-    count = f"{games:,} game{'s' * (games != 1)}"
+    count = _games(setup["games"])
     return f"{count} of {setup['ruleset']}, played by {who}. Seed {report['seed']}."
 
 
@@ -76,6 +84,9 @@ def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
 
     def shares(rates: dict[str, Interval | None]) -> list[Figure]:
         return [Figure(name, rate, "share") for name, rate in rates.items()]
+
+    def numbers(means: dict[str, Interval | None]) -> list[Figure]:
+        return [Figure(name, mean, "number") for name, mean in means.items()]
 
     rates, length = setup["win_rates"], setup["length"]
     by_seat = shares({**rates["seat"], "draws": setup["draw_rate"]})
@@ -93,7 +104,8 @@ def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
         "Wins by seat": by_seat,
         "Wins by bot": shares(rates["bot"]),
         "Wins by character": shares(rates["character"]),
-        "Mean score": [Figure(seat, each, "number") for seat, each in setup["scores"].items()],
+        "Mean score": numbers(setup["scores"]),
+        "Mean score by bot": numbers(setup["bot_scores"]),
         "Length in turns": turns,
         "How games end": shares(setup["endings"]),
         "Counts a game, and shares": counts,
@@ -124,10 +136,22 @@ def card_table(setup: Report) -> dict[str, list[Figure]]:
 
 
 def flagged(setup: Report) -> dict[str, list[str]]:
+    """A ruleset may have no use for the abilities of a whole kind, which would bury the rest."""
+    cards = setup["cards"]
+    uses = defaultdict(list)
+    for card in cards.values():
+        if card["ability_used"]:
+            uses[card["kind"]].append(_UNUSED in card["flags"])
+    idle = [kind for kind, unused in uses.items() if all(unused) and len(unused) > _NAMED]
     found = {
-        title: [name for name, card in setup["cards"].items() if flag in card["flags"]]
-        for flag, title in FLAGS.items()
+        title: [
+            name
+            for name, card in cards.items()
+            if flag in card["flags"] and not (flag == _UNUSED and card["kind"] in idle)
+        ]
+        for flag, title in _FLAGS.items()
     }
+    found[_FLAGS[_UNUSED]] += [f"every {kind}" for kind in idle]
     return {title: names for title, names in found.items() if names}
 
 
@@ -169,7 +193,7 @@ def verdict(comparison: Report) -> str:
 
 
 def fault_lines(fault: Report) -> list[str]:
-    count = f"{fault['games']:,} game{'s' * (fault['games'] != 1)}"
+    count = _games(fault["games"])
     after = f", at {fault['choice']}" if fault["choice"] else ""
     saved = f"talespin replay {fault['save']}" if fault["save"] else None
     return [

@@ -48,11 +48,10 @@ def as_html(report: Report) -> str:
         _tag("title", title),
         _tag("style", style),
     )
-    stopped = "Interrupted. These are the games that had finished."
     body = _tag(
         "body",
         _tag("h1", title),
-        _tag("p.warning", stopped) if report["interrupted"] else None,
+        _tag("p.warning", outline.INTERRUPTED_NOTE) if report["interrupted"] else None,
         map(_comparison, report["comparisons"]),
         (_setup(report, setup, named=len(setups) > 1) for setup in setups),
         _tag(

@@ -9,30 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from talespin.analysis.entrants import Entrant
 from talespin.analysis.probe import Probe
 from talespin.bots import make_bot
-from talespin.bots.roster import DEFAULT_OPPONENT
 from talespin.errors import SetupError
-from talespin.loading import Game, files
+from talespin.loading import files
 from talespin.loading.game import Part
-from talespin.loading.tables import HUMAN, Table
 
 _SEEDS = 10**15  # exact in any JSON reader
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """One set-up in a study, loaded."""
-
-    name: str
-    table: Table
-    game: Game
-
-    @property
-    def bots(self) -> tuple[str, ...]:
-        """A group's own table names people, and the default bot stands in for them."""
-        seated = self.table.seated(self.game, default=(DEFAULT_OPPONENT,)).values()
-        return tuple(DEFAULT_OPPONENT if each == HUMAN else each for each in seated)
 
 
 @dataclass(frozen=True)

@@ -133,6 +133,9 @@ class _Sheet:
         counts["draws",] = int(not winners)
         counts["ending", state.ending or ""] = 1
         for seat, score in state.scores.items():
+            if seat in bots:
+                counts["bot score", bots[seat]] += score
+                wholes["bot score", bots[seat]] = ("bot", bots[seat])
             counts["wins", seat] = int(seat in winners)
             counts["score", seat] = score
         # In units of 1 / players, how far the first seat did better than the average player.

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from talespin.analysis import estimates
-from talespin.analysis.estimates import Interval, mean, share
-from talespin.analysis.plans import Entrant
+from talespin.analysis.entrants import Entrant
+from talespin.analysis.estimates import Interval, clamped, mean, share
 from talespin.analysis.totals import GAMES, GROUPS, Key, Moments, Totals
 from talespin.loading.in_force import in_force
 
@@ -21,7 +21,8 @@ _FIRST_TALLIES = ("drawn", "played")  # the two whose meaning the lab knows
 def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) -> Report:
     game, moments = entrant.game, totals.moments
     sums, players = moments.sums, len(game.players)
-    cards = _cards(entrant, totals, with_abilities)
+    bots = names(moments, "bot") if len(set(entrant.bots)) > 1 else []
+    is_scored = has_scores(moments)
     return {
         "name": entrant.name,
         "ruleset": game.name,
@@ -33,14 +34,15 @@ def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
         "errors": totals.fault_counts.total(),
         "win_rates": {
             "seat": {seat: share(moments, ("wins", seat)) for seat in game.seats},
-            "bot": _win_rates(moments, "bot") if len(set(entrant.bots)) > 1 else {},
+            "bot": _win_rates(moments, "bot") if bots else {},
             "character": _win_rates(moments, "character"),
         },
         "draw_rate": share(moments, ("draws",)),
         "first_player_advantage": _advantage(entrant, moments),
-        "scores": {seat: mean(moments, ("score", seat)) for seat in game.seats}
-        if has_scores(moments)
-        else {},
+        "scores": {seat: mean(moments, ("score", seat)) for seat in game.seats if is_scored},
+        "bot_scores": {
+            bot: mean(moments, ("bot score", bot), ("bot", bot)) for bot in bots if is_scored
+        },
         "length": {
             "mean": mean(moments, ("turns",)),
             "median": estimates.median(totals.lengths),
@@ -52,7 +54,7 @@ def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             for name in sorted(names(moments, "ending"), key=lambda each: -sums["ending", each])
         },
         "counts": {name: _count(moments, name) for name in count_names(moments)},
-        "cards": cards,
+        "cards": _cards(entrant, totals, with_abilities),
         "faults": [
             {
                 "games": totals.fault_counts[fault.site],
@@ -114,15 +116,14 @@ def _advantage(entrant: Entrant, moments: Moments) -> Interval | None:
     players = entrant.game.players
     if len(players) < 2 or not moments.squares["first",]:
         return None
-    return mean(moments, ("first",), per=len(players))
+    found, most = mean(moments, ("first",), per=len(players)), 1 - 1 / len(players)
+    return found and clamped(found, -most, most)
 
 
 def _rate(moments: Moments, key: Key) -> Interval | None:
     """A mean of things that are counted, which cannot be below zero."""
     found = mean(moments, key)
-    if found and found["low"] is not None and found["value"] >= 0:
-        found["low"] = max(found["low"], 0.0)
-    return found
+    return clamped(found, 0) if found and found["value"] >= 0 else found
 
 
 def _count(moments: Moments, name: str) -> Report:
@@ -174,6 +175,16 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             "flags": [],
         }
 
+    _flag(cards, edges, with_abilities, sums)
+    return cards
+
+
+def _flag(
+    cards: dict[str, Report],
+    edges: Mapping[str, estimates.Estimate],
+    with_abilities: Collection[str],
+    sums: Counter[Key],
+) -> None:
     played = {name: card["kind"] for name, card in cards.items() if card["totals"].get("played")}
     # Where only cards with an ability are ever played, one without is there for something else.
     played_bare = {kind for name, kind in played.items() if name not in with_abilities}
@@ -188,4 +199,3 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             flags.append("never played" if is_drawn else "never drawn")
         elif name in with_abilities and not sums["card used", name]:
             flags.append("ability never used")
-    return cards

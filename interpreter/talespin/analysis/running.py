@@ -8,16 +8,17 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from talespin.analysis.plans import Plan
 from talespin.analysis.playing import play_batch
 from talespin.analysis.totals import Results
-from talespin.errors import SetupError
+from talespin.errors import SetupError, TalespinError
 
 _BATCH_SECONDS = 0.5  # long enough to be worth sending, and short enough to lose to Ctrl-C
 _CONNECT_SECONDS, _WORKER_SECONDS = 10, 60
+_NO_DASK = "--scheduler needs Dask: `pip install distributed` or `pipx inject talespin distributed`"
 
 
 def cores() -> int:
@@ -62,7 +63,7 @@ class Run:
         try:
             import distributed
         except ImportError:
-            raise SetupError("--scheduler needs Dask: pip install 'talespin[dask]'") from None
+            raise SetupError(_NO_DASK) from None
         dask: Any = distributed
         try:
             client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -71,12 +72,13 @@ class Run:
         with client:
             try:
                 self._on(client, dask)
-            except TimeoutError:
-                raise SetupError(f"the scheduler at `{address}` has no workers") from None
+            except TalespinError:
+                raise
             except ImportError as error:
                 raise SetupError(f"every worker needs talespin installed: {error}") from None
-            except (OSError, dask.KilledWorker, futures.CancelledError) as error:
-                raise SetupError(f"the cluster at `{address}` failed: {error}") from None
+            except Exception as error:  # Dask's have no common base, and differ between versions
+                reason = str(error) or type(error).__name__
+                raise SetupError(f"the cluster at `{address}` failed: {reason}") from None
 
     def _on(self, client: Any, dask: Any) -> None:
         # The plan goes inside each task, since data scattered to a worker would die with it.
@@ -85,18 +87,17 @@ class Run:
 
         plan, waiting = self.plan, set[Any]()
         while self.results.games < self.games:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-            workers = max(len(client.nthreads()), 1)
+            workers = _workers(client)
             while len(waiting) < 3 * workers and self._next < self.games:
                 numbers = self._batch(workers)
                 waiting.add(client.submit(task, numbers, key=f"games-{plan.token}-{numbers[0]}"))
-            try:
+            with suppress(TimeoutError):  # to count the workers again
                 with client.as_current():
-                    done, waiting = dask.wait(waiting, timeout=2, return_when="FIRST_COMPLETED")
-            except TimeoutError:
-                continue
-            for future in done:
-                self._take(future.result())
+                    done = dask.wait(waiting, timeout=2, return_when="FIRST_COMPLETED").done
+                for future in done:
+                    # A result that is lost with its worker also counts as done, until played again.
+                    self._take(future.result(timeout=_WORKER_SECONDS))
+                    waiting.remove(future)
 
     def _batch(self, workers: int) -> range:
         """Batches shrink towards the end, so that the workers finish together."""
@@ -112,6 +113,17 @@ class Run:
         self._size = max(1, min(fitting, 4 * self._size))
         if self.progress:
             self.progress(self.results.games)
+
+
+def _workers(client: Any) -> int:
+    """How many there are, once there are any."""
+    if count := len(client.nthreads()):
+        return count
+    try:
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+    except TimeoutError:
+        raise SetupError(f"the scheduler at `{client.scheduler.address}` has no workers") from None
+    return 1
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from talespin.analysis import comparisons, playing, reports
-from talespin.analysis.plans import Entrant, Plan, Recipe
+from talespin.analysis.entrants import Entrant
+from talespin.analysis.plans import Plan, Recipe
 from talespin.analysis.reports import Report
 from talespin.analysis.running import Run
 from talespin.analysis.totals import Fault
@@ -35,7 +36,7 @@ def simulate(
 ) -> Report:
     """What `talespin simulate --json` gives. `progress` is told how many games are done."""
     entrants = [Entrant(game.name, Table(seats=tuple(seats)), game)]
-    return _uninterrupted(study(entrants, games, seed, alternate, jobs, progress=progress))
+    return _complete(study(entrants, games, seed, alternate, jobs, progress=progress))
 
 
 def compare(
@@ -53,10 +54,10 @@ def compare(
     table = Table(seats=tuple(seats))
     entrants = [Entrant("baseline", table, against), Entrant("changed", table, game)]
     found = study(entrants, games, seed, alternate, jobs, progress=progress, subject=1)
-    return _uninterrupted(found)
+    return _complete(found)
 
 
-def _uninterrupted(report: Report) -> Report:
+def _complete(report: Report) -> Report:
     if report["failure"]:
         raise SetupError(report["failure"])
     if report["interrupted"]:

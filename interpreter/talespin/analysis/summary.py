@@ -20,7 +20,7 @@ def show(report: Report, console: Console, all_cards: bool) -> None:
         console.print(Text(printable(text), style), soft_wrap=True)
 
     if report["interrupted"]:
-        say("Interrupted. These are the games that had finished.", "yellow")
+        say(outline.INTERRUPTED_NOTE, "yellow")
     is_comparison = bool(report["comparisons"])
     for setup in outline.setups(report):
         name = f"{setup['name']}: " * is_comparison
@@ -62,6 +62,17 @@ def _table(*headings: str, left: Sequence[int] = (0,)) -> Table:
 
 def _cell(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
+
+
+def _listed(title: str, names: Sequence[str], width: int) -> Text:
+    """Lines break between names, and not within one."""
+    lines = [_cell("") + _cell(f"{title}:", "yellow")]
+    for name in [*(f"{each}," for each in names[:-1]), names[-1]]:
+        piece = _cell(f" {name}")
+        if lines[-1].cell_len + piece.cell_len > width:
+            lines.append(_cell(" "))
+        lines[-1] += piece
+    return Text("\n").join(lines)
 
 
 def _figures(setup: Report, console: Console) -> None:
@@ -114,7 +125,7 @@ def _cards(setup: Report, console: Console, everything: bool, only: set[str] | N
         if "wins if drawn" in labels:
             console.print(_cell(outline.EDGE_NOTE, "dim"))
     for title, names in outline.flagged(setup).items():
-        console.print(_cell(f"{title}: ", "yellow") + _cell(", ".join(names)))
+        console.print(_listed(title, names, console.width))
     if note := outline.outlier_note(setup):
         console.print(_cell(note))
     if len(shown) < len(rows):
