@@ -44,12 +44,15 @@ def standard() -> Iterator[Row]:
 
 
 def hearts() -> Iterator[Row]:
-    works = [workloads.whole_games(talespin.load("hearts"), 200), workloads.open_spiel_hearts(600)]
-    ours, peer = measuring.best_rates(works, ROUNDS)
-    peer_text = f"OpenSpiel, {peer:,.0f}"
-    yield Row(
-        "Hearts, games/s", f"{ours:,.0f}", peer_text, f"{ours / peer:.2f} times", "0.4 or more"
-    )
+    peers = {
+        "OpenSpiel in its leanest loop": workloads.open_spiel_hearts(600),
+        "OpenSpiel in its usual loop": workloads.open_spiel_hearts_as_usual(400),
+    }
+    work = workloads.whole_games(talespin.load("hearts"), 200)
+    ours, *rates = measuring.best_rates([work, *peers.values()], ROUNDS)
+    for name, peer in zip(peers, rates, strict=True):
+        result = f"{ours / peer:.2f} times"
+        yield Row("Hearts, games/s", f"{ours:,.0f}", f"{name}, {peer:,.0f}", result, "0.4 or more")
 
 
 def clone() -> Iterator[Row]:

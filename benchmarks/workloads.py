@@ -114,6 +114,26 @@ def open_spiel_hearts(games: int) -> Work:
     return work
 
 
+def open_spiel_hearts_as_usual(games: int) -> Work:
+    """The loop that suits any OpenSpiel game, which asks a chance node for its outcomes."""
+    import pyspiel
+
+    hearts = pyspiel.load_game("hearts")
+
+    def work() -> int:
+        choice = random.Random(1).choice
+        for _ in range(games):
+            state = hearts.new_initial_state()
+            while not state.is_terminal():
+                if state.is_chance_node():
+                    state.apply_action(choice(state.chance_outcomes())[0])
+                else:
+                    state.apply_action(choice(state.legal_actions()))
+        return games
+
+    return work
+
+
 def write_larger_set(folder: Path, times: int) -> Path:
     """Further cards, which bring the shipped set to this many times its different cards."""
     text = "\n".join(
