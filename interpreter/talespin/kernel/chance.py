@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import itertools
 import os
 import struct
 from collections import Counter
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
 _MULTIPLIER = 6364136223846793005
 _INCREMENT = 1442695040888963407
 _MASK = 2**64 - 1
+_THIRTY_BITS = (2**30 - 1).to_bytes(4, "little")  # the widest numbers that CPython sorts quickly
 
 # Outcomes newest first, as (earlier, kind, outcome); `()` is an empty record.
 Record = tuple[Any, ...]
@@ -66,8 +66,11 @@ def below(state: State, limit: int) -> int:
 def mix(state: State, items: list[int]) -> None:
     """Sort by random keys, which unlike a loop of swaps runs at the speed of C."""
     below(state, 1)
-    noise = hashlib.shake_128(state.random.to_bytes(8)).digest(4 * len(items))
-    items.sort(key=functools.partial(next, iter(struct.unpack(f"<{len(items)}I", noise))))
+    count = len(items)
+    noise = int.from_bytes(hashlib.shake_128(state.random.to_bytes(8)).digest(4 * count), "little")
+    noise = noise >> 2 & int.from_bytes(_THIRTY_BITS * count, "little")
+    keys = struct.unpack(f"<{count}I", noise.to_bytes(4 * count, "little"))
+    items.sort(key=functools.partial(next, iter(keys)))
 
 
 def roll(state: State, sides: int) -> int:
@@ -121,9 +124,10 @@ def shuffle(state: State, slot: int) -> None:
     if state.record is not None:
         order = tuple(narration.spell(state, card, CARD) for card in cards)
         state.record = (state.record, "shuffles", order)
-    known, seers = state.known, zone.seers
-    for card in itertools.filterfalse(state.faceup.__getitem__, cards):
-        known[card] = seers
+    known, faceup, seers = state.known, state.faceup, zone.seers
+    for card in cards:
+        if not faceup[card]:
+            known[card] = seers
     if zone.in_play:
         listeners.refresh(state)
 

@@ -133,12 +133,13 @@ def offer_cards(
     faces, known, viewer = state.faces, state.known, 1 << seat
     if (earlier := len(answers)) > limits.CHOICES:
         raise _too_many()
+    unplaced = []
     for card in cards:
-        if known[card] & viewer:
-            answers.setdefault(names[faces[card]], (how, card, viewer))
-    if len(answers) - earlier < len(cards) and not _merge_copies(
-        state, answers, arm, how, cards, viewer
-    ):
+        if known[card] & viewer and (choice := names[faces[card]]) not in answers:
+            answers[choice] = (how, card, viewer)
+        else:
+            unplaced.append(card)
+    if unplaced and not _merge_copies(state, answers, arm, how, unplaced, viewer):
         while len(answers) > earlier:
             answers.popitem()
         _offer_by_place(state, answers, arm, how, cards, viewer)
@@ -147,7 +148,7 @@ def offer_cards(
 def _merge_copies(
     state: State, answers: Answers, arm: Arm, how: How, cards: list[int], viewer: int
 ) -> bool:
-    """Whether each card that has no choice of its own is the same as one that does."""
+    """Whether each of these, which has no choice of its own, is the same as a card that does."""
     known = state.known
     for card in cards:
         if not known[card] & viewer:
@@ -162,13 +163,12 @@ def _merge_copies(
 
 
 def _interchangeable(state: State, card: int, other: int) -> bool:
-    slot = state.where[card]
-    zone = state.program.zones[slot]
+    slot, marks = state.where[card], state.marks
     return card == other or (
         slot == state.where[other]
-        and (not zone.ordered or zone.spec.visibility == "hidden" or zone.name == "box")
+        and state.program.zones[slot].heaped
         and state.faceup[card] == state.faceup[other]
-        and state.marks.get(card) == state.marks.get(other)
+        and (not (card in marks or other in marks) or marks.get(card) == marks.get(other))
     )
 
 

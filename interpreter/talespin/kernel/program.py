@@ -65,6 +65,7 @@ class Zone:
     __slots__ = (
         "decider",
         "exists",
+        "heaped",
         "in_play",
         "name",
         "ordered",
@@ -79,6 +80,8 @@ class Zone:
         self.spec, self.owner, self.name = spec, owner, name
         self.exists = spec.slot > 0 and (spec.per == "game" or owner > 0)
         self.ordered, self.in_play = spec.ordered, spec.in_play
+        # Whether a card's place in it means nothing to a seat that picks the card.
+        self.heaped = not spec.ordered or spec.visibility == "hidden" or name == "box"
         self.out_of_play = self.exists and not spec.in_play
         self.public = spec.visibility == "public"
         self.seers = 1 << owner if spec.visibility == "owner" else 0  # of its face-down cards

@@ -120,10 +120,11 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
 def _would_blur(state: State, cards: list[int], witnesses: int) -> bool:
     """Whether any other seat knows one of these cards that is face down."""
     known, faceup = state.known, state.faceup
+    knowing = 0
     for card in cards:
-        if not faceup[card] and known[card] & ~witnesses:
-            return True
-    return False
+        if not faceup[card]:
+            knowing |= known[card]
+    return knowing & ~witnesses != 0
 
 
 def _blur(state: State, card: int, origin: int, witnesses: int) -> None:
