@@ -141,9 +141,9 @@ def test_fifty_tables_lose_no_accepted_move(tmp_path):
 
     games = {}
 
-    def rebuild(parts, *rest):
-        key = tuple(part.name for part in parts)
-        games[key] = games.get(key) or loader.rebuild(parts, *rest)
+    def rebuild(parts, players, *rest):
+        key = players, *(part.name for part in parts)
+        games[key] = games.get(key) or loader.rebuild(parts, players, *rest)
         return games[key]
 
     for table in tables:
