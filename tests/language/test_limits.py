@@ -101,8 +101,9 @@ def test_a_list_past_its_limit(write, monkeypatch, tail):
         + "    else: gain 1",
         USE + "    gain 1" + " + you.coins" * 90,
         USE + "    gain " + "abs(" * 90 + "1" + ")" * 90,
+        stairs(15, "repeat 1:").removesuffix("1") + "sum([1], " * 45 + "1" + ")" * 45,
     ],
-    ids=["blocks", "loops", "else if", "sum", "calls"],
+    ids=["blocks", "loops", "else if", "sum", "calls", "walks in loops"],
 )
 def test_just_within_a_limit_a_card_plays(write, script):
     deal = "\namend action set_up: move first(box) to p1.hand"

@@ -21,6 +21,7 @@ from talespin.language.call_graph import CallGraph
 
 _BUILTINS = {each.__name__: each for each in (abs, any, len, max, min, range, sum)}
 _LITERALS = (int, bool, str, type(None))
+_MOST_LOOPS = 17  # CPython compiles at most 20 inside one another
 _LOAD, _STORE = ast.Load(), ast.Store()
 
 Place = dict[str, Any]
@@ -99,6 +100,7 @@ class _Writer:
 
     def __init__(self, generator: Generator, position: Position) -> None:
         self.generator, self.place = generator, _place(position)
+        self.loops = 0  # that the part being written is inside
 
     def function(
         self, name: str, parameters: Sequence[ir.Local], body: Sequence[ir.Stmt]
@@ -129,9 +131,15 @@ class _Writer:
                     write(test), self.block(body, place), [*map(self.statement, otherwise)], **place
                 )
             case ir.While(_, test, body):
-                return ast.While(write(test), self.block(body, place), [], **place)
+                return ast.While(write(test), self.looped(body, place), [], **place)
         item, source = self.target(statement.variable), write(statement.source)
-        return ast.For(item, source, self.block(statement.body, place), [], **place)
+        return ast.For(item, source, self.looped(statement.body, place), [], **place)
+
+    def looped(self, statements: Sequence[ir.Stmt], place: Place) -> list[ast.stmt]:
+        self.loops += 1
+        written = self.block(statements, place)
+        self.loops -= 1
+        return written
 
     def target(self, target: ir.Expr) -> ast.expr:
         written: Any = self.expression(target)
@@ -156,10 +164,19 @@ class _Writer:
         if kind is ir.Items:
             display = ast.List if expression.kind is list else ast.Tuple
             return display([self.expression(item) for item in expression.items], _LOAD, **place)
-        variable = ast.Name(expression.variable.name, _STORE, **place)
-        keep = [self.expression(expression.keep)] if expression.keep else []
-        clause = ast.comprehension(variable, self.expression(expression.source), keep, 0)
-        return ast.ListComp(self.expression(expression.element), [clause], **place)
+        return self.comprehension(expression)
+
+    def comprehension(self, each: ir.Each) -> ast.expr:
+        """Newer Pythons count one among the loops, but a generator starts its own count."""
+        place, outer, source = self.place, self.loops, self.expression(each.source)
+        self.loops = outer + 1 if outer < _MOST_LOOPS else 0
+        keep = [self.expression(each.keep)] if each.keep else []
+        clause = ast.comprehension(ast.Name(each.variable.name, _STORE, **place), source, keep, 0)
+        element, self.loops = self.expression(each.element), outer
+        if outer < _MOST_LOOPS:
+            return ast.ListComp(element, [clause], **place)
+        items = ast.Starred(ast.GeneratorExp(element, [clause], **place), _LOAD, **place)
+        return ast.List([items], _LOAD, **place)
 
 
 def _place(position: Position) -> Place:
