@@ -1,6 +1,7 @@
 """Each faulty plugin carries its expected message in a comment on the line at fault."""
 
 import re
+import time
 
 import pytest
 
@@ -356,3 +357,21 @@ def test_a_faulty_bot(tiny, stacked, bot, message):
     )
     with pytest.raises(talespin.ScriptError, match=re.escape(message)):
         make_bot("odd", game, "p1", 0).choose(Situation(stacked(game)))
+
+
+def test_slow_python_does_not_count_as_an_endless_script(tiny, write, monkeypatch):
+    monkeypatch.setattr(time, "spent", 0, raising=False)
+    monkeypatch.setattr(time, "thread_time", lambda: time.spent)
+    write("busy.tale", "before act:\n  repeat 999: gain slow(0)")
+    code = """
+        import time
+        def slow(amount: int) -> int:
+            time.spent += 10
+            return amount
+        @hookimpl
+        def add_functions(): return [slow]
+        @hookimpl
+        def after_gain(): slow(0)
+        """
+    assert tiny(code, "busy.tale").start(1).decision
+    assert time.spent == 999 * 20

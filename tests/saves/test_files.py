@@ -267,3 +267,18 @@ def test_a_save_and_then_its_folder_are_flushed(race, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda file: flushed.append(os.fstat(file).st_ino))
     race().save_to("game.json")
     assert flushed == [(tmp_path / "game.json").stat().st_ino, tmp_path.stat().st_ino]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: f"```\n{text}```\n", "line 1 is not valid JSON"),
+        (lambda text: text.replace('"role"', '"part"'), "in layer 1, `role` is missing"),
+        (lambda text: text.replace('"start_with": {}', '"start_with": {"p9": ["Oats"]}'), "`p9`"),
+    ],
+)
+def test_damage_is_placed(race, tmp_path, spoil, message):
+    race().save_to(path := tmp_path / "game.json")
+    path.write_text(spoil(path.read_text("utf-8")), "utf-8")
+    with pytest.raises(SetupError, match=message):
+        Session.resume(path)

@@ -40,7 +40,7 @@ def declare(host: Host, function: Callable[..., Any]) -> nodes.Value:
             who = arguments[names.index("who")] if "who" in names else host.active(state)
             lens = host.lens(state, who)
             given = [lens.outward(x, each.type) for x, each in zip(arguments, event, strict=True)]
-            returned = site.call(function, *[Table(lens)][:wants_table], *given)
+            returned = host.run(state, site, function, [*[Table(lens)][:wants_table], *given])
             try:
                 return lens.inward(returned, result, "the result")
             except Misuse as misuse:

@@ -13,6 +13,7 @@ from typing import Any
 
 from talespin.errors import SetupError
 from talespin.hooks import additions, functions, links, memory, vocabulary
+from talespin.hooks.blame import Site
 from talespin.hooks.facade import Event, Lens, Table, Vocabulary, shown
 from talespin.hooks.planner import Planner
 from talespin.hooks.plugin import Hook, Plugin
@@ -87,7 +88,14 @@ class Host:
             else:
                 argument = kind and lens.outward(extra, kind)
             given.append(argument)
-        return lens, hook.site.call(hook.function, *given)
+        return lens, self.run(state, hook.site, hook.function, given)
+
+    def run(self, state: State, site: Site, function: Callable[..., Any], given: list[Any]) -> Any:
+        """Python is trusted, so its time does not count towards a script's limit."""
+        if not state.meter:
+            return site.call(function, *given)
+        with faults.off_the_clock(state):
+            return site.call(function, *given)
 
     def answer(
         self, state: State, name: str, occasion: Occasion, outcome: Any, kind: Type | None

@@ -9,7 +9,8 @@ import dataclasses
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -57,6 +58,14 @@ class _Damage(Exception):
     """What is wrong, for a message that names the file."""
 
 
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except _Damage as damage:
+        raise _Damage(f"in {place}, {damage}") from None
+
+
 def looks_like_a_save(content: bytes) -> bool:
     return bool(
         re.search(rb'"format"\s*:\s*"' + FORMAT.encode(), content[:4096].replace(b"\0", b""))
@@ -88,7 +97,8 @@ def _decoded(content: bytes, path: Path) -> dict[str, Any]:
         data = json.loads(content)
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno} is not valid JSON ({error.msg.removesuffix(' at').lower()})"
-        if not error.doc.rstrip().endswith("\n}"):
+        whole = error.doc.rstrip()
+        if error.lineno > whole.count("\n") and not whole.endswith("\n}"):
             problem = f"it is cut short, at line {error.lineno}"
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
@@ -153,10 +163,13 @@ def _opening(data: dict[str, Any], folder: Path) -> Opening:
     table = Table(
         setup, _each(data, "seats", str), _field(data, "seed", int), _by_seat(data, "characters")
     )
-    parts = tuple(_part(layer, located) for layer in _each(data, "layers", dict))
+    parts = []
+    for number, layer in enumerate(_each(data, "layers", dict), 1):
+        with _within(f"layer {number}"):
+            parts.append(_part(layer, located))
     if not parts or parts[0].role != "ruleset":
         raise _Damage("its `layers` do not begin with a ruleset")
-    return Opening(table, parts, _by_seat(data, "start_with"))
+    return Opening(table, tuple(parts), _by_seat(data, "start_with"))
 
 
 def _part(layer: dict[str, Any], located: Callable[[str], str]) -> Part:
@@ -181,7 +194,7 @@ def _steps(entries: Sequence[dict[str, Any]]) -> list[Step]:
         raise _Damage("it has no `steps`")
     steps = []
     for number, entry in enumerate(entries):
-        try:
+        with _within(f"step {number}"):
             if _field(entry, "step", int) != number:
                 raise _Damage(f"step {entry['step']} stands in its place")
             shuffles = tuple(
@@ -191,6 +204,4 @@ def _steps(entries: Sequence[dict[str, Any]]) -> list[Step]:
             chance = Outcomes(_each(entry, "rolls", int), _each(entry, "picks", str), shuffles)
             seat, choice = (_field(entry, key, str) if number else "" for key in ("seat", "choice"))
             steps.append(Step(seat, choice, chance, _field(entry, "check", str, "")))
-        except _Damage as damage:
-            raise _Damage(f"in step {number}, {damage}") from None
     return steps

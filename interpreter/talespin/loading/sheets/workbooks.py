@@ -104,6 +104,9 @@ def _sheets(path: Path, results: Any, formulas: Any | None) -> dict[str, Rows]:
                 raise past_the_limit(path, limits.SHEET_CELLS, "cells")
             if len(rows) == _LAST_ROW:
                 raise past_the_limit(path, _LAST_ROW, "rows that a spreadsheet has")
+            if not saved:
+                rows.append(())
+                continue
             row = [""] * len(saved)
             for column in (n for n, cell in enumerate(saved) if cell is not EMPTY_CELL):
                 row[column] = _text(saved[column], (written or saved)[column])
