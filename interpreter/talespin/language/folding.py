@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
@@ -71,6 +72,15 @@ def _pure(template: str, count: int) -> Callable[..., Any] | None:
     names = ", ".join(f"_{number}" for number in range(count))
     compute: Callable[..., Any] = eval(f"lambda s, {names}: {template}")
     return compute
+
+
+def is_cheap(value: ir.Expr) -> bool:
+    """Whether working it out again costs less than a call would."""
+    found = list(itertools.islice(parts([value]), 6))
+    return len(found) < 6 and not any(
+        isinstance(part, ir.Call | ir.Each) or (isinstance(part, ir.Op) and ":" in part.template)
+        for part in found
+    )
 
 
 def unmetered(source: ir.Expr) -> ir.Expr:

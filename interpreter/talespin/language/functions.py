@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from talespin.errors import did_you_mean
 from talespin.kernel import abilities, arithmetic
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, SEATS, UNKNOWN, WINDOW, list_of
-from talespin.language import asks, expressions, ir, nodes, references, values
+from talespin.language import arms, expressions, ir, nodes, references, values
 from talespin.language import symbols as sym
 from talespin.language.scope import FAULTY, Scope, Typed
 from talespin.language.unit import REQUIRES
@@ -320,10 +320,10 @@ def _allowed(scope: Scope, node: nodes.Apply) -> Typed:
     label = node.arguments[0]
     if not isinstance(label, nodes.Name):
         return scope.error(label.position, "name the label of a choice here")
-    asks.check_label_later(scope.unit, label)
+    arms.check_label_later(scope.unit, label)
     item = (
         expressions.lower(scope, node.arguments[1])
         if node.arguments[1:]
         else Typed(ir.NONE, UNKNOWN)
     )
-    return Typed(ir.negation(asks.forbidden(scope.unit, label, scope.you, item)), FLAG)
+    return Typed(ir.negation(arms.forbidden(scope.unit, label, scope.you, item)), FLAG)

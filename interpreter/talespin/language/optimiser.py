@@ -8,14 +8,13 @@ are often constants, which then settle most of the rules that listen to them.
 from __future__ import annotations
 
 import itertools
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from talespin.errors import Position
-from talespin.kernel import arithmetic, zones
+from talespin.kernel import arithmetic
 from talespin.kernel.program import Program
-from talespin.language import folding, ir
+from talespin.language import folding, ir, moves
 from talespin.language.call_graph import CallGraph, parts
 from talespin.language.hoisting import hoist
 
@@ -23,7 +22,6 @@ _LARGEST_VALUE = 60  # parts of the intermediate form
 _LARGEST_ACTION = 160
 _DEEPEST = 6
 _MAY_FAIL = (arithmetic.sized, arithmetic.divisor, arithmetic.numbers, arithmetic.join_text)
-_MOVES = (zones.move, zones.lay_out)
 
 Names = dict[str, ir.Expr]
 
@@ -110,7 +108,7 @@ class _Rewrite:
                 each.name: value for each, value in zip(target.parameters, arguments, strict=True)
             }
             uses = _uses(formula)
-            if all(uses[name] <= 1 or _is_cheap(value) for name, value in names.items()):
+            if all(uses[name] <= 1 or folding.is_cheap(value) for name, value in names.items()):
                 return _Rewrite(self.optimiser, names, None, (*self.within, target)).expression(
                     formula
                 )
@@ -127,7 +125,7 @@ class _Rewrite:
             case [ir.Assign(_, ir.Local(name), value), *rest]:
                 value = self.expression(value)
                 uses = sum(_uses(each)[name] for each in rest)
-                if uses <= 1 or _is_cheap(value):
+                if uses <= 1 or folding.is_cheap(value):
                     return _Rewrite(
                         self.optimiser, {**self.names, name: value}, None, self.within
                     ).as_expression(rest)
@@ -171,7 +169,7 @@ class _Rewrite:
                 source, item = self.expression(source), self.target(variable)
                 assert isinstance(item, ir.Local)
                 loop = ir.ForEach(at, item, source, self.block(body), metered)
-                return [_in_bulk(loop, self.optimiser.temporaries)]
+                return [moves.in_bulk(loop, self.optimiser.temporaries)]
             case ir.Invoke(_, target, arguments):
                 return self.invoke(ir.Invoke(at, target, self.expressions(arguments)))
         assert isinstance(statement, ir.Jump)
@@ -191,7 +189,7 @@ class _Rewrite:
         """A rule that is all under one condition need not be called unless that holds."""
         match _without_gaps(callee.body):
             case [ir.If(_, test, _, ())] if _is_harmless(test) and all(
-                map(_is_cheap, call.arguments)
+                map(folding.is_cheap, call.arguments)
             ):
                 names = {
                     each.name: value
@@ -227,7 +225,7 @@ class _Rewrite:
         body = _without_returns(rewrite.block(callee.body))
         if body is None or sum(1 for _ in parts(body)) > _LARGEST_ACTION:
             return None
-        body = _unguarded(body)
+        body = moves.unguarded(body)
         if cost := self.optimiser.graph.charges.get(callee):
             body = _paying_for_calls(body, cost)
         for hook in sorted(rewrite.silent):
@@ -280,49 +278,6 @@ def _paying_for_calls(block: Sequence[ir.Stmt], cost: int) -> list[ir.Stmt]:
     return paid
 
 
-def _unguarded(block: list[ir.Stmt]) -> list[ir.Stmt]:
-    """With no rule listening, `move` can leave it to the kernel to skip a card in no zone."""
-    match block:
-        case [
-            ir.Assign(_, origin, ir.Op("s.where[_0]")),
-            ir.If(
-                _, ir.Op("_0 == _1", [tested, ir.Const(0)]), [], [ir.Do(_, ir.Call() as call) as do]
-            ),
-        ] if tested is origin and call.target in _MOVES:
-            return [do]
-    return block
-
-
-def _in_bulk(loop: ir.ForEach, temporaries: set[ir.Local]) -> ir.Stmt:
-    """A loop that only moves each card to one zone, unheard by any rule, is one kernel call."""
-    *opening, last = loop.body or [loop]
-    held: dict[ir.Expr, ir.Expr] = {
-        step.target: step.value
-        for step in opening
-        if isinstance(step, ir.Assign) and step.target in temporaries
-    }
-    match last:
-        case ir.Do(_, ir.Call(target, arguments)) if target in _MOVES and len(held) == len(opening):
-            card, zone, place, facing = [*(held.get(x, x) for x in arguments), ir.NONE, ir.NONE][:4]
-            if (
-                card is loop.variable
-                and isinstance(place, ir.Const)
-                and place.value == 0
-                and all(_is_steady(each, loop.variable) for each in (zone, facing))
-            ):
-                return ir.Do(loop.position, ir.call(zones.move_all, loop.source, zone, facing))
-    return loop
-
-
-def _is_steady(value: ir.Expr, variable: ir.Local) -> bool:
-    """Whether moving cards round a loop over this variable leaves it the same."""
-    return _is_cheap(value) and not any(
-        part is variable
-        or (isinstance(part, ir.Op) and re.search(r"s\.(?!variables)", part.template))
-        for part in parts([value])
-    )
-
-
 def _hook_tested(part: ir.Stmt | ir.Expr) -> str | None:
     if isinstance(part, ir.Op) and part.template == ir.LISTENED_TO:
         hook = part.operands[0]
@@ -338,15 +293,6 @@ def _uses(root: ir.Stmt | ir.Expr) -> Counter[str]:
     for op in [part for part in found if isinstance(part, ir.Op)]:
         found += [each for n, each in enumerate(op.operands) if op.template.count(f"_{n}") > 1]
     return Counter(part.name for part in found if isinstance(part, ir.Local))
-
-
-def _is_cheap(value: ir.Expr) -> bool:
-    """Whether working it out again costs less than a call would."""
-    found = list(itertools.islice(parts([value]), 6))
-    return len(found) < 6 and not any(
-        isinstance(part, ir.Call | ir.Each) or (isinstance(part, ir.Op) and ":" in part.template)
-        for part in found
-    )
 
 
 def _is_harmless(value: ir.Expr) -> bool:

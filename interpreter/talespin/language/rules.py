@@ -13,7 +13,7 @@ from talespin.errors import Position, did_you_mean
 from talespin.kernel.program import Parameter, Rule
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, Type
 from talespin.language import (
-    asks,
+    arms,
     durations,
     expressions,
     ir,
@@ -234,7 +234,7 @@ def _prohibition(home: Home, node: nodes.Rule) -> LoweredRule | None:
         advice = f"as in `forbid {node.target.qualifier.text} if ...`"
         home.scope.error(label.position, f"`forbid` takes one label, {advice}")
         return None
-    asks.check_label_later(home.unit, label)
+    arms.check_label_later(home.unit, label)
     home.unit.forbidder(label.text, position)
     hook = f"forbid {label.text}"
     if node.native:
@@ -264,7 +264,7 @@ def _offer(home: Home, node: nodes.Rule, action: sym.Action) -> LoweredRule:
     applies, first = _guard(scope, node)
     collect: list[ir.Stmt] = []
     for arm in node.arms:
-        offered, inner, item = asks.choices(scope, arm, asked), scope.child(), unit.local()
+        offered, inner, item = arms.choices(scope, arm, asked), scope.child(), unit.local()
         if arm.variable and offered.element:
             inner.bind(arm.variable, offered.element, item)
         body = first + statements.body(inner, arm.body, arm.position)
