@@ -282,3 +282,11 @@ def test_damage_is_placed(race, tmp_path, spoil, message):
     path.write_text(spoil(path.read_text("utf-8")), "utf-8")
     with pytest.raises(SetupError, match=message):
         Session.resume(path)
+
+
+def test_steps_stand_when_the_characters_are_edited(race, tmp_path):
+    session = race(characters=(("p1", "Hare"), ("p2", "Tortoise")))
+    session.choose("walk")
+    session.save_to(path := tmp_path / "game.json")
+    path.write_text(path.read_text("utf-8").replace('"p1": ["Hare"]', '"p1": ["Émeu"]'), "utf-8")
+    assert str(Session.resume(path).undo("p1")) == "Took back `walk`."

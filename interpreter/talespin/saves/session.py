@@ -142,8 +142,9 @@ class Session:
         state = None
         for step in self.steps:
             state = steps.retake(self.game, self.seed, state, step, compare=False)
-            self.table.narrow(state)
-            yield state
+            shown = state.clone()  # a step stands even if `characters` would now rule it out
+            self.table.narrow(shown)
+            yield shown
 
     def undo(self, seat: str) -> Undone | None:
         """Go back to the seat's last decision that had more than one choice, if there was one."""
