@@ -96,3 +96,10 @@ def test_a_body_with_many_names_keeps_them_over_a_pause(write):
     for each in (state.clone(), state):
         each.choose("yes")
         assert each.view("p1")["seats"]["p1"]["variables"]["coins"] == 5
+
+
+def test_modifiers_that_read_each_other_are_both_named(write):
+    top = "value luck: 1\nmodify luck: value + power\nmodify power: value + luck\n"
+    fault = fault_of(write, ["gain luck"], top)
+    assert "rule modify luck" in fault
+    assert "rule modify power" in fault

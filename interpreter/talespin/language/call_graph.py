@@ -15,7 +15,7 @@ class CallGraph:
     def __init__(self, routines: Sequence[ir.Routine]) -> None:
         self.callees: dict[ir.Routine, list[ir.Routine]] = {}
         self.pausing: set[ir.Routine] = set()
-        self.recursive: set[ir.Routine] = set()  # at least one on each cycle
+        self.recursive: set[ir.Routine] = set()  # on a cycle, or leading to one
         self.charges: dict[ir.Routine, int] = {}
         invokers: dict[ir.Routine, list[ir.Routine]] = {}
         for routine in routines:
@@ -49,10 +49,12 @@ class CallGraph:
     def _set_charges(self, routines: Sequence[ir.Routine]) -> None:
         """Charge on every cycle, and wherever unpaid calls add up, so that no work is unbounded."""
         unpaid: dict[ir.Routine, int] = {}
-        recursive = self.recursive
+        recursive: set[ir.Routine] = set()  # at least one on each cycle
         for routine in self._callees_first(routines):
             callees = self.callees[routine]
             recursive.update(callee for callee in callees if callee not in unpaid)
+            if any(callee in recursive or callee in self.recursive for callee in callees):
+                self.recursive.add(routine)
             cost = 1 + sum(unpaid.get(callee, 0) for callee in callees)
             if cost > _FREE_CALLS or routine in recursive or (routine.dynamic and cost > 1):
                 self.charges[routine], cost = cost, 1

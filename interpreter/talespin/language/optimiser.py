@@ -46,12 +46,9 @@ class Optimiser:
             if routine in within or len(within) > _DEEPEST:
                 return None
             found = None
-            if routine not in self.graph.charges:
+            # An endless loop's traceback must name every rule in it.
+            if routine not in self.graph.charges and routine not in self.graph.recursive:
                 found = _Rewrite(self, {}, None, (*within, routine)).as_expression(routine.body)
-            if found and any(
-                getattr(p, "target", None) in self.graph.recursive for p in parts([found])
-            ):
-                found = None  # an endless loop's traceback must name it
             self._formulas[routine] = found if found and _is_harmless(found) else None
         return self._formulas[routine]
 
