@@ -21,7 +21,7 @@ _CARD = 'card "Card N" is Action:\n  maneuver = 3, copies = 1\n  play:\n'
 
 
 class Shape(NamedTuple):
-    """A head, then a piece again and again. In both, `N` is a fresh number."""
+    """A head, then a piece again and again, with a fresh number for each `N`."""
 
     head: str
     piece: str
@@ -50,6 +50,21 @@ SHAPES = {
     "names": Shape("", _CARD + '    if this.name == "Crad N": move named("Crad N") to discards\n'),
     "slips": Shape("", _CARD + "    draw 2 cards\n"),
     "chain": Shape("value endless: 1", " + 1"),
+    "sheet": Shape(
+        "name,kind,copies,maneuver,script\n",
+        'Card N,Action,1,3,"cost: discard 1\nplay: draw 3"\n',
+        ".csv",
+    ),
+    "scenarios": Shape(
+        "given: {phase: play}\nscenarios:\n",
+        "  - name: case N\n    given:\n      p1: {hand: [Louie, Louie], position: 3}\n"
+        "    steps:\n      - expect: {asks: p1, p1: {hand: [Louie, Louie]}}\n",
+        ".yaml",
+    ),
+    "aliases": Shape(
+        "scenarios:\n- &one {steps: [expect: {over: false}]}\n", "- {<<: *one}\n", ".yaml"
+    ),
+    "quotes": Shape("seats: [", "\u201chuman, ", ".yaml"),
 }
 
 

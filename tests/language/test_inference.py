@@ -40,9 +40,13 @@ def test_what_comes_of_an_empty_list_serves_as_any_type(write):
 
 
 @pytest.mark.parametrize(
-    ("formula", "words"),
-    [("first([])", "say what `v` gives"), ("[first([]), [1]]", "cannot hold lists")],
+    ("script", "words"),
+    [
+        ("value v: first([])", "say what `v` gives"),
+        ("value v: [first([]), [1]]", "cannot hold lists"),
+        ("action a: set first([]) = 1", "cannot be set"),
+    ],
 )
-def test_an_empty_list_cannot_hide_a_type(write, formula, words):
+def test_an_empty_list_cannot_hide_a_type(write, script, words):
     with pytest.raises(talespin.ScriptError, match=words):
-        talespin.load(TOY, cards=[write("empty.tale", f"value v: {formula}")])
+        talespin.load(TOY, cards=[write("empty.tale", script)])

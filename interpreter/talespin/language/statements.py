@@ -161,6 +161,10 @@ def _set(scope: Scope, node: nodes.Set) -> list[ir.Stmt]:
         value = nodes.Binary(value.position, node.operator[0], target, value)
     current = expressions.lower(scope, target)
     if current.type == UNKNOWN:
+        if not isinstance(target, nodes.Member) and not scope.unit.report.errors:
+            scope.error(
+                target.position, "this cannot be set: it comes of a list that is always empty"
+            )
         expressions.lower(inner, value, UNKNOWN)
         return []
     if call:
