@@ -45,8 +45,8 @@ def standard() -> Iterator[Row]:
 
 def hearts() -> Iterator[Row]:
     peers = {
-        "OpenSpiel in its leanest loop": workloads.open_spiel_hearts(600),
-        "OpenSpiel in its usual loop": workloads.open_spiel_hearts_as_usual(400),
+        "OpenSpiel in its leanest loop": workloads.open_spiel_hearts(600, workloads.leanest_loop),
+        "OpenSpiel in its usual loop": workloads.open_spiel_hearts(400, workloads.usual_loop),
     }
     work = workloads.whole_games(talespin.load("hearts"), 200)
     ours, *rates = measuring.best_rates([work, *peers.values()], ROUNDS)

@@ -97,41 +97,35 @@ def uno_copies(times: int) -> Work:
     return repeated(lambda: copy.deepcopy(table.game), times)
 
 
-def open_spiel_hearts(games: int) -> Work:
+def open_spiel_hearts(games: int, loop: Callable[[Any, random.Random], None]) -> Work:
     import pyspiel
 
     hearts = pyspiel.load_game("hearts")
 
     def work() -> int:
-        choice = random.Random(1).choice
+        chooser = random.Random(1)
         for _ in range(games):
-            state = hearts.new_initial_state()
-            # Its chance outcomes are all equally likely, so they are picked like any action.
-            while not state.is_terminal():
-                state.apply_action(choice(state.legal_actions()))
+            loop(hearts.new_initial_state(), chooser)
         return games
 
     return work
 
 
-def open_spiel_hearts_as_usual(games: int) -> Work:
-    """The loop that suits any OpenSpiel game, which asks a chance node for its outcomes."""
-    import pyspiel
+def usual_loop(state: Any, chooser: random.Random) -> None:
+    """It suits any OpenSpiel game, since it asks a chance node for its outcomes."""
+    choice = chooser.choice
+    while not state.is_terminal():
+        if state.is_chance_node():
+            state.apply_action(choice(state.chance_outcomes())[0])
+        else:
+            state.apply_action(choice(state.legal_actions()))
 
-    hearts = pyspiel.load_game("hearts")
 
-    def work() -> int:
-        choice = random.Random(1).choice
-        for _ in range(games):
-            state = hearts.new_initial_state()
-            while not state.is_terminal():
-                if state.is_chance_node():
-                    state.apply_action(choice(state.chance_outcomes())[0])
-                else:
-                    state.apply_action(choice(state.legal_actions()))
-        return games
-
-    return work
+def leanest_loop(state: Any, chooser: random.Random) -> None:
+    """In Hearts the chance outcomes are equally likely, so they can be picked like any action."""
+    choice = chooser.choice
+    while not state.is_terminal():
+        state.apply_action(choice(state.legal_actions()))
 
 
 def write_larger_set(folder: Path, times: int) -> Path:
