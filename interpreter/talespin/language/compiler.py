@@ -11,7 +11,7 @@ from talespin.errors import Diagnostic, Position, ScriptError
 from talespin.kernel import faults, listeners
 from talespin.kernel.program import CardFace, Entry, Parameter, Program
 from talespin.kernel.state import State
-from talespin.language import cards, ir, linker, overlays, routines, tracing
+from talespin.language import cards, collector, ir, linker, overlays, routines, tracing
 from talespin.language.codegen import Generator
 from talespin.language.declarations import Declarer
 from talespin.language.optimiser import Optimiser
@@ -31,6 +31,7 @@ class Compiled:
     generate: Callable[[ir.Routine], Callable[..., Any]]
 
 
+@collector.paused()
 def compile_layers(
     layers: Sequence[Layer],
     players: int,

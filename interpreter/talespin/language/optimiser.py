@@ -20,6 +20,7 @@ from talespin.language.hoisting import hoist
 
 _LARGEST_VALUE = 60  # parts of the intermediate form
 _LARGEST_ACTION = 160
+_LARGEST_ROUTINE = 5_000  # inlining can make one ten times as large
 _DEEPEST = 6
 _MAY_FAIL = (arithmetic.sized, arithmetic.divisor, arithmetic.numbers, arithmetic.join_text)
 
@@ -33,6 +34,8 @@ class Optimiser:
         self._formulas: dict[ir.Routine, ir.Expr | None] = {}
 
     def optimise(self, routine: ir.Routine) -> list[ir.Stmt]:
+        if any(itertools.islice(parts(routine.body), _LARGEST_ROUTINE, None)):
+            return [*routine.body]
         return hoist(_Rewrite(self, {}, None, (routine,)).block(routine.body), self.local)
 
     def local(self) -> ir.Local:

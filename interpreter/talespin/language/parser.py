@@ -11,7 +11,7 @@ from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from talespin import limits
 from talespin.errors import Diagnostic, ScriptError, Source
-from talespin.language import excess, nodes, syntax_errors, tree_cache
+from talespin.language import collector, excess, nodes, syntax_errors, tree_cache
 from talespin.language.indentation import Indentation
 from talespin.language.syntax_errors import SyntaxFault
 from talespin.language.tree_builder import Parsed, Reading, TreeBuilder, current_reading
@@ -83,6 +83,7 @@ def _parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
     return recovery.recover(source, whole, parse_text)
 
 
+@collector.paused()
 def _parse(source: Source, text: str) -> Parsed | SyntaxFault:
     reading = Reading(source, [])
     reset = current_reading.set(reading)

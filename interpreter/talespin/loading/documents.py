@@ -5,10 +5,7 @@ Left to itself PyYAML makes `no` a boolean and `010` eight, and lets a repeated 
 
 from __future__ import annotations
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +14,7 @@ import yaml
 
 from talespin import limits
 from talespin.errors import Position, ScriptError, Source
+from talespin.language import collector
 from talespin.loading import files, typography
 from talespin.loading.items import Item
 
@@ -86,7 +84,7 @@ def _is_alike(one: Item, other: Item) -> bool:
 
 def _parse_strictly(source: Source) -> Item:
     try:
-        with _collector_paused():
+        with collector.paused():
             return _Builder(source).document()
     except yaml.MarkedYAMLError as error:
         mark, opened = error.problem_mark or error.context_mark, error.context_mark
@@ -97,18 +95,6 @@ def _parse_strictly(source: Source) -> Item:
         if error.context and opened:
             message += f" ({error.context} from line {opened.line + 1})"
         raise _NotYaml(Position(source, line, column).error(message)) from None
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Items form no cycles, and searching them for some takes longer than reading them."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class _Anchored(NamedTuple):
