@@ -79,11 +79,7 @@ def bare(scope: Scope, node: nodes.Name, expected: Type | None) -> Typed:
     name, symbols = node.text, scope.symbols
     wanted = (expected.element or expected) if expected else UNKNOWN
     binding = scope.lookup(name)
-    if (
-        wanted.is_enum
-        and name in symbols.enums[wanted.name]
-        and not (binding and binding.type == wanted)
-    ):
+    if symbols.reads_as_member(name, wanted, binding.type if binding else None):
         return _enum_member(scope, node, wanted)
     if binding:
         scope.context.reads.append(binding)

@@ -223,3 +223,7 @@ class Symbols:
     labels: set[str] = field(default_factory=set)  # of every choice that a script can offer
     # What each name in a body turned out to mean: a symbol, a local or something built in.
     meanings: dict[nodes.Node, Symbol | Local | Candidate] = field(default_factory=dict)
+
+    def reads_as_member(self, word: str, wanted: Type, local: Type | None) -> bool:
+        """Where an enum is wanted, its member wins over any name but a local of that same enum."""
+        return wanted.is_enum and word in self.enums[wanted.name] and local != wanted

@@ -143,11 +143,7 @@ def enum_member(context: Context, name: str, kind: Type) -> Term:
 def named(context: Context, name: str, expected: Type = UNKNOWN) -> Term:
     symbols, local = context.symbols, context.names.get(name)
     wanted = expected.element or expected
-    if (
-        wanted.is_enum
-        and name in symbols.enums[wanted.name]
-        and not (local and local.type == wanted)
-    ):
+    if symbols.reads_as_member(name, wanted, local.type if local else None):
         return enum_member(context, name, wanted)
     if local:
         return local
