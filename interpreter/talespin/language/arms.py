@@ -8,7 +8,7 @@ from typing import NamedTuple
 from talespin.errors import Position
 from talespin.kernel import decisions, zones
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, Type
-from talespin.language import expressions, ir, nodes
+from talespin.language import expressions, folding, ir, nodes
 from talespin.language.scope import Scope, Typed
 from talespin.language.unit import Unit
 
@@ -163,6 +163,6 @@ def _drop_forbidden(
     item = unit.local()
     kept: ir.Expr = ir.negation(forbidden(unit, arm.label, seat, Typed(item, element or UNKNOWN)))
     if element:
-        kept = ir.Each(item, available, item, kept)
+        kept = folding.walk(item, available, item, kept)
     applies = available if hook.standing else ir.both(available, ir.listened_to(key))
     return [ir.If(arm.position, applies, [ir.Assign(arm.position, available, kept)])]

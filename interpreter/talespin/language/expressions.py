@@ -23,9 +23,8 @@ from talespin.kernel.types import (
     Type,
     list_of,
 )
-from talespin.language import conditions, functions, ir, names, nodes
+from talespin.language import conditions, folding, functions, ir, names, nodes
 from talespin.language import symbols as sym
-from talespin.language.call_graph import parts
 from talespin.language.references import Candidate
 from talespin.language.scope import FAULTY, Scope, Typed
 
@@ -164,11 +163,7 @@ class Walk(NamedTuple):
     source: ir.Expr
 
     def each(self, element: ir.Expr, keep: ir.Expr | None = None) -> ir.Each:
-        source = peek(self.source)
-        inner = [element] if keep is None else [element, keep]
-        if any(isinstance(part, ir.Each | ir.Call) for part in parts(inner)):
-            source = ir.call(arithmetic.metered, source)
-        return ir.Each(self.item, source, element, keep)
+        return folding.walk(self.item, peek(self.source), element, keep)
 
 
 def walk(scope: Scope, node: nodes.Expression, what: str, alias: str | None = None) -> Walk:
