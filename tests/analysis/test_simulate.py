@@ -12,8 +12,8 @@ import pytest
 import talespin
 from talespin import analysis
 from talespin.analysis import playing, running
-from talespin.analysis.entrants import Entrant
 from talespin.analysis.plans import Plan, Recipe
+from talespin.analysis.setups import Entrant
 from talespin.loading.tables import Table
 from talespin.saves import Session
 

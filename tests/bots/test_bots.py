@@ -8,10 +8,10 @@ import pytest
 
 import talespin
 from talespin.bots import Situation, bot_names, ismcts, make_bot
-from talespin.bots.habits import Habits
-from talespin.bots.judging import Judge
+from talespin.bots.evaluation import Judge
 from talespin.bots.lookahead import resumed, stop_with_the_phase
-from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.bots.registry import DEFAULT_OPPONENT
+from talespin.bots.rollout_policy import Habits
 from talespin.errors import ScriptError, SetupError
 
 SEARCHERS = ["greedy", "ismcts:8"]

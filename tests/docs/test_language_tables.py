@@ -8,7 +8,8 @@ import pytest
 
 import talespin
 from talespin import limits
-from talespin.language import functions, names, verbs, words
+from talespin.language.check import functions, names, verbs
+from talespin.language.syntax import keywords
 
 DOCS = Path(__file__).parents[2] / "docs"
 BUILT_INS = DOCS / "language-built-ins.md"
@@ -62,7 +63,7 @@ def test_every_limit_is_listed_with_its_value():
     assert listed == {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
 
 
-@pytest.mark.parametrize("word", [*words.DECLARATIONS, *words.STATEMENTS])
+@pytest.mark.parametrize("word", [*keywords.DECLARATIONS, *keywords.STATEMENTS])
 def test_every_word_that_starts_a_line_is_in_the_reference(word):
     pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("language*.md"))
     assert re.search(rf"`{word}\b", pages)

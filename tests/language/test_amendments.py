@@ -1,5 +1,6 @@
 import talespin
-from talespin.language import cards, nodes
+from talespin.language.check import cards
+from talespin.language.syntax import nodes
 
 
 def test_an_amendment_replaces_only_the_numbers_and_windows_that_it_names(write):

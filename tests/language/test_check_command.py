@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from talespin import limits
-from talespin.language import recovery
+from talespin.language.syntax import recovery
 from talespin.loading import files
 
 WHOLE_SET = (Path(__file__).parents[1] / "conformance" / "cards.tale").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ import pytest
 
 from support.spoiling import spoilt
 from talespin.errors import ScriptError, Source
-from talespin.language import parser
-from talespin.language.overlays import Layer
+from talespin.language.check.layers import Layer
+from talespin.language.syntax import parser
 from talespin.loading import files, loader
 
 CARDS = Path(__file__).parents[1] / "conformance" / "cards.tale"

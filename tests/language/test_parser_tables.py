@@ -7,7 +7,7 @@ import lark
 import pytest
 
 from talespin.errors import Source
-from talespin.language import parser, tree_cache
+from talespin.language.syntax import parse_cache, parser
 from talespin.loading import files
 
 SHIPPED = str(files.shipped_folder("rulesets") / "imagined.tale")
@@ -22,7 +22,7 @@ DAMAGE = {
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(tree_cache, "file_for", lambda name: tmp_path / "only.cache")
+    monkeypatch.setattr(parse_cache, "file_for", lambda name: tmp_path / "only.cache")
     return tmp_path / "only.cache"
 
 
@@ -34,23 +34,23 @@ def test_the_grammar_has_no_conflicts(caplog):
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_tree_is_not_used(cache, damage):
-    tree_cache.store(parser.parse(Source(SHIPPED, TEXT)))
-    assert tree_cache.fetch(SHIPPED, TEXT).declarations[0].name.text == "goal"
+    parse_cache.store(parser.parse(Source(SHIPPED, TEXT)))
+    assert parse_cache.fetch(SHIPPED, TEXT).declarations[0].name.text == "goal"
     cache.write_bytes(DAMAGE[damage](cache.read_bytes()))
-    assert tree_cache.fetch(SHIPPED, TEXT) is None
+    assert parse_cache.fetch(SHIPPED, TEXT) is None
 
 
 def test_a_tree_of_other_text_or_another_version_is_not_used(cache, monkeypatch):
-    tree_cache.store(parser.parse(Source(SHIPPED, TEXT)))
-    assert tree_cache.fetch(SHIPPED, TEXT.replace("5", "6")) is None
-    monkeypatch.setattr(tree_cache, "_tree_version", lambda: b"later")
-    assert tree_cache.fetch(SHIPPED, TEXT) is None
+    parse_cache.store(parser.parse(Source(SHIPPED, TEXT)))
+    assert parse_cache.fetch(SHIPPED, TEXT.replace("5", "6")) is None
+    monkeypatch.setattr(parse_cache, "_tree_version", lambda: b"later")
+    assert parse_cache.fetch(SHIPPED, TEXT) is None
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_lark_is_never_handed_damaged_tables(cache, damage):
     def build():
-        with tree_cache.grammar_file() as file:
+        with parse_cache.grammar_file() as file:
             was_kept = file.exists()
             assert lark.Lark('start: "goal"', parser="lalr", cache=str(file)).parse("goal")
         return was_kept

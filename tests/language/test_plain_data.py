@@ -9,7 +9,7 @@ import pytest
 
 import talespin
 from support import ROOT
-from talespin.language.words import KEYWORDS, quoted
+from talespin.language.syntax.keywords import KEYWORDS, quoted
 from talespin.lsp import completion, lookup
 from talespin.lsp.workspace import Workspace
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from talespin.language.words import DECLARATIONS, STATEMENTS
+from talespin.language.syntax.keywords import DECLARATIONS, STATEMENTS
 
 EDITORS = Path(__file__).parents[2] / "editors"
 

@@ -7,7 +7,7 @@ import pytest
 
 import talespin
 from talespin.bots.interface import Situation
-from talespin.bots.roster import make_bot
+from talespin.bots.registry import make_bot
 
 AT_LOAD = """
 def after_act(): pass  # hook `after_act`: this is named like a hook but will never run

@@ -5,7 +5,7 @@ import pytest
 import talespin
 from support.invariants import check_game
 from talespin.bots.interface import Situation
-from talespin.bots.roster import make_bot
+from talespin.bots.registry import make_bot
 
 
 def points(state, seat="p1"):

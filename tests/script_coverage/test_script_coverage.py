@@ -11,7 +11,7 @@ from coverage.exceptions import NoSource, NotPython
 from support import TEST_CARDS
 from talespin.cli import coverage_table
 from talespin.errors import Source
-from talespin.language import parser
+from talespin.language.syntax import parser
 from talespin.script_coverage.lines import executable_lines
 from talespin.script_coverage.measuring import Covered
 from talespin.script_coverage.plugin import ScriptPlugin

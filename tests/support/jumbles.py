@@ -2,7 +2,7 @@
 
 import re
 
-from talespin.language import functions
+from talespin.language.check import functions
 
 LEAVES = [
     *("0", "1", "-1", "7", "999999999999999", "true", "false", "none", "[]", "[none]", "[1,2]"),

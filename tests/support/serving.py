@@ -4,8 +4,8 @@ import time
 
 from talespin.loading.tables import Table
 from talespin.web.lobby import Lobby
-from talespin.web.offer import Offer
-from talespin.web.shelf import Shelf
+from talespin.web.new_game import Offer
+from talespin.web.storage import Shelf
 
 
 def lobby_in(folder, offer=None):

@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from talespin.language import functions, names, verbs, words
+from talespin.language.check import functions, names, verbs
+from talespin.language.syntax import keywords
 
 TOKEN = re.compile(r'"[^"\n]*"|\w+|[=!<>+-]=|\.\.|\S')
 PHRASE = re.compile(r"\w+(?:\.\w+)+|\w+\([^()\n]*\)|\[[^][\n]*\]|\{[^{}\n]*\}|\b\d+\b")
@@ -30,7 +31,7 @@ STRAYS = {
     ".csv": [*',;"\n#=', "'", "-", "1e9", "1.5", "name", "kind", "script", "true", "\r"],
 }
 BUILT_IN = [
-    *(*functions.FUNCTIONS, *verbs.VERBS, *names.BUILT_IN_NAMES, *words.KEYWORDS),
+    *(*functions.FUNCTIONS, *verbs.VERBS, *names.BUILT_IN_NAMES, *keywords.KEYWORDS),
     *(member for members in names.BUILT_IN_MEMBERS.values() for member in members),
 ]
 

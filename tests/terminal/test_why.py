@@ -5,8 +5,8 @@ import pytest
 import talespin
 from talespin import explain
 from talespin.errors import Source
-from talespin.explain.quoting import negated, quote
-from talespin.language import parser
+from talespin.language.syntax import parser
+from talespin.language.syntax.unparser import negated, quote
 
 
 def said(game, state, card):

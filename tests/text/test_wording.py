@@ -6,10 +6,10 @@ import pytest
 
 import talespin
 from talespin import text
-from talespin.language import nodes
-from talespin.language.functions import FUNCTIONS
-from talespin.language.verbs import VERBS
-from talespin.text import checks, context, english, functions, phrases, rules, steps
+from talespin.language.check.functions import FUNCTIONS
+from talespin.language.check.verbs import VERBS
+from talespin.language.syntax import nodes
+from talespin.text import checks, context, english, functions, phrases, rules, statements
 from talespin.text.terms import Term
 
 TESTS = Path(__file__).parent.parent
@@ -93,7 +93,7 @@ def test_even_a_rulesets_own_actions_and_rules_can_be_worded(shipped):
         given = {each.name: Term(f"the {each.name}", each.type) for each in action.parameters}
         for version in (each for each in action.bodies if each.layer):
             scope = context.Context(symbols, book, version.layer).child(**given)
-            worded.append(steps.sentences(steps.steps(scope, version.node.body)))
+            worded.append(statements.sentences(statements.steps(scope, version.node.body)))
     for rule in symbols.rules:
         worded += rules.rule(context.Context(symbols, book, rule.layer), rule.node)
     assert len(worded) > 5

@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 from support.serving import Seat, lobby_in
 from talespin.loading.tables import Table
 from talespin.web import app
-from talespin.web.offer import Offer
+from talespin.web.new_game import Offer
 from talespin.web.server import Server
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]

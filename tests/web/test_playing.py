@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from support.serving import Seat
-from talespin.bots import roster
+from talespin.bots import registry
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
 from talespin.saves import Session
@@ -140,7 +140,7 @@ def test_a_thinking_bot_stalls_no_other_table(site, monkeypatch):
                 sum(range(1000))
             return situation.choices[0]
 
-    monkeypatch.setitem(roster._BUILT_IN, "ponderer", Ponderer)
+    monkeypatch.setitem(registry._BUILT_IN, "ponderer", Ponderer)
     try:
         (stalled,) = site.create("kuhn", ["ponderer", "human"])
         assert thinking.wait(60)
@@ -161,7 +161,7 @@ def test_a_bot_that_fails_halts_its_game_with_a_reason(site, monkeypatch):
         def choose(self, situation):
             raise ValueError("out of fuel")
 
-    monkeypatch.setitem(roster._BUILT_IN, "broken", Broken)
+    monkeypatch.setitem(registry._BUILT_IN, "broken", Broken)
     (seat,) = site.create("kuhn", ["broken", "human"])
     assert seat.wait()["fault"] == "out of fuel"
 

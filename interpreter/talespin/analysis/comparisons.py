@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from talespin.analysis import estimates, reports
-from talespin.analysis.estimates import Estimate
+from talespin.analysis import reports, statistics
 from talespin.analysis.reports import Report
+from talespin.analysis.statistics import Estimate
 from talespin.analysis.totals import GAMES, Key, Moments, Pairs
 
 HIGHER, LOWER, SAME, UNCLEAR = "higher", "lower", "no real change", "too few games to tell"
@@ -55,7 +55,7 @@ def compared(names: Sequence[str], all_pairs: Sequence[Pairs]) -> list[Report]:
         [
             (measure, *result)
             for measure in _measures(pairs)
-            if (result := estimates.difference(pairs, measure.part, measure.whole))
+            if (result := statistics.difference(pairs, measure.part, measure.whole))
         ]
         for pairs in all_pairs
     ]
@@ -68,7 +68,7 @@ def compared(names: Sequence[str], all_pairs: Sequence[Pairs]) -> list[Report]:
                 "is_share": measure.is_share,
                 "baseline": round(before, 6),
                 "value": round(after, 6),
-                "difference": estimates.clamped(change.interval(), -1, 1)
+                "difference": statistics.clamped(change.interval(), -1, 1)
                 if measure.is_share
                 else change.interval(),
                 "verdict": _verdict(change, tests, 1 if measure.is_share else max(abs(before), 1)),

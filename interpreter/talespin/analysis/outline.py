@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from talespin.analysis import comparisons
-from talespin.analysis.estimates import Interval
 from talespin.analysis.reports import Report, share_name
+from talespin.analysis.statistics import Interval
 from talespin.kernel.narration import listing
 
 Unit = Literal["share", "points", "number", "change"]

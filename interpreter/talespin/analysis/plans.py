@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin.analysis.entrants import Entrant
-from talespin.analysis.probe import Probe
+from talespin.analysis.instrumentation import Probe
+from talespin.analysis.setups import Entrant
 from talespin.bots import make_bot
 from talespin.errors import SetupError
 from talespin.loading import files

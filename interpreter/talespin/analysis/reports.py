@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from talespin.analysis import estimates
-from talespin.analysis.entrants import Entrant
-from talespin.analysis.estimates import Interval, clamped, mean, share
+from talespin.analysis import statistics
+from talespin.analysis.setups import Entrant
+from talespin.analysis.statistics import Interval, clamped, mean, share
 from talespin.analysis.totals import GAMES, GROUPS, Key, Moments, Totals
 from talespin.loading.in_force import in_force
 
@@ -45,8 +45,8 @@ def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
         },
         "length": {
             "mean": mean(moments, ("turns",)),
-            "median": estimates.median(totals.lengths),
-            "median_per_seat": estimates.median(totals.lengths, players),
+            "median": statistics.median(totals.lengths),
+            "median_per_seat": statistics.median(totals.lengths, players),
             "games_by_turns": {str(n): totals.lengths[n] for n in sorted(totals.lengths)},
         },
         "endings": {
@@ -161,7 +161,7 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             continue
         strata = [(totals.draws[name, n], totals.draws["", n]) for n in levels[name]]
         drew = _added(cells for cells, _ in strata)
-        if found := estimates.edge(strata):
+        if found := statistics.edge(strata):
             edges[name] = found
         others = list(map(operator.sub, everyone, drew))
         cards[name] = {
@@ -169,8 +169,8 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             "totals": {each: sums["card", name, each] for each in tallies},
             "per_game": {each: _rate(moments, ("card", name, each)) for each in tallies},
             "ability_used": share(moments, ("card used", name)) if name in with_abilities else None,
-            "win_rate_drawn": estimates.grouped_share(drew),
-            "win_rate_not_drawn": estimates.grouped_share(others) if strata else None,
+            "win_rate_drawn": statistics.grouped_share(drew),
+            "win_rate_not_drawn": statistics.grouped_share(others) if strata else None,
             "edge": found and found.interval(),
             "flags": [],
         }
@@ -181,7 +181,7 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
 
 def _flag(
     cards: dict[str, Report],
-    edges: Mapping[str, estimates.Estimate],
+    edges: Mapping[str, statistics.Estimate],
     with_abilities: Collection[str],
     sums: Counter[Key],
 ) -> None:

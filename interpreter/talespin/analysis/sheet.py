@@ -7,8 +7,8 @@ import io
 from collections.abc import Iterator
 
 from talespin.analysis import outline
-from talespin.analysis.estimates import Interval
 from talespin.analysis.reports import Report
+from talespin.analysis.statistics import Interval
 
 _COLUMNS = ("setup", "section", "item", "measure", "value", "low", "high", "note")
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from talespin.analysis import comparisons, playing, reports
-from talespin.analysis.entrants import Entrant
 from talespin.analysis.plans import Plan, Recipe
 from talespin.analysis.reports import Report
 from talespin.analysis.running import Run
+from talespin.analysis.setups import Entrant
 from talespin.analysis.totals import Fault
 from talespin.errors import SetupError, TalespinError
 from talespin.loading import Game

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import random
 
+from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation, refuse_setting
-from talespin.bots.judging import Judge
 from talespin.bots.lookahead import Instinct, after, back_at, stop_with_the_phase
 from talespin.bots.thinker import Thinker
 from talespin.kernel.state import State

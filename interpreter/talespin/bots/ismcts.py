@@ -20,10 +20,10 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from time import monotonic
 
-from talespin.bots.habits import Habits
+from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation
-from talespin.bots.judging import Judge
 from talespin.bots.lookahead import after, best_of, read, resumed, stop_with_the_phase
+from talespin.bots.rollout_policy import Habits
 from talespin.bots.thinker import Thinker
 from talespin.errors import SetupError
 from talespin.kernel.decisions import Choice

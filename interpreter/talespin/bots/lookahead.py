@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 
-from talespin.bots.judging import Judge
+from talespin.bots.evaluation import Judge
 from talespin.errors import ScriptError
 from talespin.kernel.decisions import Choice
 from talespin.kernel.program import Frame

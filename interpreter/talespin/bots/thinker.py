@@ -7,8 +7,8 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 
+from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation
-from talespin.bots.judging import Judge
 from talespin.bots.lookahead import read
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State

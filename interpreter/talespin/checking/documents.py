@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from talespin.bots.roster import make_bot
+from talespin.bots.registry import make_bot
 from talespin.errors import Diagnostic, ScriptError, SetupError
 from talespin.loading import documents, setup, tables
 from talespin.scenarios import given, reading

@@ -11,7 +11,7 @@ from pathlib import Path
 from talespin.checking.outlines import CARD_SUFFIXES, scripts_under
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
-from talespin.language import references
+from talespin.language.check import references
 from talespin.loading import Game, files
 from talespin.loading.setup import KEYS, Setup
 

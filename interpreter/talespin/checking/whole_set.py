@@ -11,8 +11,8 @@ import re
 from collections.abc import Sequence
 
 from talespin.errors import Diagnostic, TalespinError, did_you_mean
-from talespin.language import nodes
-from talespin.language.symbols import Field, Symbols
+from talespin.language.check.symbols import Field, Symbols
+from talespin.language.syntax import nodes
 from talespin.loading import loader
 
 

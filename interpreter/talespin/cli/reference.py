@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import Position
-from talespin.language import functions, names, nodes, verbs
-from talespin.language import symbols as sym
-from talespin.language.overlays import Layered
+from talespin.language.check import functions, names, verbs
+from talespin.language.check import symbols as sym
+from talespin.language.check.layers import Layered
+from talespin.language.syntax import nodes
 from talespin.loading import in_force
 
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from talespin.explain.blindfold import Hidden
 from talespin.explain.evaluation import Known, Names, Unknowable
-from talespin.explain.quoting import quote
 from talespin.explain.reasons import Reason
 from talespin.kernel.abilities import Selector
 from talespin.kernel.types import CARD
-from talespin.language import cards, nodes
+from talespin.language.check import cards
+from talespin.language.syntax import nodes
+from talespin.language.syntax.unparser import quote
 from talespin.loading.game import Game
 from talespin.text import window_text
 

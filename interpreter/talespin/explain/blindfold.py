@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from talespin.kernel import marks, zones
+from talespin.kernel import card_variables, zones
 from talespin.kernel.program import VariableSpec
 from talespin.kernel.state import State
 
@@ -57,7 +57,7 @@ def blindfolded(state: State, seat: str) -> State:
         card: {
             name: value
             for name, value in held.items()
-            if sees(program.variables.get(name), marks.controller(state, card))
+            if sees(program.variables.get(name), card_variables.controller(state, card))
         }
         for card, held in state.marks.items()
     }

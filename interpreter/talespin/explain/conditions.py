@@ -14,13 +14,14 @@ from talespin.errors import Position
 from talespin.explain import abilities
 from talespin.explain.blindfold import Hidden
 from talespin.explain.evaluation import Evaluator, Known, Names, Unknowable
-from talespin.explain.quoting import negated, quote
 from talespin.explain.reasons import Reason
 from talespin.kernel import listeners
 from talespin.kernel.listeners import Listener
 from talespin.kernel.types import CARD, CARDS, NUMBER, SEAT
-from talespin.language import nodes, tracing
-from talespin.language import symbols as sym
+from talespin.language import tracing
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
+from talespin.language.syntax.unparser import negated, quote
 
 _ITEMS_EXPLAINED = 3
 _DEEPEST = 12  # values within values, which may be recursive

@@ -13,10 +13,12 @@ from talespin.kernel import narration
 from talespin.kernel.faults import guarded
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, CARDS, FLAG, SEAT, UNKNOWN, ZONE, Type
-from talespin.language import expressions, ir, names, nodes
-from talespin.language import symbols as sym
-from talespin.language.report import Report
-from talespin.language.scope import Context, Scope
+from talespin.language import ir
+from talespin.language.check import expressions, names
+from talespin.language.check import symbols as sym
+from talespin.language.check.report import Report
+from talespin.language.check.scope import Context, Scope
+from talespin.language.syntax import nodes
 from talespin.loading.game import Game
 
 _LONGEST_LIST = 6

@@ -14,8 +14,8 @@ from talespin.explain.reasons import Reason
 from talespin.kernel import faults, narration
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, SEAT, ZONE
-from talespin.language import nodes
-from talespin.language import symbols as sym
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
 from talespin.loading.game import Game
 
 

@@ -12,8 +12,8 @@ from talespin.errors import Position, TalespinError
 from talespin.hooks.blame import Site
 from talespin.hooks.facade import shown
 from talespin.hooks.specs import Option
-from talespin.language import nodes
-from talespin.language.overlays import Layer
+from talespin.language.check.layers import Layer
+from talespin.language.syntax import nodes
 
 if TYPE_CHECKING:
     from talespin.hooks.plugin import Plugin

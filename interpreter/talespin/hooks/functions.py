@@ -13,7 +13,7 @@ from talespin.hooks.facade import Card, Misuse, Seat, Table, Zone
 from talespin.kernel.program import Parameter
 from talespin.kernel.state import State
 from talespin.kernel.types import Type
-from talespin.language import nodes
+from talespin.language.syntax import nodes
 
 if TYPE_CHECKING:
     from talespin.hooks.host import Host

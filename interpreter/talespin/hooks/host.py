@@ -22,9 +22,9 @@ from talespin.kernel import faults
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
 from talespin.kernel.types import Type
-from talespin.language import nodes
-from talespin.language.overlays import Layer
-from talespin.language.symbols import Symbols
+from talespin.language.check.layers import Layer
+from talespin.language.check.symbols import Symbols
+from talespin.language.syntax import nodes
 
 _STEPS_FOR_A_CALL = 5
 

@@ -21,8 +21,8 @@ from talespin.hooks.tasks import Occasion
 from talespin.kernel.program import Parameter, Paused
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, Type
-from talespin.language import nodes
-from talespin.language.overlays import Layer
+from talespin.language.check.layers import Layer
+from talespin.language.syntax import nodes
 
 if TYPE_CHECKING:
     from talespin.hooks.host import Host

@@ -12,7 +12,7 @@ from talespin.hooks import memory, steps, vocabulary
 from talespin.hooks.blame import Site
 from talespin.hooks.facade import Card, Lens, Misuse, Seat, listed, shown
 from talespin.hooks.tasks import Arm, Occasion, Task, Then, ask, assign, give, pick
-from talespin.kernel import listeners, marks, narration
+from talespin.kernel import card_variables, listeners, narration
 from talespin.kernel.types import CARD, SEAT, TEXT, Type, list_of
 
 
@@ -115,7 +115,7 @@ class Planner:
         if per is None:
             raise Misuse(f"`of` must be a seat or a card, not {shown(step.of)}")
         owner = 0 if step.of is None else lens.handle(step.of)
-        if (name, per) == (marks.CONTROLLER, "card"):
+        if (name, per) == (card_variables.CONTROLLER, "card"):
             return listeners.give_control, owner, lens.inward(step.value, SEAT, f"`{name}`")
         variable = variables.get(name, self.host.layer)
         if variable is None:
@@ -131,7 +131,7 @@ class Planner:
         if spec.bounds:
             value = min(max(value, spec.bounds[0]), spec.bounds[1])
         return (
-            (marks.write, owner, name, value)
+            (card_variables.write, owner, name, value)
             if per == "card"
             else (assign, spec.slot + owner, value)
         )

@@ -20,7 +20,7 @@ from typing import Any
 import pluggy
 
 from talespin.errors import Position, ScriptError
-from talespin.hooks import additions, slips, specs
+from talespin.hooks import additions, common_mistakes, specs
 from talespin.hooks.blame import Site, summary
 
 
@@ -47,7 +47,7 @@ class _Manager(pluggy.PluginManager):
         self.add_hookspecs(specs.AtLoad)
 
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
-        if not slips.is_function(plugin, name):
+        if not common_mistakes.is_function(plugin, name):
             return None  # before 1.7, pluggy would run a property to look at it
         options = super().parse_hookimpl_opts(plugin, name)
         if options is None:
@@ -74,7 +74,7 @@ class Plugin:
         holder = self.site.call(holder) if inspect.isclass(holder) else holder
         self.holder, self.doc = holder, summary(holder.__doc__)
 
-        errors = slips.found_in(holder, self.site, self._tree)
+        errors = common_mistakes.found_in(holder, self.site, self._tree)
         faults = [fault for error in errors for fault in error.diagnostics]
         if faults:
             raise ScriptError(*sorted(faults, key=lambda fault: fault.line))

@@ -17,7 +17,7 @@ from talespin.kernel import chance, decisions, faults
 from talespin.kernel.program import Paused, later
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, NUMBER, SEAT, Type
-from talespin.language import symbols as sym
+from talespin.language.check import symbols as sym
 
 if TYPE_CHECKING:
     from talespin.hooks.host import Host

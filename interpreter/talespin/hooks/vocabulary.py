@@ -8,11 +8,11 @@ from typing import Any
 
 from talespin.errors import did_you_mean
 from talespin.hooks.facade import Lens, Misuse, Reader, Vocabulary
-from talespin.kernel import marks, zones
+from talespin.kernel import card_variables, zones
 from talespin.kernel.program import VariableSpec
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, SEATS, TEXT, ZONE, Type
-from talespin.language import nodes
-from talespin.language import symbols as sym
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
 
 _OWNERS: dict[str, Type | None] = {"game": None, "seat": SEAT, "card": CARD}
 _WORDS = {"true": True, "false": False, "none": None}
@@ -70,12 +70,12 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
 
 
 def _controller(lens: Lens, card: int) -> Any:
-    read = marks.last_controller if card in lens.subjects else marks.controller
+    read = card_variables.last_controller if card in lens.subjects else card_variables.controller
     return lens.outward(read(lens.state, card), SEAT)
 
 
 def _mark(spec: VariableSpec, lens: Lens, card: int) -> Any:
-    read = marks.read_last if card in lens.subjects else marks.read
+    read = card_variables.read_last if card in lens.subjects else card_variables.read
     return lens.outward(read(lens.state, card, spec.name, spec.default), spec.type)
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from talespin.kernel import marks
+from talespin.kernel import card_variables
 from talespin.kernel.listeners import is_off
 from talespin.kernel.program import Clause, Paused, later
 
@@ -52,16 +52,16 @@ def commit(state: State, table: Table, card: int, you: int, selector: Selector) 
     if clauses:
         only = clauses[0] if len(clauses) == 1 else None
         clause = only or usable(state, table, card, you, selector) or clauses[0]
-        marks.write(state, card, _COMMITTED, (id(table), clause))
+        card_variables.write(state, card, _COMMITTED, (id(table), clause))
 
 
 def run(state: State, table: Table, card: int, you: int, selector: Selector) -> Paused:
     """Run the committed clause, or else each one that applies."""
     if state.switching and is_off(state, card):
         return None
-    committed = marks.read(state, card, _COMMITTED, None)
+    committed = card_variables.read(state, card, _COMMITTED, None)
     if committed and committed[0] == id(table):
-        marks.write(state, card, _COMMITTED, None)
+        card_variables.write(state, card, _COMMITTED, None)
         clause: Clause = committed[1]
         return clause.run(state, card, you)
     return _run_each(state, table[state.faces[card]].get(selector, ()), card, you)

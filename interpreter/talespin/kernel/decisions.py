@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from talespin import limits
 from talespin.errors import IllegalChoice, did_you_mean
 from talespin.kernel import narration, zones
-from talespin.kernel.arithmetic import metered
+from talespin.kernel.builtins import metered
 from talespin.kernel.faults import Fault, spend
 from talespin.kernel.program import Paused
 from talespin.kernel.types import CARD, Type

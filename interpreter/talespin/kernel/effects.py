@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from talespin import limits
-from talespin.kernel import listeners, marks
+from talespin.kernel import card_variables, listeners
 from talespin.kernel.faults import Fault
 from talespin.kernel.listeners import Listener
 from talespin.kernel.program import Paused, Rule, Zone, later
@@ -109,7 +109,7 @@ def end_span(state: State, span: Any, newest: int | None = None) -> Paused:
     for slot, default in state.program.resets.get(span, ()):
         state.variables[slot] = default
     if state.marks and span in state.program.mark_resets:
-        marks.clear(state, state.program.mark_resets[span])
+        card_variables.clear(state, state.program.mark_resets[span])
     return None
 
 

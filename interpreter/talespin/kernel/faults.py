@@ -20,7 +20,9 @@ from talespin.errors import Diagnostic, Position, ScriptError
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
-TANK = 250  # steps between two looks at the limits; CPython keeps numbers this small ready made
+STEPS_BETWEEN_CHECKS = (
+    250  # steps between two looks at the limits; CPython keeps numbers this small ready made
+)
 
 _TRACEBACK_LINES = 12
 
@@ -53,12 +55,12 @@ def out_of_fuel(state: State) -> None:
     """Refill the tank, unless too many steps or seconds have passed since the last decision."""
     now = time.thread_time()
     steps, started = state.meter or (0, now)
-    steps += TANK - state.fuel
+    steps += STEPS_BETWEEN_CHECKS - state.fuel
     if steps > limits.STEPS:
         raise _endless(f"{limits.STEPS:,} steps")
     if now - started > limits.SECONDS:
         raise _endless(f"{limits.SECONDS} seconds")
-    state.fuel, state.meter = TANK, (steps, started)
+    state.fuel, state.meter = STEPS_BETWEEN_CHECKS, (steps, started)
 
 
 @contextlib.contextmanager
@@ -91,7 +93,7 @@ def spend(state: State, steps: int) -> None:
 
 def guarded(state: State, function: Callable[..., Any], *arguments: Any) -> Any:
     """Call generated code from outside the run loop."""
-    state.fuel, state.meter = TANK, None
+    state.fuel, state.meter = STEPS_BETWEEN_CHECKS, None
     try:
         return function(state, *arguments)
     except FAULTS as fault:

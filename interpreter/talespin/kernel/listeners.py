@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from talespin.kernel import marks
+from talespin.kernel import card_variables
 from talespin.kernel.faults import spend
 from talespin.kernel.program import Paused, Rule, later
 
@@ -40,7 +40,9 @@ def refresh(state: State) -> None:
     for slot in program.zones_in_play:
         for card in state.zones[slot]:
             if faceup[card] and (rules := face_rules[faces[card]]):
-                you = marks.controller(state, card) if card in marked else zones[slot].owner
+                you = (
+                    card_variables.controller(state, card) if card in marked else zones[slot].owner
+                )
                 made = program.last_listeners.get(card)
                 if made is None or made[0].you != you or made[0].rule is not rules[0]:
                     made = program.last_listeners[card] = _listeners_on(card, rules, you)
@@ -57,7 +59,7 @@ def _listeners_on(card: int, rules: Sequence[Rule], you: int) -> list[Listener]:
 
 
 def give_control(state: State, card: int, seat: int) -> None:
-    marks.write(state, card, marks.CONTROLLER, seat)
+    card_variables.write(state, card, card_variables.CONTROLLER, seat)
     if state.program.zones[state.where[card]].in_play:
         refresh(state)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from talespin.kernel.arithmetic import make_room_for_text
+from talespin.kernel.builtins import make_room_for_text
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
 
 if TYPE_CHECKING:

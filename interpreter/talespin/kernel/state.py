@@ -93,7 +93,7 @@ class State:
         self.serial = 0  # of the newest effect
 
         self.frames: list[Frame] = []
-        self.fuel = faults.TANK
+        self.fuel = faults.STEPS_BETWEEN_CHECKS
         self.meter: tuple[int, float] | None = None  # steps in earlier tanks, and when they began
         self.result: Any = 0  # of the action that finished last
         self.answer: decisions.Answer = (0, 0, 0)
@@ -141,7 +141,7 @@ class State:
         """Run the frames until a seat must decide, the game ends or nothing is left."""
         frames = self.frames
         self.decision = None
-        self.fuel = faults.TANK
+        self.fuel = faults.STEPS_BETWEEN_CHECKS
         self.meter = None
         try:
             while frames:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from talespin.errors import SetupError
-from talespin.kernel import effects, marks, narration, zones
+from talespin.kernel import card_variables, effects, narration, zones
 from talespin.kernel.decisions import Decision
 from talespin.kernel.faults import guarded
 from talespin.kernel.program import Entry, Layout, VariableSpec
@@ -114,7 +114,7 @@ def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list
 
 def _marks(blind: State, card: int, viewer: int) -> dict[str, Any]:
     shown: dict[str, Any] = {}
-    controller, specs = marks.controller(blind, card), blind.program.variables
+    controller, specs = card_variables.controller(blind, card), blind.program.variables
     counters = {
         name: export(blind, blind.marks[card][name], spec.type)
         for name in sorted(blind.marks[card])

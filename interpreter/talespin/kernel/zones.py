@@ -10,9 +10,9 @@ import itertools
 from typing import TYPE_CHECKING
 
 from talespin import limits
-from talespin.kernel import effects, listeners, marks
-from talespin.kernel.arithmetic import timed
-from talespin.kernel.faults import TANK, Fault
+from talespin.kernel import card_variables, effects, listeners
+from talespin.kernel.builtins import timed
+from talespin.kernel.faults import STEPS_BETWEEN_CHECKS, Fault
 from talespin.kernel.program import EVERYONE, Zone
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         return
 
     if source.in_play or card in state.marks or card in state.departed:
-        marks.retire(state, card, source)
+        card_variables.retire(state, card, source)
     if state.effects or state.used:
         effects.forget(state, card, source)
     state.where[card] = destination
@@ -97,11 +97,11 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         and len(staying) + count == len(there)
         and (shown or source.ordered or not _would_blur(state, there, source.seers | target.seers))
     ):
-        for card in cards if count < TANK else timed(state, cards):
+        for card in cards if count < STEPS_BETWEEN_CHECKS else timed(state, cards):
             move(state, card, destination, 0, facing)
         return
     if not state.untracked:
-        marks.retire_all(state, cards)
+        card_variables.retire_all(state, cards)
     zones[origin] = staying
     zones[destination] += cards
     where, known, seers = state.where, state.known, target.seers

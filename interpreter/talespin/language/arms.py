@@ -8,8 +8,10 @@ from typing import NamedTuple
 from talespin.errors import Position
 from talespin.kernel import decisions, zones
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, ZONE, Type
-from talespin.language import expressions, folding, ir, nodes
-from talespin.language.scope import Scope, Typed
+from talespin.language import folding, ir
+from talespin.language.check import expressions
+from talespin.language.check.scope import Scope, Typed
+from talespin.language.syntax import nodes
 from talespin.language.unit import Unit
 
 

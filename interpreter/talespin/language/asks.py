@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from talespin.errors import Position
 from talespin.kernel import decisions
 from talespin.kernel.types import CARD, SEAT
-from talespin.language import arms, expressions, ir, nodes, statements, templates, traits
+from talespin.language import arms, ir, templates
+from talespin.language.check import expressions, statements, traits
+from talespin.language.check.scope import Feasibility, Scope
 from talespin.language.provenance import is_from_one_zone
-from talespin.language.scope import Feasibility, Scope
+from talespin.language.syntax import nodes
 
 _DECLINED = -1
 _LONGEST_CHAIN = 12

@@ -12,11 +12,12 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
+from talespin import gc_pause
 from talespin.errors import Position
 from talespin.kernel import faults
 from talespin.kernel.program import Pause, RoutineInfo
 from talespin.kernel.state import State
-from talespin.language import collector, ir, loops, resumption
+from talespin.language import ir, loops, resumption
 from talespin.language.call_graph import CallGraph
 
 _BUILTINS = {each.__name__: each for each in (abs, any, len, max, min, range, sum)}
@@ -69,7 +70,7 @@ class Generator:
     def _write(
         self, source: ir.Routine | ir.Continuation, function: FunctionType, state: State
     ) -> FunctionType:
-        with self._lock, faults.off_the_clock(state), collector.paused():
+        with self._lock, faults.off_the_clock(state), gc_pause.paused():
             if function.__code__ is _on_first_call.__code__:
                 routine = source if isinstance(source, ir.Routine) else source.routine
                 tree = ast.Module([self._definition(source)], [])

@@ -7,17 +7,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from talespin import gc_pause
 from talespin.errors import Diagnostic, Position, ScriptError
 from talespin.kernel import faults, listeners
 from talespin.kernel.program import CardFace, Entry, Parameter, Program
 from talespin.kernel.state import State
-from talespin.language import cards, collector, ir, linker, overlays, routines, tracing
+from talespin.language import ir, linker, routines, tracing
+from talespin.language.check import cards
+from talespin.language.check.declarations import Declarer
+from talespin.language.check.layers import Layer, merge
+from talespin.language.check.report import Report
+from talespin.language.check.symbols import Symbols
 from talespin.language.codegen import Generator
-from talespin.language.declarations import Declarer
 from talespin.language.optimiser import Optimiser
-from talespin.language.overlays import Layer
-from talespin.language.report import Report
-from talespin.language.symbols import Symbols
 from talespin.language.unit import Unit
 
 
@@ -31,7 +33,7 @@ class Compiled:
     generate: Callable[[ir.Routine], Callable[..., Any]]
 
 
-@collector.paused()
+@gc_pause.paused()
 def compile_layers(
     layers: Sequence[Layer],
     players: int,
@@ -45,7 +47,7 @@ def compile_layers(
     `declared` is told of the symbols before any body is lowered or run.
     """
     report, symbols = Report(earlier_faults), Symbols(layers, players)
-    definitions = overlays.merge(layers, report)
+    definitions = merge(layers, report)
     declarer = Declarer(definitions, symbols, report)
     declarer.declare(most_players, options)
     cards.declare(definitions, declarer.constants)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from talespin.kernel import effects
 from talespin.kernel.program import Rule
 from talespin.kernel.types import SEAT
-from talespin.language import expressions, ir, nodes, rules, statements
-from talespin.language.scope import Captures, Scope
+from talespin.language import ir
+from talespin.language.check import expressions, rules, statements
+from talespin.language.check.scope import Captures, Scope
+from talespin.language.syntax import nodes
 
 
 def _span(scope: Scope, target: nodes.Target) -> ir.Expr:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from talespin.kernel import arithmetic, zones
+from talespin.kernel import builtins, zones
 from talespin.kernel.program import Program
 from talespin.language import ir
 from talespin.language.call_graph import parts
@@ -84,7 +84,7 @@ def is_cheap(value: ir.Expr) -> bool:
 
 
 def unmetered(source: ir.Expr) -> ir.Expr:
-    is_metered = isinstance(source, ir.Call) and source.target is arithmetic.metered
+    is_metered = isinstance(source, ir.Call) and source.target is builtins.metered
     return source.arguments[0] if isinstance(source, ir.Call) and is_metered else source
 
 
@@ -98,13 +98,13 @@ def walk(variable: ir.Local, source: ir.Expr, element: ir.Expr, keep: ir.Expr | 
     """A comprehension, which pays for its rounds unless each one is cheap."""
     source = unmetered(source)
     if any(map(_does_unbounded_work, parts([element] if keep is None else [element, keep]))):
-        source = ir.call(arithmetic.metered, source)
+        source = ir.call(builtins.metered, source)
     return ir.Each(variable, source, element, keep)
 
 
 def _does_unbounded_work(part: ir.Stmt | ir.Expr) -> bool:
     if isinstance(part, ir.Call):
-        return part.target is not arithmetic.item
+        return part.target is not builtins.item
     if isinstance(part, ir.Op) and _SCANS.search(part.template):
         return not isinstance(part.operands[-1], ir.Items)
     return isinstance(part, ir.Each)

@@ -13,9 +13,10 @@ from talespin.errors import Position
 from talespin.kernel import effects, listeners
 from talespin.kernel.listeners import Listener
 from talespin.kernel.types import CARD, CARDS
-from talespin.language import expressions, ir, values
-from talespin.language import symbols as sym
+from talespin.language import ir
 from talespin.language.call_graph import parts
+from talespin.language.check import expressions, values
+from talespin.language.check import symbols as sym
 from talespin.language.unit import Unit
 
 

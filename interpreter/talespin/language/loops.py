@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from talespin.kernel import arithmetic, faults
+from talespin.kernel import builtins, faults
 from talespin.language import ir
 from talespin.language.call_graph import CallGraph
 
@@ -36,9 +36,9 @@ def _walk(loop: ir.ForEach, graph: CallGraph) -> list[ir.Stmt]:
     items, index = ir.Local(f"{variable.name}_items"), ir.Local(f"{variable.name}_index")
     hold, length = ir.Assign(at, items, loop.source), ir.op("len(_0)", items)
     if not graph.block_may_pause(body):
-        watch = ir.Assign(at, items, ir.call(arithmetic.timed, items))
+        watch = ir.Assign(at, items, ir.call(builtins.timed, items))
         return [hold, *ir.toll(at, length, watch), ir.ForEach(at, variable, items, body)]
-    tank = ir.Const(faults.TANK)
+    tank = ir.Const(faults.STEPS_BETWEEN_CHECKS)
     step = [
         ir.If(at, ir.op("_0 > _1", index, tank), [ir.Do(at, ir.call(faults.out_of_fuel))]),
         ir.Assign(at, variable, ir.op("_0[_1]", items, index)),

@@ -12,17 +12,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from talespin.errors import Position
-from talespin.kernel import arithmetic
+from talespin.kernel import builtins
 from talespin.kernel.program import Program
 from talespin.language import folding, ir, moves
 from talespin.language.call_graph import CallGraph, parts
-from talespin.language.hoisting import hoist
+from talespin.language.comprehensions import hoist
 
 _LARGEST_VALUE = 60  # parts of the intermediate form
 _LARGEST_ACTION = 160
 _LARGEST_ROUTINE = 5_000  # inlining can make one ten times as large
 _DEEPEST = 6
-_MAY_FAIL = (arithmetic.sized, arithmetic.divisor, arithmetic.numbers, arithmetic.join_text)
+_MAY_FAIL = (builtins.sized, builtins.divisor, builtins.numbers, builtins.join_text)
 
 Names = dict[str, ir.Expr]
 

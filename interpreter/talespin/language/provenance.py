@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from talespin.kernel import arithmetic
+from talespin.kernel import builtins
 from talespin.language import ir
 from talespin.language.unit import Unit
 
@@ -34,7 +34,7 @@ class _Search:
                 return element is variable and self.holds(source, such)
             case ir.Op("_1 if _0 else _2", [_, then, otherwise]):
                 return self.holds(then, such) and self.holds(otherwise, such)
-            case ir.Call(arithmetic.metered | arithmetic.without, [source, *_]):
+            case ir.Call(builtins.metered | builtins.without, [source, *_]):
                 return self.holds(source, such)
             case ir.Call(ir.Routine() as entry, arguments):
                 return self.holds_of_value(entry, arguments, such)

@@ -9,10 +9,12 @@ from talespin.errors import Position
 from talespin.kernel import effects
 from talespin.kernel.program import Clause, Rule
 from talespin.kernel.types import CARD, SEAT
-from talespin.language import cards, expressions, idle, ir, nodes, rules, statements, values
-from talespin.language import symbols as sym
-from talespin.language.overlays import Layered
-from talespin.language.scope import Captures, Context, Feasibility, Scope
+from talespin.language import ir
+from talespin.language.check import cards, expressions, lint_unused, rules, statements, values
+from talespin.language.check import symbols as sym
+from talespin.language.check.layers import Layered
+from talespin.language.check.scope import Captures, Context, Feasibility, Scope
+from talespin.language.syntax import nodes
 from talespin.language.unit import REQUIRES, Unit
 
 
@@ -36,7 +38,7 @@ def lower_all(unit: Unit) -> list[ir.Routine]:
     for check in symbols.checks:
         with unit.recovering(check.node.position):
             checks.append(_check(unit, check))
-    unit.late.append(lambda: idle.warn(unit))
+    unit.late.append(lambda: lint_unused.warn(unit))
     return checks
 
 

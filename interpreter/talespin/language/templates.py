@@ -10,8 +10,10 @@ import re
 
 from talespin.kernel import narration
 from talespin.kernel.types import NUMBER
-from talespin.language import expressions, ir, nodes
-from talespin.language.scope import Scope
+from talespin.language import ir
+from talespin.language.check import expressions
+from talespin.language.check.scope import Scope
+from talespin.language.syntax import nodes
 
 _PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|\{")
 _GAP = re.compile(r"\s*([^\W\d]\w*(?:\.[^\W\d]\w*)*)\s*(?:\|([^|]*)\|([^|]*))?")

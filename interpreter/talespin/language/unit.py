@@ -16,10 +16,11 @@ from talespin.kernel import effects
 from talespin.kernel.abilities import Selector
 from talespin.kernel.decisions import Arm
 from talespin.kernel.program import Clause, Rule
-from talespin.language import ir, nodes
-from talespin.language import symbols as sym
-from talespin.language.report import Report
-from talespin.language.syntax_errors import too_deep
+from talespin.language import ir
+from talespin.language.check import symbols as sym
+from talespin.language.check.report import Report
+from talespin.language.syntax import nodes
+from talespin.language.syntax.syntax_errors import too_deep
 
 REQUIRES = "requires"  # a card's requirements are kept as an ability of this name
 

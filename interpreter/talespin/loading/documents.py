@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from talespin import limits
+from talespin import gc_pause, limits
 from talespin.errors import Position, ScriptError, Source
-from talespin.language import collector
 from talespin.loading import files, typography
 from talespin.loading.items import Item
 
@@ -84,7 +83,7 @@ def _is_alike(one: Item, other: Item) -> bool:
 
 def _parse_strictly(source: Source) -> Item:
     try:
-        with collector.paused():
+        with gc_pause.paused():
             return _Builder(source).document()
     except yaml.MarkedYAMLError as error:
         mark, opened = error.problem_mark or error.context_mark, error.context_mark

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Diagnostic, Position, ScriptError, SetupError, Source, did_you_mean
-from talespin.language import nodes
+from talespin.language.syntax import nodes
 
 PathLike = str | os.PathLike[str]
 

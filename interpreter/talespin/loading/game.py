@@ -10,9 +10,9 @@ from talespin.errors import Diagnostic, Source
 from talespin.kernel import chance
 from talespin.kernel.program import Frame, Program, later
 from talespin.kernel.state import State
+from talespin.language.check.headers import Ruleset
+from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import Compiled
-from talespin.language.headers import Ruleset
-from talespin.language.symbols import Symbols
 
 
 @dataclass(frozen=True)

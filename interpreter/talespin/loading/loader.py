@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from talespin.errors import Diagnostic, SetupError, did_you_mean
-from talespin.language import headers, parser
+from talespin.language.check import headers
+from talespin.language.check.layers import Layer
+from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import compile_layers
-from talespin.language.overlays import Layer
-from talespin.language.symbols import Symbols
+from talespin.language.syntax import parser
 from talespin.loading import files
 from talespin.loading import plugins as finder
 from talespin.loading.files import PathLike

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Diagnostic, Position, ScriptError, SetupError, did_you_mean
-from talespin.language import headers, nodes, parser
-from talespin.language.overlays import Layer
+from talespin.language.check import headers
+from talespin.language.check.layers import Layer
+from talespin.language.syntax import nodes, parser
 from talespin.loading import files
 from talespin.loading.files import PathLike
 from talespin.loading.plugins import Python

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
-from talespin.language import nodes, parser
-from talespin.language.overlays import Layer
+from talespin.language.check.layers import Layer
+from talespin.language.syntax import nodes, parser
 from talespin.loading import files, loader, plugins, typography
 from talespin.loading.game import Game
 from talespin.loading.items import Item

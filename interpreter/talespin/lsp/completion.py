@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from talespin.errors import Source
-from talespin.language import functions, names, parser
-from talespin.language import symbols as sym
-from talespin.language.references import Candidate, Local
-from talespin.language.words import DECLARATIONS, STATEMENTS, masked, quoted
+from talespin.language.check import functions, names
+from talespin.language.check import symbols as sym
+from talespin.language.check.references import Candidate, Local
+from talespin.language.syntax import parser
+from talespin.language.syntax.keywords import DECLARATIONS, STATEMENTS, masked, quoted
 from talespin.lsp import descriptions
 from talespin.lsp.descriptions import Description, Meaning
 from talespin.lsp.workspace import LONGEST_LINE, Document, Workspace

@@ -6,9 +6,10 @@ import re
 from typing import Any, NamedTuple
 
 from talespin.errors import printable
-from talespin.language import functions, names, verbs, words
-from talespin.language import symbols as sym
-from talespin.language.references import Candidate, Local
+from talespin.language.check import functions, names, verbs
+from talespin.language.check import symbols as sym
+from talespin.language.check.references import Candidate, Local
+from talespin.language.syntax import keywords
 
 Meaning = sym.Symbol | Local | Candidate
 
@@ -74,7 +75,7 @@ def _built_in(candidate: Candidate) -> Description:
     if category in tables:
         return Description(tables[category][name].usage, tables[category][name].doc)
     if category == "word":
-        return Description(*words.DESCRIBED[name])
+        return Description(*keywords.DESCRIBED[name])
     if category == "member" and kind:
         result, _, doc = names.BUILT_IN_MEMBERS[kind][name]
         return Description(f"{kind}.{name}: {result}", doc)

@@ -12,10 +12,11 @@ from typing import NamedTuple, cast
 
 from talespin import text
 from talespin.errors import Position
-from talespin.language import constants, nodes
-from talespin.language import symbols as sym
-from talespin.language.references import Candidate
-from talespin.language.words import DESCRIBED, masked, unquoted
+from talespin.language.check import constants
+from talespin.language.check import symbols as sym
+from talespin.language.check.references import Candidate
+from talespin.language.syntax import nodes
+from talespin.language.syntax.keywords import DESCRIBED, masked, unquoted
 from talespin.lsp import descriptions
 from talespin.lsp.descriptions import Meaning
 from talespin.lsp.workspace import LONGEST_LINE, Document, Workspace

@@ -15,8 +15,8 @@ from pathlib import Path
 from talespin.checking import running
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, Position, TalespinError
-from talespin.language.references import Recording
-from talespin.language.symbols import Symbols
+from talespin.language.check.references import Recording
+from talespin.language.check.symbols import Symbols
 from talespin.loading import Game, files
 from talespin.loading.setup import Setup
 

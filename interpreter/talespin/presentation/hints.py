@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from talespin import bots
-from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.kernel.state import State
 from talespin.loading import Game
 

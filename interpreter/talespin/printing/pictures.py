@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path, PureWindowsPath
 
 from talespin.errors import Position, ScriptError, SetupError, Source
-from talespin.language import nodes
+from talespin.language.syntax import nodes
 from talespin.loading import Game, files
 from talespin.loading.setup import Setup
 

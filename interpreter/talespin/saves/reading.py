@@ -11,7 +11,7 @@ from pathlib import Path
 from talespin.errors import SetupError, TalespinError
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
-from talespin.language.nodes import Script
+from talespin.language.syntax.nodes import Script
 from talespin.loading import Game, files, loader
 from talespin.loading.files import PathLike
 from talespin.loading.setup import COPIES_LAYER

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from talespin.errors import Diagnostic, SetupError
-from talespin.kernel import decisions, marks, views
+from talespin.kernel import card_variables, decisions, views
 from talespin.kernel.narration import Log
 from talespin.kernel.program import EVERYONE, Per, VariableSpec
 from talespin.kernel.state import State
@@ -197,7 +197,9 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
 
 def _mark(state: State, card: int, spec: VariableSpec) -> Any:
     if spec is state.program.variables.get(spec.name):
-        return marks.read(state, card, spec.name, spec.default)
+        return card_variables.read(state, card, spec.name, spec.default)
     return (
-        state.owners.get(card, 0) if spec.name == notation.OWNER else marks.controller(state, card)
+        state.owners.get(card, 0)
+        if spec.name == notation.OWNER
+        else card_variables.controller(state, card)
     )

@@ -6,7 +6,7 @@ import weakref
 
 from talespin import limits
 from talespin.errors import did_you_mean
-from talespin.kernel import faults, listeners, marks, zones
+from talespin.kernel import card_variables, faults, listeners, zones
 from talespin.kernel.program import Per
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -112,5 +112,5 @@ def _fill(state: State, slot: int, item: Item) -> None:
             if name == notation.OWNER:
                 owners[handle] = stored
             else:
-                marks.write(state, handle, name, stored)
+                card_variables.write(state, handle, name, stored)
     state.owners = {**state.owners, **{card: seat for card, seat in owners.items() if seat}}

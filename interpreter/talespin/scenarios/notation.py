@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import SetupError, did_you_mean
-from talespin.kernel import marks, views
+from talespin.kernel import card_variables, views
 from talespin.kernel.program import Per, Program, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, Type
@@ -35,7 +35,7 @@ def card(program: Program, item: Item, may_be_unseen: bool = False) -> WrittenCa
     if isinstance(item.value, dict):
         held = dict(
             item.mapping(
-                "a card", ["card", OWNER, marks.CONTROLLER, *stored_names(program, "card")]
+                "a card", ["card", OWNER, card_variables.CONTROLLER, *stored_names(program, "card")]
             )
         )
         if "card" not in held:

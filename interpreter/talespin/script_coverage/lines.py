@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from talespin.language import nodes
+from talespin.language.syntax import nodes
 
 # These open an action to describe it, and have no code at their own line.
 _DESCRIPTIONS = ("during", "skip")

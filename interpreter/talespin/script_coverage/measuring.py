@@ -12,7 +12,7 @@ import coverage
 from coverage.exceptions import CoverageWarning
 
 from talespin.errors import SetupError, TalespinError
-from talespin.language import parser
+from talespin.language.syntax import parser
 from talespin.loading import files
 from talespin.script_coverage import coverage_init
 from talespin.script_coverage.lines import executable_lines

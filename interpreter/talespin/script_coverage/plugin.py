@@ -52,7 +52,7 @@ class _Reporter(coverage.FileReporter):
 
     def lines(self) -> set[int]:
         from talespin.errors import ScriptError, Source
-        from talespin.language import parser
+        from talespin.language.syntax import parser
         from talespin.script_coverage.lines import executable_lines
 
         try:

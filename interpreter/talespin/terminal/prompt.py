@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from talespin import explain
-from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.errors import SetupError, did_you_mean
 from talespin.presentation import hints
 from talespin.presentation.paths import shortened

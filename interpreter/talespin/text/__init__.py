@@ -11,7 +11,7 @@ from typing import Any
 
 from talespin.errors import Diagnostic, SetupError, did_you_mean
 from talespin.kernel.types import FLAG, NUMBER
-from talespin.language import symbols as sym
+from talespin.language.check import symbols as sym
 from talespin.loading.game import Game
 from talespin.loading.in_force import written
 from talespin.text import cards, checks, english

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, UNKNOWN, Type
-from talespin.language import nodes
-from talespin.language import symbols as sym
-from talespin.language.functions import FUNCTIONS
-from talespin.language.verbs import VERBS
-from talespin.text import filters, functions, things
+from talespin.language.check import symbols as sym
+from talespin.language.check.functions import FUNCTIONS
+from talespin.language.check.verbs import VERBS
+from talespin.language.syntax import nodes
+from talespin.text import expressions, filters, functions
 from talespin.text.context import Context, is_named
 from talespin.text.english import spaced, words
 from talespin.text.phrases import Template, best
@@ -91,18 +91,22 @@ def deed(context: Context, node: nodes.Call) -> Deed:
         return Deed(_FIXED_VERBS[name])
     if name == "return":
         result = (
-            f", with {things.term(context, node.first).text} as the result" if node.first else ""
+            f", with {expressions.term(context, node.first).text} as the result"
+            if node.first
+            else ""
         )
         return Deed(f"stop here{result}")
     if name == "random" and node.first:
         return Deed(f"pick {filters.items(context, node.first).a} at random")
     if name in ("run", "commit") and node.first:
-        card = things.term(context, given["of"])
+        card = expressions.term(context, given["of"])
         ability = card.owning(functions.ability_noun(context, node.first))
-        doer = things.term(context, given["for"]) if "for" in given else YOU
+        doer = expressions.term(context, given["for"]) if "for" in given else YOU
         verb = "use" if name == "run" else "commit to"
         return Deed(spaced(verb, ability, functions.selected(context, given.get("with"))), doer)
-    said = [spaced(word or "", things.term(context, each).text) for word, each in given.items()]
+    said = [
+        spaced(word or "", expressions.term(context, each).text) for word, each in given.items()
+    ]
     return Deed(spaced(words(name), *said))
 
 
@@ -118,13 +122,13 @@ def wordings(context: Context, action: sym.Action) -> list[Template]:
 def _action(
     context: Context, action: sym.Action, written: Mapping[str | None, nodes.Expression]
 ) -> Deed:
-    terms = things.defaults(context, action.parameters, action.layer)
+    terms = expressions.defaults(context, action.parameters, action.layer)
     templates, given = wordings(context, action), []
     for parameter in action.given:
         node = written.get(parameter.preposition)
         if node is None or parameter.name == "narrated":
             continue
-        terms[parameter.name] = things.term(context, node, parameter.type)
+        terms[parameter.name] = expressions.term(context, node, parameter.type)
         if not parameter.is_doer:
             given.append(parameter)
         templates = [*_special(context, action, parameter, node), *templates]
@@ -160,12 +164,16 @@ def assignment(context: Context, node: nodes.Set, result: Term | None = None) ->
     target, sign = node.target, node.operator
     name = target.name if isinstance(target, nodes.Member) else target
     assert isinstance(name, nodes.Name)
-    owner = things.term(context, target.subject) if isinstance(target, nodes.Member) else None
-    current = things.member(context, owner, name.text) if owner else things.term(context, target)
+    owner = expressions.term(context, target.subject) if isinstance(target, nodes.Member) else None
+    current = (
+        expressions.member(context, owner, name.text)
+        if owner
+        else expressions.term(context, target)
+    )
     value = node.value
     if result is None:
         assert isinstance(value, nodes.Expression)
-        result = things.term(context, value, current.type)
+        result = expressions.term(context, value, current.type)
     is_local = owner is None and name.text in context.names
     symbol = None if is_local else context.declared(name.text, owner.type if owner else None)
     category = {"=": "set", "+=": "increase", "-=": "reduce"}[sign]
@@ -174,8 +182,8 @@ def assignment(context: Context, node: nodes.Set, result: Term | None = None) ->
         if set(template.gaps) == set(terms):
             parts = template.subject(terms)
             return Deed(spaced(*parts[2:]), parts[1]) if parts else Deed(template.fill(terms))
-    if symbol and owner and things.is_counter(symbol):
-        counters = things.counters(context, symbol, owner)
+    if symbol and owner and expressions.is_counter(symbol):
+        counters = expressions.counters(context, symbol, owner)
         amount = result.amount_of(counters.one, counters.many)
         if sign != "=":
             verb, word = ("put", "on") if sign == "+=" else ("remove", "from")

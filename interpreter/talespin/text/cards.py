@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from talespin.kernel.types import CARD, Type
-from talespin.language import nodes
-from talespin.language import symbols as sym
-from talespin.language.cards import selectors
-from talespin.text import claims, english, events, rules, steps, things
+from talespin.language.check import symbols as sym
+from talespin.language.check.cards import selectors
+from talespin.language.syntax import nodes
+from talespin.text import conditions, english, events, expressions, rules, statements
 from talespin.text.context import Context, Effort, TooLong, mentions
 from talespin.text.english import spaced, words
 from talespin.text.phrases import Phrasebook, Template, best
@@ -46,9 +46,9 @@ def _worded(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card, effort: E
     for line in ordered:
         context, node = Context(symbols, phrases, line.layer, effort), line.node
         if isinstance(node, nodes.Requirement):
-            lines.append(f"Play only if {claims.claim(context, node.condition).yes}.")
+            lines.append(f"Play only if {conditions.claim(context, node.condition).yes}.")
         elif isinstance(node, nodes.Rule):
-            lines.append(steps.sentences([steps.Step(rules.rule(context, node))]))
+            lines.append(statements.sentences([statements.Step(rules.rule(context, node))]))
         else:
             name = node.name.text
             followers = [each.body for each in abilities if follows[each.name.text] == name]
@@ -82,7 +82,7 @@ def _ability(context: Context, node: nodes.Ability, earlier: Sequence[nodes.Abil
         set(selectors(node)) & set(selectors(each)) for each in rivals
     ):
         label = spaced("otherwise,", label[:1].lower() + label[1:]).rstrip(",")
-    body = steps.sentences(steps.steps(inner, node.body))
+    body = statements.sentences(statements.steps(inner, node.body))
     return f"{english.capital(label)}: {body}" if label else body
 
 
@@ -100,7 +100,7 @@ def _occasion(context: Context, node: nodes.Ability) -> tuple[str, Context]:
     """When an ability applies. A window's phrase may have gaps for the game's variables."""
     if len(node.windows) != 1:
         when = " or ".join(while_open(context, each.text) for each in node.windows)
-        test = f"if {claims.claim(context, node.condition).yes}" if node.condition else ""
+        test = f"if {conditions.claim(context, node.condition).yes}" if node.condition else ""
         return ", ".join(filter(None, [when, test])), context
     window = node.windows[0].text
     variables, templates = _variables(context, window), _window_wordings(context, window)
@@ -121,4 +121,4 @@ def _occasion(context: Context, node: nodes.Ability) -> tuple[str, Context]:
 def _variables(context: Context, window: str) -> dict[str, Type]:
     gaps = [gap for each in _window_wordings(context, window) for gap in each.gaps]
     found = {gap: context.symbols.variables.get(gap) for gap in gaps}
-    return {gap: things.type_of(symbol) for gap, symbol in found.items() if symbol}
+    return {gap: expressions.type_of(symbol) for gap, symbol in found.items() if symbol}

@@ -8,11 +8,11 @@ from typing import Any
 
 from talespin.errors import Diagnostic, did_you_mean
 from talespin.kernel.types import NUMBER, UNKNOWN, Type
-from talespin.language import nodes
-from talespin.language import symbols as sym
-from talespin.language.names import BUILT_IN_MEMBERS
-from talespin.language.report import Report
-from talespin.text import rules, things
+from talespin.language.check import symbols as sym
+from talespin.language.check.names import BUILT_IN_MEMBERS
+from talespin.language.check.report import Report
+from talespin.language.syntax import nodes
+from talespin.text import expressions, rules
 from talespin.text.phrases import GAP, gap_name
 
 Gaps = Mapping[str, Type]
@@ -75,7 +75,7 @@ def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Rep
         known = list(symbols.labels)
     elif sort.text == "word":
         known = [*symbols.seats, *(each for members in symbols.enums.values() for each in members)]
-        known += [each.name for each in symbols.variables if things.is_counter(each)]
+        known += [each.name for each in symbols.variables if expressions.is_counter(each)]
     elif sort.text in ("is", "set"):
         known += _MEMBERS
     if name.text not in known:
@@ -130,11 +130,11 @@ def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
     if sort == "window":
         return {each.name: each.spec.type for each in symbols.variables if each.spec.per == "game"}
     if sort in ("value", "variable", "zone", "field", "having"):
-        return things.parameters_of(symbol)
+        return expressions.parameters_of(symbol)
     if extra := {"modify": "change", "is": "it"}.get(sort) or (
         sort in ("set", "increase", "reduce") and "value"
     ):
-        owners = things.parameters_of(symbol) if symbol else {"card": UNKNOWN, "who": UNKNOWN}
+        owners = expressions.parameters_of(symbol) if symbol else {"card": UNKNOWN, "who": UNKNOWN}
         return {**owners, extra: UNKNOWN}
     return {"ability": {"numbers": UNKNOWN, "when": UNKNOWN}, "choice": rules.CHOICE}.get(sort, {})
 

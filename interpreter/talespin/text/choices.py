@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from talespin.kernel.types import CARD, NUMBER
-from talespin.language import nodes
-from talespin.text import claims, english, filters, steps, things
+from talespin.language.syntax import nodes
+from talespin.text import conditions, english, expressions, filters, statements
 from talespin.text.calls import Deed
 from talespin.text.context import Context, conjuncts, is_named, mentions
 from talespin.text.english import spaced
@@ -23,26 +23,28 @@ def _caused(deed: Deed) -> str:
     return f"{'let' if doer.is_you else 'have'} {doer.text} {doer.reflected(deed.predicate)}"
 
 
-def _permission(seat: Term, body: Sequence[steps.Step]) -> str:
+def _permission(seat: Term, body: Sequence[statements.Step]) -> str:
     """What follows `may`."""
     deeds = [step.deed for step in body if step.deed]
     if not deeds or len(deeds) < len(body):
-        return f"do this: {steps.inline(body)}"
+        return f"do this: {statements.inline(body)}"
     texts = [each.predicate if each.doer.text == seat.text else _caused(each) for each in deeds]
     return seat.reflected(english.series(texts, "and then"))
 
 
 def _otherwise(context: Context, opening: str, block: nodes.Block) -> list[str]:
-    return [f"{opening}, {steps.nested(context, block)}"] if steps.effective(block) else []
+    return (
+        [f"{opening}, {statements.nested(context, block)}"] if statements.effective(block) else []
+    )
 
 
-def may(context: Context, node: nodes.May) -> steps.Step:
-    body = steps.steps(context.child(), node.body)
+def may(context: Context, node: nodes.May) -> statements.Step:
+    body = statements.steps(context.child(), node.body)
     refused = _otherwise(context, "if you do not", node.otherwise)
     if len(body) > 1 and body[0].deed:
-        rest = f"if you do, {steps.inline(body[1:], closed=bool(refused))}"
-        return steps.Step((f"you may {_permission(YOU, body[:1])}", rest, *refused))
-    return steps.Step((f"you may {_permission(YOU, body)}", *refused))
+        rest = f"if you do, {statements.inline(body[1:], closed=bool(refused))}"
+        return statements.Step((f"you may {_permission(YOU, body[:1])}", rest, *refused))
+    return statements.Step((f"you may {_permission(YOU, body)}", *refused))
 
 
 def _offered(context: Context, arm: nodes.Arm) -> tuple[Group | None, str]:
@@ -53,17 +55,17 @@ def _offered(context: Context, arm: nodes.Arm) -> tuple[Group | None, str]:
         own = [test for test in tests if any(name in mentions(test) for name in names)]
         tests = [test for test in tests if test not in own]
         group = filters.narrowed(context, filters.items(context, arm.source, names[0]), names, own)
-    return group, claims.every(context, tests).yes if tests else ""
+    return group, conditions.every(context, tests).yes if tests else ""
 
 
 def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed | None:
     """The choice and its one use together, as in `discard a card from your hand`."""
     assert arm.variable
     name = arm.variable.text
-    line = steps.sole_use(name, arm.body)
+    line = statements.sole_use(name, arm.body)
     if group.element == NUMBER and not isinstance(line, nodes.Set):
         return None
-    deed = line and steps.in_place(context, line, name, group, lambda items: items.a)
+    deed = line and statements.in_place(context, line, name, group, lambda items: items.a)
     if not (line and deed):
         return None
     is_short = not (group.filters or group.place or group.parts)
@@ -71,33 +73,35 @@ def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed 
         return deed
     if seat.is_you:
         yours = replace(group, place="of your choice")
-        return steps.in_place(context, line, name, yours, lambda g: g.a) if is_short else None
-    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and steps.is_move(line, name))
+        return statements.in_place(context, line, name, yours, lambda g: g.a) if is_short else None
+    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and statements.is_move(line, name))
     if not is_theirs or group.parts or group.place.startswith("among"):
         return None
-    deed = steps.in_place(
+    deed = statements.in_place(
         context, line, name, group, lambda g: replace(g, place=spaced("of their choice", g.place)).a
     )
     return deed and Deed(deed.predicate, seat)
 
 
-def _arm(context: Context, seat: Term, arm: nodes.Arm, verb: str) -> tuple[list[steps.Step], str]:
+def _arm(
+    context: Context, seat: Term, arm: nodes.Arm, verb: str
+) -> tuple[list[statements.Step], str]:
     """The arm's steps, of which the first is the choice if it has one, and its condition."""
     (group, condition), inner = _offered(context, arm), context.child()
     if group is None or arm.variable is None:
-        return steps.steps(inner, arm.body), condition
+        return statements.steps(inner, arm.body), condition
     name = arm.variable.text
     if verb == "choose" and (deed := _in_one(context, seat, arm, group)):
         if name in context.kept:
-            inner.refer(name, group.element, steps.short_noun(group))
-        return [steps.Step.of(deed)], condition
+            inner.refer(name, group.element, statements.short_noun(group))
+        return [statements.Step.of(deed)], condition
     if group.element == NUMBER:
         letter = inner.letter(name).text
         choice = Deed(f"{verb} {replace(group, one=f'{group.one} {letter}').a}", seat)
     else:
-        inner.refer(name, group.element, steps.short_noun(group))
+        inner.refer(name, group.element, statements.short_noun(group))
         choice = Deed(f"{verb} {group.a}", seat)
-    return [steps.Step.of(choice), *steps.steps(inner, arm.body)], condition
+    return [statements.Step.of(choice), *statements.steps(inner, arm.body)], condition
 
 
 def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> list[str]:
@@ -109,13 +113,13 @@ def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> lis
         if not seat.is_you and condition.startswith(f"{seat.text} has "):
             condition = f"they have{condition.removeprefix(f'{seat.text} has')}"
         if any(step.deed is None for step in body) and (len(arms) > 1 or condition):
-            text = f"do this ({steps.inline(body)})"
+            text = f"do this ({statements.inline(body)})"
         texts.append(spaced(text, condition and f"(only if {condition})"))
     return texts
 
 
-def ask(context: Context, node: nodes.Ask) -> list[steps.Step]:
-    seat = things.term(context, node.seat)
+def ask(context: Context, node: nodes.Ask) -> list[statements.Step]:
+    seat = expressions.term(context, node.seat)
     optional, secret = (
         any(is_named(word, manner) for trait in node.traits for word in trait.words)
         for manner in ("optionally", "secretly")
@@ -126,15 +130,19 @@ def ask(context: Context, node: nodes.Ask) -> list[steps.Step]:
         options = alternatives(context, seat, node.arms)
         choice = Deed(f"{'may ' * optional}{verb} one", seat)
         opening = choice.stated if optional else choice.text
-        return [steps.Step((f"{opening}: {'; or '.join(options)}", *refused))]
+        return [statements.Step((f"{opening}: {'; or '.join(options)}", *refused))]
     arm = node.arms[0]
     body, condition = _arm(context, seat, arm, verb)
     first, rest = (body[:1], body[1:]) if arm.variable else (body, [])
     name = arm.variable.text if arm.variable else ""
     # With nothing to choose, none of the arm happens. That goes without saying only of its uses.
-    is_plain = all(name in mentions(each) for each in steps.effective(arm.body))
+    is_plain = all(name in mentions(each) for each in statements.effective(arm.body))
     if not (optional or condition or refused) and (is_plain or not rest):
         return body
-    opening = f"{seat.text} may {_permission(seat, first)}" if optional else steps.inline(first)
-    follows = [f"if {they} do, {steps.inline(rest, closed=bool(refused))}"] if rest else []
-    return [steps.Step((spaced(condition and f"if {condition},", opening), *follows, *refused))]
+    opening = (
+        f"{seat.text} may {_permission(seat, first)}" if optional else statements.inline(first)
+    )
+    follows = [f"if {they} do, {statements.inline(rest, closed=bool(refused))}"] if rest else []
+    return [
+        statements.Step((spaced(condition and f"if {condition},", opening), *follows, *refused))
+    ]

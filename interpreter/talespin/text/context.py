@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from talespin.kernel.types import CARD, NUMBER, SEAT, Type
-from talespin.language import nodes
-from talespin.language import symbols as sym
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
 from talespin.text import english
 from talespin.text.phrases import Phrasebook
 from talespin.text.terms import THIS, YOU, Term, noun_for

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, Type
-from talespin.language import nodes
-from talespin.text import claims, filters, steps, things
+from talespin.language.syntax import nodes
+from talespin.text import conditions, expressions, filters, statements
 from talespin.text.context import Context, conjuncts, is_named, mentions
 from talespin.text.english import words
 from talespin.text.phrases import Template, best
@@ -28,7 +28,7 @@ class Event:
 
     @property
     def condition(self) -> Claim | None:
-        return claims.every(self.context, self.left_over) if self.left_over else None
+        return conditions.every(self.context, self.left_over) if self.left_over else None
 
 
 def introduce(
@@ -69,9 +69,9 @@ def introduce(
     for name in dict.fromkeys(each for each in template.gaps if each in parameters):
         kind, own = parameters[name], tests.get(name, [])
         if own and (value := _pinned(own[0], name)):
-            terms[name] = inner.names[name] = things.term(context, value, kind)
+            terms[name] = inner.names[name] = expressions.term(context, value, kind)
         elif kind.element and own and (member := _one_of(own[0], name)):
-            terms[name] = things.term(context, member, kind.element)
+            terms[name] = expressions.term(context, member, kind.element)
         elif kind == NUMBER:
             terms[name] = Term("a number", kind, vague=name not in read_later)
             inner.names[name] = Term("that number", kind)
@@ -86,7 +86,7 @@ def introduce(
             one = group.each if in_general and group.place.startswith("among") else group.a
             terms[name] = Term(group.noun(True) if several else one, kind, several)
             if name in read_later:
-                inner.refer(name, kind, steps.short_noun(group))
+                inner.refer(name, kind, statements.short_noun(group))
     return Event(template, terms, inner, left_over, list(tests))
 
 

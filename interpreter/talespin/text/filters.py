@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from talespin.kernel.types import CARD, SEAT
-from talespin.language import nodes
-from talespin.text import claims, things
+from talespin.language.syntax import nodes
+from talespin.text import conditions, expressions
 from talespin.text.context import Context, conjuncts, is_named
 from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative
 
@@ -28,7 +28,7 @@ def items(context: Context, node: nodes.Expression, alias: str = "") -> Group:
     if isinstance(node, nodes.Binary) and node.operator == "in":
         node = node.right
     if not isinstance(node, nodes.Where):
-        return group_of(things.term(context, node))
+        return group_of(expressions.term(context, node))
     group = items(context, node.source, alias)
     return narrowed(context, group, aliases(node.source, alias), conjuncts(node.condition))
 
@@ -39,7 +39,7 @@ def about_item(context: Context, group: Group, names: Sequence[str]) -> Context:
     for name, outer in context.names.items():
         if outer.text == ITEM:
             inner.names[name] = Term(f"that {noun_for(outer.type)}", outer.type)
-    return inner.child(**dict.fromkeys(names, things.item(group.element)))
+    return inner.child(**dict.fromkeys(names, expressions.item(group.element)))
 
 
 def narrowed(
@@ -49,7 +49,7 @@ def narrowed(
     for test in tests:
         kinds = conjuncts(test, "or")
         nouns = [
-            things.kind_nouns(context, each.kind.text)
+            expressions.kind_nouns(context, each.kind.text)
             for each in kinds
             if isinstance(each, nodes.IsKind)
             and is_named(each.subject, *names)
@@ -71,14 +71,16 @@ def _with_claim(
         case nodes.Binary(_, "!=", left, right) if is_named(left, *names) != is_named(
             right, *names
         ):
-            other = things.term(context, right if is_named(left, *names) else left, group.element)
+            other = expressions.term(
+                context, right if is_named(left, *names) else left, group.element
+            )
             if other.is_you:
                 return group.narrowed(adjective="other")
             if other.text == "this card" and not group.parts:
                 return group.narrowed(adjective="other")
             if other.text != "none" and not re.search("[\x01\x02]", other.text):
                 return group.narrowed(test=f"other than {other.text}")
-    claim = claims.claim(context, test)
+    claim = conditions.claim(context, test)
     if keyword := re.fullmatch(f"{ITEM} \x03has\x04have\x05 the keyword ([\\w-]+)", claim.yes):
         return group.narrowed(adjective=keyword[1])
     if same := _SAME.fullmatch(claim.yes):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, list_of
-from talespin.language import nodes
-from talespin.language.functions import FUNCTIONS
-from talespin.text import claims, english, filters, rules, things
+from talespin.language.check.functions import FUNCTIONS
+from talespin.language.syntax import nodes
+from talespin.text import conditions, english, expressions, filters, rules
 from talespin.text.context import Context, conjuncts
 from talespin.text.english import spaced, words
 from talespin.text.terms import (
@@ -42,10 +42,12 @@ def applied(context: Context, node: nodes.Apply) -> Term:
     value = context.symbols.values.get(name, context.layer)
     if value and (value.layer <= context.layer or name not in FUNCTIONS):
         pairs = zip(node.arguments, value.parameters, strict=False)
-        return things.declared(context, value, [things.term(context, a, p.type) for a, p in pairs])
+        return expressions.declared(
+            context, value, [expressions.term(context, a, p.type) for a, p in pairs]
+        )
     if name in WORDINGS:
         return WORDINGS[name](context, name, node.arguments)
-    given = english.series([things.term(context, each).text for each in node.arguments], "and")
+    given = english.series([expressions.term(context, each).text for each in node.arguments], "and")
     return Term(f"the {words(name)} of {given}")
 
 
@@ -57,7 +59,7 @@ def counted(group: Group) -> Term:
 
 def _measure(context: Context, group: Group, arguments: Arguments) -> Term:
     inner = filters.about_item(context, group, filters.aliases(arguments[0]))
-    return things.term(inner, arguments[1])
+    return expressions.term(inner, arguments[1])
 
 
 def _of_one(measure: Term, group: Group) -> str:
@@ -84,7 +86,7 @@ def _each(context: Context, name: str, arguments: Arguments) -> Term:
 @_words("sum", "min", "max")
 def _aggregate(context: Context, name: str, arguments: Arguments) -> Term:
     if name != "sum" and len(arguments) > 1:
-        first, *rest = (things.term(context, each) for each in arguments)
+        first, *rest = (expressions.term(context, each) for each in arguments)
         if len(rest) == 1 and rest[0].counts and not first.counts:
             bound = f"(at {'most' if name == 'min' else 'least'} {rest[0].text})"
             per = first.per and (first.per[0], f"{first.per[1]} {bound[:-1]} in all)")
@@ -94,7 +96,9 @@ def _aggregate(context: Context, name: str, arguments: Arguments) -> Term:
         return Term(f"the {word} of {english.series(texts, 'and')}", NUMBER, compound=True)
     word = {"sum": "total", "min": "lowest", "max": "highest"}[name]
     numbers = (
-        _each(context, name, arguments) if arguments[1:] else things.term(context, arguments[0])
+        _each(context, name, arguments)
+        if arguments[1:]
+        else expressions.term(context, arguments[0])
     )
     if (
         isinstance(arguments[0], nodes.Member)
@@ -109,9 +113,9 @@ def _aggregate(context: Context, name: str, arguments: Arguments) -> Term:
 def _abs(context: Context, name: str, arguments: Arguments) -> Term:
     match arguments[0]:
         case nodes.Binary(_, "-", left, right):
-            first, second = (things.term(context, each).text for each in (left, right))
+            first, second = (expressions.term(context, each).text for each in (left, right))
             return Term(f"the difference between {first} and {second}", NUMBER, compound=True)
-    text = things.term(context, arguments[0]).text
+    text = expressions.term(context, arguments[0]).text
     return Term(f"{text} (ignoring any minus sign)", NUMBER, compound=True)
 
 
@@ -122,12 +126,12 @@ def _quantified(context: Context, name: str, arguments: Arguments) -> Term:
         tests = conjuncts(arguments[1] if arguments[1:] else None)
         found = filters.narrowed(context, group, names, tests)
         if group.filters or group.place or len(found.filters) != 1:
-            return claims.exist(found, ">=", 1).term
+            return conditions.exist(found, ">=", 1).term
         if not found.filters[0].startswith("who ") or found.adjectives != group.adjectives:
-            return claims.exist(found, ">=", 1).term
+            return conditions.exist(found, ">=", 1).term
         noun, does = group.noun(False), singular(found.filters[0].removeprefix("who"))
         return Claim(english.indefinite(noun) + does, f"no {noun}{does}").term
-    test = claims.claim(filters.about_item(context, group, names), arguments[1])
+    test = conditions.claim(filters.about_item(context, group, names), arguments[1])
 
     def about(subject: str, clause: str) -> str:
         opens = clause.startswith(f"{ITEM} ")
@@ -152,7 +156,7 @@ def _end(context: Context, name: str, arguments: Arguments) -> Term:
         )
     if not arguments[1:]:
         return Term(f"the {end or name} {group.noun(False)}", group.element)
-    amount = things.term(context, arguments[1])
+    amount = expressions.term(context, arguments[1])
     if amount.counts:
         text = f"the {end or name} {amount.text} {group.noun(amount.text != '1')}"
     else:
@@ -183,7 +187,7 @@ def _ranked(context: Context, name: str, arguments: Arguments) -> Term:
         return Group(group.one, group.many, group.element, order).term
     most = name == "best"
     held = measure.group.held if measure.group else None
-    if held and measure.group and measure.group.holder == things.item(group.element):
+    if held and measure.group and measure.group.holder == expressions.item(group.element):
         quality = f"with the {'most' if most else 'fewest'} {held.noun(True)}"
     elif measure.text.startswith(f"{ITEMS_OWN} ") and not measure.compound:
         quality = f"with the {'highest' if most else 'lowest'} {score.partition(' ')[2]}"
@@ -194,12 +198,14 @@ def _ranked(context: Context, name: str, arguments: Arguments) -> Term:
 
 @_words("clockwise")
 def _clockwise(context: Context, name: str, arguments: Arguments) -> Term:
-    return Group.of(SEAT, f"(in turn order from {things.term(context, arguments[0]).text})").term
+    return Group.of(
+        SEAT, f"(in turn order from {expressions.term(context, arguments[0]).text})"
+    ).term
 
 
 @_words("named")
 def _named(context: Context, name: str, arguments: Arguments) -> Term:
-    return Term(things.term(context, arguments[0]).text, CARD)
+    return Term(expressions.term(context, arguments[0]).text, CARD)
 
 
 def ability_noun(context: Context, ability: nodes.Expression) -> str:
@@ -209,13 +215,13 @@ def ability_noun(context: Context, ability: nodes.Expression) -> str:
 
 def selected(context: Context, selector: nodes.Expression | None) -> str:
     """The number or window that picks among an ability's clauses."""
-    text = things.term(context, selector).text if selector else ""
+    text = expressions.term(context, selector).text if selector else ""
     return text and f"for {english.indefinite(text) if text.isdigit() else text}"
 
 
 @_words("has", "can")
 def _ability(context: Context, name: str, arguments: Arguments) -> Term:
-    noun, card = ability_noun(context, arguments[0]), things.term(context, arguments[1])
+    noun, card = ability_noun(context, arguments[0]), expressions.term(context, arguments[1])
     which = selected(context, arguments[2] if arguments[2:] else None)
     if name == "has":
         return card.does("have", spaced(english.indefinite(noun), which)).term
@@ -226,11 +232,13 @@ def _ability(context: Context, name: str, arguments: Arguments) -> Term:
 
 @_words("meets_requirements")
 def _meets_requirements(context: Context, name: str, arguments: Arguments) -> Term:
-    return YOU.does("meet", f"the requirements of {things.term(context, arguments[0]).text}").term
+    return YOU.does(
+        "meet", f"the requirements of {expressions.term(context, arguments[0]).text}"
+    ).term
 
 
 @_words("allowed")
 def _allowed(context: Context, name: str, arguments: Arguments) -> Term:
     label = arguments[0].text if isinstance(arguments[0], nodes.Name) else ""
-    item = things.term(context, arguments[1]) if arguments[1:] else Term("", UNKNOWN)
+    item = expressions.term(context, arguments[1]) if arguments[1:] else Term("", UNKNOWN)
     return YOU.does("be", f"allowed to {rules.choice(context, label, item)}").term

@@ -11,8 +11,8 @@ from typing import Any
 
 from talespin.errors import Source
 from talespin.kernel.types import Type
-from talespin.language import nodes, parser
-from talespin.language.symbols import Action, Namespace, Symbol, Symbols, Value
+from talespin.language.check.symbols import Action, Namespace, Symbol, Symbols, Value
+from talespin.language.syntax import nodes, parser
 from talespin.text import english
 from talespin.text.terms import Claim, Group, Term, group_of
 

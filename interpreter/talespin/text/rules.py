@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, Type
-from talespin.language import nodes
-from talespin.language import symbols as sym
-from talespin.text import calls, choices, claims, english, events, steps, things
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
+from talespin.text import calls, choices, conditions, english, events, expressions, statements
 from talespin.text.context import Context, conjuncts, is_named, mentions
 from talespin.text.english import spaced, words
 from talespin.text.phrases import Template, best
@@ -57,7 +57,7 @@ def _event(context: Context, node: nodes.Rule, later: object) -> tuple[events.Ev
     if is_window:
         templates = [Template(f'the "{words(name)}" window')]
     elif is_span:
-        templates = [Template(f"{{who's}} {steps.span(context, node.target)}")]
+        templates = [Template(f"{{who's}} {statements.span(context, node.target)}")]
     else:
         templates = _clauses(context, action)
     parameters = event_parameters(action)
@@ -80,7 +80,7 @@ def _event(context: Context, node: nodes.Rule, later: object) -> tuple[events.Ev
 
 
 def _governed(context: Context, node: nodes.Rule, opening: str, body: str) -> str:
-    limit = f"{steps.once(context, node.once)}, " if node.once else ""
+    limit = f"{statements.once(context, node.once)}, " if node.once else ""
     return f"{limit}{opening}, {body}"
 
 
@@ -96,7 +96,7 @@ def _window_edge(context: Context, node: nodes.Rule) -> str:
 def _trigger(context: Context, node: nodes.Rule) -> tuple[str, ...]:
     event, is_span = _event(context, node, node.body)
     condition, template = event.condition, event.template
-    body = steps.steps(event.context.child(), node.body)
+    body = statements.steps(event.context.child(), node.body)
     if node.timing != "instead of":
         if occasion := _window_edge(context, node):
             opening = occasion
@@ -109,7 +109,7 @@ def _trigger(context: Context, node: nodes.Rule) -> tuple[str, ...]:
         if len(body) == 1 and not (condition and body[0].clauses[0].startswith("if ")):
             first, *rest = body[0].clauses
             return _governed(context, node, opening, first), *rest
-        return (_governed(context, node, opening, steps.inline(body)),)
+        return (_governed(context, node, opening, statements.inline(body)),)
     if is_span:
         opening = f"if {template.fill(event.terms)} would begin"
     elif parts := template.subject(event.terms):
@@ -120,7 +120,7 @@ def _trigger(context: Context, node: nodes.Rule) -> tuple[str, ...]:
         opening = f"if it would happen that {template.fill(event.terms)}"
     if condition:
         opening += f" while {f'({condition.yes})' if condition.joint == 'or' else condition.yes}"
-    text = steps.inline(body)
+    text = statements.inline(body)
     if text == "do nothing":
         text = "that does not happen"
     else:
@@ -172,7 +172,7 @@ def _modifier(context: Context, node: nodes.Rule) -> tuple[str, ...]:
     assert value
     assert node.formula
     kind, formula = value.result or UNKNOWN, node.formula
-    parameters = things.parameters_of(value)
+    parameters = expressions.parameters_of(value)
     change = _change(formula.result) if kind == NUMBER else None
     templates = []
     if change:
@@ -182,7 +182,7 @@ def _modifier(context: Context, node: nodes.Rule) -> tuple[str, ...]:
     later = [formula.lets, change[1] if change else formula.result]
     usual = Claim.of("that is usually so").term if kind == FLAG else Term("its usual value", kind)
     wordings, in_general = (
-        templates or things.wordings(context, value),
+        templates or expressions.wordings(context, value),
         kind == FLAG or bool(templates),
     )
     event = events.introduce(
@@ -193,24 +193,26 @@ def _modifier(context: Context, node: nodes.Rule) -> tuple[str, ...]:
     lets = [
         step
         for index, let in enumerate(formula.lets, 1)
-        for step in steps.let(inner, let, [*formula.lets[index:], formula.result])
+        for step in statements.let(inner, let, [*formula.lets[index:], formula.result])
     ]
     if change:
-        sign, amount = change[0], things.term(inner, change[1])
+        sign, amount = change[0], expressions.term(inner, change[1])
         size, each = amount.per or (amount.text, "")
         if templates and (amount.counts or each) and not size.startswith("-"):
             sizes = {"change": Term(sign + size), "value": Term(size, NUMBER, counts=True)}
             text = template.claim(event.terms | sizes).yes
         else:
-            plain = things.worded(inner, value, _every(event, value), event.narrowed)
+            plain = expressions.worded(inner, value, _every(event, value), event.narrowed)
             text = f"{plain.text} is {'increased' if sign == '+' else 'reduced'} by {size}"
         text = spaced(text, each and f"for {each}")
     elif kind == FLAG:
         text = _flag_change(inner, template.claim(event.terms), formula.result)
     else:
-        text = f"{template.fill(event.terms)} is {things.term(inner, formula.result, kind).text}"
+        text = (
+            f"{template.fill(event.terms)} is {expressions.term(inner, formula.result, kind).text}"
+        )
     text = f"while {condition.yes}, {text}" if condition else text
-    return (f"{text} ({steps.inline(lets)})" if lets else text,)
+    return (f"{text} ({statements.inline(lets)})" if lets else text,)
 
 
 def _every(event: events.Event, value: sym.Value) -> dict[str, Term]:
@@ -233,8 +235,8 @@ def _flag_change(context: Context, claim: Claim, result: nodes.Expression) -> st
     for joint in ("and", "or"):
         first, *rest = conjuncts(result, joint)
         if rest and is_named(first, "value"):
-            test = claims.joined([claims.claim(context, each) for each in rest], joint)
+            test = conditions.joined([conditions.claim(context, each) for each in rest], joint)
             return (
                 f"{claim.no} unless {test.yes}" if joint == "and" else f"{claim.yes} if {test.yes}"
             )
-    return f"{claim.yes} if and only if {claims.claim(context, result).yes}"
+    return f"{claim.yes} if and only if {conditions.claim(context, result).yes}"

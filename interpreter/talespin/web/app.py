@@ -19,9 +19,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from talespin.errors import TalespinError
 from talespin.printing.pictures import picture
 from talespin.web import workbench, workbench_fonts
-from talespin.web.guard import Guard
 from talespin.web.http import STATIC, Refusal, body, field, page, reply
 from talespin.web.lobby import Lobby
+from talespin.web.origin_check import Guard
 from talespin.web.room import Room
 
 WAIT_SECONDS = 25.0  # that a request for news is held open

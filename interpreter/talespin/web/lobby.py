@@ -14,7 +14,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from talespin import limits
-from talespin.bots.roster import DEFAULT_OPPONENT
+from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.errors import SetupError, TalespinError
 from talespin.loading import Game, loader
 from talespin.loading.game import Part
@@ -22,9 +22,9 @@ from talespin.loading.tables import HUMAN, Table
 from talespin.presentation.sight import Data
 from talespin.saves import Save, Session
 from talespin.web.http import Refusal
-from talespin.web.offer import COMPILING, Offer, with_script
+from talespin.web.new_game import COMPILING, Offer, with_script
 from talespin.web.room import Room
-from talespin.web.shelf import Shelf, Ticket
+from talespin.web.storage import Shelf, Ticket
 
 _GONE = "This link leads to no game."
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from talespin import limits, text
 from talespin.errors import Diagnostic, ScriptError, SetupError, Source
-from talespin.language import nodes, parser
+from talespin.language.syntax import nodes, parser
 from talespin.loading import Game, files
 from talespin.printing.faces import faces
-from talespin.web.offer import COMPILING, SCRIPT_NAME, with_script
+from talespin.web.new_game import COMPILING, SCRIPT_NAME, with_script
 
 STARTERS = {
     "Passenger": """card "Wing Walker" is Passenger:

@@ -13,7 +13,7 @@ from typing import Any
 from talespin.errors import TalespinError
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
-from talespin.web.offer import with_script
+from talespin.web.new_game import with_script
 from talespin.web.workbench_drafts import cards_in
 
 Data = dict[str, Any]
@@ -98,7 +98,7 @@ def report_to(pipe: Connection, setup: Setup, script: str, games: int) -> None:
 
 def _measured(setup: Setup, script: str, games: int, progress: Callable[[int], None]) -> Data:
     from talespin.analysis import outline, studies
-    from talespin.analysis.entrants import Entrant
+    from talespin.analysis.setups import Entrant
 
     table, without = Table(setup), setup.load()
     game = with_script(without, script)

@@ -30,7 +30,7 @@ def command(
     **flags: Unpack[options.Flags],
 ) -> None:
     """Play a game in the terminal. You are p1, and the computer plays the other seats."""
-    from talespin.bots.roster import DEFAULT_OPPONENT
+    from talespin.bots.registry import DEFAULT_OPPONENT
     from talespin.language import tracing
     from talespin.loading.tables import HUMAN
     from talespin.saves import Session

@@ -48,9 +48,9 @@ def command(
     from talespin import bots
     from talespin.loading.tables import HUMAN
     from talespin.web.lobby import Lobby
-    from talespin.web.offer import Offer
+    from talespin.web.new_game import Offer
     from talespin.web.server import Server
-    from talespin.web.shelf import Shelf
+    from talespin.web.storage import Shelf
 
     wanted = options.table_from(**flags)
     offer = Offer(wanted)

@@ -72,7 +72,7 @@ def command(
     """Play many games between bots, and report on the balance of seats, characters and cards."""
     from rich.console import Console
 
-    from talespin.analysis import entrants, outline, page, running, sheet, studies, summary
+    from talespin.analysis import outline, page, running, setups, sheet, studies, summary
     from talespin.loading.tables import HUMAN
 
     if HUMAN in options.seats_from(flags["seats"]):
@@ -85,17 +85,17 @@ def command(
         _check_output(path, suffixes, flag)
     wanted = options.table_from(**flags)
     if sweep is not None:
-        setups = entrants.swept(wanted, *_option_and_values(sweep))
+        compared = setups.swept(wanted, *_option_and_values(sweep))
     elif against:
-        setups = entrants.against(against, flags["trust"], entrants.load(wanted))
+        compared = setups.against(against, flags["trust"], setups.load(wanted))
     else:
-        setups = [entrants.load(wanted)]
-    for warning in dict.fromkeys(str(w) for each in setups for w in each.game.warnings):
+        compared = [setups.load(wanted)]
+    for warning in dict.fromkeys(str(w) for each in compared for w in each.game.warnings):
         print(warning, file=sys.stderr)
 
     with _progress_bar(games) as progress:
         report = studies.study(
-            setups,
+            compared,
             games,
             wanted.seed,
             alternate,

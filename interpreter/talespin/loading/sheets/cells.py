@@ -9,7 +9,7 @@ from typing import Any
 
 from talespin.errors import did_you_mean
 from talespin.kernel.types import FLAG, KEYWORD, NUMBER, TEXT, Type
-from talespin.language.symbols import Symbols
+from talespin.language.check.symbols import Symbols
 from talespin.loading import typography
 from talespin.loading.sheets.grids import key
 

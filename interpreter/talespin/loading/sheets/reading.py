@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 from talespin.errors import Diagnostic, ScriptError, Source, did_you_mean
 from talespin.kernel.types import KEYWORD, TEXT
-from talespin.language import nodes, overlays, parser
-from talespin.language import symbols as sym
-from talespin.language.declarations import Declarer
-from talespin.language.overlays import Layer
-from talespin.language.report import Report
+from talespin.language.check import symbols as sym
+from talespin.language.check.declarations import Declarer
+from talespin.language.check.layers import Layer, merge
+from talespin.language.check.report import Report
+from talespin.language.syntax import nodes, parser
 from talespin.loading import reader
 from talespin.loading.sheets import cells, grids
 from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, Grid, Unreadable, key
@@ -78,7 +78,7 @@ def _declared(scripts: Sequence[nodes.Script]) -> sym.Symbols:
     uncarded = [replace(script, declarations=_not_cards(script)) for script in scripts]
     layers = [reader.kernel(), Layer("game", "ruleset", uncarded)]
     symbols, report = sym.Symbols(layers, 1), Report()
-    Declarer(overlays.merge(layers, report), symbols, report).declare(1, {})
+    Declarer(merge(layers, report), symbols, report).declare(1, {})
     return symbols
 
 

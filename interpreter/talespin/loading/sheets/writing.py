@@ -10,8 +10,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from talespin.errors import Position, SetupError, Source
-from talespin.language import nodes
-from talespin.language import symbols as sym
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
 from talespin.loading.sheets import cells
 from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, key
 

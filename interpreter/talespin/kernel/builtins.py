@@ -1,0 +1,126 @@
+"""The operations on numbers, text and lists that can fail or grow without bound.
+
+Lists are usually short, and on those a plain loop beats a comprehension or a built-in.
+"""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from talespin import limits
+from talespin.kernel.faults import STEPS_BETWEEN_CHECKS, Fault, out_of_fuel, spend, too_large
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+T = TypeVar("T")
+
+_score = operator.itemgetter(0)
+_SHORT_TEXT = 400  # characters that count as one step, which bounds the memory of a loop
+SHORT = 20  # items that can be copied in about the time of one step
+
+
+def sized(state: State, number: int) -> int:
+    if abs(number) > limits.NUMBER:
+        raise Fault(too_large())
+    return number
+
+
+def divisor(state: State, number: int) -> int:
+    if number == 0:
+        raise Fault("this divides by zero")
+    return number
+
+
+def numbers(state: State, first: int, last: int) -> list[int]:
+    _make_room(state, last - first + 1)
+    return list(range(first, last + 1))
+
+
+def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
+    joined = left + right
+    if len(joined) > SHORT:
+        _make_room(state, len(joined))
+    return joined
+
+
+def flatten(state: State, lists: list[list[T]]) -> list[T]:
+    joined: list[T] = []
+    for items in lists:
+        joined += items
+        if len(joined) > limits.LIST_LENGTH:
+            break
+    if len(joined) > SHORT:
+        _make_room(state, len(joined))
+    return joined
+
+
+def without(state: State, items: list[T], removed: list[T]) -> list[T]:
+    if len(items) + len(removed) > SHORT:
+        spend(state, (len(items) + len(removed)) // SHORT)
+        return [*itertools.filterfalse(set(removed).__contains__, items)]
+    kept = []
+    for each in items:
+        if each not in removed:
+            kept.append(each)
+    return kept
+
+
+def join_text(state: State, parts: list[str]) -> str:
+    text = "".join(filter(None, parts))
+    make_room_for_text(state, len(text))
+    return text
+
+
+def make_room_for_text(state: State, length: int) -> None:
+    if length > limits.TEXT_LENGTH:
+        raise Fault(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
+    if length > _SHORT_TEXT:
+        spend(state, length // _SHORT_TEXT)
+
+
+def item(state: State, items: list[T], place: int, default: T) -> T:
+    """The item at a place counted from 1, or the type's default past either end."""
+    return items[place - 1] if 0 < place <= len(items) else default
+
+
+def metered(state: State, items: Sequence[T]) -> Iterable[T]:
+    """Charge for a walk whose body does more than a fixed amount of work."""
+    state.fuel = fuel = state.fuel - len(items)
+    return timed(state, items) if fuel < 0 else items
+
+
+def timed(state: State, items: Sequence[T]) -> Iterator[T]:
+    """A long walk is paid for at its start, but must still keep an eye on the clock."""
+    for start in range(0, len(items), STEPS_BETWEEN_CHECKS):
+        out_of_fuel(state)
+        yield from items[start : start + STEPS_BETWEEN_CHECKS]
+
+
+def held(state: State, items: list[T]) -> list[T]:
+    """Charge for one of many lists that are about to be joined."""
+    if len(items) > SHORT:
+        _make_room(state, len(items))
+    return items
+
+
+def best(state: State, scored: list[tuple[int, T]], default: T) -> T:
+    """The first item with the highest score."""
+    return max(scored, key=_score)[1] if scored else default
+
+
+def ascending(state: State, scored: list[tuple[int, T]]) -> list[T]:
+    return [item for _, item in sorted(scored, key=_score)]
+
+
+def distinct(state: State, items: list[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def _make_room(state: State, length: int) -> None:
+    if length > limits.LIST_LENGTH:
+        raise Fault(f"this list is past the limit of {limits.LIST_LENGTH:,} items")
+    spend(state, max(length, 0) // SHORT)

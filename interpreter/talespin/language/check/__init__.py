@@ -1,0 +1,1 @@
+"""Layers of syntax trees to a typed tree."""

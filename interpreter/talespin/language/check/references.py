@@ -1,0 +1,65 @@
+"""What the checker learns about names, kept for an editor even when the script has faults."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from talespin.errors import Position
+from talespin.kernel.types import Type
+from talespin.language.syntax import nodes
+
+if TYPE_CHECKING:
+    from talespin.language.check.symbols import Symbols
+
+
+class Local(NamedTuple):
+    """A name that a body is given, or makes for itself."""
+
+    name: str
+    type: Type
+    position: Position | None
+
+
+class Candidate(NamedTuple):
+    name: str
+    category: str
+    type: Type | None = None  # of a local, or of what a member belongs to
+
+
+@dataclass
+class Recording:
+    symbols: Symbols | None = None
+    # For each unknown word: what would have been accepted in its place.
+    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+
+
+_recording: ContextVar[Recording | None] = ContextVar("recording", default=None)
+
+
+@contextlib.contextmanager
+def recorded() -> Iterator[Recording]:
+    """Record any game that is loaded within this block."""
+    recording = Recording()
+    reset = _recording.set(recording)
+    try:
+        yield recording
+    finally:
+        _recording.reset(reset)
+
+
+def begin(symbols: Symbols) -> None:
+    if recording := _recording.get():
+        recording.symbols = symbols
+
+
+def offer(unknown: nodes.Name, candidates: Iterable[Candidate]) -> None:
+    if recording := _recording.get():
+        recording.candidates.setdefault(unknown.text, []).extend(candidates)
+
+
+def offer_all(unknown: nodes.Name, category: str, names: Iterable[str]) -> None:
+    offer(unknown, (Candidate(name, category) for name in names))

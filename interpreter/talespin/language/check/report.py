@@ -1,0 +1,88 @@
+"""Collects every fault of one compilation, so that an author sees them all in one run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NoReturn
+
+from talespin import limits
+from talespin.errors import Diagnostic, Position, ScriptError, did_you_mean
+from talespin.language.check import references
+from talespin.language.syntax.nodes import Name, Script
+
+_ABOUT_A_NAME = re.compile(r"(?:there is no|has no|cannot have|takes no)[^`]*`([^`]*)`")
+
+_MET_FOR_EACH = 3  # errors that may be met, counting the excused and repeated, for each one shown
+
+
+class Report:
+    def __init__(self, earlier: Iterable[Diagnostic] = ()) -> None:
+        self._found = dict.fromkeys(earlier)
+        self.errors = sum(each.severity == "error" for each in self._found)
+        self._warnings = len(self._found) - self.errors
+        self._guessed: set[tuple[str, int]] = set()
+        self._lost: set[str] = set()
+        self._doubtful = False
+        self._hints = 0
+
+    def excuse(self, script: Script) -> None:
+        """Keep quiet about whatever may only follow from this script's syntax faults."""
+        self._guessed.update((script.source.path, line) for line in script.guessed_lines)
+        self._lost |= script.lost_names
+        self._doubtful |= bool(script.guessed_lines or script.lost_names)
+
+    def excuse_name(self, name: str) -> None:
+        """Its definition has been faulted, so its uses need not be."""
+        self._lost.add(name)
+
+    def error(self, position: Position, message: str) -> None:
+        self.errors += 1
+        about = _ABOUT_A_NAME.search(message)
+        is_guessed = (position.source.path, position.line) in self._guessed
+        shown = 0
+        if not is_guessed and not (about and about[1] in self._lost):
+            self._found[position.error(message)] = None
+            shown = len(self._found) - self._warnings
+        if shown >= limits.REPORTED_FAULTS or self.errors > _MET_FOR_EACH * limits.REPORTED_FAULTS:
+            self.stop(position, f"stopping at the limit of {limits.REPORTED_FAULTS} faults")
+
+    def stop(self, position: Position, message: str) -> NoReturn:
+        """An error after which there is no going on."""
+        raise ScriptError(*self.diagnostics, position.error(message))
+
+    def warning(self, position: Position, message: str) -> None:
+        if self.takes_warnings and (warning := position.warning(message)) not in self._found:
+            self._found[warning] = None
+            self._warnings += 1
+            if not self.takes_warnings:
+                self._found[
+                    position.warning(f"stopping at the limit of {self._warnings} warnings")
+                ] = None
+                self._warnings += 1
+
+    @property
+    def takes_warnings(self) -> bool:
+        return not self._doubtful and self._warnings < limits.REPORTED_FAULTS
+
+    def warning_hint(self, word: str, known: Iterable[str]) -> str:
+        """`did_you_mean` for what may be no fault at all, so that no limit on faults bounds it."""
+        self._hints += 1
+        return did_you_mean(word, known) if self._hints <= limits.REPORTED_FAULTS else ""
+
+    def unknown(self, name: Name, category: str, known: Iterable[str]) -> None:
+        """Suggest the nearest name or, where there are few, list them all."""
+        names = sorted(known)
+        references.offer_all(name, category, names)
+        hint = did_you_mean(name.text, names)
+        if not hint and 0 < len(names) <= 10:
+            hint = f"; choose from {', '.join(names)}"
+        self.error(name.position, f"there is no {category} `{name.text}`{hint}")
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return sorted(self._found, key=lambda each: (each.path, each.line, each.column))
+
+    def raise_if_faulty(self) -> None:
+        if self.errors:
+            raise ScriptError(*self.diagnostics)

@@ -1,0 +1,59 @@
+"""Writes an expression of the syntax tree back out as script, on one line."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from talespin.language.syntax import nodes
+
+_LOOSEST, _NOT, _COMPARISON, _TIGHTEST = 0, 3, 4, 9
+_BINDING = {"or": 1, "and": 2, "..": 5, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
+_PAIRS = (("==", "!="), ("<", ">="), (">", "<="), ("in", "not in"))
+_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+
+
+def quote(node: nodes.Expression, within: int = _LOOSEST) -> str:
+    """Bracketed if it binds more loosely than what it stands `within`."""
+    text, binding = _write(node)
+    return f"({text})" if binding < within else text
+
+
+def negated(node: nodes.Expression) -> nodes.Expression:
+    """The opposite condition, as a person would put it."""
+    if isinstance(node, nodes.Binary) and node.operator in _OPPOSITES:
+        return replace(node, operator=_OPPOSITES[node.operator])
+    if isinstance(node, nodes.IsKind):
+        return replace(node, negated=not node.negated)
+    return nodes.Unary(node.position, "not", node)
+
+
+def _write(node: nodes.Expression) -> tuple[str, int]:
+    match node:
+        case nodes.Number(_, number):
+            return str(number), _TIGHTEST
+        case nodes.Text(_, text):
+            return f'"{text}"', _TIGHTEST
+        case nodes.ListOf(_, items):
+            return f"[{', '.join(map(quote, items))}]", _TIGHTEST
+        case nodes.Member(_, subject, name):
+            return f"{quote(subject, _TIGHTEST)}.{name.text}", _TIGHTEST
+        case nodes.Index(_, subject, place):
+            return f"{quote(subject, _TIGHTEST)}[{quote(place)}]", _TIGHTEST
+        case nodes.Apply(_, function, arguments):
+            return f"{function.text}({', '.join(map(quote, arguments))})", _TIGHTEST
+        case nodes.Unary(_, "not", operand):
+            return f"not {quote(operand, _TIGHTEST)}", _NOT
+        case nodes.Unary(_, sign, operand):
+            return f"{sign}{quote(operand, _TIGHTEST)}", _TIGHTEST - 1
+        case nodes.Binary(_, sign, left, right):
+            binding, gap = _BINDING.get(sign, _COMPARISON), "" if sign == ".." else " "
+            return gap.join([quote(left, binding), sign, quote(right, binding + 1)]), binding
+        case nodes.IsKind(_, subject, kind, denied):
+            verb = "is not" if denied else "is"
+            return f"{quote(subject, _COMPARISON + 1)} {verb} {kind.text}", _COMPARISON
+        case nodes.Where(_, source, condition):
+            return f"{quote(source)} where {quote(condition, _LOOSEST + 1)}", _LOOSEST
+        case nodes.Conditional(_, condition, then, otherwise):
+            return f"if {quote(condition)} then {quote(then)} else {quote(otherwise)}", _LOOSEST
+    assert isinstance(node, nodes.Name)
+    return node.text, _TIGHTEST

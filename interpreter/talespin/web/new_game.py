@@ -1,0 +1,196 @@
+"""What the start page may choose from. A request picks among these by name, and names no file."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import threading
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from talespin import bots, limits
+from talespin.bots.registry import DEFAULT_OPPONENT
+from talespin.errors import SetupError, Source, did_you_mean
+from talespin.language.syntax import nodes, parser
+from talespin.loading import Game, characters, files, loader, plugins
+from talespin.loading.game import Part
+from talespin.loading.setup import Setup
+from talespin.loading.tables import HUMAN, Table
+from talespin.presentation import ring
+from talespin.web.http import field
+
+SCRIPT_NAME = "workbench.tale"
+COMPILING = threading.RLock()  # the parser is shared
+
+_KEPT_GAMES = 16
+_T = TypeVar("_T")
+
+
+class Offer:
+    """The shipped rulesets and house rules, and those in the `table` that the host began with."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._games: dict[Setup, tuple[Game, list[float]]] = {}
+        self.game = table.load()
+        shipped = files.shipped("rulesets")
+        self.rulesets = {**{name: name for name in shipped}, self.game.name: table.setup.ruleset}
+        self._about = {name: _doc(path) for name, path in shipped.items()}
+        self._about[self.game.name] = self.game.ruleset.doc
+        self._own_rules = {_rule_name(given): given for given in table.setup.plugins}
+        self._rules = {**{name: name for name in plugins.shipped()}, **self._own_rules}
+        docs = {_rule_name(rule.name): rule.doc for rule in self.game.house_rules}
+        self._rule_docs = {**plugins.catalogue(), **docs}
+
+    def load(self, ruleset: str, players: int | None = None) -> Game:
+        """With the host's own cards, house rules and options, where they belong to the ruleset."""
+        return self._compiled(self.setup(ruleset, players))
+
+    def setup(self, ruleset: str, players: int | None = None) -> Setup:
+        own, plain = self.table.setup, Setup(_named(ruleset, self.rulesets, "ruleset"), players)
+        if plain.ruleset == own.ruleset:
+            return dataclasses.replace(own, players=players)
+        if self._compiled(plain).parts[0].name != self.game.parts[0].name:
+            return plain
+        return self._fitted(dataclasses.replace(own, ruleset=plain.ruleset, players=players))
+
+    def _fitted(self, setup: Setup) -> Setup:
+        """Without the options that belonged to another ruleset, or to a house rule now off."""
+        if not setup.options:
+            return setup
+        known = self._compiled(dataclasses.replace(setup, options=())).options
+        return dataclasses.replace(setup, options=tuple(o for o in setup.options if o[0] in known))
+
+    def plugins_for(self, played: Collection[str]) -> list[str]:
+        """Those of the host's own that a saved game was played with."""
+        return [given for name, given in self._own_rules.items() if name in played]
+
+    def menu(self) -> dict[str, Any]:
+        untouched = self.table == Table()
+        return {
+            "rulesets": [{"name": name, "about": about} for name, about in self._about.items()],
+            "ruleset": "solitaire" if untouched else self.game.name,
+            "players": None if untouched else len(self.game.players),
+            "seats": list(self.table.seats),
+            "characters": dict(self.table.characters),
+            "seed": self.table.seed,
+            "opponent": DEFAULT_OPPONENT,
+        }
+
+    def preview(self, wishes: dict[str, Any]) -> dict[str, Any]:
+        """What is left to choose, once the ruleset, the players and the house rules are known."""
+        setup = self._wished(wishes, field(wishes, "players", int, 0) or None)
+        game = self._compiled(setup)
+        rules = self._rules if ring.fits(game) else self._own_rules
+        return {
+            "players": game.players,
+            "counts": list(game.ruleset.players),
+            "bots": self._bots(game),
+            "characters": _characters(game),
+            "rules": [
+                {
+                    "name": name,
+                    "about": self._rule_docs.get(name, "").partition("\n")[0],
+                    "on": given in setup.plugins,
+                }
+                for name, given in rules.items()
+            ],
+            "options": [
+                {
+                    "name": option.name,
+                    "about": nodes.doc_comment(option.position),
+                    "value": option.value,
+                    "bounds": option.bounds,
+                    "among": list(game.program.enums.get(option.type.name, ())),
+                }
+                for option in game.symbols.options
+            ],
+        }
+
+    def wished(self, wishes: dict[str, Any]) -> tuple[Table, Game]:
+        """The table that the start page asks for."""
+        seats = tuple(field(wishes, "seats", list))
+        if HUMAN not in seats:
+            raise SetupError("at least one seat must be a person's")
+        setup = self._wished(wishes, len(seats))
+        options = {**dict(setup.options), **field(wishes, "options", dict, {})}
+        setup = dataclasses.replace(setup, options=tuple(options.items()))
+        game = self._compiled(setup)
+        for seat in seats:
+            _named(seat, dict.fromkeys([HUMAN, *self._bots(game)]), "bot")
+        chosen = tuple(field(wishes, "characters", dict, {}).items())
+        characters.check(game, chosen)
+        seed = None if wishes.get("seed") is None else field(wishes, "seed", int)
+        if seed and abs(seed) > limits.NUMBER:
+            raise SetupError(f"the seed is past the limit of {limits.NUMBER:,}")
+        return Table(setup, seats, seed, chosen), game
+
+    def _wished(self, wishes: dict[str, Any], players: int | None) -> Setup:
+        setup = self.setup(field(wishes, "ruleset", str), players)
+        if wishes.get("rules") is None:
+            return setup
+        named = field(wishes, "rules", list)
+        given = tuple(dict.fromkeys(_named(name, self._rules, "house rule") for name in named))
+        return self._fitted(dataclasses.replace(setup, plugins=given))
+
+    def _bots(self, game: Game) -> list[str]:
+        own = [name for name in self.table.seats if name != HUMAN]
+        return list(dict.fromkeys([*bots.bot_names(game), *own]))
+
+    def _compiled(self, setup: Setup) -> Game:
+        """Kept until one of its files changes, so that a new game has the host's latest cards."""
+        with COMPILING:
+            game, stamps = self._games.pop(setup, (None, None))
+            if game is None or stamps != _stamps(game):
+                game = setup.load()
+            self._games[setup] = game, _stamps(game)
+            if len(self._games) > _KEPT_GAMES:
+                del self._games[next(iter(self._games))]
+            return game
+
+
+def with_script(game: Game, script: str) -> Game:
+    """The game with one more layer of cards."""
+    part = Part(Path(SCRIPT_NAME).stem, "cards", (Source(SCRIPT_NAME, script),))
+    changed = {o.name: o.value for o in game.symbols.options if o.value != o.default}
+    pythons = [each.python for each in game.parts if each.python]
+    with COMPILING:
+        return loader.rebuild([*game.parts, part], len(game.players), changed, pythons)
+
+
+def _named(name: str, known: Mapping[str, _T], what: str) -> _T:
+    if name not in known:
+        raise SetupError(f"there is no {what} `{name[:80]}` on offer{did_you_mean(name, known)}")
+    return known[name]
+
+
+def _rule_name(given: str) -> str:
+    return Path(given).stem.replace("_", "-")
+
+
+def _doc(ruleset: Path) -> str:
+    headers = (parser.parse(files.read_source(path)).header for path in files.scripts_in(ruleset))
+    return next((nodes.doc_comment(header.position) for header in headers if header), "")
+
+
+def _stamps(game: Game) -> list[float]:
+    paths = [source.path for part in game.parts for source in part.sources]
+    paths += [part.python for part in game.parts if part.python]
+    paths += {str(Path(path).parent): None for path in paths}  # a file may have been added
+    return [os.path.getmtime(path) for path in paths if os.path.exists(path)]  # noqa: PTH110, PTH204
+
+
+def _characters(game: Game) -> dict[str, list[str]]:
+    """For each seat that picks a card from the box in set-up, the cards that can be picked."""
+    state, pickers = game.start(seed=0, log=False), []
+    names: dict[str, None] = {}
+    for _ in range(limits.SET_UP_DECISIONS):
+        if not (state.decision and characters.in_set_up(state)):
+            break
+        choices = state.view(state.decision.seat)["decision"]["choices"]
+        if cards := [each["card"] for each in choices if each.get("place", "").startswith("box.")]:
+            names |= dict.fromkeys(cards)
+            pickers.append(state.decision.seat)
+        state.choose(state.decision.choices[0])
+    return {seat: list(names) for seat in pickers}
