@@ -6,10 +6,17 @@ import bisect
 import difflib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
+# What kind of fault a diagnostic reports. Code that must tell faults apart tests this, never the
+# message. The manual's page on checking describes each one.
+Code = Literal[
+    "input", "syntax", "limit", "unknown-name", "duplicate", "type", "arguments", "misplaced",
+    "range", "not-fixed", "never-true", "no-effect", "misleading", "check", "fault", "plugin",
+    "scripted-roll", "scripted-pick", "scripted-shuffle",
+]  # fmt: skip
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _EXCERPT_WIDTH = 120
@@ -76,11 +83,12 @@ class Position(NamedTuple):
     def __str__(self) -> str:
         return self.source.place(self.line)
 
-    def error(self, message: str) -> Diagnostic:
-        return self.source.diagnostic(self.line, self.column, message, "error")
+    def error(self, message: str, code: Code = "input") -> Diagnostic:
+        return replace(self.source.diagnostic(self.line, self.column, message, "error"), code=code)
 
-    def warning(self, message: str) -> Diagnostic:
-        return self.source.diagnostic(self.line, self.column, message, "warning")
+    def warning(self, message: str, code: Code = "input") -> Diagnostic:
+        found = self.source.diagnostic(self.line, self.column, message, "warning")
+        return replace(found, code=code)
 
 
 @dataclass(frozen=True)
@@ -94,6 +102,7 @@ class Diagnostic:
     severity: Severity = "error"
     excerpt: str = ""
     notes: tuple[str, ...] = ()
+    code: Code = field(default="input", compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "message", abridged(self.message))

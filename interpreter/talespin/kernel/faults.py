@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from talespin import limits
-from talespin.errors import Diagnostic, Position, ScriptError
+from talespin.errors import Code, Diagnostic, Position, ScriptError
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -30,8 +30,9 @@ _TRACEBACK_LINES = 12
 class Fault(Exception):
     """A script did something impossible. `State.run` turns this into a `ScriptError`."""
 
-    def __init__(self, message: str, card: int = 0) -> None:
+    def __init__(self, message: str, card: int = 0, code: Code = "fault") -> None:
         super().__init__(message)
+        self.code: Code = code
         self.card = card  # the card to blame, where it is not the running script
 
 
@@ -104,6 +105,7 @@ def explain(state: State, fault: BaseException) -> Diagnostic:
     """The fault at the innermost line that is not the kernel's, then each caller once."""
     trail = list(dict.fromkeys(reversed([*paused(state), *_running(state, fault)])))
     message = str(fault)
+    code: Code = fault.code if isinstance(fault, Fault) else "limit"
     if isinstance(fault, RecursionError):
         message = too_deep(sys.getrecursionlimit())
     elif isinstance(fault, OverflowError):
@@ -114,15 +116,13 @@ def explain(state: State, fault: BaseException) -> Diagnostic:
     if len(trail) > _TRACEBACK_LINES:
         notes.append(f"and {len(trail) - _TRACEBACK_LINES} more")
     position = trail[0][1] if trail else Position(kernel, 1, 1)
-    return dataclasses.replace(position.error(message), notes=tuple(notes))
+    return dataclasses.replace(position.error(message, code), notes=tuple(notes))
 
 
 def _phases(state: State) -> list[tuple[str, Position]]:
     """Where no script is running, as when turn follows turn, the phases are what to look at."""
     infos = state.program.routines.values()
-    return [
-        *{x.title: (x.title, x.position) for x in infos if x.title.startswith("phase ")}.values()
-    ]
+    return [*{x.title: (x.title, x.position) for x in infos if x.is_phase}.values()]
 
 
 def paused(state: State) -> Iterator[tuple[str, Position]]:

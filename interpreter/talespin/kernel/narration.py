@@ -109,6 +109,8 @@ def say(state: State, template: Template, values: Sequence[Any], audience: int |
             opens_with_card = template and template[0] in (Slot(CARD), Slot(CARDS))
             logs[reader] = (logs[reader], line[:1].upper() + line[1:] if opens_with_card else line)
     state.logs = tuple(logs)
+    if state.observer:
+        state.observer.logged(state)
 
 
 def read_log(state: State, reader: int) -> list[str]:

@@ -156,6 +156,7 @@ class RoutineInfo:
 
     title: str
     position: Position
+    is_phase: bool = False
 
 
 class Pause(NamedTuple):
@@ -164,6 +165,7 @@ class Pause(NamedTuple):
     routine: Callable[..., Any]
     title: str
     position: Position
+    is_phase: bool
 
 
 @dataclass(eq=False, repr=False)

@@ -17,6 +17,7 @@ from talespin.kernel import chance, decisions, faults, resampling, views
 from talespin.kernel.decisions import Decision
 from talespin.kernel.listeners import Listener
 from talespin.kernel.narration import Log, read_log
+from talespin.kernel.observer import Observer
 from talespin.kernel.program import EVERYONE, Frame, Program
 
 
@@ -44,6 +45,7 @@ class State:
         "logs",
         "marks",
         "meter",
+        "observer",
         "over",
         "owners",
         "program",
@@ -105,6 +107,7 @@ class State:
         self.random = chance.generator(seed)
         self.scripted: chance.Outcomes | None = None
         self.record: chance.Record | None = None
+        self.observer: Observer | None = None  # of this state alone, and not of its clones
         self.logs: tuple[Log, ...] = (None,) * len(program.seat_names) if log else ()
 
     @property
@@ -192,6 +195,7 @@ class State:
         twin.random = self.random
         twin.scripted = self.scripted
         twin.record = self.record
+        twin.observer = None
         twin.logs = self.logs
         return twin
 

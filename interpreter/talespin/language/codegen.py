@@ -63,7 +63,10 @@ class Generator:
         function.__kwdefaults__ = {"write": functools.partial(self._write, source, function)}
         if isinstance(source, ir.Continuation):
             self.pauses[function] = Pause(
-                self.function(source.routine), source.routine.title, source.position
+                self.function(source.routine),
+                source.routine.title,
+                source.position,
+                source.routine.is_phase,
             )
         return function
 
@@ -76,7 +79,7 @@ class Generator:
                 tree = ast.Module([self._definition(source)], [])
                 module = compile(tree, routine.position.source.path, "exec", dont_inherit=True)
                 code = next(each for each in module.co_consts if isinstance(each, CodeType))
-                self.infos[code] = RoutineInfo(routine.title, routine.position)
+                self.infos[code] = RoutineInfo(routine.title, routine.position, routine.is_phase)
                 function.__code__ = code
         return function
 

@@ -19,6 +19,7 @@ from talespin.language.check.layers import Layer, merge
 from talespin.language.check.report import Report
 from talespin.language.check.symbols import Symbols
 from talespin.language.codegen import Generator
+from talespin.language.editions import CURRENT, Edition
 from talespin.language.optimiser import Optimiser
 from talespin.language.unit import Unit
 
@@ -41,6 +42,7 @@ def compile_layers(
     options: Mapping[str, object],
     earlier_faults: Sequence[Diagnostic] = (),
     declared: Callable[[Symbols], None] | None = None,
+    edition: Edition = CURRENT,
 ) -> Compiled:
     """Raises a `ScriptError` with every fault found, the earlier ones included.
 

@@ -144,6 +144,10 @@ class Routine:
     body: Sequence[Stmt] = ()
     dynamic: bool = False  # called through a table, where no static count of its cost can reach
 
+    @property
+    def is_phase(self) -> bool:
+        return self.title.startswith("phase ")
+
 
 @dataclass(eq=False)
 class Continuation:

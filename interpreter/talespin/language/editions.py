@@ -1,0 +1,31 @@
+"""The editions of the language: the few rules that an earlier release read differently.
+
+A script loaded from its own file always gets the current edition. A save records its edition and
+keeps it, so that its steps replay as they were played.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from talespin import limits
+
+
+@dataclass(frozen=True)
+class Edition:
+    number: int
+    # Only a filter written in the arm itself, such as `it.size > 1`, makes the arm a search.
+    searches_by_spelling: bool = False
+    # An `after` rule reads a card as it last was only through the event's own name for it.
+    last_known_by_spelling: bool = False
+    # `set` on a variable of the seat `none` is kept.
+    keeps_writes_to_none: bool = False
+    # The optimiser may leave out an expression whose answer is not needed, even if it would fail.
+    drops_unneeded_faults: bool = False
+    # How large a sum may grow. Some sums had no limit, so edition 1 allows any that can be printed.
+    largest_sum: int = limits.NUMBER
+
+
+FIRST = Edition(1, True, True, True, True, 10**4000)
+CURRENT = Edition(2)
+BY_NUMBER = {each.number: each for each in (FIRST, CURRENT)}
