@@ -95,8 +95,9 @@ def test_other_seats_can_take_over(race):
         Session.resume("game.json", seats=["human"] * 3)
 
 
-def test_version_1_still_opens(tmp_path):
-    path = shutil.copy(FIXTURES / "version-1.json", tmp_path)
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_still_opens(tmp_path, version):
+    path = shutil.copy(FIXTURES / f"version-{version}.json", tmp_path)
     session = Session.resume(path)
     assert (len(session.steps), session.seed, session.game.options["goal"]) == (15, 7, 25)
     assert session.seats == {"p1": "human", "p2": "random"}
@@ -197,9 +198,12 @@ def test_the_draft_of_a_killed_game_is_cleared_away(race, write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "newer talespin.*upgrade"),
-        ('"version": 1', '"version": 0', "no version 0"),
-        ('"version": 1', '"version": true', "`version` must be a whole number"),
+        ('"version": 2', '"version": 3', "newer talespin, in version 3.*upgrade"),
+        ('"edition": 2', '"edition": 3', "newer talespin, in edition 3.*upgrade"),
+        ('"edition": 2', '"edition": 0', "no edition 0"),
+        ('"edition": 2,', "", "`edition` is missing"),
+        ('"version": 2', '"version": 0', "no version 0"),
+        ('"version": 2', '"version": true', "`version` must be a whole number"),
         ('"seed": 1,', "", "`seed` is missing"),
         ('"seed": 1,', f'"seed": {"9" * 5000},', "a number too long"),
         ('"seed": 1,', '"seed": 1', r"line \d+ is not valid JSON"),
@@ -246,6 +250,7 @@ def test_a_save_survives_an_editor(race, encoding):
     ("change", "step", "message"),
     [
         ({"choice": "fly"}, 3, "p1 cannot choose `fly`"),
+        ({"check": "00000000"}, 3, "another position\n.*delete `check` from this step"),
         ({"seat": "p2"}, 3, "now p1 that must choose"),
         ({"rolls": [1, 1]}, 4, "the number of rolls was 2, and is now 0"),
         ({"shuffles": [["Oats"]]}, 2, "other cards are now shuffled"),

@@ -12,6 +12,7 @@ from talespin.errors import Source
 from talespin.kernel.program import Clause, Rule
 from talespin.kernel.state import State
 from talespin.language import ir
+from talespin.language.editions import Edition
 from talespin.loading import loader
 from talespin.loading.game import Part
 
@@ -50,10 +51,11 @@ class Probe:
         players: int,
         options: Mapping[str, object],
         plugins: Sequence[str],
+        edition: Edition,
     ) -> None:
         # First, so that `tally` is the kernel's even where a later script hides that name.
         own = Part(_LAYER, "cards", (Source(_LAYER, _SCRIPT),))
-        self.game = loader.rebuild([own, *parts], players, options, plugins)
+        self.game = loader.rebuild([own, *parts], players, options, plugins, edition)
         program = self.game.program
         self._watching, self._used, *self._columns = (
             program.variables[f"lab_{name}"].slot

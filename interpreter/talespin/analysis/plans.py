@@ -13,6 +13,7 @@ from talespin.analysis.instrumentation import Probe
 from talespin.analysis.setups import Entrant
 from talespin.bots import make_bot
 from talespin.errors import SetupError
+from talespin.language.editions import Edition
 from talespin.loading import files
 from talespin.loading.game import Part
 
@@ -29,6 +30,7 @@ class Recipe:
     python_files: tuple[tuple[str, str], ...]  # the path given, and the code
     bots: tuple[str, ...]
     characters: tuple[tuple[str, str], ...]
+    edition: Edition
 
     @classmethod
     def of(cls, entrant: Entrant) -> Recipe:
@@ -44,6 +46,7 @@ class Recipe:
             tuple((path, files.read_source(Path(path)).text) for path in paths),
             entrant.bots,
             entrant.table.characters,
+            game.edition,
         )
 
     def build(self, folder: Path) -> Probe:
@@ -54,7 +57,7 @@ class Recipe:
                 copy = Path(tempfile.mkdtemp(dir=folder)) / Path(path).name
                 copy.write_text(code, encoding="utf-8")
                 plugins[plugins.index(path)] = str(copy)
-        return Probe(self.parts, self.players, dict(self.options), plugins)
+        return Probe(self.parts, self.players, dict(self.options), plugins, self.edition)
 
 
 def _is_file(plugin: str) -> bool:

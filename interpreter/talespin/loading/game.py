@@ -13,6 +13,7 @@ from talespin.kernel.state import State
 from talespin.language.check.headers import Ruleset
 from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import Compiled
+from talespin.language.editions import CURRENT, Edition
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,12 @@ class Game:
         compiled: Compiled,
         parts: Sequence[Part] = (),
         house_rules: Sequence[HouseRule] = (),
+        edition: Edition = CURRENT,
     ) -> None:
         self.ruleset = ruleset
         self.compiled = compiled
-        self.parts = tuple(parts)  # all that `rebuild` needs
+        self.parts = tuple(parts)  # `rebuild` needs these and the edition
+        self.edition = edition
         self.house_rules = tuple(house_rules)
         self.program: Program = compiled.program
         self.symbols: Symbols = compiled.symbols

@@ -14,6 +14,7 @@ from talespin.language.check import headers
 from talespin.language.check.layers import Layer
 from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import compile_layers
+from talespin.language.editions import CURRENT, Edition
 from talespin.language.syntax import parser
 from talespin.loading import files
 from talespin.loading import plugins as finder
@@ -82,6 +83,7 @@ def rebuild(
     players: int | None,
     options: Mapping[str, object],
     plugins: Iterable[PathLike | object] = (),
+    edition: Edition = CURRENT,
 ) -> Game:
     """Compile a game's `parts` again. The only Python it runs is shipped, or among `plugins`."""
     passed, played = {}, [part.name for part in parts if part.role == "plugin"]
@@ -103,7 +105,7 @@ def rebuild(
                 )
             pythons[len(layers)] = python
         layers.append(Layer(part.name, part.role, [parser.parse(each) for each in part.sources]))
-    return build(layers, players, options, (), pythons)
+    return build(layers, players, options, (), pythons, edition)
 
 
 def build(
@@ -112,6 +114,7 @@ def build(
     options: Mapping[str, object],
     syntax_faults: Sequence[Diagnostic] = (),
     pythons: Mapping[int, Python] | None = None,
+    edition: Edition = CURRENT,
 ) -> Game:
     """Compile layers that are already parsed, the kernel's first. `pythons` are by layer."""
     pythons = pythons or {}
@@ -129,11 +132,11 @@ def build(
         for host in hosts:
             host.attach(symbols)
 
-    compiled = compile_layers(hooked, seats, most, options, syntax_faults, declared=attach)
+    compiled = compile_layers(hooked, seats, most, options, syntax_faults, attach, edition)
 
     described = [(layer, pythons.get(index)) for index, layer in enumerate(layers)][1:]
     house_rules = [_house_rule(*each) for each in described if each[0].role == "plugin"]
-    game = Game(ruleset, compiled, [_part(*each) for each in described], house_rules)
+    game = Game(ruleset, compiled, [_part(*each) for each in described], house_rules, edition)
     for host in hosts:
         host.check(compiled.program)
         game.bots.update(host.bots())

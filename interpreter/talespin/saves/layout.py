@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 from talespin import limits
 from talespin.errors import Diagnostic, SetupError, Severity, Source
 from talespin.kernel.chance import Outcomes
+from talespin.language import editions
 from talespin.loading import files
 from talespin.loading.game import Part
 from talespin.loading.setup import COPIES_LAYER, Setup, as_path
@@ -25,7 +26,7 @@ from talespin.loading.tables import Table
 from talespin.saves.steps import Step
 
 FORMAT = "talespin save"
-VERSION = 1
+VERSION = 2  # version 1 has no `edition` key, and always means the first edition
 
 SHIPPED = "talespin:"  # begins the path of a script that ships
 PACKAGES = ("rulesets", "cards", "plugins")
@@ -40,6 +41,7 @@ class Opening:
 
     table: Table
     parts: tuple[Part, ...]
+    edition: editions.Edition
     start_with: tuple[tuple[str, str], ...] = ()
 
 
@@ -76,17 +78,26 @@ def parse(content: bytes, path: Path) -> tuple[Opening, list[Step]]:
     """Nothing is run, and no other file is read."""
     try:
         data = _decoded(content, path)
-        version = _field(data, "version", int)
-        if version > VERSION:
-            raise SetupError(
-                f"`{path}` was saved by a newer talespin, in version {version} of the format, and "
-                f"this one reads up to version {VERSION}; upgrade talespin to open it"
-            )
-        if version < 1:
-            raise _Damage(f"there is no version {version}")
-        return _opening(data, path.parent), _steps(_each(data, "steps", dict))
+        edition = editions.FIRST
+        if _known(data, "version", "format", VERSION, path) > 1:
+            number = _known(data, "edition", "language", editions.CURRENT.number, path)
+            edition = editions.BY_NUMBER[number]
+        return _opening(data, edition, path.parent), _steps(_each(data, "steps", dict))
     except _Damage as damage:
         raise SetupError(f"the save `{path}` is damaged: {damage}") from None
+
+
+def _known(data: dict[str, Any], key: str, of: str, latest: int, path: Path) -> int:
+    """The number of the save's version or edition, if this release knows it."""
+    number = _field(data, key, int)
+    if number > latest:
+        raise SetupError(
+            f"`{path}` was saved by a newer talespin, in {key} {number} of the {of}, and "
+            f"this one reads up to {key} {latest}; upgrade talespin to open it"
+        )
+    if number < 1:
+        raise _Damage(f"there is no {key} {number}")
+    return number
 
 
 def _decoded(content: bytes, path: Path) -> dict[str, Any]:
@@ -144,7 +155,7 @@ def _by_seat(data: dict[str, Any], key: str) -> tuple[tuple[str, str], ...]:
     return tuple((seat, name) for seat in entries for name in _each(entries, seat, str))
 
 
-def _opening(data: dict[str, Any], folder: Path) -> Opening:
+def _opening(data: dict[str, Any], edition: editions.Edition, folder: Path) -> Opening:
     def located(path: str) -> str:
         package, _, rest = path.removeprefix(SHIPPED).partition("/")
         if path.startswith(SHIPPED) and package in PACKAGES:
@@ -169,7 +180,7 @@ def _opening(data: dict[str, Any], folder: Path) -> Opening:
             parts.append(_part(layer, located))
     if not parts or parts[0].role != "ruleset":
         raise _Damage("its `layers` do not begin with a ruleset")
-    return Opening(table, tuple(parts), _by_seat(data, "start_with"))
+    return Opening(table, tuple(parts), edition, _by_seat(data, "start_with"))
 
 
 def _part(layer: dict[str, Any], located: Callable[[str], str]) -> Part:

@@ -34,7 +34,8 @@ class Save:
         then, self.steps = layout.parse(self.content, self.path)
         setup = then.table.setup
         try:
-            self.game = rebuild(then.parts, setup.players, dict(setup.options), plugins)
+            options = dict(setup.options)
+            self.game = rebuild(then.parts, setup.players, options, plugins, then.edition)
             then.table.seated(self.game)
             for seat, _ in then.start_with:
                 self.game.program.seat_named(seat)
@@ -56,7 +57,7 @@ class Save:
         state = None
         for number, step in enumerate(self.steps):
             try:
-                state = steps.retake(self.game, self.seed, state, step, bool(self.changed_plugins))
+                state = steps.retake(self.game, self.seed, state, step)
             except TalespinError as error:
                 raise Diverged(self._divergence(number, error), number) from None
             yield state
@@ -67,6 +68,10 @@ class Save:
         cause = "It may have been edited, or a plugin may depend on something that has changed."
         if self.changed_plugins:
             cause = f"{self.plugin_notice()}; put back the version that it was played with."
+        elif isinstance(error, steps.OtherPosition):
+            cause += (
+                " To accept the new position, delete `check` from this step and each later one."
+            )
         return f"`{self.path}` diverges at step {number} ({what}): {error}\n{cause}"
 
     def plugin_notice(self) -> str:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import re
 from typing import Any
 
 import yaml
 
-from talespin.errors import SetupError, printable
+from talespin.errors import SetupError, TalespinError, printable
 from talespin.kernel.state import State
-from talespin.loading import typography
+from talespin.language import editions
+from talespin.loading import loader, typography
 from talespin.saves.reading import Save
 
 
@@ -44,7 +46,7 @@ def scenario(save: Save, count: int) -> str:
     last = len(save.steps) - 1
     if not 0 <= count <= last:
         raise SetupError(f"`{save.path}` has steps 0 to {last}, so there is no step {count}")
-    state = next(itertools.islice(save.states(), count, None))
+    state = _after(save, count)
     taken, setup = save.steps[: count + 1], save.opening.table.setup
     chance = {
         kind: outcomes
@@ -76,6 +78,24 @@ def scenario(save: Save, count: int) -> str:
         width=100,
     )
     return re.sub(r"[^\0-\x7f]", _escaped, text)
+
+
+def suits_current_edition(save: Save, count: int) -> bool:
+    """Whether the first `count` steps go the same way in the edition that a scenario gets."""
+    game, now = save.game, copy.copy(save)
+    if game.edition == editions.CURRENT:
+        return True
+    setup = save.opening.table.setup
+    pythons = [part.python for part in game.parts if part.python]
+    try:
+        now.game = loader.rebuild(game.parts, setup.players, dict(setup.options), pythons)
+        return _expectation(_after(now, count)) == _expectation(_after(save, count))
+    except TalespinError:
+        return False
+
+
+def _after(save: Save, count: int) -> State:
+    return next(itertools.islice(save.states(), count, None))
 
 
 def _escaped(found: re.Match[str]) -> str:

@@ -62,7 +62,7 @@ class Session:
         wanted = opening_hand.named(game, [(seat, card) for card in start_with])
         if wanted:
             opening_hand.check(game, table, seed, wanted)
-        session = cls(game, Opening(table, game.parts, wanted))
+        session = cls(game, Opening(table, game.parts, game.edition, wanted))
         session._advance(None, "")
         return session
 
@@ -141,7 +141,7 @@ class Session:
         """The state after each step, played again from the start."""
         state = None
         for step in self.steps:
-            state = steps.retake(self.game, self.seed, state, step, compare=False)
+            state = steps.retake(self.game, self.seed, state, step)
             shown = state.clone()  # a step stands even if `characters` would now rule it out
             self.table.narrow(shown)
             yield shown

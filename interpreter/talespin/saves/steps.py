@@ -30,6 +30,10 @@ class Diverged(TalespinError):
         self.step = step
 
 
+class OtherPosition(TalespinError):
+    """A step can still be taken, but the position after it does not match its `check`."""
+
+
 def take(
     game: Game, seed: int, before: State | None, choice: str, chance: Outcomes | None = None
 ) -> State:
@@ -49,8 +53,8 @@ def offered_as(state: State, text: str) -> str:
     return str(decisions.identify(state, state.decision, text))
 
 
-def retake(game: Game, seed: int, before: State | None, step: Step, compare: bool) -> State:
-    """Raises a `TalespinError` that says how the game now differs. `compare` tests `check`."""
+def retake(game: Game, seed: int, before: State | None, step: Step) -> State:
+    """Raises a `TalespinError` that says how the game now differs."""
     if before is not None:
         if before.decision is None:
             raise IllegalChoice("the game is already over")
@@ -64,15 +68,16 @@ def retake(game: Game, seed: int, before: State | None, step: Step, compare: boo
             raise IllegalChoice(f"the number of {kind} was {len(then)}, and is now {len(now)}")
     if happened != step.chance:
         raise IllegalChoice("other cards are now shuffled")
-    if compare and step.check and step.check != fingerprint(state):
-        raise IllegalChoice("it now leads to another position")
+    if step.check and step.check != fingerprint(state):
+        raise OtherPosition("it now leads to another position")
     return state
 
 
 def fingerprint(state: State) -> str:
-    """A checksum of the position in the scripts' own terms, which a change of plugin can upset.
+    """A checksum of the position in the scripts' own terms.
 
     What is empty or at its default is left out, so a plugin may gain a zone or a variable.
+    Saves store it, so its value for a position must never change.
     """
     program = state.program
     facts = [f"winners {' '.join(state.winners)}"]

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from talespin.language import editions
 from talespin.loading import files
 from talespin.loading.game import Part
 from talespin.loading.setup import COPIES_LAYER, as_path
@@ -21,9 +22,12 @@ class Writer:
         relative = _paths_from(folder)
         table = opening.table
         setup = table.setup.with_paths(relative)
+        version = {"version": VERSION, "edition": opening.edition.number}
+        if opening.edition == editions.FIRST:
+            version = {"version": 1}  # so that the release that began the game can still open it
         settings = {
             "format": FORMAT,
-            "version": VERSION,
+            **version,
             "ruleset": setup.ruleset,
             "players": setup.players,
             "base": setup.base,

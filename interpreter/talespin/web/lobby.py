@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from talespin import limits
 from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.errors import SetupError, TalespinError
+from talespin.language.editions import Edition
 from talespin.loading import Game, loader
 from talespin.loading.game import Part
 from talespin.loading.tables import HUMAN, Table
@@ -115,15 +116,18 @@ class Lobby:
         players: int | None,
         options: Mapping[str, str],
         plugins: Sequence[str],
+        edition: Edition,
     ) -> Game:
         """Saves that carry the same scripts share one game, or a restart would compile each."""
         scripts = tuple(
             (part.name, part.role, part.python, *((each.path, each.text) for each in part.sources))
             for part in parts
         )
-        key = scripts, players, tuple(options.items()), tuple(plugins)
+        key = scripts, players, tuple(options.items()), tuple(plugins), edition
         with COMPILING:
-            game = self._rebuilt.get(key) or loader.rebuild(parts, players, options, plugins)
+            game = self._rebuilt.get(key) or loader.rebuild(
+                parts, players, options, plugins, edition
+            )
             self._rebuilt[key] = game
         return game
 

@@ -156,7 +156,9 @@ def with_script(game: Game, script: str) -> Game:
     changed = {o.name: o.value for o in game.symbols.options if o.value != o.default}
     pythons = [each.python for each in game.parts if each.python]
     with COMPILING:
-        return loader.rebuild([*game.parts, part], len(game.players), changed, pythons)
+        return loader.rebuild(
+            [*game.parts, part], len(game.players), changed, pythons, game.edition
+        )
 
 
 def _named(name: str, known: Mapping[str, _T], what: str) -> _T:

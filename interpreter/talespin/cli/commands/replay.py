@@ -59,13 +59,18 @@ def _tell(save: Save, seat: str | None) -> None:
 
 
 def _print_scenario(save: Save, steps: int) -> None:
-    from talespin.saves.scenario import scenario
+    from talespin.saves.scenario import scenario, suits_current_edition
 
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")  # it is bound for a file, whatever the terminal is
     print(scenario(save, steps), end="")
     for path in save.changed_scripts():
         _note(f"`{path}` has changed since the game, and the scenario uses the file as it is now.")
+    if not suits_current_edition(save, steps):
+        _note(
+            f"This game has edition {save.game.edition.number} of the language. A scenario gets "
+            "the current edition, in which these steps go differently."
+        )
     if any(each.lower().endswith(".py") for each in save.opening.table.setup.plugins):
         _note("The scenario names a Python plugin, so run it with `talespin test --trust`.")
 
