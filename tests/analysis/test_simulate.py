@@ -12,8 +12,8 @@ import pytest
 import talespin
 from talespin import analysis
 from talespin.analysis import playing, running
-from talespin.analysis.plans import Plan, Recipe
-from talespin.analysis.setups import Entrant
+from talespin.analysis.plans import Plan, PortableSetup
+from talespin.analysis.setups import LoadedSetup
 from talespin.loading.tables import Table
 from talespin.saves import Session
 
@@ -93,7 +93,7 @@ def test_equal_cards_are_not_flagged_and_their_intervals_cover_zero(simulate, wr
 
 def test_bots_and_characters_take_each_seat_equally_often(toss, write, monkeypatch):
     game = talespin.load(toss, plugins=[write("stayer.py", STAYER)])
-    recipe = Recipe.of(Entrant("toss", Table(seats=("stayer", "random")), game))
+    setup = PortableSetup.of(LoadedSetup("toss", Table(seats=("stayer", "random")), game))
     seen, finish = [], playing._Sheet.finish
 
     def noting(sheet, state, bots):
@@ -101,7 +101,7 @@ def test_bots_and_characters_take_each_seat_equally_often(toss, write, monkeypat
         return finish(sheet, state, bots)
 
     monkeypatch.setattr(playing._Sheet, "finish", noting)
-    playing.play_batch(Plan([recipe], 1, alternate=True), range(24))
+    playing.play_batch(Plan([setup], 1, alternate=True), range(24))
     assert len(set(seen)) == 12
     assert {seen.count(each) for each in seen} == {4}
 
@@ -169,18 +169,18 @@ def test_a_game_that_never_ends_is_a_fault(run, toss, write, monkeypatch):
 
 def test_a_worker_needs_none_of_the_users_files(toss, faulty_plugin):
     game = talespin.load(toss, plugins=[faulty_plugin])
-    recipe = Recipe.of(Entrant("toss", Table(seats=("random",)), game))
-    here = playing.play_batch(Plan([recipe], 1, False), range(30))
+    setup = PortableSetup.of(LoadedSetup("toss", Table(seats=("random",)), game))
+    here = playing.play_batch(Plan([setup], 1, False), range(30))
     toss.unlink()
     faulty_plugin.unlink()
-    sent = pickle.loads(pickle.dumps(Plan([recipe], 1, False)))
+    sent = pickle.loads(pickle.dumps(Plan([setup], 1, False)))
     assert here.totals[0].faults
     assert playing.play_batch(sent, range(30)) == here
 
 
 def test_totals_stop_growing(toss):
-    entrant = Entrant("toss", Table(seats=("random",)), talespin.load(toss))
-    plan = Plan([Recipe.of(entrant)], 1, False)
+    loaded = LoadedSetup("toss", Table(seats=("random",)), talespin.load(toss))
+    plan = Plan([PortableSetup.of(loaded)], 1, False)
     few, many = (len(pickle.dumps(playing.play_batch(plan, range(n)))) for n in (300, 1500))
     assert many < 1.1 * few
 

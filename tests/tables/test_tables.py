@@ -9,7 +9,7 @@ from talespin import ScriptError, SetupError
 from talespin.bots import make_bot
 from talespin.cli.options import table_from
 from talespin.loading import loader, tables
-from talespin.loading.in_force import in_force
+from talespin.loading.customisations import list_changes
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def test_paths_are_relative_to_the_file_and_flags_go_over_it(table, write):
     assert game.options == {"goal": 11, "muddy": True}
     assert game.start().value("stride", 5) == 11
     assert [game.symbols.cards[name].fields["copies"] for name in ("A", "B", "Oats")] == [3, 1, 2]
-    assert in_force(game, found) == [
+    assert list_changes(game, found) == [
         "House rule fast: Run twice as far.",
         "House rule more",
         "Option goal = 11 (usually 30)",
@@ -113,7 +113,7 @@ def test_paths_are_relative_to_the_file_and_flags_go_over_it(table, write):
 def test_a_flag_replaces_the_ruleset_and_nothing_is_in_force_by_default(table):
     found = table("seed: 3", ruleset="kuhn")
     game = found.load()
-    assert (game.name, found.seed, in_force(game, found)) == ("kuhn", 3, [])
+    assert (game.name, found.seed, list_changes(game, found)) == ("kuhn", 3, [])
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_a_variant_is_listed_with_what_it_extends(table, write):
     write("short.tale", 'ruleset short extends "club/race.tale"\noption goal = 5')
     write("set.tale", 'card "A" is Boost: speed = 1')
     found = table_from("short.tale", base="set.tale")
-    assert in_force(found.load(), found) == [
+    assert list_changes(found.load(), found) == [
         "Ruleset: short, which extends race",
         "Card set: set.tale",
     ]

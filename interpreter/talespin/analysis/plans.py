@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from talespin.analysis.instrumentation import Probe
-from talespin.analysis.setups import Entrant
+from talespin.analysis.setups import LoadedSetup
 from talespin.bots import make_bot
 from talespin.errors import SetupError
 from talespin.language.editions import Edition
@@ -21,7 +21,7 @@ _SEEDS = 10**15  # exact in any JSON reader
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PortableSetup:
     """One set-up with the text of all its files, so that a worker needs none of them."""
 
     parts: tuple[Part, ...]
@@ -33,10 +33,10 @@ class Recipe:
     edition: Edition
 
     @classmethod
-    def of(cls, entrant: Entrant) -> Recipe:
-        game = entrant.game
-        with entrant.table.blame():
-            for seat, bot in zip(game.players, entrant.bots, strict=True):
+    def of(cls, loaded: LoadedSetup) -> PortableSetup:
+        game = loaded.game
+        with loaded.table.blame():
+            for seat, bot in zip(game.players, loaded.bots, strict=True):
                 make_bot(bot, game, seat, 0)
         paths = [each.python for each in game.parts if each.python and _is_file(each.python)]
         return cls(
@@ -44,8 +44,8 @@ class Recipe:
             game.symbols.players,
             tuple((o.name, o.value) for o in game.symbols.options if o.value != o.default),
             tuple((path, files.read_source(Path(path)).text) for path in paths),
-            entrant.bots,
-            entrant.table.characters,
+            loaded.bots,
+            loaded.table.characters,
             game.edition,
         )
 
@@ -75,7 +75,7 @@ def _holds(path: Path, code: str) -> bool:
 class Plan:
     """Game number n has the same seed in every recipe. Each is compared with the first."""
 
-    recipes: Sequence[Recipe]
+    setups: Sequence[PortableSetup]
     seed: int
     alternate: bool
     token: str = field(default_factory=secrets.token_hex)  # by which workers cache it

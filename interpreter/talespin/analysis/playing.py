@@ -10,7 +10,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from talespin.analysis.plans import Plan, Recipe, game_seed
+from talespin.analysis.plans import Plan, PortableSetup, game_seed
 from talespin.analysis.totals import GAMES, GROUPS, Fault, Record, Results
 from talespin.bots import Situation, make_bot
 from talespin.errors import ScriptError, TalespinError
@@ -23,12 +23,12 @@ DECISIONS = 100_000  # in one game, which is then taken never to end
 class Host:
     """Runs the games of one recipe."""
 
-    def __init__(self, recipe: Recipe, seed: int, alternate: bool) -> None:
+    def __init__(self, setup: PortableSetup, seed: int, alternate: bool) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="talespin-")
-        self.probe = recipe.build(Path(self._folder.name))
-        self.recipe, self.seed = recipe, seed
+        self.probe = setup.build(Path(self._folder.name))
+        self.setup, self.seed = setup, seed
         self.game = self.probe.game
-        self._seatings = len(recipe.bots) if alternate and len(set(recipe.bots)) > 1 else 1
+        self._seatings = len(setup.bots) if alternate and len(set(setup.bots)) > 1 else 1
         self._cast = self._characters()
 
     def _characters(self) -> list[str]:
@@ -40,7 +40,7 @@ class Host:
 
     def play(self, number: int) -> Record | Fault:
         seed, shift = game_seed(self.seed, number), number % self._seatings
-        names = self.recipe.bots[shift:] + self.recipe.bots[:shift]
+        names = self.setup.bots[shift:] + self.setup.bots[:shift]
         made: list[str] = []
         trying = None
         try:
@@ -65,7 +65,7 @@ class Host:
 
     def _in_set_up(self, state: State, number: int, sheet: _Sheet) -> str | None:
         """The table's own answer, or the character whose turn it is to sit in this seat."""
-        settled = characters.narrow(state, self.recipe.characters)
+        settled = characters.narrow(state, self.setup.characters)
         assert state.decision
         seat, names = state.decision.seat, state.program.face_names
         offered: dict[str, str] = {
@@ -94,7 +94,7 @@ class Host:
 
     def _at_home(self, text: str) -> str:
         """With each plugin under the path that the user gave, wherever its copy is."""
-        for mine, theirs in zip(self.game.parts[1:], self.recipe.parts, strict=True):
+        for mine, theirs in zip(self.game.parts[1:], self.setup.parts, strict=True):
             if mine.python and theirs.python and mine.python != theirs.python:
                 text = text.replace(mine.python, str(Path(theirs.python)))
         return text
@@ -162,7 +162,7 @@ _PLANS_KEPT = 4
 
 def hosts_for(plan: Plan) -> list[Host]:
     if plan.token not in _hosts:
-        _hosts[plan.token] = [Host(each, plan.seed, plan.alternate) for each in plan.recipes]
+        _hosts[plan.token] = [Host(each, plan.seed, plan.alternate) for each in plan.setups]
         for token in list(_hosts)[:-_PLANS_KEPT]:
             del _hosts[token]
     return _hosts[plan.token]
@@ -170,7 +170,7 @@ def hosts_for(plan: Plan) -> list[Host]:
 
 def play_batch(plan: Plan, numbers: range) -> Results:
     with _lock:
-        hosts, results = hosts_for(plan), Results.empty(len(plan.recipes))
+        hosts, results = hosts_for(plan), Results.empty(len(plan.setups))
         start = time.perf_counter()
         for number in numbers:
             results.add([host.play(number) for host in hosts])

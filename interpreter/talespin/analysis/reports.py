@@ -8,26 +8,26 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from talespin.analysis import statistics
-from talespin.analysis.setups import Entrant
+from talespin.analysis.setups import LoadedSetup
 from talespin.analysis.statistics import Interval, clamped, mean, share
 from talespin.analysis.totals import GAMES, GROUPS, Key, Moments, Totals
-from talespin.loading.in_force import in_force
+from talespin.loading.customisations import list_changes
 
 Report = dict[str, Any]
 
 _FIRST_TALLIES = ("drawn", "played")  # the two whose meaning the lab knows
 
 
-def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) -> Report:
-    game, moments = entrant.game, totals.moments
+def report(loaded: LoadedSetup, totals: Totals, with_abilities: Collection[str]) -> Report:
+    game, moments = loaded.game, totals.moments
     sums, players = moments.sums, len(game.players)
-    bots = names(moments, "bot") if len(set(entrant.bots)) > 1 else []
+    bots = names(moments, "bot") if len(set(loaded.bots)) > 1 else []
     is_scored = has_scores(moments)
     return {
-        "name": entrant.name,
+        "name": loaded.name,
         "ruleset": game.name,
-        "in_force": in_force(game, entrant.table),
-        "seats": dict(zip(game.players, entrant.bots, strict=True)),
+        "in_force": list_changes(game, loaded.table),
+        "seats": dict(zip(game.players, loaded.bots, strict=True)),
         "games": totals.finished + totals.fault_counts.total(),
         "wins": {seat: sums["wins", seat] for seat in game.seats},
         "draws": sums["draws",],
@@ -38,7 +38,7 @@ def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             "character": _win_rates(moments, "character"),
         },
         "draw_rate": share(moments, ("draws",)),
-        "first_player_advantage": _advantage(entrant, moments),
+        "first_player_advantage": _advantage(loaded, moments),
         "scores": {seat: mean(moments, ("score", seat)) for seat in game.seats if is_scored},
         "bot_scores": {
             bot: mean(moments, ("bot score", bot), ("bot", bot)) for bot in bots if is_scored
@@ -54,7 +54,7 @@ def report(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
             for name in sorted(names(moments, "ending"), key=lambda each: -sums["ending", each])
         },
         "counts": {name: _count(moments, name) for name in count_names(moments)},
-        "cards": _cards(entrant, totals, with_abilities),
+        "cards": _cards(loaded, totals, with_abilities),
         "faults": [
             {
                 "games": totals.fault_counts[fault.site],
@@ -111,9 +111,9 @@ def _win_rates(moments: Moments, what: str) -> dict[str, Interval | None]:
     }
 
 
-def _advantage(entrant: Entrant, moments: Moments) -> Interval | None:
+def _advantage(loaded: LoadedSetup, moments: Moments) -> Interval | None:
     """The first seat's win rate less the average player's. Allies have none over each other."""
-    players = entrant.game.players
+    players = loaded.game.players
     if len(players) < 2 or not moments.squares["first",]:
         return None
     found, most = mean(moments, ("first",), per=len(players)), 1 - 1 / len(players)
@@ -141,7 +141,9 @@ def _added(rows: Iterable[list[int]]) -> list[int]:
     return [sum(column) for column in zip([0] * 2 * GROUPS, *rows, strict=True)]
 
 
-def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) -> dict[str, Report]:
+def _cards(
+    loaded: LoadedSetup, totals: Totals, with_abilities: Collection[str]
+) -> dict[str, Report]:
     moments, sums = totals.moments, totals.moments.sums
     seen = {key[2] for key in sums if key[0] == "card"}
     tallies = [each for each in _FIRST_TALLIES if each in seen]
@@ -155,7 +157,7 @@ def _cards(entrant: Entrant, totals: Totals, with_abilities: Collection[str]) ->
 
     cards: dict[str, Report] = {}
     edges = {}
-    for face in sorted(entrant.game.program.faces[1:], key=lambda each: each.name):
+    for face in sorted(loaded.game.program.faces[1:], key=lambda each: each.name):
         name = face.name
         if not face.fields["copies"] and not any(sums["card", name, each] for each in tallies):
             continue

@@ -31,7 +31,7 @@ class Run:
 
     def __init__(self, plan: Plan, games: int, progress: Callable[[int], None] | None) -> None:
         self.plan, self.games, self.progress = plan, games, progress
-        self.results = Results.empty(len(plan.recipes))
+        self.results = Results.empty(len(plan.setups))
         self._next, self._size = 0, 1
 
     def here(self) -> None:

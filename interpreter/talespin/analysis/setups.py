@@ -14,7 +14,7 @@ from talespin.loading.tables import HUMAN, Table
 
 
 @dataclass(frozen=True)
-class Entrant:
+class LoadedSetup:
     """One set-up in a study, loaded."""
 
     name: str
@@ -28,12 +28,12 @@ class Entrant:
         return tuple(DEFAULT_OPPONENT if each == HUMAN else each for each in seated)
 
 
-def load(table: Table, name: str | None = None) -> Entrant:
+def load(table: Table, name: str | None = None) -> LoadedSetup:
     game = table.load()
-    return Entrant(name or game.name, table, game)
+    return LoadedSetup(name or game.name, table, game)
 
 
-def swept(table: Table, option: str, values: Sequence[str]) -> list[Entrant]:
+def swept(table: Table, option: str, values: Sequence[str]) -> list[LoadedSetup]:
     changes = {value: Table(Setup(options=((option, value),))) for value in values}
     return [
         load(table.overridden(change, None), f"{option}={value}")
@@ -41,7 +41,7 @@ def swept(table: Table, option: str, values: Sequence[str]) -> list[Entrant]:
     ]
 
 
-def against(path: Path, trust: bool, mine: Entrant) -> list[Entrant]:
+def against(path: Path, trust: bool, mine: LoadedSetup) -> list[LoadedSetup]:
     """The table as the baseline, then `mine`, which settles what it leaves unsaid of who plays."""
     table = tables.read(path, trust)
     if table.setup.players is None and len(table.seats) < 2:

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from talespin.analysis import comparisons, playing, reports
-from talespin.analysis.plans import Plan, Recipe
+from talespin.analysis.plans import Plan, PortableSetup
 from talespin.analysis.reports import Report
 from talespin.analysis.running import Run
-from talespin.analysis.setups import Entrant
+from talespin.analysis.setups import LoadedSetup
 from talespin.analysis.totals import Fault
 from talespin.errors import SetupError, TalespinError
 from talespin.loading import Game
@@ -35,8 +35,8 @@ def simulate(
     progress: Progress | None = None,
 ) -> Report:
     """What `talespin simulate --json` gives. `progress` is told how many games are done."""
-    entrants = [Entrant(game.name, Table(seats=tuple(seats)), game)]
-    return _complete(study(entrants, games, seed, alternate, jobs, progress=progress))
+    setups = [LoadedSetup(game.name, Table(seats=tuple(seats)), game)]
+    return _complete(study(setups, games, seed, alternate, jobs, progress=progress))
 
 
 def compare(
@@ -52,8 +52,8 @@ def compare(
 ) -> Report:
     """The report on `game`, whose `comparisons[0]` says how it differs from `against`."""
     table = Table(seats=tuple(seats))
-    entrants = [Entrant("baseline", table, against), Entrant("changed", table, game)]
-    found = study(entrants, games, seed, alternate, jobs, progress=progress, subject=1)
+    setups = [LoadedSetup("baseline", table, against), LoadedSetup("changed", table, game)]
+    found = study(setups, games, seed, alternate, jobs, progress=progress, subject=1)
     return _complete(found)
 
 
@@ -66,7 +66,7 @@ def _complete(report: Report) -> Report:
 
 
 def study(
-    entrants: Sequence[Entrant],
+    setups: Sequence[LoadedSetup],
     games: int,
     seed: int | None,
     alternate: bool,
@@ -81,7 +81,7 @@ def study(
     if games < 1 or jobs < 1:
         raise SetupError("a study needs at least one game and one job")
     seed = secrets.randbelow(10**9) if seed is None else seed
-    plan = Plan([Recipe.of(each) for each in entrants], seed, alternate)
+    plan = Plan([PortableSetup.of(each) for each in setups], seed, alternate)
     hosts = playing.hosts_for(plan)  # before any fork, so that workers inherit them
     run, failure = Run(plan, games, progress), None
     try:
@@ -98,27 +98,27 @@ def study(
             raise
         failure = str(error)
     found = []
-    for entrant, host, totals in zip(entrants, hosts, run.results.totals, strict=True):
-        found.append(reports.report(entrant, totals, host.probe.with_abilities))
+    for loaded, host, totals in zip(setups, hosts, run.results.totals, strict=True):
+        found.append(reports.report(loaded, totals, host.probe.with_abilities))
         first = sorted(totals.faults.values(), key=lambda each: each.number)[:_SAVED_FAULTS]
         for entry, fault in zip(found[-1]["faults"], first, strict=False):
-            entry["save"] = faults and _save(entrant, fault, faults)
+            entry["save"] = faults and _save(loaded, fault, faults)
     return {
         **found.pop(subject),
         "seed": seed,
         "alternate": alternate,
         "interrupted": run.results.games < games,
         "failure": failure,
-        "comparisons": comparisons.compared([each.name for each in entrants], run.results.pairs),
+        "comparisons": comparisons.compared([each.name for each in setups], run.results.pairs),
         "others": found,
     }
 
 
-def _save(entrant: Entrant, fault: Fault, folder: Path) -> str | None:
+def _save(loaded: LoadedSetup, fault: Fault, folder: Path) -> str | None:
     """The game up to its last good step. One that fails as it starts has none."""
-    table = dataclasses.replace(entrant.table, seats=fault.bots, seed=fault.seed, characters=())
+    table = dataclasses.replace(loaded.table, seats=fault.bots, seed=fault.seed, characters=())
     try:
-        session = Session.start(table, entrant.game)
+        session = Session.start(table, loaded.game)
         for choice in fault.choices[: playing.DECISIONS // 100 if _is_endless(fault) else None]:
             session.choose(choice)
         folder.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from talespin.language.check import functions, names, verbs
 from talespin.language.check import symbols as sym
 from talespin.language.check.layers import Layered
 from talespin.language.syntax import nodes
-from talespin.loading import in_force
+from talespin.loading.customisations import format_value
 
 
 @dataclass
@@ -121,9 +121,9 @@ class _Describer:
         return entry
 
     def option(self, option: sym.Option) -> Entry:
-        heading = f"{option.name} = {in_force.written(option.value)}{_within(option.bounds)}"
+        heading = f"{option.name} = {format_value(option.value)}{_within(option.bounds)}"
         heading += _traits(
-            {f"usually {in_force.written(option.default)}": option.value != option.default}
+            {f"usually {format_value(option.default)}": option.value != option.default}
         )
         members = self.symbols.enums.get(option.type.name, ())
         return self.entry("option", option.name, heading, *_listing("One of", members))
@@ -145,7 +145,7 @@ class _Describer:
 
     def field(self, field: sym.Field) -> Entry:
         heading = f"{field.name}: {field.type}{_within(field.bounds)}"
-        heading += f" = {in_force.written(field.default)}" if field.default else ""
+        heading += f" = {format_value(field.default)}" if field.default else ""
         return self.entry("field", field.name, heading + _traits({"on any card": not field.layer}))
 
     def ability(self, ability: sym.Ability) -> Entry:

@@ -11,7 +11,7 @@ from talespin.cli import reference
 from talespin.cli.reference import Entry, Section
 from talespin.errors import Position, SetupError, did_you_mean
 from talespin.loading import Game, files, typography
-from talespin.loading.in_force import in_force
+from talespin.loading.customisations import list_changes
 from talespin.loading.tables import Table
 from talespin.presentation.paths import shortened
 
@@ -20,7 +20,11 @@ _WIDTH = 80
 
 def whole(game: Game, table: Table) -> list[str]:
     sections = reference.sections(game.symbols)
-    return [*_opening(game, in_force(game, table)), *_listed(sections), *_closing(sections)]
+    return [
+        *_opening(game, list_changes(game, table)),
+        *_listed(sections),
+        *_closing(sections),
+    ]
 
 
 def about(game: Game, words: Sequence[str]) -> list[str]:
@@ -71,7 +75,7 @@ def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
         for entry in section.entries:
             if entry.name.casefold() == wanted:
                 lines += [section.name.upper(), *_described(entry), *_scripted(entry), ""]
-    if name := typography.meant(word, game.symbols.cards):
+    if name := typography.find_name(word, game.symbols.cards):
         card = reference.card(game.symbols, name)
         lines += ["CARDS", *_described(card), *_scripted(card), ""]
     if lines := lines or list(_listed(_mentioning(sections, wanted))):

@@ -150,10 +150,10 @@ def warnings_of(source: Source) -> list[Diagnostic]:
 def read_source(path: Path) -> Source:
     edited = unsaved.get({})
     text = edited.get(path.resolve()) if edited else None
-    return tidied(Source(str(path), _decode(read_bytes(path)) if text is None else text))
+    return normalised(Source(str(path), _decode(read_bytes(path)) if text is None else text))
 
 
-def tidied(source: Source) -> Source:
+def normalised(source: Source) -> Source:
     """With plain line ends, and accents in their composed form."""
     source = Source(source.path, re.sub(r"\r\n?", "\n", source.text.lstrip("\ufeff")))
     if "\0" in source.text:

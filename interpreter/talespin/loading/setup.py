@@ -66,9 +66,9 @@ class Setup:
         """The counts become one more script, which a save carries like any other."""
         declared = (each for x in layers for script in x.scripts for each in script.declarations)
         cards = {each.name.text for each in declared if isinstance(each, nodes.Card)}
-        spellings, lines = typography.Names(cards), []
+        spellings, lines = typography.NameIndex(cards), []
         for typed, count in self.copies:
-            name = spellings.meant(typed)
+            name = spellings.find_name(typed)
             if name is None:
                 hint = did_you_mean(typed, cards)
                 raise SetupError(f"there is no card `{typed}`{hint}", ("copies", typed))

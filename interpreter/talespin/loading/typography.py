@@ -57,7 +57,7 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
 
 
-class Names:
+class NameIndex:
     """Finds a name however it was typed."""
 
     def __init__(self, names: Collection[str]) -> None:
@@ -67,13 +67,13 @@ class Names:
             key = folded(name)
             self._by_folded[key] = None if key in self._by_folded else name
 
-    def meant(self, typed: str) -> str | None:
+    def find_name(self, typed: str) -> str | None:
         """The one name that was typed, if there is one."""
         return typed if typed in self._names else self._by_folded.get(folded(typed))
 
 
-def meant(typed: str, names: Collection[str]) -> str | None:
-    return Names(names).meant(typed)
+def find_name(typed: str, names: Collection[str]) -> str | None:
+    return NameIndex(names).find_name(typed)
 
 
 def quoted(text: str) -> str:

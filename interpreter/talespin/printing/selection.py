@@ -21,7 +21,7 @@ def whole_set(game: Game) -> dict[str, int]:
 def named(game: Game, copies: Mapping[str, int], typed: Sequence[str]) -> dict[str, int]:
     wanted = set()
     for text in typed:
-        name = typography.meant(text, game.symbols.cards)
+        name = typography.find_name(text, game.symbols.cards)
         if name is None:
             raise SetupError(f"there is no card `{text}`{did_you_mean(text, game.symbols.cards)}")
         if name not in copies:

@@ -29,7 +29,7 @@ def named(game: Game, wanted: Wanted) -> tuple[tuple[str, str], ...]:
     names, found = game.program.face_named, []
     for seat, text in wanted:
         game.program.seat_named(seat)
-        name = typography.meant(text, names)
+        name = typography.find_name(text, names)
         if name is None:
             raise SetupError(f"there is no card `{text}`{did_you_mean(text, names)}")
         found.append((seat, name))

@@ -12,7 +12,7 @@ from talespin.kernel.narration import Log
 from talespin.kernel.program import EVERYONE, Per, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import FLAG, NUMBER, PHASE, SEAT, SEATS, Type
-from talespin.loading.in_force import written as _shown
+from talespin.loading.customisations import format_value as _shown
 from talespin.loading.items import Item
 from talespin.scenarios import notation
 

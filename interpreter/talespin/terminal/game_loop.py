@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from talespin import bots
 from talespin.errors import ScriptError
 from talespin.loading import typography
-from talespin.loading.in_force import in_force
+from talespin.loading.customisations import list_changes
 from talespin.loading.tables import HUMAN
 from talespin.presentation import prose, ring
 from talespin.presentation.sight import Sight
@@ -64,7 +64,7 @@ class Sitting:
             screen.say(game.ruleset.doc)
         seats = ", ".join(f"{seat} {who}" for seat, who in session.seats.items())
         facts = [f"Seats: {seats}. Seed: {session.seed}."]
-        facts += in_force(game, session.table) or ["No house rules, and no options changed."]
+        facts += list_changes(game, session.table) or ["No house rules, and no options changed."]
         facts += [f"Saving to {session.path}."] if session.path else []
         screen.show(Row(fact, "  ") for fact in facts)
         for warning in game.warnings:
@@ -86,7 +86,7 @@ class Sitting:
             return
         sight = Sight(self.session.state, next(iter(self.humans)))
         cards = self.session.game.symbols.cards
-        for name in dict.fromkeys(typography.meant(each, cards) for each in start_with):
+        for name in dict.fromkeys(typography.find_name(each, cards) for each in start_with):
             if name and sight.forbids("play", name):
                 advice = f"A rule here forbids playing {name}: on your turn, type `why {name}`."
                 self.screen.say(advice, "bold yellow")

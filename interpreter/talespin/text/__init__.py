@@ -12,8 +12,8 @@ from typing import Any
 from talespin.errors import Diagnostic, SetupError, did_you_mean
 from talespin.kernel.types import FLAG, NUMBER
 from talespin.language.check import symbols as sym
+from talespin.loading.customisations import format_value
 from talespin.loading.game import Game
-from talespin.loading.in_force import written
 from talespin.text import cards, checks, english
 from talespin.text.context import Context
 from talespin.text.phrases import Phrasebook
@@ -75,7 +75,7 @@ def help_topics(game: Game) -> list[tuple[int, str]]:
 def _option(value: object) -> Term:
     if isinstance(value, list | tuple):
         return Term(english.series([_option(each).text for each in value], "and") or "none")
-    return Term(written(value), counts=type(value) is int)
+    return Term(format_value(value), counts=type(value) is int)
 
 
 def check_phrases(game: Game) -> list[Diagnostic]:

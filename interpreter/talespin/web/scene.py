@@ -7,7 +7,7 @@ from typing import Any
 
 from talespin import text
 from talespin.loading import Game
-from talespin.loading.in_force import in_force
+from talespin.loading.customisations import list_changes
 from talespin.presentation import primer, prose, ring
 from talespin.presentation.sight import Data, Sight
 from talespin.printing.faces import faces
@@ -24,7 +24,7 @@ def about(game: Game) -> Data:
         "board": "ring" if is_ring else "plain",
         "cards": faces(game),
         "primer": primer.paragraphs(game),
-        "in_force": in_force(game),
+        "in_force": list_changes(game),
     }
 
 

@@ -47,7 +47,7 @@ def tidy(script: str) -> str:
     """The text as it would be read from a file."""
     if len(script) > limits.TEXT_LENGTH:
         raise SetupError(f"the script is past the limit of {limits.TEXT_LENGTH:,} characters")
-    return files.tidied(Source(SCRIPT_NAME, script)).text
+    return files.normalised(Source(SCRIPT_NAME, script)).text
 
 
 def examine(base: Game, script: str) -> dict[str, Any]:

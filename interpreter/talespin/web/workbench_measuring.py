@@ -97,21 +97,21 @@ def report_to(pipe: Connection, setup: Setup, script: str, games: int) -> None:
 
 
 def _measured(setup: Setup, script: str, games: int, progress: Callable[[int], None]) -> Data:
-    from talespin.analysis import outline, studies
-    from talespin.analysis.setups import Entrant
+    from talespin.analysis import report_tables, studies
+    from talespin.analysis.setups import LoadedSetup
 
     table, without = Table(setup), setup.load()
     game = with_script(without, script)
-    entrants = [Entrant("without", table, without), Entrant("with", table, game)]
-    report = studies.study(entrants, games, _SEED, True, 1, progress=progress, subject=1)
+    setups = [LoadedSetup("without", table, without), LoadedSetup("with", table, game)]
+    report = studies.study(setups, games, _SEED, True, 1, progress=progress, subject=1)
     comparison, changes = report["comparisons"][0], []
     for row in comparison["differences"]:
-        before, after, change = outline.change(row)
+        before, after, change = report_tables.change(row)
         changes.append([change.label, before, after, change.value, change.bounds, row["verdict"]])
-    figures = {name: outline.card_figures(card) for name, card in report["cards"].items()}
+    figures = {name: report_tables.card_figures(card) for name, card in report["cards"].items()}
     return {
-        "headline": outline.headline(report, report),
-        "verdict": outline.verdict(comparison),
+        "headline": report_tables.headline(report, report),
+        "verdict": report_tables.verdict(comparison),
         "changes": changes,
         "cards": [
             {
@@ -126,5 +126,5 @@ def _measured(setup: Setup, script: str, games: int, progress: Callable[[int], N
             for name in cards_in(script)
             if name in figures
         ],
-        "faults": ["\n".join(outline.fault_lines(fault)) for fault in report["faults"]],
+        "faults": ["\n".join(report_tables.fault_lines(fault)) for fault in report["faults"]],
     }

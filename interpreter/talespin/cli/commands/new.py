@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from talespin.cli.starters import Starter
+    from talespin.cli.scaffolding import Scaffold
 
 _KINDS = "Action, Passenger, Pilot, Artifact, Cargo, Player, Location or Solitaire."
 
@@ -22,18 +22,18 @@ def command() -> None:
 @click.option("--kind", default="Action", show_default=True, metavar="KIND", help=_KINDS)
 def card(name: str, kind: str) -> None:
     """Write NAME.tale, a card to make your own."""
-    from talespin.cli import starters
+    from talespin.cli import scaffolding
 
-    _write(starters.card(name, kind))
+    _write(scaffolding.card(name, kind))
 
 
 @command.command()
 @click.argument("name")
 def ruleset(name: str) -> None:
     """Write NAME.tale, a variant of the standard game."""
-    from talespin.cli import starters
+    from talespin.cli import scaffolding
 
-    _write(starters.ruleset(name))
+    _write(scaffolding.ruleset(name))
 
 
 @command.command()
@@ -41,14 +41,14 @@ def ruleset(name: str) -> None:
 @click.option("--package", is_flag=True, help="Write a folder that pip can install.")
 def plugin(name: str, package: bool) -> None:
     """Write NAME.py, a house rule in Python."""
-    from talespin.cli import starters
+    from talespin.cli import scaffolding
 
-    _write(starters.plugin(name, package))
+    _write(scaffolding.plugin(name, package))
 
 
-def _write(starter: Starter) -> None:
-    starter.write()
-    for path in starter.files:
+def _write(scaffold: Scaffold) -> None:
+    scaffold.write()
+    for path in scaffold.files:
         print(f"Wrote {path}")
-    for purpose, line in starter.next_steps.items():
+    for purpose, line in scaffold.next_steps.items():
         print(f"To {purpose} it:\n  {line}")

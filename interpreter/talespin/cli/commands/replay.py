@@ -43,14 +43,14 @@ def command(file: Path, seat: str | None, steps: int | None, plugins: tuple[str,
 
 
 def _tell(save: Save, seat: str | None) -> None:
-    from talespin.loading.in_force import in_force
+    from talespin.loading.customisations import list_changes
     from talespin.saves.story import story
 
     game, table = save.game, save.opening.table
     if seat is not None:
         game.program.seat_named(seat)
     seats = ", ".join(f"{name} {who}" for name, who in table.seated(game).items())
-    for line in (f"{game.name}: {seats}", *in_force(game, table), ""):
+    for line in (f"{game.name}: {seats}", *list_changes(game, table), ""):
         print(printable(line))
     for line in story(save, seat):
         print(printable(line))

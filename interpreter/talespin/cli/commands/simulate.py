@@ -72,7 +72,15 @@ def command(
     """Play many games between bots, and report on the balance of seats, characters and cards."""
     from rich.console import Console
 
-    from talespin.analysis import outline, page, running, setups, sheet, studies, summary
+    from talespin.analysis import (
+        csv_report,
+        html_report,
+        report_tables,
+        running,
+        setups,
+        studies,
+        terminal_report,
+    )
     from talespin.loading.tables import HUMAN
 
     if HUMAN in options.seats_from(flags["seats"]):
@@ -109,16 +117,16 @@ def command(
         print(json.dumps(report, indent=2))
     else:
         console = Console(highlight=False, width=None if sys.stdout.isatty() else 110)
-        summary.show(report, console, all_cards)
+        terminal_report.show(report, console, all_cards)
     if csv:
-        _write(csv, sheet.as_csv(report), "utf-8-sig")  # Excel needs the mark
+        _write(csv, csv_report.as_csv(report), "utf-8-sig")  # Excel needs the mark
     if html:
-        _write(html, page.as_html(report), "utf-8")
+        _write(html, html_report.as_html(report), "utf-8")
     if report["failure"]:
         raise SetupError(report["failure"])
     if report["interrupted"]:
         sys.exit(INTERRUPTED)
-    if all(each["errors"] == each["games"] for each in outline.setups(report)):
+    if all(each["errors"] == each["games"] for each in report_tables.setups(report)):
         sys.exit(FAULT)
 
 

@@ -1,6 +1,6 @@
 // The foot of the table: the question, the choices that are not on the board, and one's hand.
 
-import { byId, h, put, spoken } from "./dom.js";
+import { byId, h, put, withSpaces } from "./dom.js";
 
 // It is drawn after the board, so that it knows which choices are still without a place.
 export function drawDock(pieces, log, isBehind) {
@@ -8,7 +8,7 @@ export function drawDock(pieces, log, isBehind) {
   const mine = scene.seats.find((seat) => seat.name === scene.seat);
   const held = Object.entries(mine.zones).filter(([, zone]) => zone.private && zone.count);
   const hand = held.map(([name, zone]) => [
-    held.length > 1 && h("h3", {}, spoken(name)),
+    held.length > 1 && h("h3", {}, withSpaces(name)),
     pieces.cards(zone),
   ]);
   const loose = pieces.unplaced.filter((choice) => choice.card);

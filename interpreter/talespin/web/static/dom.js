@@ -13,8 +13,8 @@ export function put(parent, ...children) {
 }
 
 export const byId = (id) => document.getElementById(id);
-export const spoken = (name) => name.replace(/[_-]/g, " ");
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const withSpaces = (name) => name.replace(/[_-]/g, " ");
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 // `class` may be a list with gaps, `on...` is a listener, and `vars` sets custom properties.

@@ -6,7 +6,7 @@ const RETRY_MS = 1500;
 const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
 export class Feed {
-  beat = 800;
+  pauseMs = 800;
   #queue = [];
   #log = [];
   #latest = "";
@@ -14,10 +14,10 @@ export class Feed {
   #lastLineAt = 0;
   #timer = null;
 
-  // `show(scene, log)` draws; `trouble(message)` is told of the connection, and null when it mends.
-  constructor(show, trouble) {
+  // `show(scene, log)` draws; `warn(message)` reports a lost connection, or with null its return.
+  constructor(show, warn) {
     this.show = show;
-    this.trouble = trouble;
+    this.warn = warn;
   }
 
   async run() {
@@ -30,13 +30,13 @@ export class Feed {
       try {
         // After a break, asking afresh is answered at once, which shows that the server is back.
         this.#receive(await get(`news?after=${lost ? "" : this.#latest}`, request.signal));
-        if (lost) this.trouble(null);
+        if (lost) this.warn(null);
         lost = false;
       } catch (error) {
-        if (error.status) return this.trouble(error.message);
+        if (error.status) return this.warn(error.message);
         if (!request.signal.aborted) {
           lost = true;
-          this.trouble("Out of contact with the server. Your game is saved; trying again…");
+          this.warn("Out of contact with the server. Your game is saved; trying again…");
         }
         if (lost || document.hidden) await sleep(RETRY_MS);
       } finally {
@@ -46,13 +46,13 @@ export class Feed {
   }
 
   // What comes of one's own choice needs no pause before it.
-  hurry() {
+  skipPause() {
     this.#lastLineAt = -Infinity;
   }
 
   skip() {
     this.#queue = this.#queue.slice(-1);
-    this.hurry();
+    this.skipPause();
     this.#next();
   }
 
@@ -84,7 +84,7 @@ export class Feed {
   #pauseBefore(scene) {
     const shown = this.#shown;
     if (!shown || scene.lines < shown.lines) return 0;
-    if (shown.fight && !scene.fight) return this.beat * 2.5;
-    return scene.lines > shown.lines || scene.ending ? this.beat : 0;
+    if (shown.fight && !scene.fight) return this.pauseMs * 2.5;
+    return scene.lines > shown.lines || scene.ending ? this.pauseMs : 0;
   }
 }

@@ -1,29 +1,29 @@
 // The start page's list of games, and the links of their seats.
 
 import { post } from "./api.js";
-import { byId, capital, h, put } from "./dom.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { byId, capitalised, h, put } from "./dom.js";
+import { closeDialog, openDialog } from "./dialog.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function drawGames({ games, unreadable, address }, changed) {
   put(byId("games"),
-    games.map((game) => ticket(game, address, changed)),
+    games.map((game) => gameRow(game, address, changed)),
     !games.length && h("p", { class: "aside" },
       "None yet. Every game is saved as it goes, and waits for you here."),
     unreadable.map((why) => h("pre", { class: "trouble" }, why)));
 }
 
-function ticket(game, address, changed) {
+function gameRow(game, address, changed) {
   const people = game.seats.filter((seat) => seat.link);
-  const crew = game.seats.map(({ title, link }) => (link ? title : `${title} (bot)`));
+  const players = game.seats.map(({ title, link }) => (link ? title : `${title} (bot)`));
   const action = people.length === 1
     ? h("a", { class: "button", href: people[0].link }, game.over ? "Look" : "Resume")
     : h("button", { class: "button", onclick: () => showLinks(game, address) }, "Seats");
   return h("article", { class: ["ticket", game.over && "over"] },
     h("div", {},
-      h("h3", {}, capital(game.ruleset)),
-      h("p", {}, crew.join(", ")),
+      h("h3", {}, capitalised(game.ruleset)),
+      h("p", {}, players.join(", ")),
       h("p", {}, game.progress),
       h("p", { class: "aside" }, WHEN.format(game.played_at * 1000)),
       game.trouble && h("pre", { class: "trouble" }, game.trouble)),
@@ -36,16 +36,16 @@ function confirmDelete(game, changed) {
   const remove = async () => {
     try {
       await post("delete", { name: game.name });
-      closeSheet();
+      closeDialog();
       changed();
     } catch (error) {
       refusal.textContent = error.message;
     }
   };
-  openSheet("confirm", "Delete this game?",
+  openDialog("confirm", "Delete this game?",
     h("p", {}, "Its save is deleted, and its links stop working."), refusal,
     h("div", { class: "actions" },
-      h("button", { class: "button primary", onclick: closeSheet }, "Keep it"),
+      h("button", { class: "button primary", onclick: closeDialog }, "Keep it"),
       h("button", { class: "button", onclick: remove }, "Delete it")));
 }
 
@@ -66,7 +66,7 @@ export function showLinks(game, address) {
       h("button", { class: "button", onclick: copy }, "Copy"),
       h("a", { class: "button", href: link, target: "_blank" }, "Sit here"));
   });
-  openSheet("links", "Boarding passes",
+  openDialog("links", "Boarding passes",
     h("p", {}, "Send each friend one link. Whoever has it sees that seat's cards and makes its choices."),
     rows,
     !address && h("p", { class: "aside" },

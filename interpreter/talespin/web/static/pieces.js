@@ -102,7 +102,7 @@ export function sideMark(face) {
 }
 
 // Pointing at a piece, or tabbing to it, shows its whole card.
-export function enablePeeking(about) {
+export function enablePreview(about) {
   const peek = byId("peek");
   const look = ({ type, target, pointerType }) => {
     const wanted = type === "focusin" ? target.matches(":focus-visible") : pointerType === "mouse";
@@ -114,7 +114,7 @@ export function enablePeeking(about) {
   for (const type of ["pointerover", "focusin"]) document.addEventListener(type, look);
 }
 
-export function stopPeeking() {
+export function hidePreview() {
   byId("peek").dataset.of = "";
   put(byId("peek"));
 }

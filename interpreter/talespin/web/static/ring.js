@@ -2,8 +2,8 @@
 
 import { counted, h, svg } from "./dom.js";
 import { dogfight } from "./dogfight.js";
-import { manifest, token } from "./manifest.js";
-import { figures, zones } from "./plain.js";
+import { seatPanel, token } from "./seat-panel.js";
+import { figures, zones } from "./generic-board.js";
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const angles = new Map(); // where each token was last drawn, so that it can fly from there
@@ -16,17 +16,17 @@ export function ringBoard(pieces) {
   const extras = zones(pieces, scene);
   const facts = [...scene.figures, ...scene.effects.map((each) => `In effect: ${each}`)];
   return h("div", { class: ["airfield", scene.seats.length > 2 && "crowded"] },
-    tally(scene),
-    h("div", { class: "rivals" }, scene.seats.filter((seat) => seat !== mine).map((seat) => manifest(pieces, seat))),
+    cargoSummary(scene),
+    h("div", { class: "rivals" }, scene.seats.filter((seat) => seat !== mine).map((seat) => seatPanel(pieces, seat))),
     h("div", { class: "sky" },
       scene.fight && !isFlying ? dogfight(pieces) : clock(pieces, mine),
       stack(pieces)),
-    h("div", { class: "own" }, manifest(pieces, mine), figures(facts),
+    h("div", { class: "own" }, seatPanel(pieces, mine), figures(facts),
       extras.length > 0 && h("div", { class: "zones" }, extras)));
 }
 
 // On a phone the holds are below the fold, so the state of the race is repeated above the ring.
-function tally({ seats, zones, goal }) {
+function cargoSummary({ seats, zones, goal }) {
   const entry = (label, count) => h("span", {}, `${label} `, h("b", {}, count));
   return h("p", { class: "tally", "aria-hidden": "true" },
     seats.map((seat) => entry(seat.title, `${seat.cargo}/${goal}`)),

@@ -1,19 +1,19 @@
 // The start page's form for a new game.
 
 import { get, post, remember } from "./api.js";
-import { byId, capital, h, put, spoken } from "./dom.js";
+import { byId, capitalised, h, put, withSpaces } from "./dom.js";
 import { drawGames, showLinks } from "./games.js";
 
 const HUMAN = "human";
 let menu, preview, asked = 0;
-const wishes = { seats: [], characters: {}, options: {}, rules: null };
+const chosen = { seats: [], characters: {}, options: {}, rules: null };
 
 async function attempt(work) {
   try {
     byId("refusal").textContent = "";
     await work();
   } catch (error) {
-    byId("refusal").textContent = capital(error.message);
+    byId("refusal").textContent = capitalised(error.message);
   }
 }
 
@@ -24,20 +24,20 @@ async function refreshGames() {
 
 // The seats, house rules and options on offer turn on what has been chosen so far.
 async function refreshForm() {
-  const mine = ++asked, { ruleset, players, rules } = wishes;
+  const mine = ++asked, { ruleset, players, rules } = chosen;
   byId("about").textContent = menu.rulesets.find((each) => each.name === ruleset).about;
   byId("begin").disabled = true;
   const found = await post("preview", { ruleset, players: players ?? 0, rules });
   if (mine !== asked) return;
   preview = found;
   const focused = document.activeElement.id;
-  wishes.seats = preview.players.map((_, n) => {
-    const who = wishes.seats[n];
+  chosen.seats = preview.players.map((_, n) => {
+    const who = chosen.seats[n];
     return [HUMAN, ...preview.bots].includes(who) ? who : n ? menu.opponent : HUMAN;
   });
   const stillOffered = (object, test) => Object.fromEntries(Object.entries(object).filter(test));
-  wishes.characters = stillOffered(wishes.characters, ([seat]) => seat in preview.characters);
-  wishes.options = stillOffered(wishes.options, ([name]) => preview.options.some((o) => o.name === name));
+  chosen.characters = stillOffered(chosen.characters, ([seat]) => seat in preview.characters);
+  chosen.options = stillOffered(chosen.options, ([name]) => preview.options.some((o) => o.name === name));
   drawSeats();
   drawRules();
   drawOptions();
@@ -52,71 +52,71 @@ function select(attributes, pairs, value, change) {
 
 function drawRulesets() {
   const pick = (ruleset) => () => {
-    Object.assign(wishes, { ruleset, players: null, rules: null, characters: {}, options: {} });
+    Object.assign(chosen, { ruleset, players: null, rules: null, characters: {}, options: {} });
     attempt(refreshForm);
   };
   const first = ["solitaire", "standard", "co-op", "long-haul"];
   const rank = ({ name }) => first.findIndex((each) => name.startsWith(each)) + 1 || first.length + 1;
   put(byId("rulesets"), menu.rulesets.toSorted((a, b) => rank(a) - rank(b)).map(({ name }) =>
     h("label", { class: "route" },
-      h("input", { type: "radio", name: "ruleset", checked: name === wishes.ruleset, onchange: pick(name) }),
-      h("span", {}, capital(name)))));
+      h("input", { type: "radio", name: "ruleset", checked: name === chosen.ruleset, onchange: pick(name) }),
+      h("span", {}, capitalised(name)))));
 }
 
 function drawSeats() {
   const players = [[HUMAN, "A person"], ...preview.bots.map((name) => [name, `Bot: ${name}`])];
   const count = preview.counts.length > 1 && h("label", { class: "seat-row" }, h("b", {}, "Players"),
     select({ id: "count" }, preview.counts.map((n) => [n, n]), preview.players.length, (value) => {
-      wishes.players = Number(value);
+      chosen.players = Number(value);
       attempt(refreshForm);
     }));
   put(byId("seats"), count, preview.players.map((seat, n) => {
     const names = preview.characters[seat];
     const chooseCharacter = (name) => {
-      if (name) wishes.characters[seat] = name;
-      else delete wishes.characters[seat];
+      if (name) chosen.characters[seat] = name;
+      else delete chosen.characters[seat];
     };
     return h("div", { class: "seat-row" }, h("b", {}, `Seat ${n + 1}`),
-      select({ id: `who-${seat}`, "aria-label": `Who plays seat ${n + 1}` }, players, wishes.seats[n],
-        (who) => { wishes.seats[n] = who; }),
+      select({ id: `who-${seat}`, "aria-label": `Who plays seat ${n + 1}` }, players, chosen.seats[n],
+        (who) => { chosen.seats[n] = who; }),
       names && select({ id: `as-${seat}`, "aria-label": `Character of seat ${n + 1}` },
         [["", "Pick at the table"], ...names.map((name) => [name, name])],
-        wishes.characters[seat], chooseCharacter));
+        chosen.characters[seat], chooseCharacter));
   }));
 }
 
 function drawRules() {
   const on = preview.rules.filter((rule) => rule.on).map((rule) => rule.name);
   const toggle = (name) => (event) => {
-    const others = (wishes.rules ?? on).filter((each) => each !== name);
-    wishes.rules = event.target.checked ? [...others, name] : others;
+    const others = (chosen.rules ?? on).filter((each) => each !== name);
+    chosen.rules = event.target.checked ? [...others, name] : others;
     attempt(refreshForm);
   };
   byId("rules-fold").hidden = !preview.rules.length;
-  byId("rules-on").textContent = on.length ? on.map(spoken).join(", ") : "none";
+  byId("rules-on").textContent = on.length ? on.map(withSpaces).join(", ") : "none";
   put(byId("rules"), preview.rules.map(({ name, about, on: checked }) =>
-    h("label", { class: "setting" }, h("span", {}, h("b", {}, capital(spoken(name))), " ", about),
+    h("label", { class: "setting" }, h("span", {}, h("b", {}, capitalised(withSpaces(name))), " ", about),
       h("input", { id: `rule-${name}`, type: "checkbox", checked, onchange: toggle(name) }))));
 }
 
 function drawOptions() {
-  const tally = () => {
-    byId("options-changed").textContent = Object.keys(wishes.options).map(spoken).join(", ");
+  const showChanged = () => {
+    byId("options-changed").textContent = Object.keys(chosen.options).map(withSpaces).join(", ");
   };
-  tally();
+  showChanged();
   put(byId("options"), preview.options.map(({ name, about, value, bounds, among }) => {
-    const id = `option-${name}`, shown = wishes.options[name] ?? String(value);
+    const id = `option-${name}`, shown = chosen.options[name] ?? String(value);
     const change = (text) => {
-      if (text === String(value)) delete wishes.options[name];
-      else wishes.options[name] = text;
-      tally();
+      if (text === String(value)) delete chosen.options[name];
+      else chosen.options[name] = text;
+      showChanged();
     };
     const words = typeof value === "boolean" ? ["true", "false"] : among;
     const input = words.length
-      ? select({ id }, words.map((word) => [word, spoken(word)]), shown, change)
+      ? select({ id }, words.map((word) => [word, withSpaces(word)]), shown, change)
       : h("input", { id, value: shown, type: typeof value === "number" ? "number" : "text",
           min: bounds?.[0], max: bounds?.[1], oninput: (event) => change(event.target.value) });
-    return h("label", { class: "setting" }, h("span", {}, h("b", {}, capital(spoken(name))), " ", about), input);
+    return h("label", { class: "setting" }, h("span", {}, h("b", {}, capitalised(withSpaces(name))), " ", about), input);
   }));
 }
 
@@ -124,7 +124,7 @@ async function begin() {
   const seed = byId("seed").value;
   byId("begin").disabled = true;
   try {
-    const game = await post("create", { ...wishes, seed: seed === "" ? null : Number(seed) });
+    const game = await post("create", { ...chosen, seed: seed === "" ? null : Number(seed) });
     const links = game.seats.filter((seat) => seat.link);
     if (links.length === 1) return location.assign(links[0].link);
     showLinks(game, menu.address);
@@ -147,7 +147,7 @@ remember("start", location.pathname);
 attempt(async () => {
   await refreshGames();
   const { ruleset, players, seats, characters } = menu;
-  Object.assign(wishes, { ruleset, players, seats, characters });
+  Object.assign(chosen, { ruleset, players, seats, characters });
   byId("seed").value = menu.seed ?? "";
   drawRulesets();
   await refreshForm();

@@ -4,11 +4,11 @@ import { get, post, recall, remember } from "./api.js";
 import { drawDock } from "./dock.js";
 import { byId, h, put } from "./dom.js";
 import { Feed } from "./feed.js";
-import { Pieces, enablePeeking, stopPeeking } from "./pieces.js";
-import { plainBoard } from "./plain.js";
+import { Pieces, enablePreview, hidePreview } from "./pieces.js";
+import { genericBoard } from "./generic-board.js";
 import { ringBoard } from "./ring.js";
-import { closeSheet, sheetIsOpen } from "./sheet.js";
-import { showCard, showPile, showResult, showRules } from "./sheets.js";
+import { closeDialog, dialogIsOpen } from "./dialog.js";
+import { showCard, showPile, showResult, showRules } from "./table-dialogs.js";
 
 const NOTICE_MS = 7000;
 const feed = new Feed(draw, (message) => warn("connection", message));
@@ -25,7 +25,7 @@ const actions = {
 async function send(route, data) {
   if (sent === scene.id) return;
   sent = scene.id;
-  feed.hurry();
+  feed.skipPause();
   try {
     await post(route, { seen: scene.id, ...data });
   } catch (error) {
@@ -58,10 +58,10 @@ function draw(next, log, isBehind) {
   scene = next;
   sent = null;
   pieces = new Pieces(about, scene, actions, pieces);
-  put(byId("board"), about.board === "ring" ? ringBoard(pieces) : plainBoard(pieces));
+  put(byId("board"), about.board === "ring" ? ringBoard(pieces) : genericBoard(pieces));
   drawDock(pieces, log, isBehind);
   drawLog(log);
-  stopPeeking();
+  hidePreview();
   byId("hand").scrollLeft = scrolled;
   byId("heading").textContent = scene.ending ? "Game over" : scene.heading;
   document.title = `${scene.decision ? "● Your move · " : ""}TaleSpin`;
@@ -72,8 +72,8 @@ function draw(next, log, isBehind) {
   warn("fault", scene.fault);
   warn("unsaved", scene.unsaved && "The server cannot save this game. Each move tries again.");
   if (scene.ending && !before?.ending) showResult(scene);
-  else if (before?.ending && !scene.ending) closeSheet();
-  if (scene.decision && !sheetIsOpen()) {
+  else if (before?.ending && !scene.ending) closeDialog();
+  if (scene.decision && !dialogIsOpen()) {
     if (wasOnTheTable) byId("prompt").focus({ preventScroll: true });
     bringIntoView();
   }
@@ -128,7 +128,7 @@ const KEYS = {
 function listen() {
   addEventListener("keydown", (event) => {
     const act = KEYS[event.key.toLowerCase()], modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (!act || modified || sheetIsOpen() || event.target.closest(".logbook")) return;
+    if (!act || modified || dialogIsOpen() || event.target.closest(".logbook")) return;
     event.preventDefault();
     act();
   });
@@ -147,7 +147,7 @@ function listen() {
   byId("undo").addEventListener("click", () => send("undo"));
   byId("rules").addEventListener("click", () => showRules(about));
   byId("pace").addEventListener("change", ({ target }) => {
-    feed.beat = Number(target.value);
+    feed.pauseMs = Number(target.value);
     remember("pace", target.value);
   });
 }
@@ -157,8 +157,8 @@ try {
   // A card may be called `constructor`.
   about.cards = Object.assign(Object.create(null), about.cards);
   listen();
-  enablePeeking(about);
-  feed.beat = Number((byId("pace").value = recall("pace") ?? feed.beat));
+  enablePreview(about);
+  feed.pauseMs = Number((byId("pace").value = recall("pace") ?? feed.pauseMs));
   byId("undo").hidden = Object.values(about.seats).filter((who) => who === "human").length > 1;
   if (recall("start")) byId("home").href = recall("start");
   if (about.primer.length && !recall(`read.${about.name}`)) showRules(about);

@@ -1,6 +1,6 @@
 // Draws a measurement. The server has already put each figure into words.
 
-import { capital, h } from "./dom.js";
+import { capitalised, h } from "./dom.js";
 
 export function report(result) {
   return [
@@ -14,7 +14,7 @@ export function report(result) {
 
 function cardFigures({ name, flags, figures }) {
   const items = figures.map(([label, value, bounds]) =>
-    h("div", {}, h("dt", {}, capital(label)), h("dd", {}, h("strong", {}, value), h("small", {}, bounds))),
+    h("div", {}, h("dt", {}, capitalised(label)), h("dd", {}, h("strong", {}, value), h("small", {}, bounds))),
   );
   return [
     h("h3", {}, name, flags.length > 0 && `: ${flags.join(", ")}`),

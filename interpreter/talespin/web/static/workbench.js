@@ -2,7 +2,7 @@
 
 import { get, post, recall, remember } from "./api.js";
 import { cardFace } from "./card.js";
-import { byId, capital, counted, h, put } from "./dom.js";
+import { byId, capitalised, counted, h, put } from "./dom.js";
 import { Editor } from "./workbench-editor.js";
 import { report } from "./workbench-report.js";
 
@@ -35,7 +35,7 @@ function showCheck({ faults = [], cards: compiled, starters, trouble }, script) 
   put(byId("faults"), faults.map(faultItem));
   const count = (severity) => faults.filter((fault) => fault.severity === severity).length;
   const counts = ["error", "warning"].filter(count).map((each) => counted(count(each), each));
-  put(byId("state"), capital(trouble ?? (counts.join(", ") || "No faults")));
+  put(byId("state"), capitalised(trouble ?? (counts.join(", ") || "No faults")));
   byId("state").dataset.state = compiled ? "sound" : "faulty";
   byId("preview").classList.toggle("stale", !compiled);
   byId("play").disabled = byId("measure").disabled = !compiled;
@@ -46,7 +46,7 @@ function showCheck({ faults = [], cards: compiled, starters, trouble }, script) 
 
 function faultItem({ file, line, column, severity, message }) {
   const words = message.split(/`([^`]*)`/).map((part, n) => (n % 2 ? h("code", {}, part) : part));
-  const label = `${capital(severity)}, ${file ? `${file} ` : ""}line ${line}`;
+  const label = `${capitalised(severity)}, ${file ? `${file} ` : ""}line ${line}`;
   const place = file
     ? h("strong", {}, label)
     : h("button", { type: "button", onclick: () => editor.goTo(line, column) }, label);

@@ -1,9 +1,9 @@
 // The table's dialogs: a card, a pile, the rules and the result.
 
 import { post, recall } from "./api.js";
-import { capital, counted, h, put, spoken } from "./dom.js";
+import { capitalised, counted, h, put, withSpaces } from "./dom.js";
 import { faceOf } from "./pieces.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { closeDialog, openDialog } from "./dialog.js";
 
 const KEYS = [
   ["Arrow keys", "move among your choices"], ["Enter", "choose"], ["I", "read the card"],
@@ -17,10 +17,10 @@ export function showCard({ about, scene, actions }, name, choices) {
     put(answer, why.map(([depth, text]) => h("p", { vars: { depth } }, text.replaceAll("`", ""))));
   };
   const choose = (choice) => () => {
-    closeSheet();
+    closeDialog();
     actions.choose(choice);
   };
-  openSheet("card", name ?? "A face-down card",
+  openDialog("card", name ?? "A face-down card",
     name && h("div", { class: "large" }, faceOf(about, name)),
     h("div", { class: "actions" },
       choices.map((choice) => h("button", { class: "button primary", onclick: choose(choice) }, choice.verb)),
@@ -30,13 +30,13 @@ export function showCard({ about, scene, actions }, name, choices) {
 
 export function showPile(pieces, name, zone) {
   const known = zone.cards.filter((card) => card.name), unseen = zone.count - known.length;
-  openSheet("pile", `${capital(spoken(name))}: ${counted(zone.count, "card")}`,
+  openDialog("pile", `${capitalised(withSpaces(name))}: ${counted(zone.count, "card")}`,
     h("div", { class: "spread" }, known.map((card) => pieces.card(card))),
     unseen > 0 && h("p", { class: "aside" }, `You have not seen ${unseen} of them.`));
 }
 
 export function showRules(about) {
-  openSheet("rules", "How to play",
+  openDialog("rules", "How to play",
     h("p", { class: "lead" }, about.about),
     about.primer.map((paragraph) => h("p", {}, paragraph)),
     about.in_force.length > 0 && [h("h3", {}, "At this table"), h("ul", {}, about.in_force.map((line) => h("li", {}, line)))],
@@ -45,19 +45,19 @@ export function showRules(about) {
       about.board === "ring" && " On the ring, the number on a Location's crate is its RECEIVING, " +
         "struck through if it is above your SHIPPING, and a ★ marks a bonus for packing there."),
     h("p", { class: "keys" }, KEYS.map(([key, use]) => h("span", {}, h("kbd", {}, key), ` ${use}`))),
-    h("div", { class: "actions" }, h("button", { class: "button primary", onclick: closeSheet }, "To the table")));
+    h("div", { class: "actions" }, h("button", { class: "button primary", onclick: closeDialog }, "To the table")));
 }
 
 export function showResult(scene) {
   const { result, why, scores, winners } = scene.ending, start = recall("start");
   const figure = (seat) => (seat.name in scores ? scores[seat.name]
     : scene.goal ? `${seat.cargo} of ${scene.goal} cargo` : "");
-  openSheet(result, { won: "You win", lost: "You lose", drawn: "A draw" }[result],
+  openDialog(result, { won: "You win", lost: "You lose", drawn: "A draw" }[result],
     h("p", { class: "lead" }, why),
     h("table", {}, h("caption", {}, `After ${counted(scene.turn_number, "turn")}`),
       scene.seats.map((seat) => h("tr", {},
         h("th", { scope: "row" }, seat.title, winners.includes(seat.name) && " ★"), h("td", {}, figure(seat))))),
     h("div", { class: "actions" },
       start && h("a", { class: "button primary", href: start }, "New game"),
-      h("button", { class: ["button", !start && "primary"], onclick: closeSheet }, "Look at the table")));
+      h("button", { class: ["button", !start && "primary"], onclick: closeDialog }, "Look at the table")));
 }

@@ -1,18 +1,18 @@
 // Any ruleset's table, zone by zone. The ring's board uses it for what a variant adds.
 
 import { cardBack } from "./card.js";
-import { capital, counted, h, spoken } from "./dom.js";
+import { capitalised, counted, h, withSpaces } from "./dom.js";
 
 const MOST_LAID_OUT = 4; // of a zone that is not in play
 
-export function plainBoard(pieces) {
+export function genericBoard(pieces) {
   const { scene } = pieces;
   const seats = scene.seats.toSorted((a, b) => (a.name === scene.seat) - (b.name === scene.seat));
   const facts = figures([...scene.figures, ...scene.effects]), shared = zones(pieces, scene);
   // Where the ruleset has a shared zone the cloth stays, even empty, so that nothing jumps about.
-  const hasCloth = facts || shared.length > 0 || Object.keys(scene.zones).some((name) => name !== "stack");
+  const hasSharedArea = facts || shared.length > 0 || Object.keys(scene.zones).some((name) => name !== "stack");
   return h("div", { class: "plain" },
-    hasCloth && h("section", { class: "baize", "aria-label": "The table" },
+    hasSharedArea && h("section", { class: "baize", "aria-label": "The table" },
       facts, h("div", { class: "zones" }, shared)),
     seats.map((seat) => h("section", { class: ["manifest", scene.turn === seat.name && "active"] },
       h("header", {}, h("h2", {}, seat.title), tags(scene, seat)),
@@ -28,7 +28,7 @@ export function tags(scene, seat) {
 }
 
 export function figures(facts) {
-  return facts.length > 0 && h("ul", { class: "figures" }, facts.map((fact) => h("li", {}, capital(fact))));
+  return facts.length > 0 && h("ul", { class: "figures" }, facts.map((fact) => h("li", {}, capitalised(fact))));
 }
 
 // One's own private zones are in the dock instead.
@@ -39,7 +39,7 @@ export function zones(pieces, holder, isMine = false) {
       const most = holder === pieces.scene || zone.private ? MOST_LAID_OUT : 0;
       const laidOut = zone.spread || (zone.count <= most && zone.cards.some((card) => card.name));
       return h("div", { class: ["zone", laidOut && "laid-out"] },
-        h("h3", {}, `${spoken(name)} · ${zone.count}`),
+        h("h3", {}, `${withSpaces(name)} · ${zone.count}`),
         h("div", { class: "row" }, laidOut ? pieces.cards(zone) : pile(pieces, name, zone)));
     });
 }
@@ -48,7 +48,7 @@ function pile(pieces, name, zone) {
   const top = zone.cards.length > 0 && zone.cards.every((card) => card.name) && zone.cards.at(-1);
   return h("div", { class: "slot" }, h("button", {
     class: "piece whole pile",
-    "aria-label": `${capital(spoken(name))}, ${counted(zone.count, "card")}`,
+    "aria-label": `${capitalised(withSpaces(name))}, ${counted(zone.count, "card")}`,
     disabled: !zone.cards.some((card) => card.name),
     onclick: () => pieces.actions.browse(name, zone),
   }, top ? pieces.face(top.name) : cardBack()));

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib import resources
 from xml.etree.ElementTree import Element, tostring
 
-from talespin.analysis import comparisons, outline
-from talespin.analysis.outline import Figure
+from talespin.analysis import comparisons, report_tables
+from talespin.analysis.report_tables import Figure
 from talespin.analysis.reports import Report
 from talespin.errors import printable
 
@@ -37,7 +37,7 @@ def _tag(name: str, *children: Child | Iterable[Child], **attributes: str) -> El
 
 
 def as_html(report: Report) -> str:
-    setups, title = outline.setups(report), f"Balance of {report['ruleset']}"
+    setups, title = report_tables.setups(report), f"Balance of {report['ruleset']}"
     style = resources.files("talespin.analysis").joinpath("templates/report.css").read_text()
     head = _tag(
         "head",
@@ -51,7 +51,7 @@ def as_html(report: Report) -> str:
     body = _tag(
         "body",
         _tag("h1", title),
-        _tag("p.warning", outline.INTERRUPTED_NOTE) if report["interrupted"] else None,
+        _tag("p.warning", report_tables.INTERRUPTED_NOTE) if report["interrupted"] else None,
         map(_comparison, report["comparisons"]),
         (_setup(report, setup, named=len(setups) > 1) for setup in setups),
         _tag(
@@ -94,7 +94,7 @@ def _numbers(figure: Figure) -> list[Element]:
 
 
 def _comparison(comparison: Report) -> Element:
-    changes = [(row, *outline.change(row)) for row in comparison["differences"]]
+    changes = [(row, *report_tables.change(row)) for row in comparison["differences"]]
     points = _reach(figure for row, _, _, figure in changes if row["is_share"])
     rows = []
     for row, before, after, figure in changes:
@@ -114,11 +114,11 @@ def _comparison(comparison: Report) -> Element:
     return _tag(
         "section.panel",
         _tag("h2", f"{names[1]} against {names[0]}"),
-        _tag("p.verdict", outline.verdict(comparison)),
+        _tag("p.verdict", report_tables.verdict(comparison)),
         _table(["", *names, "change", "95% interval", "", ""], rows),
         _tag(
             "p.faint",
-            f"On {comparison['games']:,} shared seeds. {outline.VERDICT_NOTE}",
+            f"On {comparison['games']:,} shared seeds. {report_tables.VERDICT_NOTE}",
         ),
     )
 
@@ -129,13 +129,16 @@ def _table(headings: Sequence[str], rows: Iterable[Element]) -> Element:
 
 
 def _setup(report: Report, setup: Report, named: bool) -> Element:
-    panels = (_panel(setup, title, figures) for title, figures in outline.sections(setup))
+    panels = (_panel(setup, title, figures) for title, figures in report_tables.sections(setup))
     return _tag(
         "section",
         _tag("h2.setup", setup["name"]) if named else None,
-        _tag("p.lead", outline.headline(report, setup)),
+        _tag("p.lead", report_tables.headline(report, setup)),
         _tag("ul", (_tag("li", line) for line in setup["in_force"])) if setup["in_force"] else None,
-        (_tag("pre.warning", "\n".join(outline.fault_lines(each))) for each in setup["faults"]),
+        (
+            _tag("pre.warning", "\n".join(report_tables.fault_lines(each)))
+            for each in setup["faults"]
+        ),
         _tag("div.grid", panels),
         _cards(setup) if setup["cards"] else None,
     )
@@ -183,7 +186,7 @@ def _histogram(games_by_turns: dict[str, int]) -> Element:
 
 
 def _cards(setup: Report) -> Element:
-    table = outline.card_table(setup)
+    table = report_tables.card_table(setup)
     labels = [each.label for each in next(iter(table.values()))]
     has_edge = "edge" in labels
     reach = _reach(figures[-1] for figures in table.values() if has_edge)
@@ -200,16 +203,16 @@ def _cards(setup: Report) -> Element:
                 _plot(figures[-1], -reach, reach, 0, tone) if has_edge else None,
             )
         )
-    found = outline.flagged(setup).items()
+    found = report_tables.flagged(setup).items()
     return _tag(
         "div.panel",
         _tag("h3", "Cards"),
         (_tag("p", _tag("strong", f"{title}: "), ", ".join(names)) for title, names in found),
-        _tag("p", outline.outlier_note(setup)),
+        _tag("p", report_tables.outlier_note(setup)),
         _tag(
             "p.faint",
-            f"{outline.CARD_NOTE} ",
-            outline.EDGE_NOTE if "wins if drawn" in labels else None,
+            f"{report_tables.CARD_NOTE} ",
+            report_tables.EDGE_NOTE if "wins if drawn" in labels else None,
         ),
         _table(["", *labels, *[""] * has_edge], rows),
     )

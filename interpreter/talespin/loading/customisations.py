@@ -6,7 +6,7 @@ from talespin.loading.game import Game
 from talespin.loading.tables import Table
 
 
-def in_force(game: Game, table: Table | None = None) -> list[str]:
+def list_changes(game: Game, table: Table | None = None) -> list[str]:
     """A line for each variant, house rule and changed option, and for the table's own cards."""
     variants = [layer for layer in game.symbols.layers if layer.role == "ruleset"]
     lines = []
@@ -17,7 +17,7 @@ def in_force(game: Game, table: Table | None = None) -> list[str]:
         summary = " ".join(rule.doc.split("\n\n")[0].split())
         lines.append(f"House rule {rule.name}" + (f": {summary}" if summary else ""))
     lines += [
-        f"Option {option.name} = {written(option.value)} (usually {written(option.default)})"
+        f"Option {option.name} = {format_value(option.value)} (usually {format_value(option.default)})"
         for option in game.symbols.options
         if option.value != option.default
     ]
@@ -32,10 +32,10 @@ def in_force(game: Game, table: Table | None = None) -> list[str]:
     return lines
 
 
-def written(value: object) -> str:
+def format_value(value: object) -> str:
     """A value as a person would type it."""
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(written, value))}]"
+        return f"[{', '.join(map(format_value, value))}]"
     if isinstance(value, bool):
         return str(value).lower()
     return "none" if value is None else '""' if value == "" else str(value)

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from talespin.analysis import comparisons, outline
+from talespin.analysis import comparisons, report_tables
 from talespin.analysis.reports import Report
 from talespin.errors import printable
 
@@ -20,11 +20,11 @@ def show(report: Report, console: Console, all_cards: bool) -> None:
         console.print(Text(printable(text), style), soft_wrap=True)
 
     if report["interrupted"]:
-        say(outline.INTERRUPTED_NOTE, "yellow")
+        say(report_tables.INTERRUPTED_NOTE, "yellow")
     is_comparison = bool(report["comparisons"])
-    for setup in outline.setups(report):
+    for setup in report_tables.setups(report):
         name = f"{setup['name']}: " * is_comparison
-        say(name + outline.headline(report, setup), "bold")
+        say(name + report_tables.headline(report, setup), "bold")
         for line in setup["in_force"]:
             say(f"  {line}")
     if not is_comparison:
@@ -34,15 +34,15 @@ def show(report: Report, console: Console, all_cards: bool) -> None:
         title = f"{comparison['name']} against {comparison['baseline']}"
         say(f"{title}, on {comparison['games']:,} shared seeds", "bold")
         _differences(comparison, console)
-        console.print(Text(printable(outline.verdict(comparison)), "bold"))
-    for setup in outline.setups(report) if all_cards else [report]:
+        console.print(Text(printable(report_tables.verdict(comparison)), "bold"))
+    for setup in report_tables.setups(report) if all_cards else [report]:
         if setup["cards"]:
             say()
             say(f"Cards in {setup['name']}" if is_comparison else "Cards", "bold")
             _cards(setup, console, all_cards, _new_cards(report) if is_comparison else None)
-    for setup in outline.setups(report):
+    for setup in report_tables.setups(report):
         for fault in setup["faults"]:
-            first, *rest = outline.fault_lines(fault)
+            first, *rest = report_tables.fault_lines(fault)
             say()
             say(f"{setup['name']}: " * is_comparison + first, "bold red")
             say("\n".join(rest))
@@ -77,7 +77,7 @@ def _listed(title: str, names: Sequence[str], width: int) -> Text:
 
 def _figures(setup: Report, console: Console) -> None:
     table = _table("", "", "95% interval")
-    for index, (title, figures) in enumerate(outline.sections(setup)):
+    for index, (title, figures) in enumerate(report_tables.sections(setup)):
         if index:
             table.add_row()
         table.add_row(_cell(title, "bold"))
@@ -93,17 +93,17 @@ def _differences(comparison: Report, console: Console) -> None:
         column.no_wrap = True
     words = {comparisons.UNCLEAR: "unclear", comparisons.SAME: "small"}
     for row in comparison["differences"]:
-        before, after, figure = outline.change(row)
+        before, after, figure = report_tables.change(row)
         verdict = _cell(words.get(row["verdict"], row["verdict"]))
         verdict.stylize("dim" if row["verdict"] in words else "bold yellow")
         bounds = _cell(figure.bounds, "dim")
         table.add_row(_cell(figure.label), before, after, figure.value, bounds, verdict)
     console.print(table)
-    console.print(_cell(outline.VERDICT_NOTE, "dim"))
+    console.print(_cell(report_tables.VERDICT_NOTE, "dim"))
 
 
 def _cards(setup: Report, console: Console, everything: bool, only: set[str] | None) -> None:
-    rows = outline.card_table(setup)
+    rows = report_tables.card_table(setup)
     ranked = [name for name in rows if setup["cards"][name]["edge"]]
     if everything:
         shown = set(rows)
@@ -121,12 +121,12 @@ def _cards(setup: Report, console: Console, everything: bool, only: set[str] | N
             if name in shown:
                 table.add_row(_cell(name), *(each.value.removesuffix(" pts") for each in figures))
         console.print(table)
-        console.print(_cell(outline.CARD_NOTE, "dim"))
+        console.print(_cell(report_tables.CARD_NOTE, "dim"))
         if "wins if drawn" in labels:
-            console.print(_cell(outline.EDGE_NOTE, "dim"))
-    for title, names in outline.flagged(setup).items():
+            console.print(_cell(report_tables.EDGE_NOTE, "dim"))
+    for title, names in report_tables.flagged(setup).items():
         console.print(_listed(title, names, console.width))
-    if note := outline.outlier_note(setup):
+    if note := report_tables.outlier_note(setup):
         console.print(_cell(note))
     if len(shown) < len(rows):
         more = f"--all-cards lists all {len(rows)}; --html and --csv add their intervals."

@@ -2,7 +2,7 @@
 
 import { counted, h, svg } from "./dom.js";
 import { sideMark } from "./pieces.js";
-import { figures, tags, zones } from "./plain.js";
+import { figures, tags, zones } from "./generic-board.js";
 
 const WINGS = "M32 2c3 0 4 4 4 9v7l23 2c5 1 5 9 0 10l-23 3-2 17 10 3c2 1 2 5 0 5H20c-2 0-2-4 0-5l10-3-2-17-23-3c-5-1-5-9 0-10l23-2v-7c0-5 1-9 4-9z";
 const MEANINGS = {
@@ -19,7 +19,7 @@ export function token(scene, seat) {
     svg("svg", { viewBox: "0 0 64 60" }, svg("path", { d: WINGS })), h("b", {}, number));
 }
 
-export function manifest(pieces, seat) {
+export function seatPanel(pieces, seat) {
   const { scene, about } = pieces;
   const { character, hold, chain, hand } = seat.zones;
   const name = character.cards[0]?.name, isMine = seat.name === scene.seat;

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from talespin.analysis import outline
+from talespin.analysis import report_tables
 from talespin.analysis.reports import Report
 from talespin.analysis.statistics import Interval
 
@@ -37,17 +37,17 @@ def _numbers(estimate: Interval | None) -> tuple[float | None, ...]:
 
 
 def _rows(report: Report) -> Iterator[tuple[object, ...]]:
-    for setup in outline.setups(report):
-        name, headline = setup["name"], outline.headline(report, setup)
+    for setup in report_tables.setups(report):
+        name, headline = setup["name"], report_tables.headline(report, setup)
         yield name, "Study", "games", "count", setup["games"], None, None, headline
         yield name, "Study", "errors", "count", setup["errors"], None, None, ""
-        for title, figures in outline.sections(setup):
+        for title, figures in report_tables.sections(setup):
             for each in figures:
                 measure = "number" if each.unit == "number" else "share"
                 yield name, title, each.label, measure, *_numbers(each.estimate), ""
         for card, facts in setup["cards"].items():
             flags = ", ".join(facts["flags"])
-            for each in outline.card_figures(facts):
+            for each in report_tables.card_figures(facts):
                 if each.estimate:
                     yield name, "Cards", card, each.label, *_numbers(each.estimate), flags
     for comparison in report["comparisons"]:

@@ -27,7 +27,7 @@ _YAML_WORDS = ("true", "false", "yes", "no", "on", "off", "null")
 
 
 @dataclass(frozen=True)
-class Starter:
+class Scaffold:
     name: str
     files: Mapping[Path, str]  # the scenario last
     next_steps: Mapping[str, str]  # commands, by what they are for
@@ -62,7 +62,7 @@ class Starter:
                 raise SetupError(f"cannot write `{name}`: {error.strerror}") from None
 
 
-def card(typed: str, kind: str) -> Starter:
+def card(typed: str, kind: str) -> Scaffold:
     name, game = _name(typed, ".tale"), _standard()
     kinds = {each.name.lower(): each.name for each in game.symbols.kinds if not each.abstract}
     if kind.lower() not in kinds:
@@ -96,10 +96,10 @@ def card(typed: str, kind: str) -> Starter:
         Path(script): _fill(f"card-{kind}.tale", name=quoted, file=_argument(script), **commands),
         Path(f"{stem}.yaml"): _scenario(f"card-{kind}", commands["test"], **in_yaml),
     }
-    return Starter(name, texts, commands)
+    return Scaffold(name, texts, commands)
 
 
-def ruleset(typed: str) -> Starter:
+def ruleset(typed: str) -> Scaffold:
     name = _name(typed, ".tale")
     stem, slug = _stem(name), re.sub(r"[^\w-]+", "-", name).strip("-") or "variant"
     if slug in files.shipped("rulesets"):
@@ -111,10 +111,10 @@ def ruleset(typed: str) -> Starter:
         Path(script): _fill("ruleset.tale", slug=slug, **commands),
         Path(f"{stem}.yaml"): _scenario("ruleset", commands["test"], script=script, cargo=cargo),
     }
-    return Starter(name, texts, commands)
+    return Scaffold(name, texts, commands)
 
 
-def plugin(typed: str, package: bool) -> Starter:
+def plugin(typed: str, package: bool) -> Scaffold:
     name = _name(typed, ".py")
     stem = _stem(name)
     folder, script, given = Path(), f"{stem}.py", f"{stem}.py"
@@ -131,7 +131,7 @@ def plugin(typed: str, package: bool) -> Starter:
     here = _command("test", scenario.name, "--trust")
     texts[folder / script] = _fill("plugin.py", play=play)
     texts[scenario] = _scenario("plugin", here, script=script, cargo=_some_cargo(_standard()))
-    return Starter(name, texts, {"test": test, **install, "play": play})
+    return Scaffold(name, texts, {"test": test, **install, "play": play})
 
 
 def _name(typed: str, suffix: str) -> str:
