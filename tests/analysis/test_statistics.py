@@ -31,7 +31,7 @@ def streaky(chance, luck):
     [(1, 1e9, 1.960), (1, 10, 2.228), (1, 4, 2.776), (50, 30, 3.646)],
 )
 def test_critical_values_match_the_tables(comparisons, freedom, tabled):
-    assert statistics.critical(comparisons, freedom) == pytest.approx(tabled, abs=0.003)
+    assert statistics.critical_value(comparisons, freedom) == pytest.approx(tabled, abs=0.003)
 
 
 @pytest.mark.parametrize(("wins", "low", "high"), [(50, 0.4038, 0.5962), (0, 0, 0.0370)])

@@ -190,7 +190,7 @@ def test_a_file_of_faults_says_where_it_stops(run, write, monkeypatch, line):
 
 
 def test_a_card_too_faulty_to_read_through_says_so(run, write, monkeypatch):
-    monkeypatch.setattr(recovery, "_PATIENCE", 300)
+    monkeypatch.setattr(recovery, "_PARSE_BUDGET", 300)
     write("worn.tale", CARD + "  play: $\n" * 20)
     assert "there may be more faults below" in run("check", "worn.tale").out
 
@@ -235,6 +235,6 @@ def test_a_sheet_of_the_whole_set_is_checked_as_one(run, write):
     assert "as a whole card set for standard.\nNo faults." in run("check", "all.csv").out
 
 
-def test_a_second_slip_on_a_line_keeps_its_column(run, write):
+def test_a_second_mistake_on_a_line_keeps_its_column(run, write):
     write("tug.tale", 'card "Tug" is Passenger:\n  roll 5-6: draw 2 cards\n')
     assert "tug.tale:2:13: error: leave out `cards`" in run("check", "tug.tale").out

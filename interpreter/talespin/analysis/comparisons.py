@@ -90,9 +90,9 @@ def compared(names: Sequence[str], all_pairs: Sequence[Pairs]) -> list[Report]:
 def _verdict(change: Estimate, tests: int, scale: float) -> str:
     if change.freedom + 1 < _FEWEST_GAMES:
         return UNCLEAR
-    if abs(change.value) > change.reach(tests):
+    if abs(change.value) > change.margin(tests):
         return HIGHER if change.value > 0 else LOWER
-    return SAME if abs(change.value) + change.reach() < _NEGLIGIBLE * scale else UNCLEAR
+    return SAME if abs(change.value) + change.margin() < _NEGLIGIBLE * scale else UNCLEAR
 
 
 def _overall(verdicts: Sequence[object]) -> str:

@@ -17,11 +17,11 @@ def as_csv(report: Report) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
-    writer.writerows([_inert(cell) for cell in row] for row in _rows(report))
+    writer.writerows([_escape_formula(cell) for cell in row] for row in _rows(report))
     return text.getvalue()
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula. Some also split cells at `;`."""
     if not isinstance(cell, str):
         return cell

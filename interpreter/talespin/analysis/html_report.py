@@ -83,7 +83,7 @@ def _plot(figure: Figure, low: float, high: float, mark: float | None, tone: str
     return _tag("td.plot", _tag(f"svg.{tone or 'plain'}", parts, aria_hidden="true"))
 
 
-def _reach(figures: Iterable[Figure]) -> float:
+def _extent(figures: Iterable[Figure]) -> float:
     estimates = [each.estimate for each in figures if each.estimate]
     ends = (abs(end or 0) for e in estimates for end in (e["value"], e["low"], e["high"]))
     return max(ends, default=0) or 1
@@ -95,10 +95,10 @@ def _numbers(figure: Figure) -> list[Element]:
 
 def _comparison(comparison: Report) -> Element:
     changes = [(row, *report_tables.change(row)) for row in comparison["differences"]]
-    points = _reach(figure for row, _, _, figure in changes if row["is_share"])
+    points = _extent(figure for row, _, _, figure in changes if row["is_share"])
     rows = []
     for row, before, after, figure in changes:
-        reach = points if row["is_share"] else _reach([figure])
+        extent = points if row["is_share"] else _extent([figure])
         tone = {comparisons.HIGHER: "up", comparisons.LOWER: "down"}.get(row["verdict"], "quiet")
         rows.append(
             _tag(
@@ -106,7 +106,7 @@ def _comparison(comparison: Report) -> Element:
                 _tag("th", figure.label),
                 (_tag("td.number", each) for each in (before, after)),
                 _numbers(figure),
-                _plot(figure, -reach, reach, 0, tone),
+                _plot(figure, -extent, extent, 0, tone),
                 _tag(f"td.{tone}", row["verdict"]),
             )
         )
@@ -189,7 +189,7 @@ def _cards(setup: Report) -> Element:
     table = report_tables.card_table(setup)
     labels = [each.label for each in next(iter(table.values()))]
     has_edge = "edge" in labels
-    reach = _reach(figures[-1] for figures in table.values() if has_edge)
+    extent = _extent(figures[-1] for figures in table.values() if has_edge)
     rows = []
     for name, figures in table.items():
         card = setup["cards"][name]
@@ -200,7 +200,7 @@ def _cards(setup: Report) -> Element:
                 "tr",
                 _tag("th", name, flags, _tag("small", card["kind"])),
                 (_tag("td.number", each.value, _tag("small", each.bounds)) for each in figures),
-                _plot(figures[-1], -reach, reach, 0, tone) if has_edge else None,
+                _plot(figures[-1], -extent, extent, 0, tone) if has_edge else None,
             )
         )
     found = report_tables.flagged(setup).items()

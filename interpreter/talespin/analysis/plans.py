@@ -53,7 +53,7 @@ class PortableSetup:
         """A plugin that this machine lacks, or has in another version, is written to `folder`."""
         plugins = [part.python for part in self.parts if part.python]
         for path, code in self.python_files:
-            if not _holds(Path(path), code):
+            if not _file_has(Path(path), code):
                 copy = Path(tempfile.mkdtemp(dir=folder)) / Path(path).name
                 copy.write_text(code, encoding="utf-8")
                 plugins[plugins.index(path)] = str(copy)
@@ -64,7 +64,7 @@ def _is_file(plugin: str) -> bool:
     return plugin.lower().endswith(".py")
 
 
-def _holds(path: Path, code: str) -> bool:
+def _file_has(path: Path, code: str) -> bool:
     try:
         return files.read_source(path).text == code
     except SetupError:

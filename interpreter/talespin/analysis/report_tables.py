@@ -40,18 +40,18 @@ class Figure:
 
     @property
     def value(self) -> str:
-        return written(self.estimate["value"], self.unit) if self.estimate else "-"
+        return format_number(self.estimate["value"], self.unit) if self.estimate else "-"
 
     @property
     def bounds(self) -> str:
         low, high = (self.estimate["low"], self.estimate["high"]) if self.estimate else (None, None)
         if low is None or high is None:
             return ""
-        first = written(low, self.unit).removesuffix("%").removesuffix(" pts")
-        return f"{first} to {written(high, self.unit).removesuffix(' pts')}"
+        first = format_number(low, self.unit).removesuffix("%").removesuffix(" pts")
+        return f"{first} to {format_number(high, self.unit).removesuffix(' pts')}"
 
 
-def written(value: float, unit: Unit) -> str:
+def format_number(value: float, unit: Unit) -> str:
     if unit == "share":
         return f"{value:.1%}"
     if unit == "points":
@@ -142,16 +142,16 @@ def flagged(setup: Report) -> dict[str, list[str]]:
     for card in cards.values():
         if card["ability_used"]:
             uses[card["kind"]].append(_UNUSED in card["flags"])
-    idle = [kind for kind, unused in uses.items() if all(unused) and len(unused) > _NAMED]
+    unused_kinds = [kind for kind, unused in uses.items() if all(unused) and len(unused) > _NAMED]
     found = {
         title: [
             name
             for name, card in cards.items()
-            if flag in card["flags"] and not (flag == _UNUSED and card["kind"] in idle)
+            if flag in card["flags"] and not (flag == _UNUSED and card["kind"] in unused_kinds)
         ]
         for flag, title in _FLAGS.items()
     }
-    found[_FLAGS[_UNUSED]] += [f"every {kind}" for kind in idle]
+    found[_FLAGS[_UNUSED]] += [f"every {kind}" for kind in unused_kinds]
     return {title: names for title, names in found.items() if names}
 
 
@@ -170,7 +170,7 @@ def change(row: Report) -> tuple[str, str, Figure]:
     """A row of a comparison: its baseline, its new value, and the difference."""
     unit: Unit = "share" if row["is_share"] else "number"
     figure = Figure(row["measure"], row["difference"], "points" if row["is_share"] else "change")
-    return written(row["baseline"], unit), written(row["value"], unit), figure
+    return format_number(row["baseline"], unit), format_number(row["value"], unit), figure
 
 
 def verdict(comparison: Report) -> str:

@@ -193,7 +193,7 @@ def _flag(
     played_kinds = set(played.values())
     for name, card in cards.items():
         flags = card["flags"]
-        if name in edges and abs(edges[name].value) > edges[name].reach(len(edges)):
+        if name in edges and abs(edges[name].value) > edges[name].margin(len(edges)):
             flags.append("strong" if edges[name].value > 0 else "weak")
         is_playable = card["kind"] in (played_kinds if name in with_abilities else played_bare)
         is_drawn = card["totals"].get("drawn", 1)

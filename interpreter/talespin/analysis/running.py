@@ -34,23 +34,25 @@ class Run:
         self.results = Results.empty(len(plan.setups))
         self._next, self._size = 0, 1
 
-    def here(self) -> None:
+    def in_this_process(self) -> None:
         while self._next < self.games:
-            self._take(play_batch(self.plan, self._batch(1)))
+            self._add_results(play_batch(self.plan, self._batch(1)))
 
     def in_processes(self, jobs: int) -> None:
         jobs = min(jobs, self.games)
         others = set(multiprocessing.active_children())
-        pool = futures.ProcessPoolExecutor(jobs, initializer=_settle_in, initargs=(self.plan,))
+        pool = futures.ProcessPoolExecutor(
+            jobs, initializer=_initialise_worker, initargs=(self.plan,)
+        )
         waiting: set[futures.Future[Results]] = set()
         try:
             while self.results.games < self.games:
                 with _uninterrupted():  # a new worker must not hear Ctrl-C before it settles in
                     while len(waiting) < 2 * jobs and self._next < self.games:
-                        waiting.add(pool.submit(_play_own_plan, self._batch(jobs)))
+                        waiting.add(pool.submit(_play_worker_plan, self._batch(jobs)))
                 done, waiting = futures.wait(waiting, return_when=futures.FIRST_COMPLETED)
                 for future in done:
-                    self._take(future.result())
+                    self._add_results(future.result())
         except futures.BrokenExecutor:
             raise SetupError("a worker process died; try fewer with --jobs") from None
         finally:
@@ -96,7 +98,7 @@ class Run:
                     done = dask.wait(waiting, timeout=2, return_when="FIRST_COMPLETED").done
                 for future in done:
                     # A result that is lost with its worker also counts as done, until played again.
-                    self._take(future.result(timeout=_WORKER_SECONDS))
+                    self._add_results(future.result(timeout=_WORKER_SECONDS))
                     waiting.remove(future)
 
     def _batch(self, workers: int) -> range:
@@ -106,7 +108,7 @@ class Run:
         self._next = numbers.stop
         return numbers
 
-    def _take(self, batch: Results) -> None:
+    def _add_results(self, batch: Results) -> None:
         with _uninterrupted():
             self.results.merge(batch)
         fitting = int(_BATCH_SECONDS * batch.games / max(batch.seconds, 1e-6))
@@ -133,30 +135,30 @@ def _uninterrupted() -> Iterator[None]:
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
-    heard: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
+    received: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: received.append(number))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    if heard:
+    if received:
         raise KeyboardInterrupt
 
 
-_own_plan: list[Plan] = []
+_worker_plan: list[Plan] = []
 
 
-def _settle_in(plan: Plan) -> None:
+def _initialise_worker(plan: Plan) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _own_plan.append(plan)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    _worker_plan.append(plan)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
 
 
-def _play_own_plan(numbers: range) -> Results:
-    return play_batch(_own_plan[0], numbers)
+def _play_worker_plan(numbers: range) -> Results:
+    return play_batch(_worker_plan[0], numbers)

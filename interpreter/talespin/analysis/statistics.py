@@ -38,7 +38,7 @@ def clamped(found: Interval, least: float, most: float = math.inf) -> Interval:
     return interval(found["value"], max(low, least), min(high, most))
 
 
-def critical(comparisons: int = 1, freedom: float = math.inf) -> float:
+def critical_value(comparisons: int = 1, freedom: float = math.inf) -> float:
     """The multiple of the standard error within which all of so many estimates fall at once.
 
     Bonferroni's correction, on Student's t by the Cornish-Fisher series.
@@ -54,13 +54,13 @@ def critical(comparisons: int = 1, freedom: float = math.inf) -> float:
 
 
 def wilson(rate: float, trials: float) -> Interval:
-    z = critical()
+    z = critical_value()
     centre, scale = rate + z * z / (2 * trials), 1 + z * z / trials
     half = z * math.sqrt(rate * (1 - rate) / trials + z * z / (4 * trials * trials))
     return interval(rate, max(0, (centre - half) / scale), min(1, (centre + half) / scale))
 
 
-def _wilson_by_spread(rate: float, trials: int, variance: float) -> Interval:
+def _wilson_by_variance(rate: float, trials: int, variance: float) -> Interval:
     """On as many independent trials as would vary this much."""
     return wilson(rate, min(trials, rate * (1 - rate) / variance) if variance else trials)
 
@@ -85,7 +85,7 @@ def share(moments: Moments, part: Key, whole: Key = GAMES) -> Interval | None:
     if not 0 <= rate <= 1:
         return mean(moments, part, whole)
     if 0 < rate < 1:
-        return _wilson_by_spread(rate, total, variance)
+        return _wilson_by_variance(rate, total, variance)
     return wilson(rate, total**2 / moments.squares[whole])
 
 
@@ -96,7 +96,7 @@ def mean(moments: Moments, key: Key, whole: Key = GAMES, per: int = 1) -> Interv
     value, variance = _ratio(moments, key, whole)
     if games < 3:
         return interval(value / per, None, None)
-    half = critical(1, games - 1) * math.sqrt(variance * games / (games - 1))
+    half = critical_value(1, games - 1) * math.sqrt(variance * games / (games - 1))
     if not moments.squares[key]:  # never seen, which does not show that it cannot happen
         return interval(0, 0, (wilson(0, games)["high"] or 0) / per)
     return interval(value / per, (value - half) / per, (value + half) / per)
@@ -117,7 +117,7 @@ def median(counts: Counter[int], per: int = 1) -> Interval | None:
     if not size:
         return None
     middle = (_ranked(counts, (size + 1) // 2) + _ranked(counts, size // 2 + 1)) / 2 / per
-    rank = math.floor((size + 1 - critical() * math.sqrt(size)) / 2)
+    rank = math.floor((size + 1 - critical_value() * math.sqrt(size)) / 2)
     if rank < 1:
         return interval(middle, None, None)
     return interval(middle, _ranked(counts, rank) / per, _ranked(counts, size + 1 - rank) / per)
@@ -128,16 +128,18 @@ class Estimate:
     value: float
     variance: float
     freedom: int
-    grain: float = 0  # what one event is worth, so that seeing no difference proves no certainty
+    resolution: float = (
+        0  # what one event is worth, so that seeing no difference proves no certainty
+    )
 
-    def reach(self, comparisons: int = 1) -> float:
-        multiple = critical(comparisons, self.freedom)
-        return multiple * math.sqrt(self.variance + (multiple * self.grain) ** 2)
+    def margin(self, comparisons: int = 1) -> float:
+        multiple = critical_value(comparisons, self.freedom)
+        return multiple * math.sqrt(self.variance + (multiple * self.resolution) ** 2)
 
     def interval(self) -> Interval:
         if self.freedom < 2:
             return interval(self.value, None, None)
-        return interval(self.value, self.value - self.reach(), self.value + self.reach())
+        return interval(self.value, self.value - self.margin(), self.value + self.margin())
 
 
 def difference(pairs: Pairs, part: Key, whole: Key) -> tuple[float, float, Estimate] | None:
@@ -156,19 +158,19 @@ def difference(pairs: Pairs, part: Key, whole: Key) -> tuple[float, float, Estim
     ) / (one[whole] * two[whole])
     games = one[GAMES]
     variance = max(variance_before + variance_after - 2 * covariance, 0) * games / max(games - 1, 1)
-    grain = 1 / min(one[whole], two[whole])
-    return before, after, Estimate(after - before, variance, games - 1, grain)
+    resolution = 1 / min(one[whole], two[whole])
+    return before, after, Estimate(after - before, variance, games - 1, resolution)
 
 
 Cells = Sequence[int]  # the seats that lost and that won, in each group of games
-Fourfold = tuple[int, int, int, int]  # seats that drew, their wins; all seats, their wins
+TwoByTwo = tuple[int, int, int, int]  # seats that drew, their wins; all seats, their wins
 
 
-def _fourfold(drew: Cells, everyone: Cells) -> Fourfold:
+def _two_by_two(drew: Cells, everyone: Cells) -> TwoByTwo:
     return sum(drew), sum(drew[1::2]), sum(everyone), sum(everyone[1::2])
 
 
-def _without(table: Fourfold, drew: Cells, everyone: Cells, group: int) -> Fourfold:
+def _without(table: TwoByTwo, drew: Cells, everyone: Cells, group: int) -> TwoByTwo:
     lost, won = 2 * group, 2 * group + 1
     return (
         table[0] - drew[lost] - drew[won],
@@ -178,7 +180,7 @@ def _without(table: Fourfold, drew: Cells, everyone: Cells, group: int) -> Fourf
     )
 
 
-def _mantel_haenszel(tables: Iterable[Fourfold]) -> tuple[float, float]:
+def _mantel_haenszel(tables: Iterable[TwoByTwo]) -> tuple[float, float]:
     """The difference in win rate within strata, and the weight of evidence behind it."""
     excess = weight = 0.0
     for drew, wins, seats, all_wins in tables:
@@ -199,7 +201,7 @@ def edge(strata: Sequence[tuple[Cells, Cells]]) -> Estimate | None:
     Each stratum gives the seats that drew it, and all seats. The variance comes from leaving out
     each group of games in turn, because one seat's draw and win are another's loss of both.
     """
-    tables = [_fourfold(*each) for each in strata]
+    tables = [_two_by_two(*each) for each in strata]
     value, weight = _mantel_haenszel(tables)
     if weight < _FEWEST_SEATS / 2:
         return None
@@ -220,4 +222,4 @@ def grouped_share(cells: Cells) -> Interval | None:
     groups = zip(cells[::2], cells[1::2], strict=True)
     spread = sum((won - rate * (won + lost)) ** 2 for lost, won in groups)
     variance = spread / seats**2 * GROUPS / (GROUPS - 1)
-    return _wilson_by_spread(rate, seats, variance)
+    return _wilson_by_variance(rate, seats, variance)

@@ -90,7 +90,7 @@ def study(
         elif jobs > 1:
             run.in_processes(jobs)
         else:
-            run.here()
+            run.in_this_process()
     except KeyboardInterrupt:
         pass
     except SetupError as error:

@@ -43,25 +43,25 @@ class Planner:
         roots = {script: self.ruleset_of(script) for script in scripts}
         self.rulesets = list(dict.fromkeys(filter(None, roots.values())))
         plans = [self.as_ruleset(root) for root in self.rulesets]
-        loose = []
+        ungrouped = []
         for script in (each for each in scripts if not roots[each]):
             if plan := self.as_flagged(script) or self.as_named_set(script):
                 plans.append(plan)
             else:
-                loose.append(script)
-        for group in _groups(loose, folders):
+                ungrouped.append(script)
+        for group in _groups(ungrouped, folders):
             plans += self.as_group(group)
         return list(dict.fromkeys(plans))
 
     def plan_in_its_folder(self, script: Path) -> Plan:
         """For an editor: the file may lean on the rulesets and the cards beside it."""
-        (plan, *_), beside = self.plans([script]), self.beside(script)
+        (plan, *_), siblings = self.plans([script]), self.siblings(script)
         if self.rulesets or not plan.paths[0].is_file():
             return plan
-        neighbours = sorted({*script.parent.glob(f"*{files.SCRIPT_SUFFIX}")} - {*beside})
+        neighbours = sorted({*script.parent.glob(f"*{files.SCRIPT_SUFFIX}")} - {*siblings})
         self.rulesets = neighbours[:_MOST_NEIGHBOURS]
         plan = next(self.as_group([script]), plan)
-        together = [self.as_cards(beside, self.is_whole(beside))] if len(beside) > 1 else []
+        together = [self.as_cards(siblings, self.is_whole(siblings))] if len(siblings) > 1 else []
         return replace(plan, fallbacks=(*together, *plan.fallbacks))
 
     def ruleset_of(self, script: Path) -> Path | None:
@@ -78,7 +78,7 @@ class Planner:
         return script if own else None
 
     def as_ruleset(self, root: Path) -> Plan:
-        return Plan((root,), "a ruleset", replace(self.flags, ruleset=_spelt(root)))
+        return Plan((root,), "a ruleset", replace(self.flags, ruleset=_as_argument(root)))
 
     def as_flagged(self, script: Path) -> Plan | None:
         """A flag that names the file has said what it is."""
@@ -90,7 +90,7 @@ class Planner:
         ):
             for path in filter(None, (find(name, package) for name in names)):
                 if script.resolve().is_relative_to(path.resolve()):
-                    return Plan((path,), f"{role} for {_title(flags)}", flags)
+                    return Plan((path,), f"{role} for {_ruleset_name(flags)}", flags)
         return None
 
     def as_named_set(self, script: Path) -> Plan | None:
@@ -102,13 +102,15 @@ class Planner:
         owners += [(each, self.as_ruleset(each).setup) for each in others if not self.pinned]
         for owner, setup in owners:
             for named, place in itertools.product(self.outlines.card_sets(owner), places):
-                role = f"a whole card set for {_title(setup)}"
+                role = f"a whole card set for {_ruleset_name(setup)}"
                 if _same(place, named) and not setup.base:
                     # The same game may be loaded anyway, by another path.
-                    twins = (self.as_ruleset(x).setup for x in self.rulesets if _same(x, owner))
-                    return Plan((place,), role, next(twins, setup))
+                    same_games = (
+                        self.as_ruleset(x).setup for x in self.rulesets if _same(x, owner)
+                    )
+                    return Plan((place,), role, next(same_games, setup))
                 if place in shipped and self.is_copy(place, named):
-                    return Plan((place,), role, replace(setup, base=_spelt(place)))
+                    return Plan((place,), role, replace(setup, base=_as_argument(place)))
         return None
 
     def is_copy(self, place: Path, original: Path) -> bool:
@@ -126,25 +128,25 @@ class Planner:
             yield from map(self.as_house_rule, group)
         elif self.is_whole(group):
             yield self.as_cards(group, whole=True)
-        elif self.clashes(group) and (larger := self.set_around(group[0])):
+        elif self.clashes(group) and (larger := self.split_set(group[0])):
             yield self.as_cards(larger, whole=True)
         else:
             yield self.as_cards(group, whole=False)
 
-    def set_around(self, script: Path) -> list[Path]:
+    def split_set(self, script: Path) -> list[Path]:
         """The files beside this one, if they make a whole set only between them."""
-        beside = self.beside(script)
-        split = self.is_whole(beside) and not any(self.is_whole([each]) for each in beside)
-        return beside if split else []
+        siblings = self.siblings(script)
+        split = self.is_whole(siblings) and not any(self.is_whole([each]) for each in siblings)
+        return siblings if split else []
 
-    def beside(self, script: Path) -> list[Path]:
+    def siblings(self, script: Path) -> list[Path]:
         found = sorted(script.parent.glob(f"*{files.SCRIPT_SUFFIX}"))
         found = list(dict.fromkeys([*found, script]))
         return [each for each in found if not self.outlines.of([each]).rulesets]
 
     def as_cards(self, group: Sequence[Path], whole: bool) -> Plan:
-        paths, flags = _as_few_as_possible(group), self.flags
-        names = tuple(map(_spelt, paths))
+        paths, flags = _folder_or_files(group), self.flags
+        names = tuple(map(_as_argument, paths))
         if whole:
             setup = replace(flags, base=names[0], cards=(*names[1:], *flags.cards))
             return self.in_any_ruleset(paths, "a whole card set", setup)
@@ -152,25 +154,27 @@ class Planner:
         return self.in_any_ruleset(paths, "more cards", setup)
 
     def as_house_rule(self, script: Path) -> Plan:
-        setup = replace(self.flags, plugins=(*self.flags.plugins, _spelt(script)))
+        setup = replace(self.flags, plugins=(*self.flags.plugins, _as_argument(script)))
         return self.in_any_ruleset((script,), "a house rule", setup)
 
     def in_any_ruleset(self, paths: tuple[Path, ...], role: str, setup: Setup) -> Plan:
         """A ruleset that is checked in the same run may be the one that these are for."""
-        others = [replace(setup, ruleset=_spelt(each)) for each in self.rulesets if not self.pinned]
-        fallbacks = tuple(Plan(paths, f"{role} for {_title(each)}", each) for each in others)
-        return Plan(paths, f"{role} for {_title(setup)}", setup, fallbacks)
+        others = [
+            replace(setup, ruleset=_as_argument(each)) for each in self.rulesets if not self.pinned
+        ]
+        fallbacks = tuple(Plan(paths, f"{role} for {_ruleset_name(each)}", each) for each in others)
+        return Plan(paths, f"{role} for {_ruleset_name(setup)}", setup, fallbacks)
 
     @property
     def ruleset(self) -> Path | None:
         return find(self.flags.ruleset, "rulesets")
 
-    def usual_set(self) -> dict[str, str]:
+    def default_set(self) -> dict[str, str]:
         sets = self.outlines.card_sets(self.ruleset) if self.ruleset else []
         return self.outlines.of(sets).kinds
 
     def clashes(self, group: Sequence[Path]) -> bool:
-        return not self.outlines.of(group).kinds.keys().isdisjoint(self.usual_set())
+        return not self.outlines.of(group).kinds.keys().isdisjoint(self.default_set())
 
     def is_whole(self, group: Sequence[Path]) -> bool:
         """Whether these have most of the cards that the ruleset's `check`s look for.
@@ -180,30 +184,30 @@ class Planner:
         """
         if self.flags.base or not self.ruleset:
             return False
-        ours, usual = list(self.outlines.of(group).kinds.values()), self.usual_set().values()
-        needed = self.outlines.of(self.outlines.lineage(self.ruleset)).checked_kinds & {*usual}
-        needed = needed or {*usual}
+        ours, default = list(self.outlines.of(group).kinds.values()), self.default_set().values()
+        needed = self.outlines.of(self.outlines.lineage(self.ruleset)).checked_kinds & {*default}
+        needed = needed or {*default}
         if not needed or not needed <= {*ours}:
             return False
-        share = sum(kind in needed for kind in ours) / sum(kind in needed for kind in usual)
+        share = sum(kind in needed for kind in ours) / sum(kind in needed for kind in default)
         return share >= (1 / 2 if self.clashes(group) else 3 / 4)
 
 
 def _groups(scripts: Sequence[Path], folders: Sequence[Path]) -> list[list[Path]]:
     """By folder, where a subfolder of one that was named joins the scripts above it."""
-    homes = {script.parent for script in scripts}
+    parents = {script.parent for script in scripts}
     groups: dict[Path, list[Path]] = {}
     for script in scripts:
         above = [
             each
             for each in script.parents
-            if each in homes and any(each.is_relative_to(folder) for folder in folders)
+            if each in parents and any(each.is_relative_to(folder) for folder in folders)
         ]
         groups.setdefault(above[-1] if above else script.parent, []).append(script)
     return list(groups.values())
 
 
-def _as_few_as_possible(group: Sequence[Path]) -> tuple[Path, ...]:
+def _folder_or_files(group: Sequence[Path]) -> tuple[Path, ...]:
     """Their folder, if they are all that it holds."""
     folder = min((script.parent for script in group), key=lambda each: len(each.parts))
     return (folder,) if len(group) > 1 and {*scripts_under(folder)} == {*group} else tuple(group)
@@ -219,10 +223,10 @@ def _same(one: Path, other: Path) -> bool:
     return one.resolve() == other.resolve()
 
 
-def _spelt(path: Path) -> str:
+def _as_argument(path: Path) -> str:
     """So that a folder called `standard` is not taken for the shipped one."""
     return str(path) if path.suffix or len(path.parts) != 1 else f".{os.sep}{path}"
 
 
-def _title(setup: Setup) -> str:
+def _ruleset_name(setup: Setup) -> str:
     return Path(setup.ruleset).resolve().stem

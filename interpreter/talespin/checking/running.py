@@ -15,10 +15,10 @@ from talespin.language.check import references
 from talespin.loading import Game, files
 from talespin.loading.setup import KEYS, Setup
 
-_GAMES_KEPT = 32
+_GAMES_CACHED = 32
 _DOCUMENT_SUFFIXES = (".yaml", ".yml")
 _SUFFIXES = (*CARD_SUFFIXES, *_DOCUMENT_SUFFIXES, ".py")
-_OUR_KEY = re.compile(rf"^(?:scenarios|seats|characters|{'|'.join(KEYS)})\s*:", re.M)
+_GAME_KEY = re.compile(rf"^(?:scenarios|seats|characters|{'|'.join(KEYS)})\s*:", re.M)
 
 
 @dataclass
@@ -73,7 +73,7 @@ def _faults_in_phrases(game: Game, checked: Path | None) -> list[Diagnostic]:
     return text.check_phrases(game)
 
 
-def follow(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple[Plan, Loaded]:
+def load_best(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple[Plan, Loaded]:
     """The reading of some files that has the fewest errors, the first on a tie."""
     best = load(plan.setup, plan.paths[0])
     for other in plan.fallbacks:
@@ -92,17 +92,17 @@ def check_paths(
     special = (*_DOCUMENT_SUFFIXES, ".py")
     scripts = [file for file in found if file.suffix.lower() not in special]
     for plan in planner.plans(scripts, [path for path in paths if path.is_dir()]):
-        run.follow(plan)
+        run.check_plan(plan)
     for file in found:
         if file.suffix.lower() == ".py":
-            run.follow(planner.as_flagged(file) or planner.as_house_rule(file))
+            run.check_plan(planner.as_flagged(file) or planner.as_house_rule(file))
         elif file not in scripts:
             run.document(file)
     if not paths:
         parts = ", ".join(filter(None, [flags.base, *flags.cards, *flags.plugins]))
         role = f"a whole game, with {parts}" if parts else "a whole game"
-        run.follow(Plan((Path(flags.ruleset),), role, flags))
-    run.outcome.diagnostics = _each_once(run.outcome.diagnostics)
+        run.check_plan(Plan((Path(flags.ruleset),), role, flags))
+    run.outcome.diagnostics = _deduplicated(run.outcome.diagnostics)
     return run.outcome
 
 
@@ -117,19 +117,19 @@ class _Run:
                 return [path]
             self.outcome.diagnostics.append(_whole_file(path, files.missing(path)))
             return []
-        found = [file for file in files.files_under(path, _SUFFIXES) if self.is_ours(file)]
+        found = [file for file in files.files_under(path, _SUFFIXES) if self.is_game_file(file)]
         if not found and not self.outcome.skipped:
             fault = f"there are no scripts, spreadsheets or scenarios in `{path}`"
             self.outcome.diagnostics.append(_whole_file(path, fault))
         return found
 
-    def is_ours(self, file: Path) -> bool:
+    def is_game_file(self, file: Path) -> bool:
         """A folder may hold YAML and Python that have nothing to do with a game."""
         if file.suffix.lower() in CARD_SUFFIXES:
             return True
         content = _text_of(file)
         if file.suffix.lower() != ".py":
-            return bool(_OUR_KEY.search(content))
+            return bool(_GAME_KEY.search(content))
         is_plugin = bool(re.search(r"^[ \t]*@(talespin\.)?hookimpl", content, re.M))
         trusted = self.trust or file.resolve().parent == files.shipped_folder("plugins").resolve()
         if is_plugin and not trusted:
@@ -139,19 +139,19 @@ class _Run:
 
     def load(self, setup: Setup, blame: Path | None = None) -> Loaded:
         if setup not in self.games:
-            if len(self.games) >= _GAMES_KEPT:
+            if len(self.games) >= _GAMES_CACHED:
                 del self.games[next(iter(self.games))]
             self.games[setup] = load(setup, blame)
         return self.games[setup]
 
-    def follow(self, plan: Plan) -> None:
-        plan, best = follow(plan, self.load)
+    def check_plan(self, plan: Plan) -> None:
+        plan, best = load_best(plan, self.load)
         self.outcome.diagnostics += best.diagnostics
         self.outcome.checked += [
-            (str(each), plan.role) for path in plan.paths for each in self.as_named(path)
+            (str(each), plan.role) for path in plan.paths for each in self.paths_to_report(path)
         ]
 
-    def as_named(self, path: Path) -> list[Path]:
+    def paths_to_report(self, path: Path) -> list[Path]:
         """Files that were named one by one are not reported as the folder that they fill."""
         inside = scripts_under(path) if path not in self.named else []
         return inside if inside and self.named.issuperset(inside) else [path]
@@ -175,7 +175,7 @@ def _whole_file(path: Path, fault: object) -> Diagnostic:
     return Diagnostic(str(path), 1, 1, str(fault))
 
 
-def _each_once(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+def _deduplicated(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Several games may share a file, and reach it by different paths."""
     unique: dict[object, Diagnostic] = {}
     for each in diagnostics:

@@ -23,8 +23,8 @@ _WIDEST = 100
 def _known(word: str, names: Sequence[str], what: str) -> str:
     try:
         name = cells.matching(word, names)
-    except cells.Unclear as unclear:
-        raise SetupError(str(unclear)) from None
+    except cells.BadCell as error:
+        raise SetupError(str(error)) from None
     if name is None:
         hint = did_you_mean(word, names) or f"; choose from {', '.join(names)}"
         raise SetupError(f"there is no {what} `{word}`{hint}")
@@ -48,8 +48,8 @@ def where(game: Game, found: list[Card], test: str) -> list[Card]:
     kind = game.symbols.fields[name].type
     try:
         value = cells.value(written.strip(), kind, game.symbols)
-    except cells.Unclear as unclear:
-        raise SetupError(f"--where {name}: {unclear}") from None
+    except cells.BadCell as error:
+        raise SetupError(f"--where {name}: {error}") from None
     found = [card for card in found if name in card]
     if kind.element:
         return [card for card in found if set(value) <= set(card[name])]

@@ -21,9 +21,9 @@ _WIDTH = 80
 def whole(game: Game, table: Table) -> list[str]:
     sections = reference.sections(game.symbols)
     return [
-        *_opening(game, list_changes(game, table)),
+        *_header(game, list_changes(game, table)),
         *_listed(sections),
-        *_closing(sections),
+        *_footer(sections),
     ]
 
 
@@ -37,7 +37,7 @@ def _wrapped(text: str, indent: int = 0, hang: int = 0) -> list[str]:
     return textwrap.TextWrapper(_WIDTH, first, rest, break_on_hyphens=False).wrap(text)
 
 
-def _opening(game: Game, changes: Sequence[str]) -> Iterator[str]:
+def _header(game: Game, changes: Sequence[str]) -> Iterator[str]:
     allowed, doc = game.ruleset.players, game.ruleset.doc
     yield from _wrapped(f"{game.name}: {doc}" if doc else game.name, hang=2)
     span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
@@ -47,7 +47,7 @@ def _opening(game: Game, changes: Sequence[str]) -> Iterator[str]:
     yield ""
 
 
-def _closing(sections: Sequence[Section]) -> list[str]:
+def _footer(sections: Sequence[Section]) -> list[str]:
     names = ", ".join(section.name for section in sections)
     return _wrapped(f"Add --about NAME for one name and its script, or for one section: {names}.")
 
@@ -74,10 +74,10 @@ def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
     for section in sections:
         for entry in section.entries:
             if entry.name.casefold() == wanted:
-                lines += [section.name.upper(), *_described(entry), *_scripted(entry), ""]
+                lines += [section.name.upper(), *_described(entry), *_source_lines(entry), ""]
     if name := typography.find_name(word, game.symbols.cards):
         card = reference.card(game.symbols, name)
-        lines += ["CARDS", *_described(card), *_scripted(card), ""]
+        lines += ["CARDS", *_described(card), *_source_lines(card), ""]
     if lines := lines or list(_listed(_mentioning(sections, wanted))):
         return lines
     known = [entry.name for section in sections for entry in section.entries]
@@ -97,7 +97,7 @@ def _mentioning(sections: Sequence[Section], wanted: str) -> list[Section]:
     return [section for section in found if section.entries]
 
 
-def _scripted(entry: Entry) -> Iterator[str]:
+def _source_lines(entry: Entry) -> Iterator[str]:
     """The script that defines it, then each that amends it or listens to it, as written."""
     for place in [*entry.places, *(rule.position for rule in entry.listeners)]:
         yield from ("", f"    # {shortened(place.source.path)}:{place.line}")

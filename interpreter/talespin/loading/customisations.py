@@ -16,11 +16,10 @@ def list_changes(game: Game, table: Table | None = None) -> list[str]:
     for rule in game.house_rules:
         summary = " ".join(rule.doc.split("\n\n")[0].split())
         lines.append(f"House rule {rule.name}" + (f": {summary}" if summary else ""))
-    lines += [
-        f"Option {option.name} = {format_value(option.value)} (usually {format_value(option.default)})"
-        for option in game.symbols.options
-        if option.value != option.default
-    ]
+    for option in game.symbols.options:
+        if option.value != option.default:
+            value, default = format_value(option.value), format_value(option.default)
+            lines.append(f"Option {option.name} = {value} (usually {default})")
     if table:
         setup = table.setup
         if setup.base:

@@ -60,7 +60,7 @@ def _parse_with_tabs(source: Source) -> Item:
         except ScriptError as error:
             faults.append(error.diagnostics[0])
             continue
-        if first and not _is_alike(first, item):
+        if first and not _same_value(first, item):
             message = "what this file means depends on how wide a tab is; indent it with spaces"
             raise ScriptError(Position(source, line or 1, 1).error(message))
         first = first or item
@@ -72,12 +72,12 @@ def _parse_with_tabs(source: Source) -> Item:
     raise ScriptError(replace(furthest, notes=notes))
 
 
-def _is_alike(one: Item, other: Item) -> bool:
+def _same_value(one: Item, other: Item) -> bool:
     mine, theirs = one.value, other.value
     if isinstance(mine, dict) and isinstance(theirs, dict):
-        return mine.keys() == theirs.keys() and all(_is_alike(mine[k], theirs[k]) for k in mine)
+        return mine.keys() == theirs.keys() and all(_same_value(mine[k], theirs[k]) for k in mine)
     if isinstance(mine, list) and isinstance(theirs, list):
-        return len(mine) == len(theirs) and all(map(_is_alike, mine, theirs))
+        return len(mine) == len(theirs) and all(map(_same_value, mine, theirs))
     return mine == theirs
 
 
@@ -138,7 +138,7 @@ class _Builder:
             is_alias = type(event) is yaml.AliasEvent
             return self.alias(event, depth) if is_alias else self.anchored(event, depth)
         if depth > self.deepest:
-            self.reach(event, depth)
+            self.check_depth(event, depth)
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             advice = "put text that starts with ! in quotes"
             raise self.fault(event, f"YAML takes `{event.tag}` for a tag; {advice}")
@@ -174,7 +174,7 @@ class _Builder:
                 value.key_position, entries[name] = key.position, value
         return inherited | entries if inherited else entries
 
-    def reach(self, event: Any, depth: int) -> None:
+    def check_depth(self, event: Any, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
             raise self.fault(event, _TOO_DEEP)
@@ -196,7 +196,7 @@ class _Builder:
         anchored = self.anchors[name]
         if anchored is None:
             raise self.fault(event, f"`*{name}` is inside `&{name}`, so this would never end")
-        self.reach(event, depth + anchored.height)
+        self.check_depth(event, depth + anchored.height)
         self.values += anchored.values
         self.characters += anchored.characters
         self.repeated_values += anchored.values

@@ -20,7 +20,7 @@ PathLike = str | os.PathLike[str]
 
 SCRIPT_SUFFIX = ".tale"
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
-OVERSTACKED = f"this letter is past the limit of {limits.STACKED_ACCENTS} accents"
+TOO_MANY_ACCENTS = f"this letter is past the limit of {limits.STACKED_ACCENTS} accents"
 
 unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # an editor's, by resolved path
 
@@ -159,12 +159,12 @@ def normalised(source: Source) -> Source:
     if "\0" in source.text:
         message = "this is not a text file; save it as plain text, in UTF-8"
         raise fault_at(Source(source.path, ""), 0, message)
-    if (offset := overstacked(source.text)) is not None:
-        raise fault_at(source, offset, OVERSTACKED)
+    if (offset := excess_accent(source.text)) is not None:
+        raise fault_at(source, offset, TOO_MANY_ACCENTS)
     return Source(source.path, unicodedata.normalize("NFC", source.text))
 
 
-def overstacked(text: str) -> int | None:
+def excess_accent(text: str) -> int | None:
     """Where there are too many accents to compose, which takes time in the square of them."""
     for run in () if text.isascii() else _SYMBOLS.finditer(text):
         stacked = 0

@@ -65,8 +65,8 @@ class Item:
         if self.value == "":
             return {}
         if not isinstance(self.value, dict):
-            squeezed = isinstance(self.value, str) and re.search(r"\w[:=]|\w =", self.value)
-            hint = "; write a colon and then a space after each name" if squeezed else ""
+            lacks_space = isinstance(self.value, str) and re.search(r"\w[:=]|\w =", self.value)
+            hint = "; write a colon and then a space after each name" if lacks_space else ""
             raise self.fault(f"{what} must be a mapping, such as {{name: value}}{hint}")
         for key, item in self.value.items():
             if keys is not None and key not in keys:

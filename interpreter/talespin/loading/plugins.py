@@ -31,7 +31,7 @@ class Python:
 
 def shipped() -> dict[str, Path]:
     found = files.shipped_folder("plugins").glob("[!_]*.py")
-    return {_name_of(path.stem): path for path in sorted(found)}
+    return {_hyphenated(path.stem): path for path in sorted(found)}
 
 
 def installed() -> dict[str, EntryPoint]:
@@ -43,7 +43,7 @@ def installed() -> dict[str, EntryPoint]:
 
 def is_name(text: str) -> bool:
     """Whether it names a shipped or an installed plugin, which comes before a file of that name."""
-    return _name_of(text) in shipped() or _name_of(text) in map(_name_of, installed())
+    return _hyphenated(text) in shipped() or _hyphenated(text) in map(_hyphenated, installed())
 
 
 def catalogue() -> dict[str, str]:
@@ -58,7 +58,7 @@ def catalogue() -> dict[str, str]:
     return lines
 
 
-def _name_of(identifier: str) -> str:
+def _hyphenated(identifier: str) -> str:
     return identifier.replace("_", "-")
 
 
@@ -72,20 +72,20 @@ def find(given: object) -> Python | Path:
 
         path = Path(text)
         source = files.read_source(path).text
-        return Python(importing.from_file(_name_of(path.stem), path, source), text)
+        return Python(importing.from_file(_hyphenated(path.stem), path, source), text)
     if isinstance(given, str) and re.fullmatch(r"[\w.-]+", text) and not text.endswith(".tale"):
         return _from_name(text)
     return files.locate(given, "rulesets", "plugin")
 
 
 def _from_name(name: str) -> Python | Path:
-    spelt = _name_of(name)
-    if spelt in shipped():
-        module = f"talespin.plugins.{shipped()[spelt].stem}"
-        return _from_package(spelt, module, lambda: importlib.import_module(module))
+    hyphenated = _hyphenated(name)
+    if hyphenated in shipped():
+        module = f"talespin.plugins.{shipped()[hyphenated].stem}"
+        return _from_package(hyphenated, module, lambda: importlib.import_module(module))
     points = installed()
     for point in points.values():
-        if _name_of(point.name) == spelt:
+        if _hyphenated(point.name) == hyphenated:
             return _from_package(point.name, point.value.partition(":")[0].strip(), point.load)
     try:
         path = files.locate(name, "rulesets", "plugin")
@@ -105,15 +105,15 @@ def _from_package(name: str, module: str, load: Callable[[], object]) -> Python:
     return Python(importing.from_package(name, module, load), name)
 
 
-def _from_object(holder: object) -> Python:
+def _from_object(given_object: object) -> Python:
     from talespin.hooks import plugin
 
-    named = holder if isinstance(holder, ModuleType | type) else type(holder)
+    named = given_object if isinstance(given_object, ModuleType | type) else type(given_object)
     if isinstance(named, type) and named.__module__ == "builtins":
         wanted = "a name, a path, a module, or an object with hooks"
-        raise SetupError(f"a plugin is {wanted}, not `{holder!r}`")
-    name = _name_of(named.__name__.rpartition(".")[2])
+        raise SetupError(f"a plugin is {wanted}, not `{given_object!r}`")
+    name = _hyphenated(named.__name__.rpartition(".")[2])
     if named.__name__.startswith("talespin.plugins."):
-        return Python(plugin.Plugin(name, holder), name)
-    found = plugin.Plugin(name, holder)
+        return Python(plugin.Plugin(name, given_object), name)
+    found = plugin.Plugin(name, given_object)
     return Python(found, found.site.path)

@@ -54,24 +54,24 @@ class Reader:
         """The card sets that the ruleset's header names."""
         found = []
         for text in headers.read(layers).cards:
-            with _blamed_on(text.position):
+            with _reported_at(text.position):
                 found += self.cards(files.locate(text.value, "cards", "card set", _folder(text)))
         return found
 
     def python(self, python: Python) -> Layer:
         scripts = []
         for position, path in python.plugin.scripts():
-            with _blamed_on(position):
+            with _reported_at(position):
                 scripts += self.scripts(path, sheets=True)
         return Layer(python.plugin.name, "plugin", scripts)
 
     def overlay(self, path: Path, below: Sequence[Layer]) -> list[Layer]:
         scripts = self.scripts(path)
         for header in (script.header for script in scripts if script.header):
-            self._check_fit(header, below)
+            self._check_extends(header, below)
         return [Layer(path.stem, "plugin", scripts)] if scripts else []
 
-    def _check_fit(self, header: nodes.Header, below: Sequence[Layer]) -> None:
+    def _check_extends(self, header: nodes.Header, below: Sequence[Layer]) -> None:
         name, base = header.name.text, header.base
         if base is None:
             advice = "give it as the ruleset, or say what it changes with `extends`"
@@ -80,7 +80,7 @@ class Reader:
         present = [each.header.name.text for x in below for each in x.scripts if each.header]
         if base.value in present:
             return
-        with _blamed_on(base.position):
+        with _reported_at(base.position):
             needed = files.scripts_in(self.locate_ruleset(base.value, _folder(base)))
         if not all(file.resolve() in self.seen for file in needed):
             playing = [layer.name for layer in below if layer.role == "ruleset"][-1]
@@ -94,7 +94,7 @@ class Reader:
         key = str(name) if os.path.exists(name) else Path(name).name  # noqa: PTH110
         if key in added and name not in files.shipped("rulesets"):
             position, path = added[key]
-            with _blamed_on(position):
+            with _reported_at(position):
                 return files.locate(path, "rulesets", "ruleset")
         try:
             return files.locate(name, "rulesets", "ruleset", beside)
@@ -112,7 +112,7 @@ class Reader:
             layers.insert(0, Layer(header.name.text, "ruleset", scripts))
             if header.base is None:
                 return layers
-            with _blamed_on(header.base.position):
+            with _reported_at(header.base.position):
                 path = self.locate_ruleset(header.base.value, _folder(header.base))
             if all(file.resolve() in self.seen for file in files.scripts_in(path)):
                 circle = " extends ".join(
@@ -140,7 +140,7 @@ class Reader:
 
 
 @contextmanager
-def _blamed_on(position: Position) -> Iterator[None]:
+def _reported_at(position: Position) -> Iterator[None]:
     """What a script or a plugin names must be there, or that line is at fault."""
     try:
         yield

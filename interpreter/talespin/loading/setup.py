@@ -50,7 +50,7 @@ class Setup:
                 return build(self._copies_layer(layers))
             except (ScriptError, SetupError) as error:
                 build()  # a game that fails without them is not their fault
-                raise _of_copies(error) from None
+                raise _blame_copies(error) from None
 
     @contextmanager
     def blame(self) -> Iterator[None]:
@@ -66,9 +66,9 @@ class Setup:
         """The counts become one more script, which a save carries like any other."""
         declared = (each for x in layers for script in x.scripts for each in script.declarations)
         cards = {each.name.text for each in declared if isinstance(each, nodes.Card)}
-        spellings, lines = typography.NameIndex(cards), []
+        index, lines = typography.NameIndex(cards), []
         for typed, count in self.copies:
-            name = spellings.find_name(typed)
+            name = index.find_name(typed)
             if name is None:
                 hint = did_you_mean(typed, cards)
                 raise SetupError(f"there is no card `{typed}`{hint}", ("copies", typed))
@@ -91,7 +91,7 @@ class Setup:
         )
 
 
-def _of_copies(error: ScriptError | SetupError) -> SetupError:
+def _blame_copies(error: ScriptError | SetupError) -> SetupError:
     if isinstance(error, SetupError):
         return error
     reasons = "; ".join(each.message for each in error.diagnostics if each.severity == "error")

@@ -30,14 +30,14 @@ class Table:
 
     def load(self) -> Game:
         """Compile the game, and check the rest of the table against it."""
-        wanted, follows = self.setup, self.setup.players is None and len(self.seats) > 1
-        if follows:
+        wanted, counts_seats = self.setup, self.setup.players is None and len(self.seats) > 1
+        if counts_seats:
             wanted = dataclasses.replace(wanted, players=len(self.seats))
         with self.blame():
             try:
                 game = wanted.load()
             except SetupError as error:
-                if follows and error.about == ("players",):
+                if counts_seats and error.about == ("players",):
                     named = f"{error}, and the seats are {', '.join(self.seats)}"
                     raise SetupError(named, ("seats",)) from None
                 raise
@@ -58,7 +58,7 @@ class Table:
                 f"{len(self.seats)} seats are named; name one for each, or one for all",
                 ("seats",),
             )
-        return dict(zip(players, _fitted(self.seats or default, len(players)), strict=True))
+        return dict(zip(players, _resized(self.seats or default, len(players)), strict=True))
 
     def narrow(self, state: State) -> Choice | None:
         """Cut a set-up decision down to what `characters` allows, and give any that it settles."""
@@ -75,7 +75,7 @@ class Table:
         else:
             count = len(flags.seats) if players is None else players
             if not flags.seats and len(seats) > 1:
-                seats = _fitted(seats, count)
+                seats = _resized(seats, count)
             chosen = tuple(each for each in chosen if not _is_beyond(each[0], count))
         replaced: set[tuple[str, ...]] = {("options", name) for name, _ in theirs.options}
         replaced |= {("seats", name) for name in flags.seats}
@@ -94,7 +94,7 @@ class Table:
         return Table(merged, seats, self.seed if flags.seed is None else flags.seed, chosen)
 
 
-def _fitted(seats: Sequence[str], count: int) -> tuple[str, ...]:
+def _resized(seats: Sequence[str], count: int) -> tuple[str, ...]:
     """Cut short, or filled out with the last. A count that no game allows is refused later."""
     return (*seats, *[seats[-1]] * limits.SEATS)[: max(count, 0)]
 

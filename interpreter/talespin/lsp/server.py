@@ -15,10 +15,10 @@ from pygls.lsp.server import LanguageServer
 
 from talespin.errors import Diagnostic, printable
 from talespin.lsp import completion, descriptions, lookup
-from talespin.lsp.workspace import Document, Workspace, as_read
+from talespin.lsp.workspace import Document, Workspace, normalised
 
-_PAUSE = 0.2  # seconds without a keystroke before a file is checked again
-_MARKED = re.compile(r'"[^"]*"?|\w+|\S')
+_DEBOUNCE_SECONDS = 0.2  # seconds without a keystroke before a file is checked again
+_UNDERLINED = re.compile(r'"[^"]*"?|\w+|\S')
 _CODECS: dict[str, tuple[str, int]] = {
     types.PositionEncodingKind.Utf8: ("utf-8", 1),
     types.PositionEncodingKind.Utf16: ("utf-16-le", 2),
@@ -40,7 +40,7 @@ class Server(LanguageServer):
         version, sync = metadata.version("talespin"), types.TextDocumentSyncKind.Full
         super().__init__("talespin", version, sync)
         self.files = Workspace(ruleset)
-        self._waiting: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
         triggers = types.CompletionOptions(trigger_characters=["."])
         self.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda params: self.changed(params))
         self.feature(types.TEXT_DOCUMENT_DID_CHANGE)(lambda params: self.changed(params))
@@ -70,22 +70,24 @@ class Server(LanguageServer):
         self._publish_soon()
 
     def _publish_soon(self) -> None:
-        if self._waiting:
-            self._waiting.cancel()
-        self._waiting = asyncio.get_running_loop().call_later(_PAUSE, self.publish)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_DEBOUNCE_SECONDS, self.publish)
 
     def publish(self) -> None:
         for uri, document in self.files.documents.items():
-            found = [self._marked(document, x) for x in self.files.analysis(document).diagnostics]
+            found = [
+                self._to_protocol(document, x) for x in self.files.analysis(document).diagnostics
+            ]
             version = self.workspace.get_text_document(uri).version
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, found, version)
             )
 
-    def _marked(self, document: Document, fault: Diagnostic) -> types.Diagnostic:
+    def _to_protocol(self, document: Document, fault: Diagnostic) -> types.Diagnostic:
         written = document.line(fault.line)
         start = max(min(fault.column, len(written.rstrip())), 1)
-        token = _MARKED.match(written, start - 1)
+        token = _UNDERLINED.match(written, start - 1)
         severity = types.DiagnosticSeverity[fault.severity.title()]
         columns = range(start, token.end() + 1 if token else start)
         where = self._range(document.typed_line(fault.line), fault.line, columns)
@@ -130,14 +132,14 @@ class Server(LanguageServer):
             for item in completion.complete(self.files, *cursor)
         ]
 
-    def _units(self, text: str) -> int:
+    def _code_units(self, text: str) -> int:
         """In the encoding agreed with the editor, which is UTF-16 unless it asks for another."""
         codec, width = _CODECS[self.workspace.position_encoding or types.PositionEncodingKind.Utf16]
         return len(text.encode(codec, "surrogatepass")) // width
 
     def _range(self, written: str, line: int, columns: range) -> types.Range:
         """`written` is the line as typed, and `columns` are the checker's."""
-        start, end = (self._units(_before(written, n)) for n in (columns.start, columns.stop))
+        start, end = (self._code_units(_before(written, n)) for n in (columns.start, columns.stop))
         return types.Range(types.Position(line - 1, start), types.Position(line - 1, end))
 
     def _cursor(
@@ -148,17 +150,19 @@ class Server(LanguageServer):
             return None
         line = params.position.line + 1
         written = document.typed_line(line)
-        passed = itertools.accumulate(map(self._units, written[: params.position.character]))
+        passed = itertools.accumulate(map(self._code_units, written[: params.position.character]))
         typed = sum(units <= params.position.character for units in passed)
-        return document, line, 1 + len(as_read(written[:typed]))
+        return document, line, 1 + len(normalised(written[:typed]))
 
 
 def _before(written: str, column: int) -> str:
     """The part of a typed line that the checker has to the left of this column."""
-    if as_read(written) == written:
+    if normalised(written) == written:
         return written[: column - 1]
     ends = range(len(written) + 1)
-    return written[: bisect.bisect(ends, column - 1, key=lambda n: len(as_read(written[:n]))) - 1]
+    return written[
+        : bisect.bisect(ends, column - 1, key=lambda n: len(normalised(written[:n]))) - 1
+    ]
 
 
 def _markdown(text: str) -> types.MarkupContent:

@@ -21,11 +21,11 @@ from talespin.loading import Game, files
 from talespin.loading.setup import Setup
 
 LONGEST_LINE = 5_000  # on which a word is looked up or completed
-_MOST_FROM_ELSEWHERE = 5
+_MOST_FROM_OTHER_FILES = 5
 
 
 @functools.lru_cache(maxsize=1024)
-def _real(path: str) -> Path:
+def _resolved(path: str) -> Path:
     return Path(path).resolve()
 
 
@@ -34,7 +34,7 @@ def _split(text: str) -> list[str]:
     return re.split(r"\r\n?|\n", text)
 
 
-def as_read(line: str) -> str:
+def normalised(line: str) -> str:
     """An accent that is typed apart from its letter is one character with it to the checker."""
     is_short = len(line) <= LONGEST_LINE
     return unicodedata.normalize("NFC", line.lstrip("\ufeff")) if is_short else line
@@ -60,17 +60,17 @@ class Document:
     @property
     def lines(self) -> list[str]:
         """As the checker reads them, and so as its columns count them."""
-        return [as_read(line) for line in _split(self.text)]
+        return [normalised(line) for line in _split(self.text)]
 
     def line(self, number: int) -> str:
-        return as_read(self.typed_line(number))
+        return normalised(self.typed_line(number))
 
     def typed_line(self, number: int) -> str:
         lines = _split(self.text)
         return lines[number - 1] if 1 <= number <= len(lines) else ""
 
     def holds(self, position: Position) -> bool:
-        return _real(position.source.path) == _real(str(self.path))
+        return _resolved(position.source.path) == _resolved(str(self.path))
 
 
 class Workspace:
@@ -85,19 +85,19 @@ class Workspace:
         document = self.documents.get(key)
         if document is None:
             document = self.documents[key] = Document(
-                path if path and is_saved else self._blank(), ""
+                path if path and is_saved else self._empty_file(), ""
             )
         elif path and is_saved:
             document.path = path
         document.text = text
-        self.forget()
+        self.invalidate()
         return document
 
     def close(self, key: str) -> None:
         self.documents.pop(key, None)
-        self.forget()
+        self.invalidate()
 
-    def forget(self) -> None:
+    def invalidate(self) -> None:
         """Any file may depend on any other."""
         for document in self.documents.values():
             document.analysis = None
@@ -117,19 +117,19 @@ class Workspace:
     def _analyse(self, document: Document) -> Analysis:
         try:
             plan = Planner(self.flags, self.pinned).plan_in_its_folder(document.path)
-            plan, loaded = running.follow(plan)
+            plan, loaded = running.load_best(plan)
         except TalespinError as error:
             return Analysis(None, [Diagnostic(str(document.path), 1, 1, str(error))])
         document.symbols = loaded.recording.symbols or document.symbols
         document.game = loaded.game or document.game
         own, elsewhere = [], []
         for each in loaded.diagnostics:
-            if _real(each.path) == _real(str(document.path)):
+            if _resolved(each.path) == _resolved(str(document.path)):
                 own.append(each)
             elif each.severity == "error":
                 message = f"in {Path(each.path).name}, line {each.line}: {each.message}"
                 elsewhere.append(Diagnostic(str(document.path), 1, 1, message))
-        return Analysis(plan, own + elsewhere[:_MOST_FROM_ELSEWHERE], loaded.game is not None)
+        return Analysis(plan, own + elsewhere[:_MOST_FROM_OTHER_FILES], loaded.game is not None)
 
     @contextlib.contextmanager
     def _unsaved(self, document: Document, text: str) -> Iterator[None]:
@@ -140,7 +140,7 @@ class Workspace:
         finally:
             files.unsaved.reset(reset)
 
-    def _blank(self) -> Path:
+    def _empty_file(self) -> Path:
         """An empty file, alone in its folder, for the loader to find."""
         self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="talespin-")
         path = Path(tempfile.mkdtemp(dir=self._scratch.name)) / "untitled.tale"

@@ -24,7 +24,7 @@ _LEFT, _RIGHT, _INNER = _MARGIN, WIDTH - _MARGIN, WIDTH - 2 * _MARGIN
 _EDGE, _NAME, _STRIP, _STATS = 20, 26, 14, 25.8
 _LEAST_TEXT, _LEAST_ART, _LEAST_IMAGE = 56, 22, 56
 _TYPE, _SMALL, _TRACKING, _LEADING = 9, 7, 0.08, 1.2
-_FITS = [percent / 100 for percent in range(100, 50, -5)]
+_SCALES = [percent / 100 for percent in range(100, 50, -5)]
 _SMALLEST_WITH_FLAVOUR = 0.75
 _MOST_LINES = 40  # more than any card can hold
 _FLAVOUR_INK, _BACK_RAYS = "#5c5648", "#21446b"
@@ -53,11 +53,11 @@ class Painter:
     def __init__(self, canvas: Canvas, typesetter: Typesetter) -> None:
         self.canvas = canvas
         self.type = typesetter
-        self._cut: dict[str, None] = {}
+        self._truncated: dict[str, None] = {}
 
     def front(self, face: Face, picture: bytes | None) -> list[str]:
         """Returns the parts of the card that do not fit on it."""
-        self._cut = {}
+        self._truncated = {}
         tone, edge = face["colour"], face["edge"]
         top = _MARGIN + (_EDGE if edge else 0) + _NAME
         bottom = HEIGHT - _MARGIN - (_EDGE if edge and edge["both"] else 0)
@@ -66,7 +66,7 @@ class Painter:
         block = self._fitted(face, room)
         text_height = min(room, max(_LEAST_TEXT, block.height))
         strip = top + shared - text_height
-        with self._downwards():
+        with self._y_down():
             self._box(0, 0, WIDTH, HEIGHT, art.PAPER)
             if edge:
                 self._edges(edge, tone)
@@ -76,13 +76,13 @@ class Painter:
             self._stats(face, strip + _STRIP)
             self._text(block, bottom - text_height, bottom)
             self._frame(tone)
-        return list(self._cut)
+        return list(self._truncated)
 
     def back(self) -> None:
         x, y = WIDTH / 2, HEIGHT / 2
-        with self._downwards():
+        with self._y_down():
             self._box(0, 0, WIDTH, HEIGHT, art.NAVY)
-            with self._within(_MARGIN, HEIGHT - 2 * _MARGIN):
+            with self._clipped(_MARGIN, HEIGHT - 2 * _MARGIN):
                 self._rays(x, y, _BACK_RAYS)
             for radius, colour in ((48, art.BRASS), (45, art.NAVY)):
                 self.canvas.setFillColor(HexColor(colour))
@@ -93,7 +93,7 @@ class Painter:
     def _edges(self, edge: Edge, tone: str) -> None:
         self._edge(edge, tone)
         if edge["both"]:
-            with self._saved():
+            with self._saved_state():
                 self.canvas.transform(-1, 0, 0, -1, WIDTH, HEIGHT)
                 self._edge(edge, tone)
 
@@ -117,14 +117,14 @@ class Painter:
 
     def _name(self, face: Face, top: float) -> None:
         self._box(_LEFT, top, _INNER, _NAME, face["colour"])
-        for fit in _FITS:
-            size = 13 * fit
+        for scale in _SCALES:
+            size = 13 * scale
             lines = self._wrapped([Run(face["name"], "bold", art.PAPER)], size)
             most = int((_NAME - 2) / (size * 1.1))
             if len(lines) <= most:
                 break
         else:
-            self._cut["name"], lines = None, lines[:most]
+            self._truncated["name"], lines = None, lines[:most]
         for index, line in enumerate(lines):
             y = top + _NAME / 2 + (index - (len(lines) - 1) / 2) * size * 1.1
             self.type.set(self.canvas, line, size, (WIDTH / 2, y), 0.5)
@@ -133,7 +133,7 @@ class Painter:
         self._box(_LEFT, top, _INNER, 2, art.BRASS)
         top, height = top + 2, height - 2
         pale, mid = face["tints"]
-        with self._within(top, height):
+        with self._clipped(top, height):
             if picture:
                 self._picture(picture, top, height)
                 return
@@ -185,18 +185,18 @@ class Painter:
 
     def _fitted(self, face: Face, room: float) -> _Block:
         """The type shrinks a little to keep the flavour, and then a lot to keep the rules."""
-        for fit in _FITS if face["flavour"] else ():
-            block = self._block(face, _TYPE * fit, face["flavour"])
+        for scale in _SCALES if face["flavour"] else ():
+            block = self._block(face, _TYPE * scale, face["flavour"])
             if block.height <= room:
                 return block
-            if fit <= _SMALLEST_WITH_FLAVOUR:
-                self._cut["flavour"] = None
+            if scale <= _SMALLEST_WITH_FLAVOUR:
+                self._truncated["flavour"] = None
                 break
-        for fit in _FITS:
-            block = self._block(face, _TYPE * fit, "")
+        for scale in _SCALES:
+            block = self._block(face, _TYPE * scale, "")
             if block.height <= room:
                 return block
-        self._cut["text"] = None
+        self._truncated["text"] = None
         while block.height > room:
             last = block.paragraphs[-1].lines
             last.pop()
@@ -246,10 +246,12 @@ class Painter:
     ) -> float:
         """Shrinks one line to its room, and returns its width."""
         run = run._replace(text=run.text[:200])
-        fitting = (fit for fit in _FITS if self.type.width([run], size * fit, spacing) <= room)
-        size *= next(fitting, _FITS[-1])
+        fitting = (
+            scale for scale in _SCALES if self.type.width([run], size * scale, spacing) <= room
+        )
+        size *= next(fitting, _SCALES[-1])
         while len(run.text) > 1 and self.type.width([run], size, spacing) > room:
-            self._cut[part], run = None, run._replace(text=run.text[:-2] + "…")
+            self._truncated[part], run = None, run._replace(text=run.text[:-2] + "…")
         self.type.set(self.canvas, [run], size, at, align, spacing)
         return self.type.width([run], size, spacing)
 
@@ -302,20 +304,20 @@ class Painter:
         self.canvas.rect(x, y, width, height, stroke=0, fill=1)
 
     @contextmanager
-    def _saved(self) -> Iterator[None]:
+    def _saved_state(self) -> Iterator[None]:
         self.canvas.saveState()
         yield
         self.canvas.restoreState()
 
     @contextmanager
-    def _downwards(self) -> Iterator[None]:
-        with self._saved():
+    def _y_down(self) -> Iterator[None]:
+        with self._saved_state():
             self.canvas.transform(1, 0, 0, -1, 0, HEIGHT)
             yield
 
     @contextmanager
-    def _within(self, top: float, height: float) -> Iterator[None]:
-        with self._saved():
+    def _clipped(self, top: float, height: float) -> Iterator[None]:
+        with self._saved_state():
             path = self.canvas.beginPath()
             path.rect(_LEFT, top, _INNER, height)
             self.canvas.clipPath(path, stroke=0)

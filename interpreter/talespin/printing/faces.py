@@ -15,7 +15,7 @@ from talespin.printing import art
 from talespin.text.english import words
 
 _NEVER_LISTED = ("name", "kind", *text.KERNEL_FIELDS)
-_IN_THE_DESIGN = ("side", "keywords", "maneuver", "damage", "draws", "lucky", "number")
+_DRAWN_AS_ICONS = ("side", "keywords", "maneuver", "damage", "draws", "lucky", "number")
 _SIDES = {"blue": (art.BLUE, art.CIRCLE, "rays"), "red": (art.RED, art.DIAMOND, "stripes")}
 _PLAIN_COLOURS = (art.NAVY, art.TEAL, art.RUST, art.PLUM, art.OLIVE)
 _MOST_ICONS = 2  # of one sort; more are written as a number
@@ -58,12 +58,12 @@ def faces(game: Game) -> dict[str, Face]:
 
 def _designed(game: Game, cards: list[dict[str, Any]]) -> Iterable[tuple[dict[str, Any], Face]]:
     kinds = game.symbols.kinds.names()
-    is_ours = {"Maneuver", *art.KINDS} <= set(kinds)
-    names = _maneuver_names(game) if is_ours else {}
+    has_design = {"Maneuver", *art.KINDS} <= set(kinds)
+    names = _maneuver_names(game) if has_design else {}
     for card in cards:
-        face = _plain(game, card, _IN_THE_DESIGN if is_ours else ())
+        face = _generic_face(game, card, _DRAWN_AS_ICONS if has_design else ())
         face["colour"] = _PLAIN_COLOURS[kinds.index(card["kind"]) % len(_PLAIN_COLOURS)]
-        if is_ours:
+        if has_design:
             _decorate(face, card, game.symbols.kinds[card["kind"]].lineage, names)
         elif isinstance(card.get("suit"), str) and card["suit"] in art.SUITS:
             face["emblem"], face["colour"] = art.SUITS[card["suit"]]
@@ -82,14 +82,14 @@ def _maneuver_names(game: Game) -> dict[int, str]:
     return names
 
 
-def _plain(game: Game, card: Mapping[str, Any], elsewhere: Iterable[str]) -> Face:
+def _generic_face(game: Game, card: Mapping[str, Any], drawn_apart: Iterable[str]) -> Face:
     stats, tags, notes = [], [], []
     given = game.symbols.cards[card["name"]].given
     for name, value in card.items():
-        if name in _NEVER_LISTED or name in elsewhere:
+        if name in _NEVER_LISTED or name in drawn_apart:
             continue
         label = words(name)
-        if elsewhere and name in ("version_of", "min_players"):
+        if drawn_apart and name in ("version_of", "min_players"):
             if value and name == "min_players":
                 tags.append(f"{value}+ players")
         elif game.symbols.fields[name].type == NUMBER:
@@ -102,7 +102,7 @@ def _plain(game: Game, card: Mapping[str, Any], elsewhere: Iterable[str]) -> Fac
             notes.append(f"{label.capitalize()}: {written}")
     notes += [f"{label.capitalize()}: {value}" for label, value in stats[_MOST_STATS:]]
     kind = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", card["kind"])
-    keywords = card.get("keywords") or () if elsewhere else ()
+    keywords = card.get("keywords") or () if drawn_apart else ()
     return Face(
         name=card["name"],
         kind=" · ".join([kind, *map(words, keywords), *tags]),

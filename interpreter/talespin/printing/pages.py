@@ -55,10 +55,10 @@ def print_cards(
     # Each card is drawn once, as a form, however many copies there are.
     for index, (name, count) in enumerate(copies.items()):
         canvas.beginForm(f"card{index}", 0, 0, WIDTH, HEIGHT)
-        typesetter.lacking.clear()
+        typesetter.missing.clear()
         cut = painter.front(designs[name], pictures.get(name))
         canvas.endForm()
-        warnings += _warnings(game, designs[name], cut, list(typesetter.lacking))
+        warnings += _warnings(game, designs[name], cut, list(typesetter.missing))
         forms += [f"card{index}"] * count
     if backs:
         canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge")
@@ -90,7 +90,7 @@ def _pictures(game: Game, setup: Setup, names: Sequence[str]) -> dict[str, bytes
 
 
 def _warnings(
-    game: Game, face: Face, cut: Sequence[str], lacking: Sequence[str]
+    game: Game, face: Face, cut: Sequence[str], missing: Sequence[str]
 ) -> Iterator[Diagnostic]:
     card = game.symbols.cards[face["name"]]
     name = face["name"] if len(face["name"]) <= 60 else face["name"][:59] + "…"
@@ -101,14 +101,14 @@ def _warnings(
         }.get(part, "is cut short")
         position = card.given.get(part, card.position)
         yield position.warning(f"`{name}` has no room for its {part}, which {outcome}")
-    if lacking:
+    if missing:
         named = [
             f"U+{ord(each):04X} {unicodedata.name(each, '')}".strip()
-            for each in lacking[:_MOST_NAMED]
+            for each in missing[:_MOST_NAMED]
         ]
-        more = f" and {len(lacking) - _MOST_NAMED} more" if len(lacking) > _MOST_NAMED else ""
+        more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
         yield card.position.warning(
-            f"the font lacks {', '.join(named)}{more}, so `{name}` has `{typesetting.STAND_IN}` "
+            f"the font lacks {', '.join(named)}{more}, so `{name}` has `{typesetting.REPLACEMENT}` "
             "instead; add a font for that with --font"
         )
     words = [face["name"], face["flavour"], *("".join(line) for line in face["lines"])]

@@ -34,13 +34,13 @@ def named(game: Game, copies: Mapping[str, int], typed: Sequence[str]) -> dict[s
 
 def added(game: Game, setup: Setup) -> dict[str, int]:
     """What someone who has printed the set lacks: new cards, changed ones, and extra copies."""
-    plain = _without_additions(setup)
-    before, after, had = faces(plain), faces(game), whole_set(plain)
-    lacking = {}
+    original = _without_additions(setup)
+    before, after, printed = faces(original), faces(game), whole_set(original)
+    needed = {}
     for name, count in whole_set(game).items():
-        is_same = before.get(name) == after[name] and _image(plain, name) == _image(game, name)
-        lacking[name] = count - had.get(name, 0) if is_same else count
-    return {name: count for name, count in lacking.items() if count > 0}
+        is_same = before.get(name) == after[name] and _image(original, name) == _image(game, name)
+        needed[name] = count - printed.get(name, 0) if is_same else count
+    return {name: count for name, count in needed.items() if count > 0}
 
 
 def _image(game: Game, name: str) -> object:
@@ -51,9 +51,9 @@ def _without_additions(setup: Setup) -> Game:
     has_additions = setup.cards or setup.plugins or setup.copies
     bare = Setup(setup.ruleset, base=setup.base if has_additions else None)
     try:
-        plain = bare.load()
+        original = bare.load()
     except TalespinError:  # the ruleset or the base set needs the plugins
         bare = dataclasses.replace(bare, plugins=setup.plugins)
-        plain = bare.load()
-    options = tuple(each for each in setup.options if each[0] in plain.options)
-    return dataclasses.replace(bare, options=options).load() if options else plain
+        original = bare.load()
+    options = tuple(each for each in setup.options if each[0] in original.options)
+    return dataclasses.replace(bare, options=options).load() if options else original

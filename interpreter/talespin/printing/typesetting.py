@@ -21,7 +21,7 @@ from talespin.errors import SetupError
 from talespin.loading import files
 from talespin.printing import fonts
 
-STAND_IN = "?"
+REPLACEMENT = "?"
 _CAPITAL_HEIGHT = 0.69
 _PIECES = re.compile(r"\s+|[^\s-]*-+|[^\s-]+", re.ASCII)  # a line may break after any of them
 
@@ -42,11 +42,11 @@ def _registered(data: bytes) -> TTFont:
 
 
 @functools.cache
-def _own(style: str) -> TTFont:
+def _bundled_font(style: str) -> TTFont:
     return _registered(fonts.font_file(style))
 
 
-def _spare(path: Path) -> TTFont:
+def _fallback_font(path: Path) -> TTFont:
     data = files.read_bytes(path)
     try:
         return _registered(data)
@@ -69,23 +69,23 @@ def needs_shaping(text: str) -> bool:
 class Typesetter:
     """Sets each character in FiraGO, or else in the first spare font that has it."""
 
-    def __init__(self, spares: Sequence[Path] = ()) -> None:
-        self._spares = [_spare(path) for path in spares]
+    def __init__(self, fallbacks: Sequence[Path] = ()) -> None:
+        self._fallbacks = [_fallback_font(path) for path in fallbacks]
         self._glyph = functools.cache(self._find)
-        self.lacking: dict[str, None] = {}  # the characters that were set as STAND_IN
+        self.missing: dict[str, None] = {}  # the characters that were set as REPLACEMENT
 
     def _find(self, character: str, style: str) -> tuple[TTFont, str | None]:
         if unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f":
-            return _own(style), ""
-        for font in (_own(style), _own("regular"), *self._spares):
+            return _bundled_font(style), ""
+        for font in (_bundled_font(style), _bundled_font("regular"), *self._fallbacks):
             if character >= " " and _has(font, character):
                 return font, character
-        return _own(style), " " if character.isspace() else None
+        return _bundled_font(style), " " if character.isspace() else None
 
     def _spans(self, run: Run) -> Iterator[tuple[TTFont, str]]:
         glyphs = (self._glyph(each, run.style) for each in run.text)
         for font, group in groupby(glyphs, key=lambda glyph: glyph[0]):
-            yield font, "".join(STAND_IN if shown is None else shown for _, shown in group)
+            yield font, "".join(REPLACEMENT if shown is None else shown for _, shown in group)
 
     def width(self, line: Iterable[Run], size: float, spacing: float = 0) -> float:
         return sum(
@@ -133,7 +133,7 @@ class Typesetter:
         text.setCharSpace(spacing * size)
         for (style, colour), group in groupby(line, key=lambda run: run[1:]):
             run = Run("".join(each.text for each in group), style, colour)
-            self.lacking.update({x: None for x in run.text if self._glyph(x, style)[1] is None})
+            self.missing.update({x: None for x in run.text if self._glyph(x, style)[1] is None})
             text.setFillColor(HexColor(colour))
             for font, span in self._spans(run):
                 text.setFont(font.fontName, size)

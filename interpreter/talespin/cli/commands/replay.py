@@ -37,12 +37,12 @@ def command(file: Path, seat: str | None, steps: int | None, plugins: tuple[str,
         raise click.BadParameter("a scenario holds every seat's cards", param_hint="--seat")
     save = Save(file, plugins)
     if steps is None:
-        _tell(save, seat)
+        _print_story(save, seat)
     else:
         _print_scenario(save, steps)
 
 
-def _tell(save: Save, seat: str | None) -> None:
+def _print_story(save: Save, seat: str | None) -> None:
     from talespin.loading.customisations import list_changes
     from talespin.saves.story import story
 

@@ -66,9 +66,9 @@ KEYWORDS = (*sorted(DECLARATIONS), *sorted(STATEMENTS), *_JOINERS, "requires", "
 
 _PLAIN_TEXT = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*'
 _CURLY_TEXT = r'[“”„][^“”"\n]*'
-_HIDDEN = re.compile(rf'{_PLAIN_TEXT}"|{_CURLY_TEXT}[“”"]|#.*')
+_TEXT_OR_COMMENT = re.compile(rf'{_PLAIN_TEXT}"|{_CURLY_TEXT}[“”"]|#.*')
 # Looking for the end of each open quote in turn takes time in the square of a line's length.
-_HIDDEN_OR_OPEN = re.compile(rf'{_PLAIN_TEXT}"?|{_CURLY_TEXT}[“”"]?|#.*')
+_OPEN_TEXT_OR_COMMENT = re.compile(rf'{_PLAIN_TEXT}"?|{_CURLY_TEXT}[“”"]?|#.*')
 _LONG_LINE = 1_000
 _ESCAPES = {'"': '"', "\\": "\\", "n": "\n"}
 
@@ -84,8 +84,12 @@ def unquoted(written: str) -> str:
 
 def masked(line: str) -> str:
     """The line without its comment, and with `_` for each character inside quotes."""
-    return (_HIDDEN if len(line) < _LONG_LINE else _HIDDEN_OR_OPEN).sub(_blanked, line).rstrip()
+    return (
+        (_TEXT_OR_COMMENT if len(line) < _LONG_LINE else _OPEN_TEXT_OR_COMMENT)
+        .sub(_blanked, line)
+        .rstrip()
+    )
 
 
-def _blanked(hidden: re.Match[str]) -> str:
-    return "" if hidden[0][0] == "#" else f'"{"_" * (len(hidden[0]) - 2)}"'[: len(hidden[0])]
+def _blanked(found: re.Match[str]) -> str:
+    return "" if found[0][0] == "#" else f'"{"_" * (len(found[0]) - 2)}"'[: len(found[0])]

@@ -25,7 +25,7 @@ from talespin.language.syntax import nodes
 _PACKAGES = ("talespin", "talespin.rulesets", "talespin.cards")
 
 
-_SEAL_BYTES = 32
+_CHECKSUM_BYTES = 32
 
 
 def file_for(name: str) -> Path | None:
@@ -43,8 +43,8 @@ def grammar_file() -> Iterator[Path | None]:
 
     lark's own test of staleness leaves out `edit_terminals`, and it reads no further than its data.
     """
-    file, origin = file_for("grammar"), _versions([Path(__file__).with_name("parser.py")])
-    if file is None or _unsealed(file, origin):
+    file, inputs = file_for("grammar"), _versions([Path(__file__).with_name("parser.py")])
+    if file is None or _read_verified(file, inputs):
         yield file
         return
     try:
@@ -54,11 +54,11 @@ def grammar_file() -> Iterator[Path | None]:
     yield file
     if file:
         with contextlib.suppress(OSError):
-            _write_sealed(file, file.read_bytes(), origin)
+            _write_with_checksum(file, file.read_bytes(), inputs)
 
 
 def fetch(path: str, text: str) -> nodes.Script | None:
-    if (file := _file_of(path)) and (content := _unsealed(file, _origin(text))):
+    if (file := _file_of(path)) and (content := _read_verified(file, _tree_inputs(text))):
         script: nodes.Script = pickle.loads(content)
         return script
     return None
@@ -67,29 +67,29 @@ def fetch(path: str, text: str) -> nodes.Script | None:
 def store(script: nodes.Script) -> None:
     if file := _file_of(script.source.path):
         with contextlib.suppress(OSError, RecursionError):
-            _write_sealed(file, pickle.dumps(script), _origin(script.source.text))
+            _write_with_checksum(file, pickle.dumps(script), _tree_inputs(script.source.text))
 
 
-def _unsealed(file: Path, origin: bytes) -> bytes | None:
+def _read_verified(file: Path, inputs: bytes) -> bytes | None:
     try:
-        sealed = file.read_bytes()
+        stored = file.read_bytes()
     except OSError:
         return None
-    content = sealed[:-_SEAL_BYTES]
-    return content if sealed[-_SEAL_BYTES:] == _seal(content, origin) else None
+    content = stored[:-_CHECKSUM_BYTES]
+    return content if stored[-_CHECKSUM_BYTES:] == _checksum(content, inputs) else None
 
 
-def _write_sealed(file: Path, content: bytes, origin: bytes) -> None:
-    draft = file.with_suffix(f".{os.getpid()}")
+def _write_with_checksum(file: Path, content: bytes, inputs: bytes) -> None:
+    temporary = file.with_suffix(f".{os.getpid()}")
     try:
-        draft.write_bytes(content + _seal(content, origin))
-        draft.replace(file)
+        temporary.write_bytes(content + _checksum(content, inputs))
+        temporary.replace(file)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _seal(content: bytes, origin: bytes) -> bytes:
-    return hashlib.sha256(hashlib.sha256(origin).digest() + content).digest()
+def _checksum(content: bytes, inputs: bytes) -> bytes:
+    return hashlib.sha256(hashlib.sha256(inputs).digest() + content).digest()
 
 
 def _file_of(path: str) -> Path | None:
@@ -103,7 +103,7 @@ def _shipped_folders() -> tuple[str, ...]:
     return tuple(f"{resources.files(package)}{os.sep}" for package in _PACKAGES)
 
 
-def _origin(text: str) -> bytes:
+def _tree_inputs(text: str) -> bytes:
     return _tree_version() + text.encode(errors="surrogatepass")
 
 

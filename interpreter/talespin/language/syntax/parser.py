@@ -16,7 +16,7 @@ from talespin.language.syntax.indenter import Indentation
 from talespin.language.syntax.syntax_errors import SyntaxFault
 from talespin.language.syntax.tree_builder import Parsed, Reading, TreeBuilder, current_reading
 
-_LARGEST_REMEMBERED = 200_000
+_LARGEST_CACHED = 200_000
 
 
 def build_parser(**options: Any) -> Lark:
@@ -32,8 +32,8 @@ def build_parser(**options: Any) -> Lark:
 
 @functools.cache
 def shared_parser() -> Lark:
-    with parse_cache.grammar_file() as kept:
-        return build_parser(cache=str(kept) if kept else False)
+    with parse_cache.grammar_file() as cached:
+        return build_parser(cache=str(cached) if cached else False)
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
@@ -56,17 +56,17 @@ def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
     if is_plain and len(source.text) > limits.SCRIPT_LENGTH:
         message = f"this script is past the limit of {limits.SCRIPT_LENGTH:,} characters"
         raise ScriptError(Diagnostic(source.path, 1, 1, message))
-    if not is_plain or len(source.text) > _LARGEST_REMEMBERED:
+    if not is_plain or len(source.text) > _LARGEST_CACHED:
         return _parse_leniently(source)
-    script, faults = _remembered(source.path, source.text)
+    script, faults = _parse_cached(source.path, source.text)
     return script, list(faults)
 
 
 @functools.lru_cache(maxsize=128)
-def _remembered(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
+def _parse_cached(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
     """Most of a game's files are the same from one load to the next, and trees never change."""
-    if kept := parse_cache.fetch(path, text):
-        return kept, []
+    if cached := parse_cache.fetch(path, text):
+        return cached, []
     script, faults = _parse_leniently(Source(path, text))
     if not faults:
         parse_cache.store(script)
@@ -98,7 +98,7 @@ def _parse(source: Source, text: str) -> Parsed | SyntaxFault:
 def _declarations(text: str) -> list[nodes.Declaration]:
     parser = shared_parser().parse_interactive(text)
     try:
-        last = size_limits.watch(parser.iter_parse(), parser.parser_state.state_stack)
+        last = size_limits.enforce(parser.iter_parse(), parser.parser_state.state_stack)
         return list(parser.feed_eof(last))  # type: ignore[no-untyped-call]
     except UnexpectedInput as error:
         error.interactive_parser = parser

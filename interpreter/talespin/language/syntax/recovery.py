@@ -27,41 +27,48 @@ Parse = Callable[[str], Parsed | SyntaxFault]
 _Bracket = tuple[int, int, str]  # the index of its line, its offset there, and itself
 
 _DECLARATION_START = re.compile(rf"^(?=(?:{'|'.join(DECLARATIONS)})[ \t]+[\w\"“])", re.M)
-_LINE_STAND_INS = ("if true: _", "_ = 0", "_: _", "forbid _", "let _ = 0", "_", '""', "")
-_HEAD_STAND_INS = ("if true:", "_:", "ask you:", "until end of _:", "modify _:", "offer in _:")
-_TOP_STAND_INS = ('card "_":', "action _:", "rule _:", "value _:", "kind _:", "phrase _:")
+_LINE_PLACEHOLDERS = ("if true: _", "_ = 0", "_: _", "forbid _", "let _ = 0", "_", '""', "")
+_BLOCK_PLACEHOLDERS = ("if true:", "_:", "ask you:", "until end of _:", "modify _:", "offer in _:")
+_DECLARATION_PLACEHOLDERS = (
+    'card "_":',
+    "action _:",
+    "rule _:",
+    "value _:",
+    "kind _:",
+    "phrase _:",
+)
 _NAMED_IN_A_LINE = re.compile(r"(?i:let|for|counter|keyword)\s+(\w+)|\b(\w+)\s*(?:=(?!=)|\bin\b)")
-_SLIPS_IN_A_LINE = 4
+_MISTAKES_IN_A_LINE = 4
 _LINES_AHEAD = 14
 _LONGEST_LINE = 400
 _LONGEST_DECLARATION = 2_000  # lines
 _LONGEST_RUN = 12  # of lines that are moved in or out together
-_PATIENCE = 600_000  # characters parsed while mending one file
+_PARSE_BUDGET = 600_000  # characters parsed while mending one file
 
 
-class _Mending(NamedTuple):
+class _Repair(NamedTuple):
     lines: list[str]
     faults: Sequence[SyntaxFault]
     guessed: range = range(0)  # as indexes of lines
-    stands_in: bool = False
+    is_placeholder: bool = False
 
 
 def recover(
     source: Source, whole: Parsed | SyntaxFault, parse: Parse
 ) -> tuple[nodes.Script, list[Diagnostic]]:
     """`whole` is what `parse` has made of the whole text."""
-    file, parts = _File(parse), _DECLARATION_START.split(source.text)
-    above = [0, *itertools.accumulate(part.count("\n") for part in parts)]
+    file, parts = _FileRecovery(parse), _DECLARATION_START.split(source.text)
+    lines_above = [0, *itertools.accumulate(part.count("\n") for part in parts)]
     waiting = [range(len(parts))]
     while waiting and len(file.faults) < limits.REPORTED_FAULTS:
         run = waiting.pop()
         if len(run) == 1:
-            _Declaration(file, parts[run.start].split("\n"), above[run.start]).read()
+            _DeclarationRecovery(file, parts[run.start].split("\n"), lines_above[run.start]).read()
             continue
-        text = "\n" * above[run.start] + "".join(parts[run.start : run.stop])
+        text = "\n" * lines_above[run.start] + "".join(parts[run.start : run.stop])
         parsed = whole if len(run) == len(parts) else parse(text)
         if isinstance(parsed, SyntaxFault):
-            at = min(max(bisect.bisect_left(above, parsed.line) - 1, run.start), run[-1])
+            at = min(max(bisect.bisect_left(lines_above, parsed.line) - 1, run.start), run[-1])
             waiting += filter(
                 None, [range(at + 1, run.stop), range(at, at + 1), range(run.start, at)]
             )
@@ -69,57 +76,57 @@ def recover(
             file.declarations += parsed[0]
             file.faults += parsed[1]
     if waiting or len(file.faults) > limits.REPORTED_FAULTS:
-        unread = waiting[-1].start if waiting else len(parts)
-        line = above[unread] + 1 if waiting else file.faults[limits.REPORTED_FAULTS].line
+        unparsed = waiting[-1].start if waiting else len(parts)
+        line = lines_above[unparsed] + 1 if waiting else file.faults[limits.REPORTED_FAULTS].line
         stop = f"stopping at the limit of {limits.REPORTED_FAULTS} faults"
         file.faults[limits.REPORTED_FAULTS :] = [SyntaxFault(line, 1, stop)]
-        file.lost.update(re.findall(r"\w+", "".join(parts[unread:])))
+        file.lost.update(re.findall(r"\w+", "".join(parts[unparsed:])))
     script = nodes.Script(source, file.declarations, frozenset(file.guessed), frozenset(file.lost))
     return script, [Position(source, f.line, f.column).error(f.message) for f in file.faults]
 
 
-class _File:
+class _FileRecovery:
     def __init__(self, parse: Parse) -> None:
-        self.parse, self.patience = parse, _PATIENCE
+        self.parse, self.budget = parse, _PARSE_BUDGET
         self.declarations: list[nodes.Declaration] = []
         self.faults: list[SyntaxFault] = []
         self.guessed: set[int] = set()
         self.lost: set[str] = set()
 
 
-class _Declaration:
-    def __init__(self, file: _File, lines: list[str], above: int) -> None:
-        self.file, self.lines, self.written, self.above = file, lines, lines, above
+class _DeclarationRecovery:
+    def __init__(self, file: _FileRecovery, lines: list[str], lines_above: int) -> None:
+        self.file, self.lines, self.original, self.lines_above = file, lines, lines, lines_above
 
     def read(self) -> None:
-        file, stand_ins, mended = self.file, set[int](), set[int]()
+        file, placeholder_lines, repaired = self.file, set[int](), set[int]()
         while isinstance(parsed := self.parse(self.lines), SyntaxFault):
-            at, fault = self.blame(parsed)
-            weary = file.patience < 0 or len(self.lines) > _LONGEST_DECLARATION
-            hopeless = at.start in mended or fault.about == "limit" or weary
-            mending = None if hopeless else self.mend(at, fault)
-            if mending is None:
-                file.faults += [] if at.start in mended else [fault]
-                if (weary or file.patience < 0) and fault.about != "limit":
+            at, fault = self.locate(parsed)
+            too_costly = file.budget < 0 or len(self.lines) > _LONGEST_DECLARATION
+            gives_up = at.start in repaired or fault.about == "limit" or too_costly
+            repair = None if gives_up else self.repair_at(at, fault)
+            if repair is None:
+                file.faults += [] if at.start in repaired else [fault]
+                if (too_costly or file.budget < 0) and fault.about != "limit":
                     more = "there may be more faults below this one; put these right first"
                     file.faults.append(SyntaxFault(fault.line, fault.column, more))
                 file.lost.update(self.names_in(range(len(self.lines))))
                 return
-            mended.update(at if mending.stands_in else ())
-            file.faults += mending.faults
-            file.guessed.update(self.number(n) for n in mending.guessed if self.lines[n].strip())
-            file.lost.update(self.names_in(mending.guessed))
-            stand_ins.update([self.number(at.start)] if mending.stands_in else [])
-            self.lines = mending.lines
+            repaired.update(at if repair.is_placeholder else ())
+            file.faults += repair.faults
+            file.guessed.update(self.number(n) for n in repair.guessed if self.lines[n].strip())
+            file.lost.update(self.names_in(repair.guessed))
+            placeholder_lines.update([self.number(at.start)] if repair.is_placeholder else [])
+            self.lines = repair.lines
         declarations, faults = parsed
-        file.declarations += [d for d in declarations if d.position.line not in stand_ins]
+        file.declarations += [d for d in declarations if d.position.line not in placeholder_lines]
         file.faults += [fault for fault in faults if fault.line not in file.guessed]
 
     def number(self, index: int) -> int:
-        return self.above + index + 1
+        return self.lines_above + index + 1
 
     def parse(self, lines: list[str]) -> Parsed | SyntaxFault:
-        return self.file.parse("\n" * self.above + "\n".join(lines))
+        return self.file.parse("\n" * self.lines_above + "\n".join(lines))
 
     def names_in(self, indexes: range) -> Iterator[str]:
         """What these lines may have been meant to define. A card's body defines very little."""
@@ -131,12 +138,12 @@ class _Declaration:
             else:
                 yield from re.findall(r"\w+", line) + re.findall(r'"([^"]*)"', line)
 
-    def blame(self, fault: SyntaxFault) -> tuple[range, SyntaxFault]:
+    def locate(self, fault: SyntaxFault) -> tuple[range, SyntaxFault]:
         """The lines that brackets join to the faulty one, or else a bracket that is left open."""
-        index = min(max(fault.line - self.above - 1, 0), len(self.lines) - 1)
+        index = min(max(fault.line - self.lines_above - 1, 0), len(self.lines) - 1)
         if fault.about == "limit":
             return range(index, index + 1), fault
-        self.file.patience -= sum(map(len, self.lines)) + len(self.lines)
+        self.file.budget -= sum(map(len, self.lines)) + len(self.lines)
         span = next(each for each in _logical_lines(self.lines) if index in each)
         opened: list[_Bracket] = []
         for n in span:
@@ -149,91 +156,91 @@ class _Declaration:
         unclosed = SyntaxFault(self.number(n), column + 1, f"this `{bracket}` is never closed")
         return range(span.start, max(n + 1, index)), unclosed
 
-    def mend(self, at: range, fault: SyntaxFault) -> _Mending | None:
-        self.focus(at)
+    def repair_at(self, at: range, fault: SyntaxFault) -> _Repair | None:
+        self.narrow_trials(at)
         if fault.about == "indentation":
             # The line above may have been meant to open a block.
-            colon = self.corrected(max(self.leading, default=0), only="a `:` is missing at")
-            choices = [*colon, *self.moved(at.start, fault)]
+            colon = self.corrected(max(self.enclosing, default=0), only="a `:` is missing at")
+            choices = [*colon, *self.reindented(at.start, fault)]
         elif fault.about == "empty block":
-            choices = self.moved(self.next_line(at.stop), fault)
+            choices = self.reindented(self.next_line(at.stop), fault)
         elif "never closed" in fault.message:
             choices = []
         else:
-            choices = [] if width_of(self.lines[at.start]) else self.moved(at.start, fault)
-            choices += self.corrected(min(max(fault.line - self.above - 1, at.start), at[-1]))
-        heads, whole = self.stood_in(at, fault)
+            choices = [] if width_of(self.lines[at.start]) else self.reindented(at.start, fault)
+            choices += self.corrected(min(max(fault.line - self.lines_above - 1, at.start), at[-1]))
+        heads, whole = self.placeholders(at, fault)
         return self.best(at, choices) or self.best(at, heads) or self.best(at, whole)
 
-    def focus(self, at: range) -> None:
+    def narrow_trials(self, at: range) -> None:
         """Trials need only these lines, a few below, and those above that open their blocks."""
         self.window = range(at.start, at.stop + _LINES_AHEAD)
-        self.leading: dict[int, range] = {}
+        self.enclosing: dict[int, range] = {}
         narrowest = math.inf
         for span in reversed(list(_logical_lines(self.lines[: at.start]))):
             if masked(line := self.lines[span.start]) and width_of(line) < narrowest:
-                self.leading[span.start], narrowest = span, width_of(line)
+                self.enclosing[span.start], narrowest = span, width_of(line)
 
-    def trial(self, lines: list[str]) -> SyntaxFault | None:
-        kept = {n for span in (*self.leading.values(), self.window) for n in span}
+    def trial_parse(self, lines: list[str]) -> SyntaxFault | None:
+        kept = {n for span in (*self.enclosing.values(), self.window) for n in span}
         shown = [line if n in kept else "" for n, line in enumerate(lines[: self.window.stop])]
-        self.file.patience -= sum(map(len, shown)) + len(lines) + self.above // 20
+        self.file.budget -= sum(map(len, shown)) + len(lines) + self.lines_above // 20
         parsed = self.parse(shown)
         return parsed if isinstance(parsed, SyntaxFault) else None
 
-    def reach(self, lines: list[str], at: range) -> float:
+    def progress(self, lines: list[str], at: range) -> float:
         """The index of the line at which the parser stops. Half of one is for an empty block."""
-        fault, below = self.trial(lines), self.next_line(at.stop)
+        fault, below = self.trial_parse(lines), self.next_line(at.stop)
         if fault is None:
             return math.inf
-        index = fault.line - self.above - 1
+        index = fault.line - self.lines_above - 1
         if fault.about == "indentation" and index == below < len(lines):
             return -1 if width_of(lines[below]) > width_of(lines[at.start]) else index
         was_head = index == at[-1] and masked(self.lines[index]).endswith(":")
         changed = lines[at.start : at.stop] != self.lines[at.start : at.stop]
         return index + 0.5 * (fault.about == "empty block" and was_head and changed)
 
-    def best(self, at: range, choices: Sequence[_Mending]) -> _Mending | None:
+    def best(self, at: range, choices: Sequence[_Repair]) -> _Repair | None:
         """The first of those that take the parser furthest, if that is past these lines."""
         chosen, furthest = None, float(at[-1])
         for choice in choices:
-            if furthest == math.inf or self.file.patience < 0:
+            if furthest == math.inf or self.file.budget < 0:
                 break
-            if (reach := self.reach(choice.lines, at)) > furthest:
-                chosen, furthest = choice, reach
+            if (progress := self.progress(choice.lines, at)) > furthest:
+                chosen, furthest = choice, progress
         return chosen
 
     def next_line(self, start: int) -> int:
         filled = (n for n in range(start, len(self.lines)) if masked(self.lines[n]))
         return next(filled, len(self.lines))
 
-    def corrected(self, index: int, only: str = "") -> list[_Mending]:
+    def corrected(self, index: int, only: str = "") -> list[_Repair]:
         """Known slips, singly and then one after another for as long as none is a step back."""
         if len(self.lines[index]) > _LONGEST_LINE:
             return []
-        frontier = [(self.unread(self.lines, index), _Mending(self.lines, ()))]
-        for _ in range(_SLIPS_IN_A_LINE):
+        frontier = [(self.unparsed(self.lines, index), _Repair(self.lines, ()))]
+        for _ in range(_MISTAKES_IN_A_LINE):
             past, onward = [], []
-            for unread, mending in frontier[:3]:
-                for step in self.one_slip_on(mending, index, only):
-                    left = self.unread(step.lines, index)
-                    only_case = step.lines[index].lower() == mending.lines[index].lower()
+            for unparsed, repair in frontier[:3]:
+                for step in self.one_correction_more(repair, index, only):
+                    left = self.unparsed(step.lines, index)
+                    only_case = step.lines[index].lower() == repair.lines[index].lower()
                     if left < 0:
                         past.append(step)
-                    elif (left < unread or only_case) and not step.guessed:
+                    elif (left < unparsed or only_case) and not step.guessed:
                         onward.append((left, step))
             if past:
                 return past
             frontier = sorted(onward, key=lambda each: each[0])
         return []
 
-    def unread(self, lines: list[str], index: int) -> float:
+    def unparsed(self, lines: list[str], index: int) -> float:
         """How much of a line the parser does not get through; below 0 if it gets past."""
-        fault = self.trial(lines)
+        fault = self.trial_parse(lines)
         if (
             fault
             and fault.about == "indentation"
-            and self.reach(lines, range(index, index + 1)) < 0
+            and self.progress(lines, range(index, index + 1)) < 0
         ):
             return 0  # it parses, but does not open the block that is below it
         if fault is None or fault.line > self.number(index) or fault.about == "empty block":
@@ -241,22 +248,22 @@ class _Declaration:
         on_it = fault.line == self.number(index)
         return max(len(masked(lines[index])) + 1 - fault.column, 0) if on_it else math.inf
 
-    def one_slip_on(self, mending: _Mending, index: int, only: str) -> Iterator[_Mending]:
-        lines = mending.lines
-        openers = (lines[n] for n in self.leading if width_of(lines[n]) < width_of(lines[index]))
+    def one_correction_more(self, repair: _Repair, index: int, only: str) -> Iterator[_Repair]:
+        lines = repair.lines
+        openers = (lines[n] for n in self.enclosing if width_of(lines[n]) < width_of(lines[index]))
         for each in common_mistakes.corrections(lines[index], next(openers, "")):
-            if each.message.startswith(only) and self.file.patience > 0:
-                column = _as_written(each.column, lines[index], self.written[index])
-                faults = [*mending.faults, SyntaxFault(self.number(index), column, each.message)]
+            if each.message.startswith(only) and self.file.budget > 0:
+                column = _original_column(each.column, lines[index], self.original[index])
+                faults = [*repair.faults, SyntaxFault(self.number(index), column, each.message)]
                 new = [*lines[:index], each.line, *lines[index + 1 :]]
-                yield _Mending(new, faults, range(index, index + each.is_guess))
+                yield _Repair(new, faults, range(index, index + each.is_guess))
 
-    def moved(self, start: int, fault: SyntaxFault) -> list[_Mending]:
+    def reindented(self, start: int, fault: SyntaxFault) -> list[_Repair]:
         """This line, and perhaps some after it, at each depth that it could be meant for."""
         lines = self.lines
         if start >= len(lines):
             return []
-        own = width_of(lines[start])
+        own_width = width_of(lines[start])
         depths = [width_of(line) for line in lines[:start] if masked(line)][::-1] or [0]
         if fault.about == "empty block":
             depths = [depths[0] + 1]
@@ -266,15 +273,15 @@ class _Declaration:
         ends = []
         for n in range(start + 1, len(lines) + 1):
             width = width_of(lines[n]) if n < len(lines) else -1
-            if width < 0 or (masked(lines[n]) and width <= own):
+            if width < 0 or (masked(lines[n]) and width <= own_width):
                 ends.append(n)
-                if width < own or len(ends) == _LONGEST_RUN:
+                if width < own_width or len(ends) == _LONGEST_RUN:
                     break
         return [
-            _Mending(
+            _Repair(
                 [
                     *lines[:start],
-                    *(_shifted(x, depth - own) for x in lines[start:end]),
+                    *(_shifted(x, depth - own_width) for x in lines[start:end]),
                     *lines[end:],
                 ],
                 [fault],
@@ -282,23 +289,29 @@ class _Declaration:
             )
             for depth in dict.fromkeys(depths)
             for end in ends
-            if depth != own
+            if depth != own_width
         ]
 
-    def stood_in(self, at: range, fault: SyntaxFault) -> tuple[list[_Mending], list[_Mending]]:
+    def placeholders(self, at: range, fault: SyntaxFault) -> tuple[list[_Repair], list[_Repair]]:
         """For these lines alone, so that their block is still read, and for the block too."""
-        lines, own, below = self.lines, width_of(self.lines[at.start]), self.next_line(at.stop)
+        lines, own_width, below = (
+            self.lines,
+            width_of(self.lines[at.start]),
+            self.next_line(at.stop),
+        )
         inside = (n for n in range(below, len(lines)) if masked(lines[n]))
-        end = next((n for n in inside if width_of(lines[n]) <= own), len(lines))
+        end = next((n for n in inside if width_of(lines[n]) <= own_width), len(lines))
 
-        def replaced(stop: int, stand_in: str) -> _Mending:
-            new = [" " * own + stand_in, *[""] * (stop - at.start - 1)]
-            mended = [*lines[: at.start], *new, *lines[stop:]]
-            return _Mending(mended, [fault], range(at.start, end), stands_in=True)
+        def replaced(stop: int, placeholder: str) -> _Repair:
+            new = [" " * own_width + placeholder, *[""] * (stop - at.start - 1)]
+            repaired = [*lines[: at.start], *new, *lines[stop:]]
+            return _Repair(repaired, [fault], range(at.start, end), is_placeholder=True)
 
-        heads = () if end == below else _HEAD_STAND_INS if own else _TOP_STAND_INS
+        heads = (
+            () if end == below else _BLOCK_PLACEHOLDERS if own_width else _DECLARATION_PLACEHOLDERS
+        )
         alike = [head for head in heads if head[:3] == lines[at.start].strip()[:3]]
-        whole = [replaced(end, each) for each in (_LINE_STAND_INS if own else [""])]
+        whole = [replaced(end, each) for each in (_LINE_PLACEHOLDERS if own_width else [""])]
         return [replaced(at.stop, head) for head in alike or heads], whole
 
 
@@ -320,12 +333,12 @@ def _follow_brackets(opened: list[_Bracket], index: int, line: str) -> None:
             opened.pop()
 
 
-def _as_written(column: int, mended: str, written: str) -> int:
+def _original_column(column: int, repaired: str, original: str) -> int:
     """The same place before earlier slips on the line were put right."""
-    rest, visible = masked(mended)[column - 1 :], masked(written)
+    rest, visible = masked(repaired)[column - 1 :], masked(original)
     if rest and visible.endswith(rest):
         return len(visible) - len(rest) + 1
-    return min(column, len(written) + 1)
+    return min(column, len(original) + 1)
 
 
 def _shifted(line: str, by: int) -> str:

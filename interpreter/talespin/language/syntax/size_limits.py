@@ -16,7 +16,7 @@ _STATES_IN_A_LEVEL = 20  # at most, on the parser's stack
 _OPENING, _CLOSING = {"LPAR", "OPEN_LIST", "_INDENT"}, {"RPAR", "RSQB", "_DEDENT"}
 
 
-def watch(tokens: Iterable[Token], stack: Sized) -> Token | None:
+def enforce(tokens: Iterable[Token], stack: Sized) -> Token | None:
     """Go through the tokens that a parser with this stack is taking, and return the last."""
     deepest = limits.NESTING * _STATES_IN_A_LEVEL
     commas, elses = [0], [0]  # in a row, for each open bracket or block

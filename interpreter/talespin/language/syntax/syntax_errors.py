@@ -15,7 +15,7 @@ from talespin.errors import did_you_mean
 _LINE_ENDS = {"_NL", "_DEDENT", "$END"}
 _OPERATORS = {"AND", "OR", "IN", "IS", "NOT", "WHERE", "COMPARE", "THROUGH", "PLUS", "MINUS"}
 _OPERATORS |= {"TIMES", "DOT", "OPEN_LIST", "LPAR"}
-_SPOKEN = {
+_TERMINAL_NAMES = {
     "NAME": "a name",
     "SLUG": "a name",
     "INT": "a whole number",
@@ -76,11 +76,11 @@ class _Expected(NamedTuple):
             return "a value"
         if names & {"PLUS", "WHERE"}:
             names = names - _OPERATORS
-        spoken = {_SPOKEN[name] for name in names if name in _SPOKEN}
-        spoken |= {f"`{word}`" for word in self._replace(terminals=names).keywords}
+        named = {_TERMINAL_NAMES[name] for name in names if name in _TERMINAL_NAMES}
+        named |= {f"`{word}`" for word in self._replace(terminals=names).keywords}
         signs = [t for t in self.parser.terminals if t.name in names and t.pattern.type == "str"]
-        spoken |= {f"`{sign.pattern.value}`" for sign in signs}
-        *others, last = sorted(spoken) or ["something else"]
+        named |= {f"`{sign.pattern.value}`" for sign in signs}
+        *others, last = sorted(named) or ["something else"]
         return f"{', '.join(others)} or {last}" if others else last
 
 
@@ -89,7 +89,7 @@ def explain(text: str, error: UnexpectedInput, parser: Lark) -> SyntaxFault:
     line = text.split("\n", number)[number - 1]
     rest = line[column - 1 :]
     if not isinstance(error, UnexpectedToken):
-        return SyntaxFault(number, column, _stray(rest))
+        return SyntaxFault(number, column, _bad_character(rest))
     token = error.token
     if token.type == "_INDENT" and error.expected & {*_LINE_ENDS, "RULESET"}:
         message = "this line is indented further than the one above, which does not end in `:`"
@@ -117,7 +117,7 @@ def _unexpected(rest: str, error: UnexpectedToken, parser: Lark) -> str:
     return f"expected {expected}, but found `{word}`{hint}"
 
 
-def _stray(rest: str) -> str:
+def _bad_character(rest: str) -> str:
     sign = rest[:1]
     if sign in '"“”„':
         return "this text has no closing quote"

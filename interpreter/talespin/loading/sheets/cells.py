@@ -24,16 +24,16 @@ _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _ITEM = re.compile(r'[^\S\n]*(?:"([^"]*)"[^\S\n]*(?=[,;\n]|$)|([^,;\n]+))')
 
 
-class Unclear(Exception):
+class BadCell(Exception):
     """A cell does not say a value of its field's type."""
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def tidied(cell: str) -> str:
+def cleaned(cell: str) -> str:
     """What a cell says. A lone dash says nothing."""
     text = cell.strip().strip(_INVISIBLE).strip()
     if text.startswith("'") and _FORMULA.match(text, 1):
@@ -62,7 +62,7 @@ def matching(text: str, names: Collection[str]) -> str | None:
     wanted = key(text)
     found = [name for name in names if key(name) == wanted]
     if len(found) > 1:
-        raise Unclear(f"`{text}` could be `{found[0]}` or `{found[1]}`; write it exactly")
+        raise BadCell(f"`{text}` could be `{found[0]}` or `{found[1]}`; write it exactly")
     return found[0] if found else None
 
 
@@ -85,7 +85,7 @@ def _number(text: str) -> int:
     plain = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", text).removeprefix("'"))
     if _GROUPED.fullmatch(plain):
         whole, digits = re.split("[.,]", plain)
-        raise Unclear(
+        raise BadCell(
             f"`{text}` could be {whole}{digits} or about {whole}; write it with no `{plain[-4]}`"
         )
     if found := _NUMBER.fullmatch(plain):
@@ -96,13 +96,13 @@ def _number(text: str) -> int:
     ):
         return int(float(plain))
     formula = "; a formula works only in .xlsx" if text.startswith("=") else ""
-    raise Unclear(f"`{text}` is not a whole number{formula}")
+    raise BadCell(f"`{text}` is not a whole number{formula}")
 
 
 def _flag(text: str) -> bool:
     folded = re.sub(r"(?<=^[01])[.,]0+$", "", text.casefold())
     if folded not in (*_YES, *_NO, "0", "1"):
-        raise Unclear(f"`{text}` is neither yes nor no")
+        raise BadCell(f"`{text}` is neither yes nor no")
     return folded in _YES or folded == "1"
 
 
@@ -114,12 +114,12 @@ def _member(text: str, kind: Type, members: Collection[str]) -> str | int:
     hint, name = did_you_mean(text, members), identifier(text)
     if kind != KEYWORD:
         choices = f"; choose from {', '.join(members)}"
-        raise Unclear(f"there is no {kind.name.lower()} `{text}`{hint or choices}")
+        raise BadCell(f"there is no {kind.name.lower()} `{text}`{hint or choices}")
     if name is None:
-        raise Unclear(f"`{text}` cannot be a keyword: use letters, with commas between keywords")
+        raise BadCell(f"`{text}` cannot be a keyword: use letters, with commas between keywords")
     if hint:
         advice = f"If it is a new one, put `keyword {name.lower()}` in a `declarations` column"
-        raise Unclear(f"there is no keyword `{text}`{hint} {advice}")
+        raise BadCell(f"there is no keyword `{text}`{hint} {advice}")
     return name.lower()
 
 
@@ -140,10 +140,10 @@ def cell(given: Any, kind: Type, symbols: Symbols) -> str | None:
         return str(given)
     if kind == FLAG:
         return "yes" if given else "no"
-    written = guarded(", ".join(map(str, given)) if kind.element else str(given))
-    text = tidied(written)
+    written = escape_formula(", ".join(map(str, given)) if kind.element else str(given))
+    text = cleaned(written)
     try:
-        is_faithful = not is_absent(text, kind) and value(text, kind, symbols) == given
-    except Unclear:
+        round_trips = not is_absent(text, kind) and value(text, kind, symbols) == given
+    except BadCell:
         return None
-    return written if is_faithful else None
+    return written if round_trips else None

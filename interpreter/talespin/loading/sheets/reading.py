@@ -28,7 +28,7 @@ from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, Grid
 from talespin.loading.sheets.source import Cell, Origin, SheetSource
 
 _OWN_COLUMNS = (NAME, KIND, SCRIPT, DECLARATIONS)
-_FOR_PEOPLE = re.compile(
+_COMMENT_HEADING = re.compile(
     r"\s*#|.*\b(?:notes?|comments?|remarks?)\b|unnamed: \d+$|(?:id|index)$", re.I
 )
 _INDENT = "  "
@@ -101,13 +101,13 @@ def _rows(grid: Grid) -> Iterator[list[_Entry]]:
             continue
         entries = []
         for column, raw in enumerate(row, 1):
-            if raw and (text := cells.tidied(raw)):
+            if raw and (text := cells.cleaned(raw)):
                 heading, heading_key = headings.get(column, ("", ""))
                 cell = Cell(grid.sheet, number, column, heading)
                 entries.append(_Entry(cell, raw, text, heading_key))
         has_kind = any(each.key == KIND for each in entries)
-        is_remark = entries and entries[0].text.startswith("#") and not has_kind
-        if is_remark and entries[0].key != DECLARATIONS:
+        is_comment = entries and entries[0].text.startswith("#") and not has_kind
+        if is_comment and entries[0].key != DECLARATIONS:
             continue
         if any(key(each.raw) != each.key for each in entries):
             yield entries
@@ -157,15 +157,15 @@ class _Translator:
                 for each in entries
                 if columns.get(each.cell.column) not in (None, "", DECLARATIONS)
             }
-            strays = [each for each in entries if each.cell.column not in columns]
+            unknown_cells = [each for each in entries if each.cell.column not in columns]
             # A column of tick boxes is filled in far below the last card.
-            if strays or any(key(each.raw) not in ("false", "0") for each in row.values()):
+            if unknown_cells or any(key(each.raw) not in ("false", "0") for each in row.values()):
                 here = entries[0].cell
                 for name in (NAME, KIND):
                     if name not in row:
                         cell = Cell(here.sheet, here.row, places[name], name)
                         row[name] = _Entry(cell, "", "", name)
-                yield from self.card(row, [self.stray(grid, each) for each in strays])
+                yield from self.card(row, [self.unknown_cell(grid, each) for each in unknown_cells])
 
     def columns(self, grid: Grid) -> dict[int, str]:
         """What each column holds, by number: "" if it is for people, and absent if unknown."""
@@ -179,12 +179,16 @@ class _Translator:
                     if heading.lstrip().startswith("#")
                     else cells.matching(heading, self.known)
                 )
-            except cells.Unclear as unclear:
-                raise ScriptError(_error(self.path, cell, str(unclear))) from None
+            except cells.BadCell as error:
+                raise ScriptError(_error(self.path, cell, str(error))) from None
             if name and name in columns.values():
                 message = f"there is already a `{name}` column, and only one can be meant"
                 raise ScriptError(_error(self.path, cell, message))
-            if name or number <= margin or _FOR_PEOPLE.match(heading.replace("_", " ").strip()):
+            if (
+                name
+                or number <= margin
+                or _COMMENT_HEADING.match(heading.replace("_", " ").strip())
+            ):
                 columns[number] = name or ""
             elif heading.strip() and not self.nearest(heading.strip()):
                 columns[number] = ""
@@ -200,35 +204,35 @@ class _Translator:
                 )
         return columns
 
-    def stray(self, grid: Grid, entry: _Entry) -> Line:
+    def unknown_cell(self, grid: Grid, entry: _Entry) -> Line:
         """A cell under no heading, or under one that is nearly a field's."""
         cell, heading = entry.cell, entry.cell.heading
         if heading:
             advice = "To have the column ignored, start its heading with #"
-            complaint = f"there is no field `{heading}`{self.nearest(heading)} {advice}"
+            problem = f"there is no field `{heading}`{self.nearest(heading)} {advice}"
             cell = replace(cell, row=grid.header + 1, heading="")
         else:
-            complaint = (
+            problem = (
                 "this cell has no heading: call its column `notes` to have it ignored, "
                 "or put quotes round a cell that holds the separator"
             )
-        return f"{_INDENT}{_NO_FIELD} = 0", [Origin(cell, complaint=complaint)]
+        return f"{_INDENT}{_NO_FIELD} = 0", [Origin(cell, problem=problem)]
 
-    def card(self, row: dict[str, _Entry], strays: list[Line]) -> list[Line]:
+    def card(self, row: dict[str, _Entry], unknown_cells: list[Line]) -> list[Line]:
         name, kind = row.pop(NAME), row.pop(KIND)
         for entry in (name, kind):
             if isinstance(entry.raw, Unreadable):
                 raise ScriptError(_error(self.path, entry.cell, entry.raw))
         script = _script(self.path, row.pop(SCRIPT), _INDENT) if SCRIPT in row else []
-        found, complaint = self.kind(kind.text)
+        found, problem = self.kind(kind.text)
         fields = [self.field(field, entry, found) for field, entry in row.items()]
-        body = [*filter(None, fields), *strays, *script]
+        body = [*filter(None, fields), *unknown_cells, *script]
         has_body = any(text.strip()[:1] not in ("", "#") for text, _ in body)
         opening = f"card {cells.literal(name.text, TEXT)}"
         unnamed = "" if name.text else "this row has no name"
         origins = [
-            Origin(name.cell, complaint=unnamed),
-            Origin(kind.cell, len(opening), complaint=complaint),
+            Origin(name.cell, problem=unnamed),
+            Origin(kind.cell, len(opening), problem=problem),
         ]
         return [
             (f"{opening} is {found.name if found else _NO_FIELD}{':' * has_body}", origins),
@@ -246,8 +250,8 @@ class _Translator:
             )
         try:
             name = cells.matching(text, kinds.names())
-        except cells.Unclear as unclear:
-            return None, str(unclear)
+        except cells.BadCell as error:
+            return None, str(error)
         if name is None:
             return None, f"there is no kind `{text}`{did_you_mean(text, concrete) or choices}"
         return kinds[name], ""
@@ -256,13 +260,13 @@ class _Translator:
         field = self.symbols.fields[name]
         try:
             if isinstance(entry.raw, Unreadable):
-                raise cells.Unclear(entry.raw)
+                raise cells.BadCell(entry.raw)
             if cells.is_absent(entry.text, field.type):
                 return None
             value = cells.value(entry.text, field.type, self.symbols)
-        except cells.Unclear as unclear:
+        except cells.BadCell as error:
             wrong = "0" if field.type == TEXT else '""'
-            return f"{_INDENT}{name} = {wrong}", [Origin(entry.cell, complaint=str(unclear))]
+            return f"{_INDENT}{name} = {wrong}", [Origin(entry.cell, problem=str(error))]
         if kind and name not in kind.fields and value in (field.default, field.type.default):
             return None  # a column filled with 0 or FALSE, down through kinds that lack it
         if KEYWORD in (field.type, field.type.element):

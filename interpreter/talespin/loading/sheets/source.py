@@ -33,7 +33,7 @@ class Origin:
     cell: Cell
     start: int = 0  # how much of the line comes before that part
     line: int = 0  # within a cell of script, from 1
-    complaint: str = ""  # why the part was written so as not to compile
+    problem: str = ""  # why the part was written so as not to compile
 
 
 @dataclass(eq=False)
@@ -56,8 +56,8 @@ class SheetSource(Source):
         if origin is None:
             return Diagnostic(self.path, 1, 1, message, severity)
         cell, notes = origin.cell, tuple[str, ...]()
-        if origin.complaint and severity == "error":
-            message = origin.complaint
+        if origin.problem and severity == "error":
+            message = origin.problem
         if origin.line:
             written = self.line(line)[origin.start :]
             shown = Diagnostic("", 1, max(column - origin.start, 1), "", excerpt=written)

@@ -24,7 +24,7 @@ _FORMULA = re.compile(rb"[<:]\0?f\0?[\s/>]")
 _END_OF_A_FILLED_ROW = re.compile(
     rb"</(?:\w+:)?(?:v|is)>(?=</[\w:]+>(?:<[^<>]*/>)*</(?:\w+:)?row>)"
 )
-_NOT_WORKED_OUT = Unreadable(
+_NO_SAVED_RESULT = Unreadable(
     "this formula has no saved result; open the workbook in a spreadsheet program and save it"
 )
 
@@ -126,7 +126,7 @@ def _rows(sheet: Any) -> Any:
 def _text(saved: Any, written: Any) -> str:
     value = saved.value
     if value is None:
-        return _NOT_WORKED_OUT if written.data_type == "f" and saved.data_type == "n" else ""
+        return _NO_SAVED_RESULT if written.data_type == "f" and saved.data_type == "n" else ""
     if saved.data_type == "e":
         return Unreadable(f"this cell shows the error {value}")
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
@@ -137,6 +137,6 @@ def _text(saved: Any, written: Any) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"  # the digits that a spreadsheet shows
     text = re.sub(r"(?:_x000D_|\r)\n?", "\n", str(value))
-    if files.overstacked(text) is not None:
-        return Unreadable(files.OVERSTACKED)
+    if files.excess_accent(text) is not None:
+        return Unreadable(files.TOO_MANY_ACCENTS)
     return unicodedata.normalize("NFC", text)

@@ -26,11 +26,11 @@ def to_csv(symbols: sym.Symbols, names: Iterable[str]) -> str:
     used = {heading for row in rows for heading in row}
     fields = sorted((each for each in symbols.fields if each.name in used), key=_column_order)
     columns = list(dict.fromkeys([NAME, KIND, *(field.name for field in fields), SCRIPT]))
-    if declarations := list(_packed(_declarations(symbols))):
+    if declarations := list(_joined_into_cells(_declarations(symbols))):
         columns.append(DECLARATIONS)
         rows += [{} for _ in range(len(declarations) - len(rows))]
         for row, text in zip(rows[-len(declarations) :], declarations, strict=True):
-            row[DECLARATIONS] = cells.guarded(text)
+            row[DECLARATIONS] = cells.escape_formula(text)
     written = io.StringIO()
     writer = csv.DictWriter(written, columns, lineterminator="\n")
     writer.writeheader()
@@ -44,7 +44,7 @@ def _column_order(field: sym.Field) -> bool:
 
 
 def _row(symbols: sym.Symbols, card: sym.Card) -> dict[str, str]:
-    row, script = {NAME: cells.guarded(card.name), KIND: card.kind.name}, []
+    row, script = {NAME: cells.escape_formula(card.name), KIND: card.kind.name}, []
     for name in card.given:
         kind, value = symbols.fields[name].type, card.fields[name]
         cell = cells.cell(value, kind, symbols)
@@ -53,11 +53,11 @@ def _row(symbols: sym.Symbols, card: sym.Card) -> dict[str, str]:
         else:
             row[name] = cell
     script += [_card_line(line.node) for line in card.lines]
-    return {**row, SCRIPT: cells.guarded("\n".join(script))}
+    return {**row, SCRIPT: cells.escape_formula("\n".join(script))}
 
 
 def _card_line(node: nodes.CardLine) -> str:
-    text = _written(node.position, node.position.column)
+    text = _source_block(node.position, node.position.column)
     if not isinstance(node, nodes.Ability):
         return text
     # An amendment may have taken some of its numbers or windows.
@@ -79,7 +79,7 @@ def _last_line(source: Source) -> int:
     return source.text.count("\n") + 1
 
 
-def _written(position: Position, column: int) -> str:
+def _source_block(position: Position, column: int) -> str:
     """The text from here to the end of the block that this line opens, without its margin."""
     source, number = position.source, position.line
     margin, last = _margin(source.line(number)), _last_line(source)
@@ -114,10 +114,10 @@ def _declarations(symbols: sym.Symbols) -> Iterator[str]:
                     f"and the one at {node.position}; rename one, or use `amend`"
                 )
         doc = nodes.doc_comment(node.position)
-        yield (f"# {doc}\n" if doc else "") + _written(node.position, 1)
+        yield (f"# {doc}\n" if doc else "") + _source_block(node.position, 1)
 
 
-def _packed(texts: Iterable[str]) -> Iterator[str]:
+def _joined_into_cells(texts: Iterable[str]) -> Iterator[str]:
     cell = ""
     for text in texts:
         if cell and len(cell) + len(text) > _CELL_LENGTH:
