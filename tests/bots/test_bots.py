@@ -9,10 +9,11 @@ import pytest
 import talespin
 from talespin.bots import Situation, bot_names, ismcts, make_bot
 from talespin.bots.evaluation import Judge
-from talespin.bots.lookahead import resumed, stop_with_the_phase
+from talespin.bots.lookahead import resumed
 from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.bots.rollout_policy import Habits
 from talespin.errors import ScriptError, SetupError
+from talespin.kernel.search import stop_after_phase
 
 SEARCHERS = ["greedy", "ismcts:8"]
 PICK_A_DOOR = """
@@ -94,7 +95,7 @@ def test_a_game_that_is_stopped_with_its_phase_and_resumed_goes_on_the_same(rule
         if state.over:
             break
         choice, twin = chooser.choice(state.decision.choices), state.clone()
-        beyond = stop_with_the_phase(twin)
+        beyond = stop_after_phase(twin)
         state.choose(choice)
         twin.choose(choice)
         stops += not twin.decision

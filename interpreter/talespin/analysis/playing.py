@@ -14,6 +14,7 @@ from talespin.analysis.plans import Plan, PortableSetup, game_seed
 from talespin.analysis.totals import GAMES, GROUPS, Fault, Record, Results
 from talespin.bots import Situation, make_bot
 from talespin.errors import ScriptError, TalespinError
+from talespin.kernel import api
 from talespin.kernel.state import State
 from talespin.loading import characters
 
@@ -52,7 +53,8 @@ class Host:
                     raise TalespinError(f"the game had not ended after {DECISIONS:,} decisions")
                 sheet.note_tallies(state)
                 seat = state.decision.seat
-                choice = self._in_set_up(state, number, sheet) if sheet.setting_up(state) else None
+                setting_up = characters.in_set_up(state)
+                choice = self._in_set_up(state, number, sheet) if setting_up else None
                 choice = choice or bots[seat].choose(Situation(state))
                 trying = f"{seat}: {choice}"
                 self.probe.choose(state, choice)
@@ -67,12 +69,9 @@ class Host:
         """The table's own answer, or the character whose turn it is to sit in this seat."""
         settled = characters.narrow(state, self.setup.characters)
         assert state.decision
-        seat, names = state.decision.seat, state.program.face_names
-        offered: dict[str, str] = {
-            names[state.faces[card]]: choice
-            for choice, (_, card, is_card) in state.decision.answers.items()
-            if is_card and state.known[card] & is_card and names[state.faces[card]] in self._cast
-        }
+        seat = state.decision.seat
+        named = ((characters.known_card(state, each), each) for each in state.decision.choices)
+        offered = {name: choice for name, choice in named if name in self._cast}
         if not offered or seat in sheet.characters:
             return settled
         # Within a round, each character sits in each seat once for each seating of the bots.
@@ -107,16 +106,12 @@ class _Sheet:
         self.probe, self.record = host.probe, Record(group=seed % GROUPS)
         self.characters: dict[str, str] = {}
         self._drawn: defaultdict[int, set[int]] = defaultdict(set)
-        self._turn = host.game.program.variables["turn_number"].slot
-
-    def setting_up(self, state: State) -> bool:
-        return not state.variables[self._turn]
 
     def note_tallies(self, state: State) -> None:
         counts = self.record.counts
         for name, card, seat, amount, whole in self.probe.take_tallies(state):
             if card:
-                counts["card", state.program.face_names[state.faces[card]], name] += amount
+                counts["card", api.Card(state, card).face.name, name] += amount
                 if name == "drawn" and amount > 0:
                     self._drawn[seat].add(card)
                 continue
@@ -129,7 +124,7 @@ class _Sheet:
         record, program, winners = self.record, state.program, state.winners
         counts, wholes = record.counts, record.wholes
         counts[GAMES] = 1
-        counts["turns",] = record.turns = state.variables[self._turn]
+        counts["turns",] = record.turns = api.variable(state, "turn_number")
         counts["draws",] = int(not winners)
         counts["ending", state.ending or ""] = 1
         for seat, score in state.scores.items():
@@ -150,7 +145,7 @@ class _Sheet:
             counts["card used", name] = 1
         for seat in bots if self._drawn else ():
             cards = self._drawn[program.seat_named(seat)]
-            names = {program.face_names[state.faces[card]] for card in cards}
+            names = {api.Card(state, card).face.name for card in cards}
             record.hands.append((seat in winners, len(cards), names))
         return record
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from talespin.errors import SetupError
-from talespin.kernel.effects import CARRIED
-from talespin.kernel.faults import guarded
+from talespin.kernel import api
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
 from talespin.kernel.types import NUMBER, SEAT
@@ -31,21 +30,23 @@ class Judge:
     def worth(self, state: State, seat: int) -> float:
         if self._evaluation is None:
             return self._lead(state, seat) or _result(state, seat)
-        points: int = guarded(state, self._evaluation, seat)
+        points: int = api.call(state, self._evaluation, seat)
         if state.over:
             return points + WIN * _result(state, seat)
-        for effect in state.effects:
-            if effect.you == seat and effect.ends != CARRIED:
+        for _, owner in api.lasting_effects(state):
+            if owner == seat:
                 points += EFFECT
         return points
 
     def _lead(self, state: State, seat: int) -> float:
         """The seat's score, less the average of the seats that are against it."""
-        rivals = [other for other in self._seats if not guarded(state, self._allied, seat, other)]
-        theirs: int = sum(guarded(state, self._score, other) for other in rivals)
-        ours: int = guarded(state, self._score, seat)
+        rivals = [other for other in self._seats if not api.call(state, self._allied, seat, other)]
+        theirs: int = sum(api.call(state, self._score, other) for other in rivals)
+        ours: int = api.call(state, self._score, seat)
         return ours - theirs / max(len(rivals), 1)
 
 
 def _result(state: State, seat: int) -> int:
-    return 0 if not state.winning else 1 if seat in state.winning else -1
+    """1 for a win, -1 for a loss, and 0 for a draw or a game that is not over."""
+    winners = state.over and state.winners
+    return 0 if not winners else 1 if state.program.seat_names[seat] in winners else -1

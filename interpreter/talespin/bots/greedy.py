@@ -6,8 +6,9 @@ import random
 
 from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation, refuse_setting
-from talespin.bots.lookahead import Instinct, after, back_at, stop_with_the_phase
+from talespin.bots.lookahead import Instinct, after
 from talespin.bots.thinker import Thinker
+from talespin.kernel import search
 from talespin.kernel.state import State
 
 _QUESTIONS, _DECISIONS = 2, 8  # the most that are played out after the choice itself
@@ -31,7 +32,9 @@ class GreedyBot(Thinker):
 
     def _by_evaluation(self, world: State, judge: Judge, situation: Situation) -> list[float]:
         seat = judge.numbers[situation.seat]
-        stop_with_the_phase(world)
+        # Every choice is judged at the same moment. Otherwise the one that ends the phase would be
+        # credited with all that happens next, which is still to come for the others.
+        search.stop_after_phase(world)
         instinct = Instinct(judge, self.generator)
         return [judge.worth(_follow(world, choice, instinct), seat) for choice in situation.choices]
 
@@ -57,12 +60,12 @@ def _follow(world: State, choice: str, instinct: Instinct) -> State:
     """Make a choice, and then the first decisions that it brings with it, whoever makes them."""
     state, asker, questions = after(world, choice) or world, None, 0
     for _ in range(_DECISIONS):
-        if not state.decision or back_at(world, state):
+        if not state.decision or search.has_returned_to(world, state):
             break
         # A question that is asked several times running, as for a price of three cards, is one.
-        questions += state.frames[-1][0] is not asker
+        questions += search.site(state) is not asker
         if questions > _QUESTIONS:
             break
-        asker = state.frames[-1][0]
+        asker = search.site(state)
         state = after(state, instinct.pick(state)) or state
     return state

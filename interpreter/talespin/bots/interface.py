@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from talespin.errors import SetupError
+from talespin.kernel import search
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
@@ -25,9 +26,7 @@ class Situation:
 
     def resample(self, seed: int) -> State:
         """A game that fits everything the seat has seen, free to be played on. It keeps no log."""
-        world = self._state.resample(self.seat, seed)
-        world.logs = ()
-        return world
+        return search.sample_world(self._state, self.seat, seed)
 
 
 class Bot(Protocol):

@@ -22,10 +22,11 @@ from time import monotonic
 
 from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation
-from talespin.bots.lookahead import after, best_of, read, resumed, stop_with_the_phase
+from talespin.bots.lookahead import after, best_of, resumed
 from talespin.bots.rollout_policy import Habits
 from talespin.bots.thinker import Thinker
 from talespin.errors import SetupError
+from talespin.kernel import api, search
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
@@ -147,7 +148,7 @@ class _Search:
         if not self.judge.has_evaluation:
             return [self.play_on(after(world, choice) or world, path, turn=None)]
         start = world.clone()
-        beyond = stop_with_the_phase(start)
+        beyond = search.stop_after_phase(start)
         moments = [self.play_on(after(start, choice) or start, path, _turn(start))]
         state = resumed(moments[0], beyond)
         for _ in range(_TURNS):
@@ -212,4 +213,4 @@ def _turn(state: State) -> object:
     """
     program = state.program
     is_alone = len(program.seats) - len(program.automatic) == 1
-    return read(state, "turn_number" if is_alone else "active")
+    return api.variable(state, "turn_number" if is_alone else "active")

@@ -12,7 +12,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from talespin.bots.evaluation import Judge
-from talespin.bots.lookahead import after, back_at, best_of, stop_with_the_phase
+from talespin.bots.lookahead import after, best_of
+from talespin.kernel import search
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
@@ -73,13 +74,13 @@ class Habits:
         """A card's worth often shows only once its own questions have been answered."""
         assert state.decision
         seat, start, found = state.decision.seat, state.clone(), {}
-        stop_with_the_phase(start)
+        search.stop_after_phase(start)
         for choice in choices:
             now = after(start, choice) or start
             for _ in range(follow_ups):
                 if not now.decision or now.decision.seat != seat:
                     break
-                if _question(now) == _question(start) or back_at(start, now):
+                if _question(now) == _question(start) or search.has_returned_to(start, now):
                     break
                 now = after(now, self.pick(now, follow_ups=0)) or now
             found[choice] = self._judge.worth(now, self._judge.numbers[seat])
@@ -89,7 +90,7 @@ class Habits:
 def _question(state: State) -> object:
     """The seat that is asked, and the routine that asks it."""
     assert state.decision
-    return state.decision.seat, state.frames[-1][0]
+    return state.decision.seat, search.site(state)
 
 
 def _learn(worths: dict[Choice, float], found: dict[Choice, float], weight: float) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation
-from talespin.bots.lookahead import read
+from talespin.kernel import api
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
@@ -40,7 +40,7 @@ class Thinker(ABC):
         return self.think(situation, world, self._judge)
 
     def _is_looping(self, world: State, choices: Sequence[Choice]) -> bool:
-        if (turn := read(world, "turn_number")) != self._turn:
+        if (turn := api.variable(world, "turn_number")) != self._turn:
             self._turn, self._asked = turn, Counter()
         self._asked[choices] += 1
         return self._asked[choices] > _SAME_QUESTION or self._asked.total() > _SAME_TURN

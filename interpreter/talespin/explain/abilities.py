@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from talespin.explain.blindfold import Hidden
 from talespin.explain.evaluation import Known, Names, Unknowable
 from talespin.explain.reasons import Reason
 from talespin.kernel.abilities import Selector
+from talespin.kernel.api import Hidden
 from talespin.kernel.types import CARD
 from talespin.language.check import cards
 from talespin.language.syntax import nodes

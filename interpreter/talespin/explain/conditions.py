@@ -12,10 +12,10 @@ from copy import copy
 
 from talespin.errors import Position
 from talespin.explain import abilities
-from talespin.explain.blindfold import Hidden
 from talespin.explain.evaluation import Evaluator, Known, Names, Unknowable
 from talespin.explain.reasons import Reason
 from talespin.kernel import listeners
+from talespin.kernel.api import Hidden
 from talespin.kernel.listeners import Listener
 from talespin.kernel.types import CARD, CARDS, NUMBER, SEAT
 from talespin.language import tracing

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from talespin.errors import ScriptError
-from talespin.explain.blindfold import Hidden
 from talespin.kernel import narration
+from talespin.kernel.api import Hidden
 from talespin.kernel.faults import guarded
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, CARDS, FLAG, SEAT, UNKNOWN, ZONE, Type

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from talespin.explain import abilities
-from talespin.explain.blindfold import Hidden, blindfolded
 from talespin.explain.conditions import Inquiry
 from talespin.explain.evaluation import Known, Names, Unknowable
 from talespin.explain.reasons import Reason
 from talespin.kernel import faults, narration
+from talespin.kernel.api import Hidden, seen_by
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, SEAT, ZONE
 from talespin.language.check import symbols as sym
@@ -32,7 +32,7 @@ def why(game: Game, state: State, name: str) -> Reason:
         if state.known[card] >> seat & 1 and state.faces[card] == face
     ]
     copies.sort(key=lambda card: program.zones[state.where[card]].owner != seat)
-    inquiry = Inquiry(game, blindfolded(state, decision.seat))
+    inquiry = Inquiry(game, seen_by(state, seat))
     timed = [line.node for line in game.symbols.cards[name].lines]
     moments = abilities.moments(game, [n for n in timed if isinstance(n, nodes.Ability)])
 

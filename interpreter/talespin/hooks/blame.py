@@ -10,7 +10,7 @@ import re
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from talespin import hooks
 from talespin.errors import Diagnostic, Position, ScriptError, Severity, Source
@@ -62,7 +62,9 @@ class Site(Source):
     def _at(self, path: str, line: int, message: str, severity: Severity = "error") -> Diagnostic:
         text = linecache.getline(path, line).rstrip()
         column = len(text) - len(text.lstrip()) + 1
-        return Diagnostic(path, line, column, f"{self.title}: {message}", severity, text)
+        return Diagnostic(
+            path, line, column, f"{self.title}: {message}", severity, text, code="plugin"
+        )
 
     def error(self, message: str, at: Line | None = None) -> ScriptError:
         path, line = at or (self.path, self.first_line)
@@ -108,18 +110,31 @@ class Site(Source):
             message = "this never ends: it keeps setting itself off, past the limit on depth"
             raise self.error(message, at) from None
 
-    def step_failed(self, state: State, fault: faults.Fault, at: Line) -> ScriptError:
-        """A script's own fault stays at its line. One in the kernel is the step's."""
-        routines = state.program.routines
-        kernel = state.program.kernel
-        if not any(
+
+class StepOrigin(NamedTuple):
+    """The hook and the line that a step came from, for reporting a fault while it runs."""
+
+    site: Site
+    line: Line
+    by_nobody: bool = False  # whether it is an action whose `who` is None
+
+    def report(self, state: State, error: faults.Fault | RecursionError) -> None:
+        """A script's own fault stays at its line. One in the kernel is reported at the step."""
+        if isinstance(error, RecursionError):
+            self.site.count_loop(error, self.line)
+            return
+        routines, kernel = state.program.routines, state.program.kernel
+        if not self.by_nobody and any(
             frame.f_code in routines and routines[frame.f_code].position.source is not kernel
-            for frame, _ in traceback.walk_tb(fault.__traceback__)
+            for frame, _ in traceback.walk_tb(error.__traceback__)
         ):
-            return self.error(str(fault), at)
-        found, (path, line) = faults.explain(state, fault), at
-        notes = (*found.notes, f"by way of {self.title}, {path}:{line}")
-        return ScriptError(dataclasses.replace(found, notes=notes))
+            found, (path, line) = faults.explain(state, error), self.line
+            notes = (*found.notes, f"by way of {self.site.title}, {path}:{line}")
+            raise ScriptError(dataclasses.replace(found, notes=notes)) from None
+        message = f"`who` is None here, and {error}" if self.by_nobody else str(error)
+        (found,) = self.site.error(message, self.line).diagnostics
+        code = found.code if error.code == "fault" else error.code
+        raise ScriptError(dataclasses.replace(found, code=code)) from None
 
 
 def _worded(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, overload
 
 from talespin import limits
 from talespin.errors import SetupError, did_you_mean
-from talespin.kernel import narration, views
+from talespin.kernel import api, narration
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class Lens:
     def _named(self, name: str, kind: Type, what: str) -> Any:
         program = self.state.program
         try:
-            return views.internal(self.state, name, kind)
+            return api.internal(self.state, name, kind)
         except SetupError:
             known = {CARD: program.face_named, SEAT: program.seat_names, ZONE: program.zone_named}
             hint = did_you_mean(name, known.get(kind) or program.enums[kind.name])
@@ -206,7 +206,7 @@ class Card(Thing):
 
     def __str__(self) -> str:
         state = self._lens.state
-        public = all(state.known[self._number] >> seat & 1 for seat in state.program.seats)
+        public = all(map(api.Card(state, self._number).is_known_to, state.program.seats))
         return super().__str__() if public else "a card"
 
     def is_a(self, kind: str) -> bool:
@@ -221,10 +221,11 @@ class Zone(Thing, Sequence[Card]):
     _type = ZONE
 
     def __len__(self) -> int:
-        return len(self._lens.state.zones[self._number])
+        return len(api.cards_in(self._lens.state, self._number))
 
     def __iter__(self) -> Iterator[Card]:
-        return iter([Card(self._lens, card) for card in self._lens.state.zones[self._number]])
+        cards = api.cards_in(self._lens.state, self._number)
+        return iter([Card(self._lens, card) for card in cards])
 
     @overload
     def __getitem__(self, index: int) -> Card: ...

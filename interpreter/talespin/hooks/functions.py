@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from talespin.hooks.blame import Site
 from talespin.hooks.facade import Card, Misuse, Seat, Table, Zone
+from talespin.kernel import api, tasks
 from talespin.kernel.program import Parameter
 from talespin.kernel.state import State
 from talespin.kernel.types import Type
@@ -37,10 +38,12 @@ def declare(host: Host, function: Callable[..., Any]) -> nodes.Value:
     def link(event: Sequence[Parameter], result: Type | None) -> tuple[Callable[..., Any], None]:
         def compute(state: State, *arguments: Any) -> Any:
             assert result
-            who = arguments[names.index("who")] if "who" in names else host.active(state)
+            who = arguments[names.index("who")] if "who" in names else api.variable(state, "active")
             lens = host.lens(state, who)
             given = [lens.outward(x, each.type) for x, each in zip(arguments, event, strict=True)]
-            returned = host.run(state, site, function, [*[Table(lens)][:wants_table], *given])
+            if wants_table:
+                given.insert(0, Table(lens))
+            returned = tasks.call_plugin(state, 0, site.call, function, *given)
             try:
                 return lens.inward(returned, result, "the result")
             except Misuse as misuse:

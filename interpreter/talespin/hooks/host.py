@@ -13,12 +13,10 @@ from typing import Any
 
 from talespin.errors import SetupError
 from talespin.hooks import additions, functions, links, memory, vocabulary
-from talespin.hooks.blame import Site
 from talespin.hooks.facade import Event, Lens, Table, Vocabulary, shown
-from talespin.hooks.planner import Planner
+from talespin.hooks.planner import Occasion
 from talespin.hooks.plugin import Hook, Plugin
-from talespin.hooks.tasks import Occasion, Task
-from talespin.kernel import faults
+from talespin.kernel import api, tasks
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
 from talespin.kernel.types import Type
@@ -26,7 +24,7 @@ from talespin.language.check.layers import Layer
 from talespin.language.check.symbols import Symbols
 from talespin.language.syntax import nodes
 
-_STEPS_FOR_A_CALL = 5
+_CALL_STEPS = 5  # charged to the step budget for each call of a hook
 
 
 class Host:
@@ -56,8 +54,8 @@ class Host:
     def check(self, program: Program) -> None:
         for hook in self.plugin.named("check_game"):
             state = State(program, seed=0, log=False)
-            occasion = Occasion(self, self.active(state), {}, ())
-            reason = faults.guarded(state, self.call, hook, occasion)[1]
+            occasion = Occasion(self, api.variable(state, "active"), {}, ())
+            reason = api.call(state, self.call, hook, occasion)[1]
             if isinstance(reason, str):
                 raise SetupError(f"{self.plugin.name}: {reason}")
             if reason is not None:
@@ -66,9 +64,6 @@ class Host:
     def bots(self) -> dict[str, Callable[..., Any]]:
         return additions.bots(self.plugin)
 
-    def active(self, state: State) -> int:
-        return int(state.variables[state.program.variables["active"].slot])
-
     def lens(self, state: State, you: int) -> Lens:
         return Lens(state, self.vocabulary, you)
 
@@ -76,7 +71,6 @@ class Host:
         self, state: State, hook: Hook, occasion: Occasion, extra: Any = 0, kind: Type | None = None
     ) -> tuple[Lens, Any]:
         """`extra`, of type `kind`, is the hook's `value` or its `answer`."""
-        state.fuel -= _STEPS_FOR_A_CALL
         lens, given = Lens(state, self.vocabulary, occasion.you, occasion.subjects), []
         for name in hook.takes:
             if name == "table":
@@ -88,18 +82,5 @@ class Host:
             else:
                 argument = kind and lens.outward(extra, kind)
             given.append(argument)
-        return lens, self.run(state, hook.site, hook.function, given)
-
-    def run(self, state: State, site: Site, function: Callable[..., Any], given: list[Any]) -> Any:
-        """Python is trusted, so its time does not count towards a script's limit."""
-        if not state.meter:
-            return site.call(function, *given)
-        with faults.off_the_clock(state):
-            return site.call(function, *given)
-
-    def answer(
-        self, state: State, name: str, occasion: Occasion, outcome: Any, kind: Type | None
-    ) -> Sequence[Task]:
-        hook = self.answers[name]
-        lens, returned = self.call(state, hook, occasion, outcome, kind)
-        return Planner(lens, hook.site, occasion).tasks(returned)
+        returned = tasks.call_plugin(state, _CALL_STEPS, hook.site.call, hook.function, *given)
+        return lens, returned

@@ -12,12 +12,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from talespin.errors import did_you_mean
-from talespin.hooks import tasks
 from talespin.hooks.facade import Misuse, Shape, shown
-from talespin.hooks.planner import Planner
+from talespin.hooks.planner import Occasion, Planner
 from talespin.hooks.plugin import Hook
 from talespin.hooks.specs import AT_LOAD
-from talespin.hooks.tasks import Occasion
+from talespin.kernel import tasks
 from talespin.kernel.program import Parameter, Paused
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, Type
@@ -89,7 +88,7 @@ class _Before(Link):
         subjects = tuple(event[place] for place in self.subjects)
         occasion = Occasion(self.host, you, self.shape, event, None, subjects)
         planner, returned = self.call(state, occasion)
-        return None if returned is None else tasks.run(state, occasion, planner.tasks(returned), 0)
+        return None if returned is None else tasks.run(state, planner.tasks(returned))
 
 
 class _After(_Before):
@@ -113,12 +112,11 @@ class _InsteadOf(Link):
         occasion = Occasion(self.host, you, self.shape, event, replaced)
         planner, returned = self.call(state, occasion)
         if returned is not None:
-            state.result = occasion, planner.tasks(returned)
+            tasks.hold(state, planner.tasks(returned))
         return returned is not None
 
     def replace(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
-        (occasion, todo), state.result = state.result, 0
-        return tasks.run(state, occasion, todo, self.result.default if self.result else 0)
+        return tasks.run_held(state, self.result.default if self.result else 0)
 
 
 class _Modify(Link):
@@ -176,12 +174,12 @@ class _OfferIn(Link):
             self.host, asked, self.shape, (*event[:place], asked, *event[place + 1 :])
         )
         planner, returned = self.call(state, occasion)
-        for arm in planner.arms(returned):
-            tasks.add_choices(state, answers, asked, arm, (self.take, (occasion, arm.then)))
+        for offer in planner.offers(returned):
+            tasks.add_choices(state, answers, asked, offer, (self.take, (offer.then,)))
 
-    def take(self, state: State, occasion: Occasion, then: tasks.Then, item: Any) -> Paused:
+    def take(self, state: State, then: tasks.Then, item: Any) -> Paused:
         """A method, so that the kernel can tell two hooks' choices of the same name apart."""
-        return tasks.take_offer(state, occasion, then, item)
+        return tasks.run(state, tasks.follow(state, then, item))
 
 
 LINKS: dict[str, type[Link]] = {

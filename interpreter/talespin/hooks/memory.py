@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from talespin.hooks.facade import FixedDict, FixedList, Lens, Misuse, Thing, shown
-from talespin.kernel.state import State
+from talespin.kernel import tasks
 from talespin.kernel.types import Type
 
 
@@ -49,8 +49,4 @@ def _thaw(lens: Lens, value: Any) -> Any:
 
 
 def read(lens: Lens, plugin: str) -> Any:
-    return _thaw(lens, lens.state.data.get(plugin, {}))
-
-
-def write(state: State, plugin: str, key: Any, value: Any) -> None:
-    state.data = {**state.data, plugin: {**state.data.get(plugin, {}), key: value}}
+    return _thaw(lens, tasks.remembered(lens.state, plugin))

@@ -2,18 +2,53 @@
 
 from __future__ import annotations
 
-import dataclasses
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.errors import did_you_mean
 from talespin.hooks import memory, steps, vocabulary
-from talespin.hooks.blame import Site
-from talespin.hooks.facade import Card, Lens, Misuse, Seat, listed, shown
-from talespin.hooks.tasks import Arm, Occasion, Task, Then, ask, assign, give, pick
-from talespin.kernel import card_variables, listeners, narration
+from talespin.hooks.blame import Site, StepOrigin
+from talespin.hooks.facade import Card, Lens, Misuse, Seat, Shape, listed, shown
+from talespin.kernel import api, narration, tasks
+from talespin.kernel.state import State
+from talespin.kernel.tasks import Offer, Task, Then
 from talespin.kernel.types import CARD, SEAT, TEXT, Type, list_of
+from talespin.language.check import symbols as sym
+
+if TYPE_CHECKING:
+    from talespin.hooks.host import Host
+
+
+class Occasion(NamedTuple):
+    """The event that a hook was called for. An `answer_...` hook is given it again."""
+
+    host: Host
+    you: int
+    shape: Shape
+    arguments: tuple[Any, ...]
+    replaced: sym.Action | None = None
+    subjects: tuple[int, ...] = ()  # cards that read as they last were, if the event took them out
+
+    @property
+    def cause(self) -> int:
+        return int(self.arguments[self.shape["cause"][0]])
+
+
+@dataclass(frozen=True)
+class _AnswerHook:
+    """Calls an `answer_...` hook with a result or a choice, and plans the steps that it returns."""
+
+    name: str
+    occasion: Occasion
+    kind: Type | None
+
+    def __call__(self, state: State, outcome: Any) -> Sequence[Task]:
+        host = self.occasion.host
+        hook = host.answers[self.name]
+        lens, returned = host.call(state, hook, self.occasion, outcome, self.kind)
+        return Planner(lens, hook.site, self.occasion).tasks(returned)
 
 
 class Planner:
@@ -27,9 +62,9 @@ class Planner:
         narrates = any(isinstance(step, steps.Say) for step in given)
         return tuple(self._checked(self._task, step, narrates) for step in given)
 
-    def arms(self, returned: Any) -> tuple[Arm, ...]:
+    def offers(self, returned: Any) -> tuple[Offer, ...]:
         given = self._several(returned, steps.Offer, 'offers, such as [Offer("rest")], or None')
-        return tuple(self._checked(self._arm, each) for each in given)
+        return tuple(self._checked(self._offer, each) for each in given)
 
     def _several(self, returned: Any, kind: type[steps.Placed], wanted: str) -> Sequence[Any]:
         if inspect.isgenerator(returned):
@@ -62,36 +97,36 @@ class Planner:
         lens = self.lens
 
         def task(function: Callable[..., Any], *arguments: Any, **more: Any) -> Task:
-            return Task(self.site, step.written, function, arguments, **more)
+            return Task(StepOrigin(self.site, step.written), function, arguments, **more)
 
         match step:
             case steps.Do():
-                return self._do(step, narrates, task)
+                return self._do(step, narrates)
             case steps.Set():
-                return task(*self._assignment(step))
+                return task(api.set_variable, *self._assignment(step))
             case steps.Remember():
                 key, value = memory.freeze_key(lens, step.key), memory.freeze(lens, step.value)
-                return task(memory.write, self.site.plugin, key, value)
+                return task(tasks.remember, self.site.plugin, key, value)
             case steps.Say():
                 audience = None if step.to is None else lens.inward(step.to, SEAT, "`to`")
                 return task(narration.say, *self._template(step.parts), audience)
             case steps.Pick():
                 items, kind = self._items(step.items, "what is picked from")
-                return task(pick, items, kind, then=self._then(step.then, kind))
+                return task(tasks.pick, items, kind, then=self._then(step.then, kind))
             case steps.Ask():
                 seat = lens.inward(step.seat, SEAT, "who is asked")
                 prompt = lens.inward(step.prompt, TEXT, "the prompt") or ""
                 lone_list = len(step.offers) == 1 and isinstance(step.offers[0], list)
-                arms = self.arms(step.offers[0] if lone_list else step.offers)
-                cause = self.occasion.cause
-                return task(ask, seat, prompt, arms, bool(step.secretly), cause, arms=arms)
+                offers = self.offers(step.offers[0] if lone_list else step.offers)
+                secret, cause = bool(step.secretly), self.occasion.cause
+                return task(tasks.ask, seat, prompt, offers, secret, cause, offers=offers)
         replaced = self.occasion.replaced
         if not (isinstance(step, steps.Result) and replaced and replaced.result):
             raise Misuse("Result belongs in an `instead_of_...` hook, for an action that gives one")
         value = lens.inward(step.value, replaced.result, f"the result of `{replaced.name}`")
-        return task(give, value, is_result=True)
+        return task(tasks.set_result, value, is_result=True)
 
-    def _do(self, step: steps.Do, narrates: bool, task: Callable[..., Task]) -> Task:
+    def _do(self, step: steps.Do, narrates: bool) -> Task:
         lens, actions = self.lens, self.host.symbols.actions
         action = actions.get(step.action, self.host.layer)
         if action is None:
@@ -99,24 +134,24 @@ class Planner:
             raise Misuse(f"there is no action `{step.action}`{hint}")
         named: Mapping[str, Any] = step.named
         if "narrated" in [each.name for each in action.given[len(step.arguments) :]]:
-            named = {"narrated": bool(lens.state.logs) and not narrates, **named}
+            named = {"narrated": tasks.is_narrated(lens.state) and not narrates, **named}
         arguments = vocabulary.bind(lens, action.name, action.given, step.arguments, named)
-        made = task(
-            lens.state.program.actions[action.key].function, self.occasion.cause, *arguments
-        )
+        function = lens.state.program.actions[action.key].function
         is_result = action is self.occasion.replaced and action.result is not None
         doers = [x for x, each in zip(arguments, action.given, strict=True) if each.is_doer]
         then = self._then(step.then, action.result)
-        return dataclasses.replace(made, then=then, is_result=is_result, by_nobody=0 in doers)
+        origin = StepOrigin(self.site, step.written, by_nobody=0 in doers)
+        return Task(origin, function, (self.occasion.cause, *arguments), then, is_result=is_result)
 
     def _assignment(self, step: steps.Set) -> tuple[Any, ...]:
+        """The variable, its new value, and the seat or card that holds it."""
         lens, name, variables = self.lens, step.variable, self.host.symbols.variables
         per = {Seat: "seat", Card: "card", type(None): "game"}.get(type(step.of))
         if per is None:
             raise Misuse(f"`of` must be a seat or a card, not {shown(step.of)}")
         owner = 0 if step.of is None else lens.handle(step.of)
-        if (name, per) == (card_variables.CONTROLLER, "card"):
-            return listeners.give_control, owner, lens.inward(step.value, SEAT, f"`{name}`")
+        if (name, per) == (api.CONTROLLER.name, "card"):
+            return api.CONTROLLER, lens.inward(step.value, SEAT, f"`{name}`"), owner
         variable = variables.get(name, self.host.layer)
         if variable is None:
             hint = did_you_mean(str(name), variables.names())
@@ -127,14 +162,7 @@ class Planner:
             raise Misuse(
                 f"`{name}` belongs to {'the' if spec.per == 'game' else 'a'} {spec.per}; {advice}"
             )
-        value = lens.inward(step.value, spec.type, f"`{name}`")
-        if spec.bounds:
-            value = min(max(value, spec.bounds[0]), spec.bounds[1])
-        return (
-            (card_variables.write, owner, name, value)
-            if per == "card"
-            else (assign, spec.slot + owner, value)
-        )
+        return spec, lens.inward(step.value, spec.type, f"`{name}`"), owner
 
     def _template(self, parts: Sequence[Any]) -> tuple[narration.Template, list[Any]]:
         template: list[str | narration.Slot] = []
@@ -158,22 +186,22 @@ class Planner:
         kind = self.lens.type_of(items[0], what) if items else CARD
         return self.lens.inward(items, list_of(kind), what), kind
 
-    def _arm(self, offer: steps.Offer) -> Arm:
+    def _offer(self, offer: steps.Offer) -> Offer:
         if not (isinstance(offer.label, str) and offer.label.isidentifier()):
             raise Misuse(f'a label is one word, such as "take_back", not {shown(offer.label)}')
         if offer.items is None:
-            return Arm(offer.label, None, self._then(offer.then, None))
+            return Offer(offer.label, None, None, self._then(offer.then, None))
         items, kind = self._items(offer.items, f"what `{offer.label}` offers")
-        return Arm(offer.label, items, self._then(offer.then, kind))
+        return Offer(offer.label, items, kind, self._then(offer.then, kind))
 
     def _then(self, then: Any, kind: Type | None) -> Then:
         if callable(then):
             then = getattr(then, "__name__", then)
         if not isinstance(then, str):
-            return Then(None, self.tasks(then), kind)
+            return self.tasks(then)
         known = self.host.answers
         if then not in known:
             hint = did_you_mean(then, known)
             hint = f"; did you mean `answer_{then}`?" if f"answer_{then}" in known else hint
             raise Misuse(f"`then` names an `answer_...` hook, and there is no `{then}`{hint}")
-        return Then(then, (), kind)
+        return _AnswerHook(then, self.occasion, kind)

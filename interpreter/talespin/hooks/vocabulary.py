@@ -8,8 +8,9 @@ from typing import Any
 
 from talespin.errors import did_you_mean
 from talespin.hooks.facade import Lens, Misuse, Reader, Vocabulary
-from talespin.kernel import card_variables, zones
+from talespin.kernel import api
 from talespin.kernel.program import VariableSpec
+from talespin.kernel.state import State
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, SEATS, TEXT, ZONE, Type
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes
@@ -18,8 +19,20 @@ _OWNERS: dict[str, Type | None] = {"game": None, "seat": SEAT, "card": CARD}
 _WORDS = {"true": True, "false": False, "none": None}
 
 
-def _typed(kind: Type, read: Callable[[Any, int], Any]) -> Reader:
+def _typed(kind: Type, read: Callable[[State, int], Any]) -> Reader:
     return lambda lens, number: lens.outward(read(lens.state, number), kind)
+
+
+def _of_card(kind: Type, read: Callable[[api.Card], Any]) -> Reader:
+    return lambda lens, card: lens.outward(read(api.Card(lens.state, card)), kind)
+
+
+def _variable(spec: VariableSpec) -> Reader:
+    def read(lens: Lens, of: int) -> Any:
+        value = api.variable(lens.state, spec, of, last_known=of in lens.subjects)
+        return lens.outward(value, spec.type)
+
+    return read
 
 
 def _constant(value: Any, kind: Type) -> Reader:
@@ -45,7 +58,7 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
             "every_seat": _typed(SEATS, lambda state, _: state.program.seats),
             "printed_cards": _constant(range(1, len(symbols.cards) + 1), CARDS),
             "player_count": _constant(symbols.players, NUMBER),
-            "winners": _typed(SEATS, lambda state, _: state.winning),
+            "winners": _typed(SEATS, lambda state, _: map(state.program.seat_named, state.winners)),
         },
         SEAT: {
             "name": _typed(TEXT, lambda state, seat: state.program.seat_names[seat]),
@@ -53,13 +66,13 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
             "automatic": _typed(FLAG, lambda state, seat: seat in state.program.automatic),
         },
         CARD: {
-            "name": _typed(TEXT, lambda state, card: state.program.faces[state.faces[card]].name),
-            "kind": _typed(TEXT, lambda state, card: state.program.faces[state.faces[card]].kind),
-            "zone": _typed(ZONE, lambda state, card: state.where[card]),
-            "place": _typed(NUMBER, zones.place),
-            "faceup": _typed(FLAG, lambda state, card: state.faceup[card]),
-            "controller": _controller,
-            "owner": _typed(SEAT, lambda state, card: state.owners.get(card, 0)),
+            "name": _of_card(TEXT, lambda card: card.face.name),
+            "kind": _of_card(TEXT, lambda card: card.face.kind),
+            "zone": _of_card(ZONE, lambda card: card.zone),
+            "place": _of_card(NUMBER, lambda card: card.place),
+            "faceup": _of_card(FLAG, lambda card: card.faceup),
+            "controller": _variable(api.CONTROLLER),
+            "owner": _variable(api.OWNER),
             "is_a": lambda lens, card: functools.partial(_is_a, symbols, lens, card),
         },
         ZONE: {
@@ -69,20 +82,10 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
     }
 
 
-def _controller(lens: Lens, card: int) -> Any:
-    read = card_variables.last_controller if card in lens.subjects else card_variables.controller
-    return lens.outward(read(lens.state, card), SEAT)
-
-
-def _mark(spec: VariableSpec, lens: Lens, card: int) -> Any:
-    read = card_variables.read_last if card in lens.subjects else card_variables.read
-    return lens.outward(read(lens.state, card, spec.name, spec.default), spec.type)
-
-
 def _is_a(symbols: sym.Symbols, lens: Lens, card: int, kind: str) -> bool:
     if kind not in symbols.kinds:
         raise Misuse(f"there is no kind `{kind}`{did_you_mean(str(kind), symbols.kinds.names())}")
-    own = symbols.kinds.get(lens.state.program.faces[lens.state.faces[card]].kind)
+    own = symbols.kinds.get(api.Card(lens.state, card).face.kind)
     return own is not None and kind in own.lineage
 
 
@@ -91,17 +94,13 @@ def _readers(symbol: sym.Symbol) -> list[tuple[Type | None, Reader]]:
     if isinstance(symbol, sym.Option):
         return [(None, _constant(symbol.value, symbol.type))]
     if isinstance(symbol, sym.Field):
-        field = _typed(symbol.type, lambda s, card: s.program.faces[s.faces[card]].fields[name])
-        return [(CARD, field)]
+        return [(CARD, _of_card(symbol.type, lambda card: card.face.fields[name]))]
     if isinstance(symbol, sym.Variable):
-        spec = symbol.spec
-        if spec.per == "card":
-            return [(CARD, functools.partial(_mark, spec))]
-        return [(_OWNERS[spec.per], _typed(spec.type, lambda s, n: s.variables[spec.slot + n]))]
+        return [(_OWNERS[symbol.spec.per], _variable(symbol.spec))]
     if isinstance(symbol, sym.Zone):
         slot, owner = symbol.spec.slot, _OWNERS[symbol.spec.per]
         if symbol.spec.single:
-            return [(owner, _typed(CARD, lambda s, seat: (s.zones[slot + seat] or [0])[0]))]
+            return [(owner, _typed(CARD, lambda s, seat: (api.cards_in(s, slot + seat) or [0])[0]))]
         return [(owner, _typed(ZONE, lambda _, seat: slot + seat))]
     assert isinstance(symbol, sym.Value)
     return _value_readers(symbol)

@@ -80,7 +80,8 @@ def roll(state: State, sides: int) -> int:
     if state.scripted and state.scripted.rolls:
         face = _take(state, state.scripted, "rolls")
         if not 1 <= face <= sides:
-            raise Fault(f"the scripted roll is {face}, but this die has {sides} sides")
+            message = f"the scripted roll is {face}, but this die has {sides} sides"
+            raise Fault(message, code="scripted-roll")
     if state.record is not None:
         state.record = (state.record, "rolls", face)
     return face
@@ -98,7 +99,8 @@ def pick(state: State, items: list[Any], kind: Type) -> Any:
                 index = index if spelt[index] == wanted else spelt.index(wanted)
                 break
         else:
-            raise Fault(f"the scripted pick is `{wanted}`, but this picks from {', '.join(names)}")
+            message = f"the scripted pick is `{wanted}`, but this picks from {', '.join(names)}"
+            raise Fault(message, code="scripted-pick")
     if state.record is not None:
         state.record = (state.record, "picks", spell_picks(state, items, kind)[index])
     return items[index]
@@ -139,7 +141,8 @@ def _stacked(state: State, cards: list[int], top: Sequence[str], zone_name: str)
     placed = []
     for name in top:
         if not by_name.get(name):
-            raise Fault(f"the scripted shuffle has a `{name}` that is not in `{zone_name}`")
+            message = f"the scripted shuffle has a `{name}` that is not in `{zone_name}`"
+            raise Fault(message, code="scripted-shuffle")
         placed.append(by_name[name].pop())
     taken = set(placed)
     return placed + [card for card in cards if card not in taken]

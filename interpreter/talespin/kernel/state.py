@@ -25,7 +25,8 @@ class State:
     """A game in progress.
 
     The public interface is `over`, `decision`, `winners`, `scores`, `ending`, `choose`, `clone`,
-    `view`, `log`, `resample`, `value` and `outcomes`. The other members are the kernel's.
+    `view`, `log`, `resample`, `value` and `outcomes`. The other members are the kernel's: the
+    rest of talespin reads `program`, and reaches the others through `kernel.api`.
     """
 
     __slots__ = (

@@ -15,18 +15,70 @@ from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
+# `core.tale` marks these `hidden` to keep them out of a view's variables, but they are no secret.
+_OPENLY_KNOWN = ("active", "turn_number", "current_phase", "phases_skipped", "current_window")
+_SECRET = object()
 
-def blinded(state: State, viewer: int) -> State:
-    """A copy without the faces that a seat has not seen, the other logs or the future."""
-    blind, mask = state.clone(), 1 << viewer
-    blind.faces = [
-        face if known & mask else 0 for face, known in zip(state.faces, state.known, strict=True)
-    ]
-    for slot in state.program.secretly_ordered:
+
+class Hidden(Exception):
+    """The answer depends on something that the seat does not know."""
+
+
+class _Censored(list[Any]):
+    """A list that raises `Hidden` when a secret item is indexed. Its slices do the same."""
+
+    def __getitem__(self, index: Any) -> Any:
+        item = super().__getitem__(index)
+        if item is _SECRET:
+            raise Hidden
+        return _Censored(item) if isinstance(index, slice) else item
+
+
+def blinded(state: State, viewer: int, strict: bool = False) -> State:
+    """A copy without the faces that a seat has not seen, the other logs or future chance.
+
+    An unseen face reads as `none`. If `strict`, reading it or a secret variable raises `Hidden`,
+    the cards of every unordered zone are in the view's order, and there is no log.
+    """
+    blind, mask, program = state.clone(), 1 << viewer, state.program
+    blank: Any = _SECRET if strict else 0
+    pairs = zip(state.faces, state.known, strict=True)
+    blind.faces = [face if known & mask else blank for face, known in pairs]
+    for slot in range(len(program.zones)) if strict else program.secretly_ordered:
         blind.zones[slot] = zones.as_seen(blind, slot, mask)
     blind.random, blind.scripted, blind.record = 0, None, None
     blind.logs = tuple(log if reader == viewer else None for reader, log in enumerate(state.logs))
+    if strict:
+        blind.faces, blind.logs = _Censored(blind.faces), ()
+        _censor_variables(blind, viewer)
     return blind
+
+
+def _censor_variables(blind: State, viewer: int) -> None:
+    program = blind.program
+    blind.variables = _Censored(blind.variables)
+    for spec in program.variables.values():
+        for holder in {"game": [0], "seat": program.seats, "card": []}[spec.per]:
+            if not (_is_visible(spec, holder, viewer) or spec.name in _OPENLY_KNOWN):
+                blind.variables[spec.slot + holder] = _SECRET
+    blind.marks = {
+        card: {
+            name: value
+            for name, value in held.items()
+            if name not in program.variables
+            or _is_visible(program.variables[name], card_variables.controller(blind, card), viewer)
+        }
+        for card, held in blind.marks.items()
+    }
+
+
+def _is_visible(spec: VariableSpec, holder: int, viewer: int) -> bool:
+    return spec.visibility == "public" or (spec.visibility == "owner" and holder == viewer)
+
+
+def lasting_effects(state: State) -> list[tuple[int, int]]:
+    """The card and the seat behind each lasting or delayed effect."""
+    return [(each.this, each.you) for each in state.effects if each.ends != effects.CARRIED]
 
 
 def view(blind: State, viewer: int) -> dict[str, Any]:
@@ -52,9 +104,8 @@ def view(blind: State, viewer: int) -> dict[str, Any]:
             for seat in program.seats
         },
         "effects": [
-            {"card": export(blind, each.this, CARD), "seat": export(blind, each.you, SEAT)}
-            for each in blind.effects
-            if each.ends != effects.CARRIED
+            {"card": export(blind, card, CARD), "seat": export(blind, seat, SEAT)}
+            for card, seat in lasting_effects(blind)
         ],
         "waiting_for": decision.seat if decision and (mine or not decision.secret) else None,
         "decision": _decision(blind, decision, viewer) if decision and mine else None,
@@ -120,7 +171,7 @@ def _marks(blind: State, card: int, viewer: int) -> dict[str, Any]:
         for name in sorted(blind.marks[card])
         if (spec := specs.get(name))
         and blind.marks[card][name] != spec.default
-        and (spec.visibility == "public" or (spec.visibility == "owner" and controller == viewer))
+        and _is_visible(spec, controller, viewer)
     }
     if counters:
         shown["counters"] = counters

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from talespin import limits
 from talespin.errors import SetupError, did_you_mean
+from talespin.kernel import api
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 from talespin.loading.game import Game
@@ -18,16 +19,21 @@ Answers = Sequence[tuple[str, str]]  # a seat, and one of its answers
 
 
 def in_set_up(state: State) -> bool:
-    return not state.variables[state.program.variables["turn_number"].slot]
+    return not api.variable(state, "turn_number")
+
+
+def known_card(state: State, choice: str) -> str | None:
+    """The name of the card that a choice takes, if the deciding seat knows it."""
+    assert state.decision
+    handle, seat = api.offered_card(state, choice), state.program.seat_named(state.decision.seat)
+    card = api.Card(state, handle)
+    return card.face.name if handle and card.is_known_to(seat) else None
 
 
 def _named(state: State, choice: Choice) -> Choice:
-    """With its card named, where copies make the choice give a place instead."""
-    assert state.decision
-    _, card, viewer = state.decision.answers[choice]
-    if viewer and state.known[card] & viewer:
-        return Choice(choice.label, state.program.faces[state.faces[card]].name)
-    return choice
+    """The choice with its card named, even where it is spelt by place because of copies."""
+    name = known_card(state, choice)
+    return Choice(choice.label, name) if name else choice
 
 
 def _fits(answer: str, choice: Choice) -> bool:
@@ -44,19 +50,17 @@ def narrow(state: State, answers: Answers) -> Choice | None:
     settled = next(fitting, None)
     allowed = [settled] if settled else [c for c in decision.choices if _is_free(state, c, answers)]
     if allowed:
-        state.decision = decision.narrowed(allowed)
+        api.narrow(state, allowed)
     return settled
 
 
 def _is_free(state: State, choice: Choice, answers: Answers) -> bool:
     """Whether enough copies would stay in the box for the seats that asked for this card."""
-    assert state.decision
-    _, card, is_card = state.decision.answers[choice]
-    box = state.program.zone_named["box"]
-    if not is_card or state.where[card] != box:
+    card, box = api.Card(state, api.offered_card(state, choice)), state.program.zone_named["box"]
+    if card.zone != box:
         return True
     program, named = state.program, _named(state, choice)
-    places = [state.where[n] for n, face in enumerate(state.faces) if face == state.faces[card]]
+    places = [api.Card(state, copy).zone for copy in api.all_cards(state, named=card.face.name)]
     holders = {program.seat_names[program.zones[place].owner] for place in places}
     waiting = {seat for seat, answer in answers if _fits(answer, named)} - holders
     return places.count(box) > len(waiting)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from talespin.errors import Diagnostic, Source
-from talespin.kernel import chance
-from talespin.kernel.program import Frame, Program, later
+from talespin.kernel import api, chance
+from talespin.kernel.program import Program
 from talespin.kernel.state import State
 from talespin.language.check.headers import Ruleset
 from talespin.language.check.symbols import Symbols
@@ -94,12 +94,5 @@ class Game:
         them. With `record`, `state.outcomes` gives every outcome so far in the same form.
         """
         state = State(self.program, chance.seed_or_fresh(seed), log)
-        state.scripted = outcomes
-        state.record = () if record else None
-        state.frames += [self.frame("take_turns"), self.frame("set_up")]
-        state.run()
+        api.start(state, ("set_up", "take_turns"), outcomes, record)
         return state
-
-    def frame(self, action: str) -> Frame:
-        """The start of one of the kernel's own actions, done by p1 for no card."""
-        return later(self.program.actions[action].function, 0, 1)

@@ -4,37 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from talespin.kernel.narration import Log
+from talespin.kernel import api
+from talespin.kernel.observer import Observer
 from talespin.kernel.state import State
 from talespin.saves import Step
 
 
 def moments(before: State, step: Step, seats: Iterable[str], most: int) -> dict[str, list[State]]:
     """For each seat, the position as each of the step's first `most` lines joins its log."""
-    filmed = _Filmed(before.clone(), seats, most)
-    filmed.scripted, filmed.record = step.chance, None
-    filmed.choose(step.choice)
-    return filmed.taken
+    recorder = _Recorder(before, seats, most)
+    api.step(before, step.choice, step.chance, recorder)
+    return recorder.states
 
 
-class _Filmed(State):
-    __slots__ = ("_logs", "_most", "taken")
+class _Recorder(Observer):
+    """Keeps a copy of the state for each seat whose log has gained a line."""
 
-    def __init__(self, state: State, seats: Iterable[str], most: int) -> None:
-        self._logs, self._most = state.logs, most
-        self.taken: dict[str, list[State]] = {}
-        for name in State.__slots__:
-            setattr(self, name, getattr(state, name))
-        self.taken = {seat: [] for seat in seats}
+    def __init__(self, before: State, seats: Iterable[str], most: int) -> None:
+        self._before, self._most = before, most
+        self.states: dict[str, list[State]] = {seat: [] for seat in seats}
 
-    @property
-    def logs(self) -> tuple[Log, ...]:
-        return self._logs
-
-    @logs.setter
-    def logs(self, logs: tuple[Log, ...]) -> None:
-        earlier, self._logs = self._logs, logs
-        for seat, taken in self.taken.items():
-            reader = self.program.seat_named(seat)
-            if logs[reader] is not earlier[reader] and len(taken) < self._most:
-                taken.append(self.clone())
+    def logged(self, state: State) -> None:
+        for seat, kept in self.states.items():
+            latest = kept[-1] if kept else self._before
+            new_lines = api.log_lines(state, state.program.seat_named(seat), since=latest)
+            if len(kept) < self._most and list(new_lines):
+                kept.append(state.clone())

@@ -7,9 +7,7 @@ import itertools
 from typing import Any
 
 from talespin.errors import TalespinError
-from talespin.explain import Hidden, blindfolded
-from talespin.kernel import views
-from talespin.kernel.faults import guarded
+from talespin.kernel import api
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, NUMBER
 
@@ -22,7 +20,7 @@ class Sight:
         self.view: Data = state.view(seat)
         self.mine: Data = self.view["seats"][seat]
         self.choices: list[Data] = _as_laid_out((self.view["decision"] or {}).get("choices", []))
-        self._blindfold = functools.partial(blindfolded, state, seat)
+        self._blindfold = functools.partial(api.seen_by, state, state.program.seat_named(seat))
 
     @functools.cached_property
     def _blind(self) -> State:
@@ -31,8 +29,7 @@ class Sight:
     @property
     def window(self) -> str | None:
         """The window that is open, which the seat knows when it is the one asked."""
-        blind = self._blind
-        return blind.variables[blind.program.variables["current_window"].slot] or None
+        return api.variable(self._blind, "current_window") or None
 
     def title(self, seat: str) -> str:
         return str(self.view["seats"][seat]["title"])
@@ -54,31 +51,29 @@ class Sight:
             return otherwise
         try:
             given = [
-                self._copy_of(each, place) if kind == CARD else views.internal(blind, each, kind)
+                self._copy_of(each, place) if kind == CARD else api.internal(blind, each, kind)
                 for each, (_, kind) in zip(arguments, entry.parameters, strict=True)
             ]
-            found = guarded(blind, entry.function, *given)
-            return views.export(blind, found, entry.result or NUMBER)
-        except (Hidden, TalespinError):
+            found = api.call(blind, entry.function, *given)
+            return api.export(blind, found, entry.result or NUMBER)
+        except (api.Hidden, TalespinError):
             return otherwise
 
     def forbids(self, label: str, card: str) -> bool:
         """Whether a rule is known to deny the seat this choice of a card in its hand."""
         blind = self._blind
-        rule, seat = blind.program.forbids.get(label), blind.program.seat_named(self.seat)
+        seat = blind.program.seat_named(self.seat)
         try:
             copy = self._copy_of(card, f"{self.seat}.hand")
-            return bool(rule and guarded(blind, rule, seat, copy, 0, 0))
-        except (Hidden, TalespinError):
+            return bool(api.call(blind, api.is_forbidden, label, seat, copy, CARD))
+        except (api.Hidden, TalespinError):
             return False
 
     def _copy_of(self, name: str, place: str) -> int:
         blind = self._blind
-        face = blind.program.face_named[name]
-        # Iterating gives a placeholder for a secret face, which equals no real one.
-        printed, *copies = (card for card, each in enumerate(blind.faces) if each == face)
+        printed, *copies = api.all_cards(blind, named=name)
         zone, _, number = place.rpartition(".") if place[-1:].isdigit() else (place, "", "")
-        there = blind.zones[blind.program.zone_named.get(zone, 0)]
+        there = api.cards_in(blind, blind.program.zone_named.get(zone, 0))
         exactly = there[int(number) - 1 : int(number)] if number.isdigit() else []
         return next((card for card in (*exactly, *there, *copies) if card in copies), printed)
 

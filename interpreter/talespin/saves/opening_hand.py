@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from talespin import limits
 from talespin.errors import SetupError, did_you_mean
+from talespin.kernel import api
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.state import State
 from talespin.loading import Game, typography
@@ -40,10 +41,10 @@ def held(state: State, wanted: Wanted) -> Counter[tuple[str, str]]:
     """The cards in the hands of the seats that want one."""
     program, seats = state.program, {seat for seat, _ in wanted}
     return Counter(
-        (program.seat_names[zone.owner], program.faces[state.faces[card]].name)
-        for zone, cards in zip(program.zones, state.zones, strict=True)
+        (program.seat_names[zone.owner], api.Card(state, card).face.name)
+        for slot, zone in enumerate(program.zones)
         if zone.spec.visibility == "owner" and program.seat_names[zone.owner] in seats
-        for card in cards
+        for card in api.cards_in(state, slot)
     )
 
 

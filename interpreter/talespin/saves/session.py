@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from talespin.errors import SetupError
+from talespin.kernel import api
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -174,7 +175,7 @@ class Session:
             take = functools.partial(steps.take, self.game, self.seed, state, choice)
             dealing = self._awaited and not (state and opening_hand.is_dealt(state, self._awaited))
             state = opening_hand.stacked(take, self._awaited) if dealing else take()
-            taken.append((Step(seat, str(choice), state.outcomes, steps.fingerprint(state)), state))
+            taken.append((Step(seat, str(choice), state.outcomes, api.fingerprint(state)), state))
             choice = self.table.narrow(state)
         for step, reached in taken:
             self.steps.append(step)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import zlib
 from dataclasses import dataclass
 
 from talespin.errors import IllegalChoice, TalespinError
-from talespin.kernel import decisions, views
+from talespin.kernel import api, decisions
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -40,10 +39,7 @@ def take(
     """The next state, whose `outcomes` are this step's alone. `before` is left as it is."""
     if before is None:
         return game.start(seed, outcomes=chance, record=True)
-    state = before.clone()
-    state.scripted, state.record = chance, ()
-    state.choose(choice)
-    return state
+    return api.step(before, choice, chance)
 
 
 def offered_as(state: State, text: str) -> str:
@@ -68,38 +64,6 @@ def retake(game: Game, seed: int, before: State | None, step: Step) -> State:
             raise IllegalChoice(f"the number of {kind} was {len(then)}, and is now {len(now)}")
     if happened != step.chance:
         raise IllegalChoice("other cards are now shuffled")
-    if step.check and step.check != fingerprint(state):
+    if step.check and step.check != api.fingerprint(state):
         raise OtherPosition("it now leads to another position")
     return state
-
-
-def fingerprint(state: State) -> str:
-    """A checksum of the position in the scripts' own terms.
-
-    What is empty or at its default is left out, so a plugin may gain a zone or a variable.
-    Saves store it, so its value for a position must never change.
-    """
-    program = state.program
-    facts = [f"winners {' '.join(state.winners)}"]
-    for zone, cards in zip(program.zones, state.zones, strict=True):
-        if cards and zone.name != "box":
-            names = [
-                program.faces[state.faces[card]].name + "+" * state.faceup[card] for card in cards
-            ]
-            facts.append(f"{zone.name} {'|'.join(names if zone.ordered else sorted(names))}")
-    for spec in program.variables.values():
-        if spec.per == "card":
-            held = [
-                (program.faces[state.faces[card]].name, marks[spec.name])
-                for card, marks in state.marks.items()
-                if spec.name in marks
-            ]
-        else:
-            seats = program.seats if spec.per == "seat" else range(1)
-            held = [(program.seat_names[n], state.variables[spec.slot + n]) for n in seats]
-        facts += [
-            f"{holder}.{spec.name} {views.export(state, value, spec.type)}"
-            for holder, value in held
-            if value != spec.default
-        ]
-    return format(zlib.crc32("\n".join(sorted(facts)).encode(errors="replace")), "08x")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from talespin.kernel.narration import Log
+from talespin.kernel import api
 from talespin.saves.reading import Save
 
 
@@ -15,21 +15,14 @@ def story(save: Save, seat: str | None = None) -> Iterator[str]:
     the others were asked, and so what they held.
     """
     reader = save.game.program.seat_named(seat) if seat else 0
-    told: Log = None
+    earlier = None
     for number, state in enumerate(save.states()):
         step = save.steps[number]
         if number and seat in (None, step.seat):
             yield f"> {step.choice}" if seat else f"{number}. {step.seat}: {step.choice}"
-        yield from (f"    {line}" for line in _since(state.logs[reader], told))
-        told = state.logs[reader]
+        new_lines = list(api.log_lines(state, reader, since=earlier))
+        yield from (f"    {line}" for line in reversed(new_lines))
+        earlier = state
     if decision := state.decision:
         hidden = decision.secret and seat not in (None, decision.seat)
         yield "The game is not over" + ("." if hidden else f": {decision.seat} must choose.")
-
-
-def _since(log: Log, told: Log) -> list[str]:
-    lines = []
-    while log and log is not told:
-        log, line = log
-        lines.append(line)
-    return lines[::-1]

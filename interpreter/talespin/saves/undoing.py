@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from talespin.kernel import api
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.saves.steps import Step
@@ -27,7 +28,7 @@ class Undone:
 
 def revealed(states: Sequence[State], seats: Sequence[str]) -> tuple[str, ...]:
     """What these seats came to know between the first state and the last."""
-    viewers = sum(1 << states[0].program.seat_named(seat) for seat in set(seats))
+    viewers = {states[0].program.seat_named(seat) for seat in seats}
     found = {
         "a card seen": any(_shows_a_card(*pair, viewers) for pair in pairwise(states)),
         "a die rolled": any(state.outcomes.rolls for state in states[1:]),
@@ -36,13 +37,12 @@ def revealed(states: Sequence[State], seats: Sequence[str]) -> tuple[str, ...]:
     return tuple(what for what, happened in found.items() if happened)
 
 
-def _shows_a_card(before: State, after: State, viewers: int) -> bool:
+def _shows_a_card(before: State, after: State, viewers: set[int]) -> bool:
     # A known card can be shuffled away and drawn again within one step.
     shuffled = {name for order in after.outcomes.shuffles for name in order}
-    for card, (knew, knows) in enumerate(zip(before.known, after.known, strict=False)):
-        if knows & viewers & ~knew:
-            return True
-        moved = before.where[card] != after.where[card]
-        if moved and knows & viewers and after.program.faces[after.faces[card]].name in shuffled:
-            return True
+    for card in api.all_cards(before):
+        then, now = api.Card(before, card), api.Card(after, card)
+        for seat in filter(now.is_known_to, viewers):
+            if not then.is_known_to(seat) or (then.zone != now.zone and now.face.name in shuffled):
+                return True
     return False

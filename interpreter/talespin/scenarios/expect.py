@@ -7,9 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from talespin.errors import Diagnostic, SetupError
-from talespin.kernel import card_variables, decisions, views
-from talespin.kernel.narration import Log
-from talespin.kernel.program import EVERYONE, Per, VariableSpec
+from talespin.kernel import api, decisions
+from talespin.kernel.program import Per
 from talespin.kernel.state import State
 from talespin.kernel.types import FLAG, NUMBER, PHASE, SEAT, SEATS, Type
 from talespin.loading.customisations import format_value as _shown
@@ -18,6 +17,7 @@ from talespin.scenarios import notation
 
 _KEYS = ("asks", "turn", "phase", "over", "winner", "winners", "scores", "seen_by", "log")
 _CHOICE_KEYS = ("choices", "offers", "not_offers")
+_ALL_SEEING = 0  # in place of a seat, as the viewer
 
 
 def differences(state: State, expect: Item) -> list[Diagnostic]:
@@ -32,7 +32,7 @@ def differences(state: State, expect: Item) -> list[Diagnostic]:
         elif key in _KEYS:
             found += _progress(state, key, item)
         else:
-            found += _table(state, {key: item}, EVERYONE)
+            found += _table(state, {key: item}, _ALL_SEEING)
     return found
 
 
@@ -54,7 +54,7 @@ def _progress(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
         yield from _compare(state, item, what, SEAT, state.decision and state.decision.seat)
     elif key in ("turn", "phase"):
         spec = state.program.variables["active" if key == "turn" else "current_phase"]
-        actual = views.export(state, state.variables[spec.slot], spec.type)
+        actual = api.export(state, api.variable(state, spec), spec.type)
         yield from _compare(state, item, what, SEAT if key == "turn" else PHASE, actual)
     elif key == "over":
         yield from _compare(state, item, what, FLAG, state.over)
@@ -68,28 +68,22 @@ def _progress(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
         for seat, score in item.mapping(what, seats).items():
             yield from _compare(state, score, f"{seat}'s score", NUMBER, state.scores[seat])
     elif key == "log":
-        yield from _log(state.logs[0], item)
+        yield from _log(state, _ALL_SEEING, item)
     else:
         for seat, seen in item.mapping(what, seats).items():
             entries = dict(
                 seen.mapping(f"what {seat} sees", ["log", *_table_keys(state, zones_only=True)])
             )
             if "log" in entries:
-                yield from _log(state.logs[state.program.seat_named(seat)], entries.pop("log"))
-            yield from _table(state, entries, 1 << state.program.seat_named(seat))
+                yield from _log(state, state.program.seat_named(seat), entries.pop("log"))
+            yield from _table(state, entries, state.program.seat_named(seat))
 
 
-def _log(log: Log, item: Item) -> Iterator[Diagnostic]:
+def _log(state: State, viewer: int, item: Item) -> Iterator[Diagnostic]:
+    """It searches from the newest line, so a long scenario does not reread its whole log."""
     for wanted in item.items("`log`"):
-        if not any(wanted.text("a line") in line for line in _newest_first(log)):
+        if not any(wanted.text("a line") in line for line in api.log_lines(state, viewer)):
             yield _mismatch(wanted, "the log", f"a line with: {wanted.value}", "no such line")
-
-
-def _newest_first(log: Log) -> Iterator[str]:
-    """What is expected is usually recent, so a long scenario does not reread its whole log."""
-    while log:
-        log, line = log
-        yield line
 
 
 def _choices(state: State, key: str, item: Item) -> Iterator[Diagnostic]:
@@ -126,7 +120,7 @@ def _table(state: State, entries: Mapping[str, Item], viewer: int) -> Iterator[D
     for key, item in entries.items():
         if key in state.program.seat_names[1:]:
             for name, part in item.mapping(
-                f"`{key}`", _names(state, "seat", viewer != EVERYONE)
+                f"`{key}`", _names(state, "seat", viewer != _ALL_SEEING)
             ).items():
                 yield from _holding(state, name, part, state.program.seat_named(key), viewer)
         else:
@@ -140,7 +134,7 @@ def _holding(state: State, name: str, item: Item, seat: int, viewer: int) -> Ite
     if (zone := program.zone_specs.get(name)) and zone.per == per:
         yield from _zone(state, zone.slot + seat, item, what, viewer)
     elif (variable := program.variables.get(name)) and variable.per == per:
-        actual = views.export(state, state.variables[variable.slot + seat], variable.type)
+        actual = api.export(state, api.variable(state, variable, seat), variable.type)
         yield from _compare(state, item, what, variable.type, actual)
     else:
         try:
@@ -154,13 +148,13 @@ def _holding(state: State, name: str, item: Item, seat: int, viewer: int) -> Ite
 def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterator[Diagnostic]:
     program, zone = state.program, state.program.zones[slot]
     items = [item] if isinstance(item.value, dict) else item.items(what)
-    written = [notation.card(program, each, may_be_unseen=viewer != EVERYONE) for each in items]
+    written = [notation.card(program, each, may_be_unseen=viewer != _ALL_SEEING) for each in items]
     counters = {name: notation.mark(program, name) for card in written for name in card.marks}
 
     def spelt(name: str, facedown: bool, held: Mapping[str, Any]) -> str:
         """A counter named on one card is checked on all, at its default where not given."""
         defaults = {
-            key: views.export(state, spec.default, spec.type) for key, spec in counters.items()
+            key: api.export(state, spec.default, spec.type) for key, spec in counters.items()
         }
         notes = "".join(
             f" {key}={_shown(held[key])}"
@@ -181,25 +175,13 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
         for card in written
     ]
     actual = []
-    for card in state.zones[slot]:
-        seen = viewer == EVERYONE or state.known[card] & viewer
-        held = {k: views.export(state, _mark(state, card, s), s.type) for k, s in counters.items()}
-        actual.append(
-            spelt(
-                program.faces[state.faces[card]].name if seen else notation.UNSEEN,
-                not state.faceup[card],
-                held,
-            )
-        )
+    for handle in api.cards_in(state, slot):
+        card = api.Card(state, handle)
+        seen = viewer == _ALL_SEEING or card.is_known_to(viewer)
+        held = {
+            key: api.export(state, api.variable(state, spec, handle), spec.type)
+            for key, spec in counters.items()
+        }
+        actual.append(spelt(card.face.name if seen else notation.UNSEEN, not card.faceup, held))
     if (expected != actual) if zone.ordered else (sorted(expected) != sorted(actual)):
         yield _mismatch(item, what, expected, actual)
-
-
-def _mark(state: State, card: int, spec: VariableSpec) -> Any:
-    if spec is state.program.variables.get(spec.name):
-        return card_variables.read(state, card, spec.name, spec.default)
-    return (
-        state.owners.get(card, 0)
-        if spec.name == notation.OWNER
-        else card_variables.controller(state, card)
-    )

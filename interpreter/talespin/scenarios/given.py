@@ -6,7 +6,8 @@ import weakref
 
 from talespin import limits
 from talespin.errors import did_you_mean
-from talespin.kernel import card_variables, faults, listeners, zones
+from talespin.kernel import api, faults
+from talespin.kernel.chance import Outcomes
 from talespin.kernel.program import Per
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -28,7 +29,7 @@ def start(game: Game, given: Item, seed: int) -> State:
     phase = entries["phase"].text("`phase`") if "phase" in entries else None
     if phase == SET_UP:
         given.mapping("a `given` that starts at set-up", ["phase", *luck.KEYS])
-        return _begin(State(program, seed, log=True), given, game, "take_turns", SET_UP)
+        return _begin(State(program, seed, log=True), given, SET_UP, "take_turns")
     if phase is not None and phase not in program.phases:
         phases = [SET_UP, *program.phases]
         hint = did_you_mean(phase, phases) or f"; the phases are {', '.join(phases)}"
@@ -40,20 +41,16 @@ def start(game: Game, given: Item, seed: int) -> State:
     _arrange(state, entries)
     if "turn" in entries:
         active = program.variables["active"]
-        state.variables[active.slot] = notation.stored(state, entries["turn"], active)
-    skipped = program.phases.index(phase) if phase else 0
-    state.variables[program.variables["phases_skipped"].slot] = skipped
-    state.logs = (None,) * len(state.logs)
-    return _begin(state, given, game, "take_turns")
+        api.set_variable(state, active, notation.stored(state, entries["turn"], active))
+    api.set_variable(state, "phases_skipped", program.phases.index(phase) if phase else 0)
+    return _begin(state, given, "take_turns")
 
 
-def _begin(state: State, given: Item, game: Game, *actions: str) -> State:
-    """Run to the first decision. The last of the actions comes first."""
-    luck.script(state, given)
-    if not state.over:
-        state.frames += map(game.frame, actions)
-        with luck.blame(state, given):
-            state.run()
+def _begin(state: State, given: Item, *actions: str) -> State:
+    """Run the actions to the first decision, with the chance that `given` scripts."""
+    outcomes = luck.outcomes(given)
+    with luck.blame(state, given):
+        api.start(state, actions, outcomes, record=outcomes != Outcomes())
     return state
 
 
@@ -72,14 +69,12 @@ def _arrange(state: State, entries: dict[str, Item]) -> None:
     for written, per, seat in places:
         for name, item in written.items():
             if (variable := program.variables.get(name)) and variable.per == per:
-                state.variables[variable.slot + seat] = notation.stored(state, item, variable)
-    listeners.refresh(state)
+                api.set_variable(state, variable, notation.stored(state, item, variable), seat)
 
 
 def _set_up(game: Game, given: Item, seed: int) -> State:
     state = State(game.program, seed, log=True)
-    state.frames.append(game.frame("set_up"))
-    state.run()
+    api.start(state, [SET_UP])
     for _ in range(limits.SET_UP_DECISIONS):
         if state.decision is None:
             return state
@@ -91,26 +86,20 @@ def _set_up(game: Game, given: Item, seed: int) -> State:
 
 def _fill(state: State, slot: int, item: Item) -> None:
     program, zone = state.program, state.program.zones[slot]
-    for displaced in state.zones[slot]:
-        state.where[displaced] = 0
-    state.zones[slot] = []
+    api.clear_zone(state, slot)
     written = [item] if isinstance(item.value, dict) else item.items(f"`{zone.name}`")
     if len(written) > limits.GIVEN_CARDS:
         raise item.fault(f"a zone is given at most the limit of {limits.GIVEN_CARDS:,} cards")
-    owners = {}
-    own = zone.owner if zone.owner in state.owners.values() else 0
+    # In a game where this seat already owns cards, it also owns those given to its zones.
+    owners = {api.variable(state, api.OWNER, card) for card in api.all_cards(state)}
     for each in written:
         card = notation.card(program, each)
-        face, faceup = program.face_named[card.name], zone.public and not card.facedown
         try:
-            handle = zones.add_card(state, face, slot, faceup)
+            handle = api.add_card(state, card.name, slot, zone.public and not card.facedown)
         except faults.Fault as fault:
             raise each.fault(str(fault)) from None
-        owners[handle] = own
+        if zone.owner and zone.owner in owners:
+            api.set_variable(state, api.OWNER, zone.owner, handle)
         for name, value in card.marks.items():
-            stored = notation.stored(state, value, notation.mark(program, name))
-            if name == notation.OWNER:
-                owners[handle] = stored
-            else:
-                card_variables.write(state, handle, name, stored)
-    state.owners = {**state.owners, **{card: seat for card, seat in owners.items() if seat}}
+            spec = notation.mark(program, name)
+            api.set_variable(state, spec, notation.stored(state, value, spec), handle)

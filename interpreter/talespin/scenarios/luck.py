@@ -6,12 +6,17 @@ import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from talespin.errors import ScriptError
+from talespin.errors import Code, ScriptError
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.state import State
 from talespin.loading.items import Item
 
-KEYS = ("rolls", "picks", "shuffles")
+_KEY_BY_CODE: dict[Code, str] = {
+    "scripted-roll": "rolls",
+    "scripted-pick": "picks",
+    "scripted-shuffle": "shuffles",
+}
+KEYS = tuple(_KEY_BY_CODE.values())
 
 
 def _listed(given: Item, key: str) -> list[Item]:
@@ -19,15 +24,13 @@ def _listed(given: Item, key: str) -> list[Item]:
     return item.items(f"`{key}`") if item else []
 
 
-def script(state: State, given: Item) -> None:
+def outcomes(given: Item) -> Outcomes:
     rolls, picks, shuffles = (_listed(given, key) for key in KEYS)
-    state.scripted = Outcomes(
+    return Outcomes(
         tuple(item.number("a roll") for item in rolls),
         tuple(item.text("a pick") for item in picks),
         tuple(tuple(each.text("a card") for each in item.items("a shuffle")) for item in shuffles),
     )
-    if rolls or picks or shuffles:
-        state.record = ()  # how many have happened tells which one failed
 
 
 @contextmanager
@@ -37,10 +40,10 @@ def blame(state: State, given: Item) -> Iterator[None]:
         yield
     except ScriptError as error:
         fault = error.diagnostics[0]
-        for key in KEYS:
-            written = _listed(given, key)[len(getattr(state.outcomes, key)) :]
-            if written and f"the scripted {key[:-1]} " in fault.message:
-                moved = written[0].position.error(fault.message)
-                notes = fault.notes or (f"at {fault.path}:{fault.line}",)
-                raise ScriptError(dataclasses.replace(moved, notes=notes)) from None
-        raise
+        key = _KEY_BY_CODE.get(fault.code)
+        if key is None:
+            raise
+        failed = _listed(given, key)[len(getattr(state.outcomes, key))]  # the first not recorded
+        moved = failed.position.error(fault.message, fault.code)
+        notes = fault.notes or (f"at {fault.path}:{fault.line}",)
+        raise ScriptError(dataclasses.replace(moved, notes=notes)) from None

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import SetupError, did_you_mean
-from talespin.kernel import card_variables, views
+from talespin.kernel import api
 from talespin.kernel.program import Per, Program, VariableSpec
 from talespin.kernel.state import State
-from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, Type
+from talespin.kernel.types import CARD, FLAG, NUMBER, Type
 from talespin.loading.items import Item
 
 UNSEEN = "unseen"
-OWNER = "owner"
+_BUILT_IN = {spec.name: spec for spec in (api.OWNER, api.CONTROLLER)}
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,7 @@ def stored_names(program: Program, per: Per) -> list[str]:
 def card(program: Program, item: Item, may_be_unseen: bool = False) -> WrittenCard:
     held = {}
     if isinstance(item.value, dict):
-        held = dict(
-            item.mapping(
-                "a card", ["card", OWNER, card_variables.CONTROLLER, *stored_names(program, "card")]
-            )
-        )
+        held = dict(item.mapping("a card", ["card", *_BUILT_IN, *stored_names(program, "card")]))
         if "card" not in held:
             raise item.fault("say which card, as in {card: NAME, ...}")
         item = held.pop("card")
@@ -52,9 +48,7 @@ def card(program: Program, item: Item, may_be_unseen: bool = False) -> WrittenCa
 def mark(program: Program, name: str) -> VariableSpec:
     """A variable of each card, or its owner or controller, which are written like one."""
     declared = program.variables.get(name)
-    return (
-        declared if declared and declared.per == "card" else VariableSpec(name, 0, "card", SEAT, 0)
-    )
+    return declared if declared and declared.per == "card" else _BUILT_IN[name]
 
 
 def plain(state: State, item: Item, kind: Type, what: str) -> Any:
@@ -66,7 +60,7 @@ def plain(state: State, item: Item, kind: Type, what: str) -> Any:
     text = item.text(what)
     value = None if text in ("none", "nobody", "") else text
     try:
-        views.internal(state, value, kind)
+        api.internal(state, value, kind)
     except SetupError as error:
         raise item.fault(str(error)) from None
     return value
@@ -74,14 +68,19 @@ def plain(state: State, item: Item, kind: Type, what: str) -> Any:
 
 def stored(state: State, item: Item, spec: VariableSpec) -> Any:
     """A written value for a variable. A card's name means its first copy in the game."""
-    value = views.internal(state, plain(state, item, spec.type, f"`{spec.name}`"), spec.type)
+    value = api.internal(state, plain(state, item, spec.type, f"`{spec.name}`"), spec.type)
     if spec.bounds and not spec.bounds[0] <= value <= spec.bounds[1]:
         raise item.fault(
             f"`{spec.name}` must be from {spec.bounds[0]} to {spec.bounds[1]}, not {value}"
         )
     if (spec.type.element or spec.type) != CARD:
         return value
-    copies = {state.faces[each]: each for zone in state.zones for each in reversed(zone)}
+    program = state.program
+    copies = {
+        program.face_named[api.Card(state, each).face.name]: each
+        for zone in range(len(program.zones))
+        for each in reversed(api.cards_in(state, zone))
+    }
     return (
         [copies.get(face, face) for face in value]
         if spec.type.element

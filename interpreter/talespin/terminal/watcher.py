@@ -6,6 +6,7 @@ from collections.abc import Hashable
 
 from rich.text import Text
 
+from talespin.kernel import api
 from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
 from talespin.presentation import prose
@@ -40,7 +41,7 @@ class Watcher:
 
     def catch_up(self, state: State) -> None:
         log = state.log(self.seat)
-        turn = state.variables[state.program.variables["turn_number"].slot]
+        turn = api.variable(state, "turn_number")
         if turn != self._findings_turn:
             self._findings, self._findings_turn = set(), turn
         events = [(at, 0, Row(Text(aside, "italic"), "  ")) for at, aside in self._asides]

@@ -1,0 +1,189 @@
+"""How code outside the kernel reads a state, plays a step on it, or arranges a position.
+
+Cards, seats and zones are given and returned as the integers that scripts use at run time.
+`call` runs a compiled function and reports its faults as a `ScriptError`. `export` turns a script
+value into plain data with things by name, and `internal` turns it back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from talespin.kernel import card_variables, listeners, views, zones
+from talespin.kernel.chance import Outcomes
+from talespin.kernel.decisions import Choice
+from talespin.kernel.faults import guarded as call
+from talespin.kernel.fingerprint import fingerprint
+from talespin.kernel.observer import Observer
+from talespin.kernel.program import CardFace, VariableSpec, later
+from talespin.kernel.state import State
+from talespin.kernel.types import CARD, NUMBER, SEAT, Type
+from talespin.kernel.views import Hidden, export, internal, lasting_effects
+
+__all__ = [
+    "CONTROLLER", "OWNER", "Card", "Hidden", "add_card", "all_cards", "call", "cards_in",
+    "clear_zone", "export", "fingerprint", "internal", "is_forbidden", "lasting_effects",
+    "log_lines", "narrow", "offered_card", "seen_by", "set_variable", "start", "step", "variable",
+]  # fmt: skip
+
+# Every card has these two, which are read and set like its declared variables.
+CONTROLLER = VariableSpec(card_variables.CONTROLLER, 0, "card", SEAT, 0)
+OWNER = VariableSpec("owner", 0, "card", SEAT, 0)
+
+
+# Reading
+
+
+def variable(state: State, which: str | VariableSpec, of: int = 0, last_known: bool = False) -> Any:
+    """A variable of the game, or `of` a seat or a card.
+
+    With `last_known`, a card that has just left play reads as it did before it left.
+    """
+    spec = state.program.variables[which] if isinstance(which, str) else which
+    if spec.per != "card":
+        return state.variables[spec.slot + of]
+    if spec is OWNER:
+        return state.owners.get(of, 0)
+    if spec is CONTROLLER:
+        controller = card_variables.last_controller if last_known else card_variables.controller
+        return controller(state, of)
+    read = card_variables.read_last if last_known else card_variables.read
+    return read(state, of, spec.name, spec.default)
+
+
+def cards_in(state: State, zone: int) -> Sequence[int]:
+    """A zone's cards, top first. Copy the result to keep it past the next change."""
+    return state.zones[zone]
+
+
+def all_cards(state: State, named: str | None = None) -> Sequence[int]:
+    """Every card, or those of one name, oldest first. A printed face counts, and is in no zone."""
+    if named is None:
+        return range(len(state.faces))
+    wanted = state.program.face_named[named]
+    return [card for card, face in enumerate(state.faces) if face == wanted]
+
+
+class Card:
+    """One card of a state. Each property reads the state as it is now."""
+
+    __slots__ = ("_card", "_state")
+
+    def __init__(self, state: State, card: int) -> None:
+        self._state, self._card = state, card
+
+    @property
+    def face(self) -> CardFace:
+        return self._state.program.faces[self._state.faces[self._card]]
+
+    @property
+    def zone(self) -> int:
+        return self._state.where[self._card]
+
+    @property
+    def place(self) -> int:
+        """Its position in its zone, counted from 1."""
+        return zones.place(self._state, self._card)
+
+    @property
+    def faceup(self) -> bool:
+        return self._state.faceup[self._card]
+
+    def is_known_to(self, seat: int) -> bool:
+        return bool(self._state.known[self._card] >> seat & 1)
+
+
+def log_lines(state: State, seat: int = 0, since: State | None = None) -> Iterator[str]:
+    """A seat's log, newest line first, back to an earlier state. Seat 0 sees every card named."""
+    log, end = state.logs[seat], since.logs[seat] if since else None
+    while log and log is not end:
+        log, line = log
+        yield line
+
+
+def offered_card(state: State, choice: str) -> int:
+    """The card that one of the decision's choices takes, or 0 if it takes none."""
+    assert state.decision
+    _, item, is_card = state.decision.answers[choice]
+    return int(item) if is_card else 0
+
+
+def is_forbidden(state: State, label: str, seat: int, item: Any, kind: Type | None) -> bool:
+    """Whether a `forbid` rule denies the seat the choice with this label and subject."""
+    rule = state.program.forbids.get(label)
+    subjects = (item if kind == each else 0 for each in (CARD, SEAT, NUMBER))
+    return bool(rule and rule(state, seat, *subjects))
+
+
+def seen_by(state: State, seat: int) -> State:
+    """A copy to compute on, where reading what the seat does not know raises `Hidden`."""
+    return views.blinded(state, seat, strict=True)
+
+
+# Playing
+
+
+def start(
+    state: State, actions: Sequence[str], outcomes: Outcomes | None = None, record: bool = False
+) -> None:
+    """Run these actions of `core.tale` in order, with an empty log, up to the first decision.
+
+    The state is a new one, or an arranged position. The other arguments are as for `Game.start`.
+    """
+    state.scripted, state.record = outcomes, () if record else None
+    state.logs = (None,) * len(state.logs)
+    listeners.refresh(state)
+    if not state.over:
+        no_cause, first_seat = 0, 1
+        functions = [state.program.actions[name].function for name in reversed(actions)]
+        state.frames += [later(function, no_cause, first_seat) for function in functions]
+        state.run()
+
+
+def step(
+    before: State, choice: str, outcomes: Outcomes | None = None, observer: Observer | None = None
+) -> State:
+    """A copy with the choice made, under scripted `outcomes`. It records this step's alone."""
+    state = before.clone()
+    state.scripted, state.record, state.observer = outcomes, (), observer
+    state.choose(choice)
+    state.observer = None
+    return state
+
+
+def narrow(state: State, choices: Sequence[Choice]) -> None:
+    """Leave the decision with only these of its choices."""
+    assert state.decision
+    state.decision = state.decision.narrowed(choices)
+
+
+# Arranging. No rule is triggered by these.
+
+
+def set_variable(state: State, which: str | VariableSpec, value: Any, of: int = 0) -> None:
+    """Store a value, clamped to the variable's bounds. Nothing is stored for `none`."""
+    spec = state.program.variables[which] if isinstance(which, str) else which
+    if spec.bounds:
+        value = min(max(value, spec.bounds[0]), spec.bounds[1])
+    if spec is OWNER:
+        owners = {**state.owners, of: value}
+        state.owners = {card: seat for card, seat in owners.items() if card and seat}
+    elif spec is CONTROLLER:
+        listeners.give_control(state, of, value)
+    elif spec.per == "card":
+        card_variables.write(state, of, spec.name, value)
+    elif of or spec.per == "game":
+        state.variables[spec.slot + of] = value
+
+
+def clear_zone(state: State, zone: int) -> None:
+    """Take a zone's cards out of the game. Call `start` before playing on."""
+    for card in state.zones[zone]:
+        state.where[card] = 0
+    state.zones[zone] = []
+
+
+def add_card(state: State, name: str, zone: int, faceup: bool) -> int:
+    """Put a new card at the end of a zone. Call `start` before playing on."""
+    return zones.add_card(state, state.program.face_named[name], zone, faceup)

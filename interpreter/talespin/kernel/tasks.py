@@ -1,0 +1,153 @@
+"""Runs the steps that a plugin's hook returned, once `hooks` has checked them and made them tasks.
+
+A task is immutable, and holds only the kernel's own values. So when one pauses for a decision, the
+tasks that are left go into a frame that any clone can resume.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from talespin.kernel import api, chance, decisions, faults
+from talespin.kernel.program import Paused, later
+from talespin.kernel.state import State
+from talespin.kernel.types import CARD, Type
+
+_STEPS_FOR_A_TASK = 10
+_NOT_ASKED = -1  # in place of an offer's number, when a question had no choices
+
+# The tasks that follow a result or a choice, or a function of the state and it that gives them.
+Then = tuple["Task", ...] | Callable[[State, Any], Sequence["Task"]]
+
+
+class Origin(Protocol):
+    """The place in a plugin where a task was written."""
+
+    def report(self, state: State, error: faults.Fault | RecursionError) -> None:
+        """Raise an error that names this place, or return to let `error` pass on."""
+
+
+class Offer(NamedTuple):
+    """One choice or, with `items` of the type `kind`, one choice for each."""
+
+    label: str
+    items: list[Any] | None
+    kind: Type | None
+    then: Then
+
+
+class Task(NamedTuple):
+    """A call of `function(state, *arguments)`, which leaves its outcome in `state.result`."""
+
+    origin: Origin
+    function: Callable[..., Paused]
+    arguments: tuple[Any, ...]
+    then: Then = ()
+    offers: tuple[Offer, ...] = ()  # of a question, whose outcome is an answer
+    is_result: bool = False  # whether its outcome is that of the replaced action
+
+
+def run(state: State, todo: Sequence[Task], result: Any = 0, done: Task | None = None) -> Paused:
+    """Carry out tasks in order. `done` is the one that had paused, when this is resumed."""
+    waiting = list(reversed(todo))
+    while True:
+        if done:
+            result = state.result if done.is_result else result
+            waiting += reversed(_tasks_after(state, done))
+        if not waiting:
+            state.result = result
+            return None
+        done = waiting.pop()
+        try:
+            faults.spend(state, _STEPS_FOR_A_TASK)
+            paused: Paused = done.function(state, *done.arguments)
+        except (faults.Fault, RecursionError) as error:
+            done.origin.report(state, error)
+            raise
+        if paused is not None:
+            paused.append(later(run, tuple(reversed(waiting)), result, done))
+            return paused
+
+
+def _tasks_after(state: State, done: Task) -> Sequence[Task]:
+    if not done.offers:
+        return follow(state, done.then, state.result)
+    number, item, _ = state.answer
+    assert isinstance(number, int)
+    return () if number == _NOT_ASKED else follow(state, done.offers[number].then, item)
+
+
+def follow(state: State, then: Then, outcome: Any) -> Sequence[Task]:
+    """The tasks that come after this result or choice."""
+    return then(state, outcome) if callable(then) else then
+
+
+def hold(state: State, todo: Sequence[Task]) -> None:
+    """Pass tasks from the test of an `instead of` rule to its body, which runs next."""
+    state.result = todo
+
+
+def run_held(state: State, result: Any) -> Paused:
+    todo, state.result = state.result, 0
+    return run(state, todo, result)
+
+
+def call_plugin(state: State, steps: int, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Charge a fixed number of steps. Python is trusted, so its time is not counted."""
+    state.fuel -= steps
+    if not state.meter:
+        return function(*arguments)
+    with faults.off_the_clock(state):
+        return function(*arguments)
+
+
+def is_narrated(state: State) -> bool:
+    return bool(state.logs)
+
+
+def remembered(state: State, plugin: str) -> Mapping[Any, Any]:
+    data: Mapping[Any, Any] = state.data.get(plugin, {})
+    return data
+
+
+def add_choices(
+    state: State, answers: decisions.Answers, seat: int, offer: Offer, how: decisions.How
+) -> None:
+    """Add an offer's choices, less the forbidden ones, to a decision that is being built."""
+    label, kind, arm = offer.label, offer.kind, decisions.Arm(offer.label)
+    items = [0] if offer.items is None else offer.items
+    items = [item for item in items if not api.is_forbidden(state, label, seat, item, kind)]
+    if kind == CARD:
+        decisions.offer_cards(state, answers, arm, how, items, seat)
+    elif kind:
+        decisions.offer_items(state, answers, arm, how, items, kind)
+    elif items:
+        decisions.offer(state, answers, arm.bare, (how, 0, 0))
+
+
+# A task's function is an action, `api.set_variable`, `narration.say` or one of these.
+
+
+def ask(
+    state: State, seat: int, prompt: str, offers: Sequence[Offer], secret: bool, cause: int
+) -> Paused:
+    answers: decisions.Answers = {}
+    for number, offer in enumerate(offers):
+        add_choices(state, answers, seat, offer, number)
+    if not answers:
+        state.answer = (_NOT_ASKED, 0, 0)
+        return None
+    return decisions.ask(state, seat, answers, prompt if state.logs else "", secret, cause)
+
+
+def set_result(state: State, value: Any) -> None:
+    state.result = value
+
+
+def pick(state: State, items: list[Any], kind: Type) -> None:
+    state.result = chance.pick(state, items, kind)
+
+
+def remember(state: State, plugin: str, key: Any, value: Any) -> None:
+    state.data = {**state.data, plugin: {**remembered(state, plugin), key: value}}
