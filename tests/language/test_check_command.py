@@ -3,11 +3,13 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from talespin import limits
-from talespin.language.syntax import recovery
+from talespin.errors import Code
+from talespin.language.syntax import parser, recovery
 from talespin.loading import files
 
 WHOLE_SET = (Path(__file__).parents[1] / "conformance" / "cards.tale").read_text(encoding="utf-8")
@@ -42,6 +44,7 @@ def test_json_is_a_list_of_faults_and_a_warning_is_no_failure(run, write):
     ran = run("check", "kite.tale", "--json")
     (fault,) = json.loads(ran.out)
     assert (ran.status, "no `play`" in fault.pop("message")) == (0, True)
+    assert fault.pop("code") in get_args(Code)
     assert fault == {
         "path": "kite.tale",
         "line": 3,
@@ -217,7 +220,7 @@ def test_checking_imports_nothing_that_it_does_not_need(write):
     )
     command = [sys.executable, "-c", program, "check", write("kite.tale", CARD)]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert {"rich", "pygls", "talespin.text", "talespin.terminal"}.isdisjoint(imported)
+    assert {"rich", "pygls", "talespin.text", "talespin.terminal", "yaml"}.isdisjoint(imported)
 
 
 def test_files_named_one_by_one_are_reported_by_name(run, write):
@@ -238,3 +241,68 @@ def test_a_sheet_of_the_whole_set_is_checked_as_one(run, write):
 def test_a_second_mistake_on_a_line_keeps_its_column(run, write):
     write("tug.tale", 'card "Tug" is Passenger:\n  roll 5-6: draw 2 cards\n')
     assert "tug.tale:2:13: error: leave out `cards`" in run("check", "tug.tale").out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "code"),
+    [
+        ("a.tale", CARD.replace("play:", "play"), "syntax"),
+        ("a.tale", CARD.replace("1", "(1"), "syntax"),
+        ("a.tale", CARD.replace("1", "1" + " + 1" * 200), "limit"),
+        ("a.tale", "#" * (limits.SCRIPT_LENGTH + 1), "limit"),
+        ("a.tale", "#" * (limits.FILE_BYTES + 1), "limit"),
+        ("a.csv", "name,kind\na" + "," * limits.SHEET_COLUMNS, "limit"),
+        ("a.yaml", "ruleset: [", "syntax"),
+        ("a.yaml", "[" * 5_000, "limit"),
+    ],
+    ids=["colon", "bracket", "nesting", "script", "file", "columns", "yaml", "yaml nesting"],
+)
+def test_json_gives_each_faults_code(run, write, name, text, code):
+    faults = json.loads(run("check", "--json", write(name, text)).out)
+    assert [fault["code"] for fault in faults] == [code]
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("ruleset mine extends standard $", "a ruleset"),
+        ("ruleset mine extends standard:\n  players ((2", "a ruleset"),
+        ("card $", "more cards"),
+        ('amend card "Baloo" $', "more cards"),
+        ("after fly if card $", "a house rule"),
+        (WHOLE_SET.replace(" is Location:", " is Location $"), "a whole card set"),
+        ("zone a$\n" * limits.REPORTED_FAULTS + WHOLE_SET, "a whole card set"),
+    ],
+    ids=["header", "traits", "card", "amendment", "rule", "set", "set after the last fault shown"],
+)
+def test_syntax_faults_do_not_hide_what_a_file_is(run, write, text, role):
+    write("a.tale", text)
+    assert f"Checked a.tale as {role}" in run("check", "a.tale").out
+
+
+@pytest.mark.parametrize(("count", "padding"), [(1, 300_000), (150, 0)], ids=["large", "many"])
+def test_each_file_is_parsed_once(run, write, monkeypatch, count, padding):
+    parsed, parse = [], parser.parse_with_actions
+
+    def counting(source, actions):
+        parsed.append(source.path)
+        return parse(source, actions)
+
+    monkeypatch.setattr(parser, "parse_with_actions", counting)
+    for n in range(count):
+        write(f"once/{n}.tale", CARD.replace("Kite", f"Kite {count} {n}") + "#" * padding)
+    assert run("check", "once").status == 0
+    assert len([path for path in parsed if path.startswith("once")]) == count
+
+
+def test_a_wrong_flag_is_not_blamed_on_a_ruleset_that_its_message_names(run, write):
+    write("mine/ruleset.tale", "ruleset mine extends standard")
+    ran = run("check", "mine", "--players", "30")
+    assert (ran.out, "mine is for" in ran.err) == ("", True)
+
+
+def test_a_fault_in_a_file_that_two_games_reach_by_different_paths_is_shown_once(run, write):
+    write("my base/ruleset.tale", "ruleset base extends standard\nvalue a: 1\nvalue a: 2")
+    write("variant/ruleset.tale", 'ruleset variant extends "../my base"')
+    ran = run("check", "my base", "variant")
+    assert (ran.out.count("is already defined"), "Found 1 error " in ran.out) == (1, True)

@@ -1,6 +1,6 @@
 """Checks a user's files without being told what they are. `check` and `lsp` both use it.
 
-outlines   a glance at each file: a ruleset, cards, or neither
+contents   what each file declares: a ruleset, cards, or neither
 plans      the game in which each file is meant to be loaded
 running    loads those games, and gathers their faults
 """

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from talespin.bots.registry import make_bot
 from talespin.errors import Diagnostic, ScriptError, SetupError
-from talespin.loading import documents, setup, tables
+from talespin.loading import documents, files, setup, tables
 from talespin.scenarios import given, reading
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:
     except ScriptError as error:
         return role, list(error.diagnostics)
     except SetupError as error:
-        return role, [Diagnostic(str(file), 1, 1, str(error))]
+        return role, [files.diagnostic(files.start_of(file), error)]
 
 
 def _check_table(table: tables.Table) -> Sequence[Diagnostic]:
@@ -59,4 +59,4 @@ def _faults(scenario: reading.Scenario, trust: bool, load: Load) -> Iterator[Dia
     except ScriptError as error:
         yield from error.diagnostics
     except SetupError as error:
-        yield scenario.position.error(str(error))
+        yield files.diagnostic(scenario.position, error)

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from talespin.checking.outlines import Outlines, find, scripts_under
+from talespin.checking.contents import ContentsCache, find, scripts_under
 from talespin.loading import files
 from talespin.loading.setup import Setup
 
@@ -35,7 +35,7 @@ class Planner:
     """`flags` is what the user asked for. With `pinned`, its ruleset is not just the default."""
 
     def __init__(self, flags: Setup, pinned: bool = False) -> None:
-        self.flags, self.pinned, self.outlines = flags, pinned, Outlines()
+        self.flags, self.pinned, self.contents = flags, pinned, ContentsCache()
         self.rulesets: list[Path] = []  # those among the files to check
 
     def plans(self, scripts: Sequence[Path], folders: Sequence[Path] = ()) -> list[Plan]:
@@ -66,13 +66,13 @@ class Planner:
 
     def ruleset_of(self, script: Path) -> Path | None:
         """The ruleset that this file is, or is a part of."""
-        own = self.outlines.of([script]).rulesets
+        own = self.contents.of([script]).rulesets
         if own and script.name != _RULESET_FILE and own != [script.resolve().parent.name]:
             return script
         for folder in _folders_above(script)[: 1 if own else 3]:
             mains = [folder / _RULESET_FILE, folder / f"{folder.resolve().name}.tale"]
-            if self.outlines.of(filter(os.path.isfile, mains)).rulesets:
-                if len(self.outlines.of([folder]).rulesets) == 1:
+            if self.contents.of(filter(os.path.isfile, mains)).rulesets:
+                if len(self.contents.of([folder]).rulesets) == 1:
                     return folder
                 break
         return script if own else None
@@ -101,7 +101,7 @@ class Planner:
         others = [*self.rulesets, *(files.shipped("rulesets").values() if shipped else ())]
         owners += [(each, self.as_ruleset(each).setup) for each in others if not self.pinned]
         for owner, setup in owners:
-            for named, place in itertools.product(self.outlines.card_sets(owner), places):
+            for named, place in itertools.product(self.contents.card_sets(owner), places):
                 role = f"a whole card set for {_ruleset_name(setup)}"
                 if _same(place, named) and not setup.base:
                     # The same game may be loaded anyway, by another path.
@@ -116,7 +116,7 @@ class Planner:
     def is_copy(self, place: Path, original: Path) -> bool:
         if place.resolve().name != original.name:
             return False
-        ours, theirs = (self.outlines.of([each]).kinds.keys() for each in (place, original))
+        ours, theirs = (self.contents.of([each]).kinds.keys() for each in (place, original))
         return 2 * len(ours & theirs) >= len(theirs)
 
     def as_group(self, group: list[Path]) -> Iterator[Plan]:
@@ -124,7 +124,7 @@ class Planner:
         if len(whole) > 1:
             yield from (self.as_cards([script], whole=True) for script in whole)
             group = [script for script in group if script not in whole]
-        if not self.outlines.of(group).has_cards:
+        if not self.contents.of(group).has_cards:
             yield from map(self.as_house_rule, group)
         elif self.is_whole(group):
             yield self.as_cards(group, whole=True)
@@ -142,7 +142,7 @@ class Planner:
     def siblings(self, script: Path) -> list[Path]:
         found = sorted(script.parent.glob(f"*{files.SCRIPT_SUFFIX}"))
         found = list(dict.fromkeys([*found, script]))
-        return [each for each in found if not self.outlines.of([each]).rulesets]
+        return [each for each in found if not self.contents.of([each]).rulesets]
 
     def as_cards(self, group: Sequence[Path], whole: bool) -> Plan:
         paths, flags = _folder_or_files(group), self.flags
@@ -170,11 +170,11 @@ class Planner:
         return find(self.flags.ruleset, "rulesets")
 
     def default_set(self) -> dict[str, str]:
-        sets = self.outlines.card_sets(self.ruleset) if self.ruleset else []
-        return self.outlines.of(sets).kinds
+        sets = self.contents.card_sets(self.ruleset) if self.ruleset else []
+        return self.contents.of(sets).kinds
 
     def clashes(self, group: Sequence[Path]) -> bool:
-        return not self.outlines.of(group).kinds.keys().isdisjoint(self.default_set())
+        return not self.contents.of(group).kinds.keys().isdisjoint(self.default_set())
 
     def is_whole(self, group: Sequence[Path]) -> bool:
         """Whether these have most of the cards that the ruleset's `check`s look for.
@@ -184,8 +184,8 @@ class Planner:
         """
         if self.flags.base or not self.ruleset:
             return False
-        ours, default = list(self.outlines.of(group).kinds.values()), self.default_set().values()
-        needed = self.outlines.of(self.outlines.lineage(self.ruleset)).checked_kinds & {*default}
+        ours, default = list(self.contents.of(group).kinds.values()), self.default_set().values()
+        needed = self.contents.of(self.contents.lineage(self.ruleset)).checked_kinds & {*default}
         needed = needed or {*default}
         if not needed or not needed <= {*ours}:
             return False

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin.checking.outlines import CARD_SUFFIXES, scripts_under
+from talespin.checking.contents import CARD_SUFFIXES, find, scripts_under
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
 from talespin.language.check import references
@@ -42,8 +43,8 @@ class Loaded:
         return sum(each.severity == "error" for each in self.diagnostics)
 
 
-def load(setup: Setup, blame: Path | None = None) -> Loaded:
-    """A file that cannot be read is a fault of `blame`. A wrong flag is a `SetupError`."""
+def load(setup: Setup, checked: Path | None = None) -> Loaded:
+    """If `checked` cannot be read, that is a diagnostic. A wrong flag raises `SetupError`."""
     try:
         with references.recorded() as recording:
             game = setup.load()
@@ -55,10 +56,20 @@ def load(setup: Setup, blame: Path | None = None) -> Loaded:
             faults += faults_of_set(recording.symbols, faults)
         return Loaded(None, faults, recording)
     except SetupError as error:
-        if blame is None or str(blame) not in str(error):
+        if checked is None or checked not in _paths_at_fault(error, setup):
             raise
-        return Loaded(None, [_whole_file(blame, error)], recording)
-    return Loaded(game, [*game.warnings, *_faults_in_phrases(game, blame)], recording)
+        return Loaded(None, [files.diagnostic(files.start_of(checked), error)], recording)
+    return Loaded(game, [*game.warnings, *_faults_in_phrases(game, checked)], recording)
+
+
+def _paths_at_fault(error: SetupError, setup: Setup) -> list[Path | None]:
+    """The part of the set-up that could not be loaded: as it was given, and where it was found."""
+    match error.about:
+        case ("ruleset",):
+            return [Path(setup.ruleset), find(setup.ruleset, "rulesets")]
+        case ("base" | "cards" | "plugins" as argument, name):
+            return [Path(name), find(name, "plugins" if argument == "plugins" else "cards")]
+    return []
 
 
 def _faults_in_phrases(game: Game, checked: Path | None) -> list[Diagnostic]:
@@ -102,7 +113,7 @@ def check_paths(
         parts = ", ".join(filter(None, [flags.base, *flags.cards, *flags.plugins]))
         role = f"a whole game, with {parts}" if parts else "a whole game"
         run.check_plan(Plan((Path(flags.ruleset),), role, flags))
-    run.outcome.diagnostics = _deduplicated(run.outcome.diagnostics)
+    run.outcome.diagnostics = _deduplicated(run.outcome.diagnostics, run.scripts_read)
     return run.outcome
 
 
@@ -110,17 +121,18 @@ class _Run:
     def __init__(self, named: Sequence[Path], trust: bool) -> None:
         self.named, self.trust, self.outcome = set(named), trust, Outcome()
         self.games: dict[Setup, Loaded] = {}
+        self.scripts_read: set[str] = set()
 
     def files_in(self, path: Path) -> list[Path]:
         if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
             if os.path.exists(path):  # noqa: PTH110
                 return [path]
-            self.outcome.diagnostics.append(_whole_file(path, files.missing(path)))
+            self.outcome.diagnostics.append(files.start_of(path).error(files.missing(path)))
             return []
         found = [file for file in files.files_under(path, _SUFFIXES) if self.is_game_file(file)]
         if not found and not self.outcome.skipped:
             fault = f"there are no scripts, spreadsheets or scenarios in `{path}`"
-            self.outcome.diagnostics.append(_whole_file(path, fault))
+            self.outcome.diagnostics.append(files.start_of(path).error(fault))
         return found
 
     def is_game_file(self, file: Path) -> bool:
@@ -137,11 +149,13 @@ class _Run:
             self.outcome.skipped.append((str(file), why))
         return is_plugin and trusted
 
-    def load(self, setup: Setup, blame: Path | None = None) -> Loaded:
+    def load(self, setup: Setup, checked: Path | None = None) -> Loaded:
         if setup not in self.games:
             if len(self.games) >= _GAMES_CACHED:
                 del self.games[next(iter(self.games))]
-            self.games[setup] = load(setup, blame)
+            self.games[setup] = load(setup, checked)
+            if symbols := self.games[setup].recording.symbols:
+                self.scripts_read.update(x.source.path for y in symbols.layers for x in y.scripts)
         return self.games[setup]
 
     def check_plan(self, plan: Plan) -> None:
@@ -171,14 +185,13 @@ def _text_of(file: Path) -> str:
         return ""
 
 
-def _whole_file(path: Path, fault: object) -> Diagnostic:
-    return Diagnostic(str(path), 1, 1, str(fault))
-
-
-def _deduplicated(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Several games may share a file, and reach it by different paths."""
+def _deduplicated(diagnostics: Sequence[Diagnostic], scripts: Iterable[str]) -> list[Diagnostic]:
+    """Games may reach one file by different paths, so the scripts' folders are not compared."""
+    paths = {*scripts, *(each.path for each in diagnostics)}
+    folders = sorted({path.removesuffix(Path(path).name) for path in paths}, key=len, reverse=True)
     unique: dict[object, Diagnostic] = {}
     for each in diagnostics:
         place = (os.path.realpath(each.path), each.line, each.column)
-        unique.setdefault((place, re.sub(r"\S*[/\\]", "", each.message)), each)
+        message = functools.reduce(lambda text, part: text.replace(part, ""), folders, each.message)
+        unique.setdefault((place, message), each)
     return sorted(unique.values(), key=lambda each: (each.path, each.line, each.column))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from talespin import gc_pause, limits
-from talespin.errors import Position, ScriptError, Source
+from talespin.errors import Code, Position, ScriptError, Source
 from talespin.loading import files, typography
 from talespin.loading.items import Item
 
@@ -39,10 +39,10 @@ def parse(source: Source) -> Item:
     source = Source(source.path, typography.plain(source.text))
     if found := _UNPRINTABLE.search(source.text):
         message = f"YAML cannot hold the invisible character U+{ord(found[0]):04X}; delete it"
-        raise files.fault_at(source, found.start(), message)
+        raise files.fault_at(source, found.start(), message, "syntax")
     # libyaml takes time in the square of their number.
     if (start := f"\n{source.text}".find("\n%TAG")) >= 0:
-        raise files.fault_at(source, start, "tags mean nothing here; delete this line")
+        raise files.fault_at(source, start, "tags mean nothing here; delete this line", "syntax")
     try:
         return _parse_strictly(source)
     except _NotYaml:
@@ -62,7 +62,7 @@ def _parse_with_tabs(source: Source) -> Item:
             continue
         if first and not _same_value(first, item):
             message = "what this file means depends on how wide a tab is; indent it with spaces"
-            raise ScriptError(Position(source, line or 1, 1).error(message))
+            raise ScriptError(Position(source, line or 1, 1).error(message, "syntax"))
         first = first or item
         del item  # or a large file would be held three times
     if first:
@@ -89,11 +89,13 @@ def _parse_strictly(source: Source) -> Item:
         mark, opened = error.problem_mark or error.context_mark, error.context_mark
         line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
         message = f"this is not valid YAML: {error.problem}"
-        if "nesting depth" in message:  # libyaml reads ahead, and may meet its own limit first
-            raise ScriptError(Position(source, line, column).error(_TOO_DEEP)) from None
+        # libyaml reads ahead, and may meet its own limit on open brackets first.
+        before = source.line(line)[:column]
+        if sum(map(before.count, "[{")) - sum(map(before.count, "]}")) > limits.NESTING:
+            raise ScriptError(Position(source, line, column).error(_TOO_DEEP, "limit")) from None
         if error.context and opened:
             message += f" ({error.context} from line {opened.line + 1})"
-        raise _NotYaml(Position(source, line, column).error(message)) from None
+        raise _NotYaml(Position(source, line, column).error(message, "syntax")) from None
 
 
 class _Anchored(NamedTuple):
@@ -124,8 +126,8 @@ class _Builder:
                 found = self.item(event, 0)
         return found or Item(Position(self.source, 1, 1), "")
 
-    def fault(self, event: Any, message: str) -> ScriptError:
-        return ScriptError(self.at(event).error(message))
+    def fault(self, event: Any, message: str, code: Code = "syntax") -> ScriptError:
+        return ScriptError(self.at(event).error(message, code))
 
     def at(self, event: Any) -> Position:
         mark = event.start_mark
@@ -177,7 +179,7 @@ class _Builder:
     def check_depth(self, event: Any, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
-            raise self.fault(event, _TOO_DEEP)
+            raise self.fault(event, _TOO_DEEP, "limit")
 
     def anchored(self, event: Any, depth: int) -> Item:
         name, event.anchor = event.anchor, None
@@ -203,8 +205,9 @@ class _Builder:
         self.repeated_characters += anchored.characters
         most = max(limits.ALIASED_VALUES, len(self.source.text))
         if self.repeated_values > most:
-            raise self.fault(event, f"aliases here repeat more than the limit of {most:,} values")
-        if self.repeated_characters > limits.FILE_BYTES:
+            limit = f"{most:,} values"
+        elif self.repeated_characters > limits.FILE_BYTES:
             limit = f"{limits.FILE_BYTES // 2**20} MB of text"
-            raise self.fault(event, f"aliases here repeat more than the limit of {limit}")
-        return Item(anchored.item.position, anchored.item.value)
+        else:
+            return Item(anchored.item.position, anchored.item.value)
+        raise self.fault(event, f"aliases here repeat more than the limit of {limit}", "limit")

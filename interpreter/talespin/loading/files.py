@@ -7,13 +7,22 @@ import functools
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import resources
 from pathlib import Path
 
 from talespin import limits
-from talespin.errors import Diagnostic, Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.errors import (
+    Code,
+    Diagnostic,
+    Position,
+    ScriptError,
+    SetupError,
+    Source,
+    did_you_mean,
+)
 from talespin.language.syntax import nodes
 
 PathLike = str | os.PathLike[str]
@@ -34,6 +43,28 @@ _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+
+
+class TooLarge(SetupError):
+    """A file or folder that is past one of the limits."""
+
+
+def diagnostic(position: Position, error: Exception, prefix: str = "") -> Diagnostic:
+    return position.error(f"{prefix}{error}", "limit" if isinstance(error, TooLarge) else "input")
+
+
+@contextmanager
+def reported_at(position: Position, prefix: str = "") -> Iterator[None]:
+    """Within this, a `SetupError` becomes a `ScriptError` at this position."""
+    try:
+        yield
+    except SetupError as error:
+        raise ScriptError(diagnostic(position, error, prefix)) from None
+
+
+def start_of(path: PathLike) -> Position:
+    """Where a fault of a whole file is reported."""
+    return Position(Source(str(path), ""), 1, 1)
 
 
 @functools.cache
@@ -109,7 +140,7 @@ def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         entries += len(folders) + len(names)
         if entries > limits.FOLDER_ENTRIES:
             limit = f"the limit of {limits.FOLDER_ENTRIES:,} files and folders"
-            raise SetupError(f"`{folder}` is past {limit}; name a folder inside it")
+            raise TooLarge(f"`{folder}` is past {limit}; name a folder inside it")
         for name in names:
             if name.lower().endswith(suffixes) and not name.startswith(_HIDDEN):
                 found.append(Path(parent, name))
@@ -125,7 +156,7 @@ def read_bytes(path: Path) -> bytes:
     except (OSError, ValueError) as error:
         raise SetupError(f"cannot read `{path}`: {getattr(error, 'strerror', error)}") from None
     if len(data) > limits.FILE_BYTES:
-        raise SetupError(f"`{path}` is past the limit of {limits.FILE_BYTES // 2**20} MB")
+        raise TooLarge(f"`{path}` is past the limit of {limits.FILE_BYTES // 2**20} MB")
     return data
 
 
@@ -158,9 +189,9 @@ def normalised(source: Source) -> Source:
     source = Source(source.path, re.sub(r"\r\n?", "\n", source.text.lstrip("\ufeff")))
     if "\0" in source.text:
         message = "this is not a text file; save it as plain text, in UTF-8"
-        raise fault_at(Source(source.path, ""), 0, message)
+        raise ScriptError(start_of(source.path).error(message))
     if (offset := excess_accent(source.text)) is not None:
-        raise fault_at(source, offset, TOO_MANY_ACCENTS)
+        raise fault_at(source, offset, TOO_MANY_ACCENTS, "limit")
     return Source(source.path, unicodedata.normalize("NFC", source.text))
 
 
@@ -175,9 +206,9 @@ def excess_accent(text: str) -> int | None:
     return None
 
 
-def fault_at(source: Source, offset: int, message: str) -> ScriptError:
+def fault_at(source: Source, offset: int, message: str, code: Code = "input") -> ScriptError:
     line, start = source.text.count("\n", 0, offset) + 1, source.text.rfind("\n", 0, offset)
-    return ScriptError(Position(source, line, offset - start).error(message))
+    return ScriptError(Position(source, line, offset - start).error(message, code))
 
 
 def _decode(data: bytes) -> str:

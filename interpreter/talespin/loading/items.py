@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from talespin.errors import Position, ScriptError, SetupError, did_you_mean
+from talespin.errors import Code, Position, ScriptError, did_you_mean
+from talespin.loading import files
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -23,19 +24,15 @@ class Item:
     value: str | list[Item] | dict[str, Item]
     key_position: Position | None = None  # of the key that it is the value of
 
-    def fault(self, message: str) -> ScriptError:
-        return ScriptError(self.position.error(message))
+    def fault(self, message: str, code: Code = "input") -> ScriptError:
+        return ScriptError(self.position.error(message, code))
 
     def key_fault(self, message: str) -> ScriptError:
         return ScriptError((self.key_position or self.position).error(message))
 
-    @contextmanager
-    def blame(self) -> Iterator[None]:
+    def blame(self) -> AbstractContextManager[None]:
         """Within this, a `SetupError` becomes a fault at this item."""
-        try:
-            yield
-        except SetupError as error:
-            raise self.fault(str(error)) from None
+        return files.reported_at(self.position)
 
     def text(self, what: str) -> str:
         if not isinstance(self.value, str):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from talespin import limits
-from talespin.errors import Diagnostic, Position, ScriptError, SetupError, did_you_mean
-from talespin.language.check import headers
+from talespin.errors import Diagnostic, Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.language.check import headers, verbs
 from talespin.language.check.layers import Layer
 from talespin.language.syntax import nodes, parser
 from talespin.loading import files
@@ -30,21 +29,40 @@ class Reader:
     def __init__(self, pythons: Sequence[Python]) -> None:
         self.seen: set[Path] = set()
         self.parsed: list[nodes.Script] = []
-        self.faults: list[Diagnostic] = []
+        self._faults: dict[Source, list[Diagnostic]] = {}
         self.added_rulesets = {
             name: place for each in pythons for name, place in each.plugin.rulesets().items()
         }
 
+    @property
+    def faults(self) -> list[Diagnostic]:
+        by_file = self._faults.items()
+        return [each for source, faults in by_file for each in faults + files.warnings_of(source)]
+
     def scripts(self, path: Path, sheets: bool = False) -> list[nodes.Script]:
+        return [self._with_actions_known(script) for script in self._parse(path, sheets)]
+
+    def _parse(self, path: Path, sheets: bool = False) -> list[nodes.Script]:
         start = len(self.parsed)
         for file in files.scripts_in(path, sheets):
             if file.resolve() not in self.seen:
                 self.seen.add(file.resolve())
-                source = files.read_script(file, self.parsed)
-                script, faults = parser.parse_leniently(source)
+                script, faults = parser.parse_leniently(files.read_script(file, self.parsed))
                 self.parsed.append(script)
-                self.faults += [*faults, *files.warnings_of(source)]
+                self._faults[script.source] = faults
         return self.parsed[start:]
+
+    def _with_actions_known(self, script: nodes.Script) -> nodes.Script:
+        """Parse a faulty script again, if a fault may be an action called in an expression."""
+        if not isinstance(script, parser.RecoveredScript) or not script.possible_actions:
+            return script
+        declared = (each for x in (*kernel().scripts, *self.parsed) for each in x.declarations)
+        actions = {each.name.text for each in declared if isinstance(each, nodes.Action)}
+        actions.update(verbs.VERBS)
+        if not actions.isdisjoint(script.possible_actions):
+            script = parser.parse_with_actions(script.source, actions)
+            self._faults[script.source] = parser.faults_of(script)
+        return script
 
     def cards(self, path: Path) -> list[Layer]:
         scripts = self.scripts(path, sheets=True)
@@ -54,14 +72,14 @@ class Reader:
         """The card sets that the ruleset's header names."""
         found = []
         for text in headers.read(layers).cards:
-            with _reported_at(text.position):
+            with files.reported_at(text.position):
                 found += self.cards(files.locate(text.value, "cards", "card set", _folder(text)))
         return found
 
     def python(self, python: Python) -> Layer:
         scripts = []
         for position, path in python.plugin.scripts():
-            with _reported_at(position):
+            with files.reported_at(position):
                 scripts += self.scripts(path, sheets=True)
         return Layer(python.plugin.name, "plugin", scripts)
 
@@ -80,7 +98,7 @@ class Reader:
         present = [each.header.name.text for x in below for each in x.scripts if each.header]
         if base.value in present:
             return
-        with _reported_at(base.position):
+        with files.reported_at(base.position):
             needed = files.scripts_in(self.locate_ruleset(base.value, _folder(base)))
         if not all(file.resolve() in self.seen for file in needed):
             playing = [layer.name for layer in below if layer.role == "ruleset"][-1]
@@ -94,7 +112,7 @@ class Reader:
         key = str(name) if os.path.exists(name) else Path(name).name  # noqa: PTH110
         if key in added and name not in files.shipped("rulesets"):
             position, path = added[key]
-            with _reported_at(position):
+            with files.reported_at(position):
                 return files.locate(path, "rulesets", "ruleset")
         try:
             return files.locate(name, "rulesets", "ruleset", beside)
@@ -107,12 +125,15 @@ class Reader:
         """The ruleset, after each one that it extends."""
         layers: list[Layer] = []
         while True:
-            scripts = self.scripts(path)
+            scripts = self._parse(path)
             header = self.header(scripts)
             layers.insert(0, Layer(header.name.text, "ruleset", scripts))
             if header.base is None:
-                return layers
-            with _reported_at(header.base.position):
+                return [
+                    Layer(each.name, each.role, list(map(self._with_actions_known, each.scripts)))
+                    for each in layers
+                ]
+            with files.reported_at(header.base.position):
                 path = self.locate_ruleset(header.base.value, _folder(header.base))
             if all(file.resolve() in self.seen for file in files.scripts_in(path)):
                 circle = " extends ".join(
@@ -121,7 +142,7 @@ class Reader:
                 raise ScriptError(header.base.position.error(f"this goes in a circle: {circle}"))
             if len(layers) >= limits.EXTENDS_DEPTH:
                 message = f"this chain of rulesets is past the limit of {limits.EXTENDS_DEPTH}"
-                raise ScriptError(header.base.position.error(message))
+                raise ScriptError(header.base.position.error(message, "limit"))
 
     def header(self, scripts: Sequence[nodes.Script]) -> nodes.Header:
         found = [
@@ -137,15 +158,6 @@ class Reader:
             )
             raise ScriptError(*(self.faults or [Position(scripts[0].source, 1, 1).error(message)]))
         return found[0]
-
-
-@contextmanager
-def _reported_at(position: Position) -> Iterator[None]:
-    """What a script or a plugin names must be there, or that line is at fault."""
-    try:
-        yield
-    except SetupError as error:
-        raise ScriptError(position.error(str(error))) from None
 
 
 def _folder(text: nodes.Text) -> Path:

@@ -59,7 +59,7 @@ class Setup:
             yield
         except SetupError as error:
             if position := self.positions.get(error.about):
-                raise ScriptError(position.error(str(error))) from None
+                raise ScriptError(files.diagnostic(position, error)) from None
             raise
 
     def _copies_layer(self, layers: Sequence[Layer]) -> Layer:

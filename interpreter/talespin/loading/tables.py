@@ -12,7 +12,7 @@ from talespin import limits
 from talespin.errors import Position, SetupError
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
-from talespin.loading import characters, documents, setup
+from talespin.loading import characters, setup
 from talespin.loading.game import Game
 from talespin.loading.items import Item
 from talespin.loading.setup import Setup
@@ -105,6 +105,8 @@ def _is_beyond(seat: str, count: int) -> bool:
 
 def read(path: Path, trust: bool = False) -> Table:
     """From a YAML file, whose paths are relative to it. Python runs only with `trust`."""
+    from talespin.loading import documents  # most commands read no YAML, which is slow to import
+
     document = documents.read(path)
     entries = document.mapping("a table", KEYS)
     if not entries:

@@ -92,7 +92,7 @@ class Server(LanguageServer):
         columns = range(start, token.end() + 1 if token else start)
         where = self._range(document.typed_line(fault.line), fault.line, columns)
         message = printable("\n".join([fault.message, *fault.notes]))
-        return types.Diagnostic(where, message, severity, source="talespin")
+        return types.Diagnostic(where, message, severity, code=fault.code, source="talespin")
 
     def hover(self, params: types.HoverParams) -> types.Hover | None:
         if (cursor := self._cursor(params)) and (found := lookup.find(self.files, *cursor)):

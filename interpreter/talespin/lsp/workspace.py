@@ -56,6 +56,7 @@ class Document:
     symbols: Symbols | None = None
     game: Game | None = None
     analysis: Analysis | None = None
+    planner: Planner | None = None  # kept so that unchanged files nearby are not parsed again
 
     @property
     def lines(self) -> list[str]:
@@ -115,11 +116,13 @@ class Workspace:
             return running.load(plan.setup, plan.paths[0]).recording if plan else Recording()
 
     def _analyse(self, document: Document) -> Analysis:
+        start = files.start_of(document.path)
         try:
-            plan = Planner(self.flags, self.pinned).plan_in_its_folder(document.path)
-            plan, loaded = running.load_best(plan)
+            planner = Planner(self.flags, self.pinned)
+            plan, loaded = running.load_best(planner.plan_in_its_folder(document.path))
         except TalespinError as error:
-            return Analysis(None, [Diagnostic(str(document.path), 1, 1, str(error))])
+            return Analysis(None, [files.diagnostic(start, error)])
+        document.planner = planner
         document.symbols = loaded.recording.symbols or document.symbols
         document.game = loaded.game or document.game
         own, elsewhere = [], []
@@ -128,7 +131,7 @@ class Workspace:
                 own.append(each)
             elif each.severity == "error":
                 message = f"in {Path(each.path).name}, line {each.line}: {each.message}"
-                elsewhere.append(Diagnostic(str(document.path), 1, 1, message))
+                elsewhere.append(start.error(message, each.code))
         return Analysis(plan, own + elsewhere[:_MOST_FROM_OTHER_FILES], loaded.game is not None)
 
     @contextlib.contextmanager

@@ -7,7 +7,7 @@ import os
 import warnings
 from pathlib import Path, PureWindowsPath
 
-from talespin.errors import Position, ScriptError, SetupError, Source
+from talespin.errors import Position, SetupError, Source
 from talespin.language.syntax import nodes
 from talespin.loading import Game, files
 from talespin.loading.setup import Setup
@@ -21,11 +21,9 @@ def picture(game: Game, name: str, setup: Setup) -> bytes:
     """A card's image as PNG or JPEG. The game must have been loaded from the disk, by `setup`."""
     card = game.symbols.cards[name]
     position = card.given.get("image") or _default_given(game)
-    try:
+    with files.reported_at(position, f"the image of `{name}`: "):
         path = _located(card.fields["image"], position.source, game, setup)
         return _decoded(files.read_bytes(path), path)
-    except SetupError as error:
-        raise ScriptError(position.error(f"the image of `{name}`: {error}")) from None
 
 
 def _default_given(game: Game) -> Position:
@@ -76,7 +74,7 @@ def _decoded(data: bytes, path: Path) -> bytes:
     """Upright, no larger than a printer needs, and with nothing left of the file but pixels."""
     from PIL import Image, ImageOps
 
-    too_large = SetupError(f"`{path}` is past the limit of {_MOST_PIXELS // 10**6} megapixels")
+    too_large = files.TooLarge(f"`{path}` is past the limit of {_MOST_PIXELS // 10**6} megapixels")
     try:
         with warnings.catch_warnings(action="ignore"):
             opened = Image.open(io.BytesIO(data), formats=_FORMATS)

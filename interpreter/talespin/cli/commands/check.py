@@ -15,7 +15,7 @@ from talespin.errors import printable
 if TYPE_CHECKING:
     from talespin.checking import Outcome
 
-_JSON_FIELDS = ("path", "line", "column", "severity", "message", "notes")
+_JSON_FIELDS = ("path", "line", "column", "severity", "code", "message", "notes")
 
 
 @click.command(short_help="Report every fault in some files.")

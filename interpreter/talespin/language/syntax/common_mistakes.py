@@ -1,16 +1,16 @@
-"""The slips that authors often make, each with its correction and what to say about it.
+"""The syntax mistakes that authors often make, each with its correction and its message.
 
-A pattern only proposes. `recovery` believes a slip when the corrected line parses, so patterns
-can be loose. They are tried on one line, with its comment gone and the inside of its text blanked.
+`recovery` reports a mistake only if the corrected line parses, so patterns can be loose. Each is
+matched against one line, with its comment removed and the inside of its quotes blanked.
 """
 
 from __future__ import annotations
 
+import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from talespin.errors import did_you_mean
 from talespin.language.syntax.keywords import DECLARATIONS, KEYWORDS, masked
 
 _MOST_MATCHES = 12
@@ -36,12 +36,11 @@ class Mistake(NamedTuple):
 
 
 def _nearest_keyword(match: re.Match[str]) -> str:
-    """The keyword that a word is near to, else the word."""
-    word = match[0]
+    """The keyword that the word may be a misspelling of, else the word."""
+    word = match[0].casefold()
     swapped = (each for each in KEYWORDS if sorted(each) == sorted(word))
     alike = (each for each in KEYWORDS if abs(len(each) - len(word)) < 2)
-    near = did_you_mean(word, alike).partition("`")[2].removesuffix("`?")
-    return next(swapped, near or word)
+    return [*swapped, *difflib.get_close_matches(word, alike, n=1, cutoff=0.7), match[0]][0]
 
 
 def _misspelt(match: re.Match[str]) -> str:
@@ -61,7 +60,9 @@ _SIGNS |= {"\u2212": "-", "\u2013": "-", "\uff1a": ":", "\uff0c": ","}
 _COMPARISONS = {"more than": ">", "greater than": ">", "less than": "<", "fewer than": "<"}
 _COMPARISONS |= {"at least": ">=", "at most": "<=", "equal to": "==", "equals": "=="}
 
-_MISTAKES = [
+MISSING_COLON = Mistake(r"(?<!:)$", ":", "a `:` is missing at the end of this line")
+MISTAKES = [
+    # The likeliest come first.
     # Capitals and other languages' habits
     Mistake(
         rf"\b(?=[a-z]*[A-Z])(?i:{'|'.join(KEYWORDS)})\b",
@@ -122,12 +123,6 @@ _MISTAKES = [
         "pick {0}",
         "a choice starts with a word of your own, as in `pick {1}:`",
         under=_ASK,
-    ),
-    Mistake(
-        rf"(?<=\w )random ({_WORD}(?:\.\w+)*)",
-        "first({1})",
-        "`random` needs a line of its own first: `let card = random {1}`",
-        True,
     ),
     Mistake(
         rf"(\buntil [^:]*: )({_WORD}) ([-+*] .*)",
@@ -276,7 +271,7 @@ _MISTAKES = [
         True,
     ),
     # Something is missing
-    Mistake(r"(?<!:)$", ":", "a `:` is missing at the end of this line"),
+    MISSING_COLON,
     Mistake(
         r"(\b(?:forbid|requires) .*):$", "{1}", "leave out the `:`; nothing comes under this line"
     ),
@@ -317,10 +312,10 @@ _MISTAKES = [
 ]
 
 
-def corrections(line: str, under: str) -> Iterator[Correction]:
-    """Each way in which one slip could have spoilt the line, the likeliest first."""
+def corrections(line: str, under: str, mistakes: Sequence[Mistake]) -> Iterator[Correction]:
+    """The line with each of these mistakes corrected, in their order. `under` opens its block."""
     visible = masked(line)
-    for mistake in (each for each in _MISTAKES if re.match(each.under, masked(under).strip())):
+    for mistake in (each for each in mistakes if re.match(each.under, masked(under).strip())):
         for match in list(re.finditer(mistake.pattern, visible))[:_MOST_MATCHES]:
             new = _filled(mistake.new, match, line)
             corrected = line[: match.start()] + new + line[match.end() : len(visible)]

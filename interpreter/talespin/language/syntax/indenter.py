@@ -12,7 +12,7 @@ from lark import Token
 from lark.lark import PostLex
 
 from talespin import limits
-from talespin.language.syntax.syntax_errors import SyntaxFault, too_deep
+from talespin.language.syntax.syntax_errors import SyntaxFault, never_closed, too_deep
 
 _TAB_WIDTH = 4
 
@@ -33,9 +33,7 @@ class Indentation(PostLex):
             elif not brackets:
                 yield from _line_break(token, widths)
         if brackets:
-            raise SyntaxFault(
-                brackets[-1].line, brackets[-1].column, f"this `{brackets[-1]}` is never closed"
-            )
+            raise never_closed(brackets[-1].line, brackets[-1].column, brackets[-1])
 
 
 def width_of(line: str) -> int:

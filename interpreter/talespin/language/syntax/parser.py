@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import functools
+import re
+import weakref
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from importlib import resources
 from typing import Any
 
@@ -13,10 +17,23 @@ from talespin import gc_pause, limits
 from talespin.errors import Diagnostic, ScriptError, Source
 from talespin.language.syntax import nodes, parse_cache, size_limits, syntax_errors
 from talespin.language.syntax.indenter import Indentation
+from talespin.language.syntax.keywords import masked
 from talespin.language.syntax.syntax_errors import SyntaxFault
 from talespin.language.syntax.tree_builder import Parsed, Reading, TreeBuilder, current_reading
 
-_LARGEST_CACHED = 200_000
+_LARGEST_CACHED = 200_000  # characters; a larger file's tree is reused only while it is in use
+_LONGEST_OPENING = 1_100  # characters
+
+_in_use: weakref.WeakValueDictionary[tuple[str, str], nodes.Script] = weakref.WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class RecoveredScript(nodes.Script):
+    """The tree of a file that has syntax faults."""
+
+    faults: Sequence[Diagnostic] = ()
+    # Words that would change how a fault is reported, if they were known to be actions.
+    possible_actions: Collection[str] = ()
 
 
 def build_parser(**options: Any) -> Lark:
@@ -51,36 +68,54 @@ def parse(source: Source) -> nodes.Script:
 
 
 def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
-    """All that can be made of the text, and its syntax faults."""
-    is_plain = type(source) is Source  # a sheet's script has the limits of a sheet
-    if is_plain and len(source.text) > limits.SCRIPT_LENGTH:
+    """As much of the tree as can be recovered, and the syntax faults."""
+    if type(source) is not Source:  # a sheet's script, which has the limits of a sheet
+        script = parse_with_actions(source, ())
+    elif len(source.text) > limits.SCRIPT_LENGTH:
         message = f"this script is past the limit of {limits.SCRIPT_LENGTH:,} characters"
-        raise ScriptError(Diagnostic(source.path, 1, 1, message))
-    if not is_plain or len(source.text) > _LARGEST_CACHED:
-        return _parse_leniently(source)
-    script, faults = _parse_cached(source.path, source.text)
-    return script, list(faults)
+        raise ScriptError(Diagnostic(source.path, 1, 1, message, code="limit"))
+    else:
+        # Most of a game's files are the same from one load to the next, and trees never change.
+        key = source.path, source.text
+        read = _parse_file if len(source.text) > _LARGEST_CACHED else _parse_file_cached
+        script = _in_use[key] = _in_use.get(key) or read(*key)
+    return script, faults_of(script)
 
 
-@functools.lru_cache(maxsize=128)
-def _parse_cached(path: str, text: str) -> tuple[nodes.Script, list[Diagnostic]]:
-    """Most of a game's files are the same from one load to the next, and trees never change."""
+def faults_of(script: nodes.Script) -> list[Diagnostic]:
+    return list(script.faults) if isinstance(script, RecoveredScript) else []
+
+
+def _parse_file(path: str, text: str) -> nodes.Script:
     if cached := parse_cache.fetch(path, text):
-        return cached, []
-    script, faults = _parse_leniently(Source(path, text))
-    if not faults:
+        return cached
+    script = parse_with_actions(Source(path, text), ())
+    if not isinstance(script, RecoveredScript):
         parse_cache.store(script)
-    return script, faults
+    return script
 
 
-def _parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
+_parse_file_cached = functools.lru_cache(maxsize=128)(_parse_file)
+
+
+def parse_with_actions(source: Source, actions: Collection[str]) -> nodes.Script:
+    """Parse leniently, with no cache. Knowing the game's actions improves some messages."""
     parse_text = functools.partial(_parse, source)
     whole = parse_text(source.text)
     if not isinstance(whole, SyntaxFault) and not whole[1]:
-        return nodes.Script(source, whole[0]), []
+        return nodes.Script(source, whole[0])
     from talespin.language.syntax import recovery
 
-    return recovery.recover(source, whole, parse_text)
+    return recovery.recover(source, whole, parse_text, actions)
+
+
+def parse_first_words(source: Source, number: int) -> list[nodes.Declaration]:
+    """What a faulty line declares in up to four words, as in `card "Kite" is Action`."""
+    line = source.line(number)[:_LONGEST_OPENING]
+    for word in reversed(list(re.finditer(r'[\w-]+|"_*"', masked(line)))[:4]):
+        if not isinstance(parsed := _parse(source, line[: word.end()]), SyntaxFault):
+            return parsed[0]
+    return []
 
 
 @gc_pause.paused()

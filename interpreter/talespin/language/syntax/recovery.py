@@ -1,9 +1,9 @@
-"""Reads on past syntax faults, so that one run reports them all and still checks the rest.
+"""Syntax error recovery, so that one run reports every syntax fault and still checks the rest.
 
-Each faulty declaration is mended a line at a time, and parsed again. A line is mended by the
-first of these that gets the parser past it: other indentation, the correction of a known slip,
-or a stand-in that says nothing. The checker is then told which lines are guesses and which names
-they may have defined, so that it blames nobody for them.
+Each faulty declaration is repaired a line at a time, and parsed again. The repair is the first of
+these that gets the parser past the line: other indentation, the correction of a common mistake,
+or a placeholder. The checker is then told which lines are guesses and which names they may have
+defined, so that it reports no errors that only follow from a repair.
 """
 
 from __future__ import annotations
@@ -12,15 +12,17 @@ import bisect
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from talespin import limits
-from talespin.errors import Diagnostic, Position, Source
-from talespin.language.syntax import common_mistakes, nodes
+from talespin.errors import Source
+from talespin.language.syntax import common_mistakes, misplaced_calls, nodes
+from talespin.language.syntax.common_mistakes import Mistake
 from talespin.language.syntax.indenter import width_of
 from talespin.language.syntax.keywords import DECLARATIONS, masked
-from talespin.language.syntax.syntax_errors import SyntaxFault
+from talespin.language.syntax.parser import RecoveredScript
+from talespin.language.syntax.syntax_errors import SyntaxFault, never_closed
 from talespin.language.syntax.tree_builder import Parsed
 
 Parse = Callable[[str], Parsed | SyntaxFault]
@@ -29,21 +31,14 @@ _Bracket = tuple[int, int, str]  # the index of its line, its offset there, and 
 _DECLARATION_START = re.compile(rf"^(?=(?:{'|'.join(DECLARATIONS)})[ \t]+[\w\"“])", re.M)
 _LINE_PLACEHOLDERS = ("if true: _", "_ = 0", "_: _", "forbid _", "let _ = 0", "_", '""', "")
 _BLOCK_PLACEHOLDERS = ("if true:", "_:", "ask you:", "until end of _:", "modify _:", "offer in _:")
-_DECLARATION_PLACEHOLDERS = (
-    'card "_":',
-    "action _:",
-    "rule _:",
-    "value _:",
-    "kind _:",
-    "phrase _:",
-)
+_TOP_PLACEHOLDERS = ('card "_":', "action _:", "rule _:", "value _:", "kind _:", "phrase _:")
 _NAMED_IN_A_LINE = re.compile(r"(?i:let|for|counter|keyword)\s+(\w+)|\b(\w+)\s*(?:=(?!=)|\bin\b)")
 _MISTAKES_IN_A_LINE = 4
 _LINES_AHEAD = 14
 _LONGEST_LINE = 400
 _LONGEST_DECLARATION = 2_000  # lines
 _LONGEST_RUN = 12  # of lines that are moved in or out together
-_PARSE_BUDGET = 600_000  # characters parsed while mending one file
+_PARSE_BUDGET = 600_000  # characters parsed while repairing one file
 
 
 class _Repair(NamedTuple):
@@ -54,21 +49,21 @@ class _Repair(NamedTuple):
 
 
 def recover(
-    source: Source, whole: Parsed | SyntaxFault, parse: Parse
-) -> tuple[nodes.Script, list[Diagnostic]]:
-    """`whole` is what `parse` has made of the whole text."""
-    file, parts = _FileRecovery(parse), _DECLARATION_START.split(source.text)
-    lines_above = [0, *itertools.accumulate(part.count("\n") for part in parts)]
+    source: Source, whole: Parsed | SyntaxFault, parse: Parse, actions: Collection[str]
+) -> RecoveredScript:
+    """`whole` is the result of `parse` on the whole text. `actions` are the known actions."""
+    file, parts = _FileRecovery(parse, actions), _DECLARATION_START.split(source.text)
+    offset = [0, *itertools.accumulate(part.count("\n") for part in parts)]
     waiting = [range(len(parts))]
     while waiting and len(file.faults) < limits.REPORTED_FAULTS:
         run = waiting.pop()
         if len(run) == 1:
-            _DeclarationRecovery(file, parts[run.start].split("\n"), lines_above[run.start]).read()
+            _DeclarationRecovery(file, parts[run.start].split("\n"), offset[run.start]).read()
             continue
-        text = "\n" * lines_above[run.start] + "".join(parts[run.start : run.stop])
+        text = "\n" * offset[run.start] + "".join(parts[run.start : run.stop])
         parsed = whole if len(run) == len(parts) else parse(text)
         if isinstance(parsed, SyntaxFault):
-            at = min(max(bisect.bisect_left(lines_above, parsed.line) - 1, run.start), run[-1])
+            at = min(max(bisect.bisect_left(offset, parsed.line) - 1, run.start), run[-1])
             waiting += filter(
                 None, [range(at + 1, run.stop), range(at, at + 1), range(run.start, at)]
             )
@@ -77,26 +72,33 @@ def recover(
             file.faults += parsed[1]
     if waiting or len(file.faults) > limits.REPORTED_FAULTS:
         unparsed = waiting[-1].start if waiting else len(parts)
-        line = lines_above[unparsed] + 1 if waiting else file.faults[limits.REPORTED_FAULTS].line
+        line = offset[unparsed] + 1 if waiting else file.faults[limits.REPORTED_FAULTS].line
         stop = f"stopping at the limit of {limits.REPORTED_FAULTS} faults"
-        file.faults[limits.REPORTED_FAULTS :] = [SyntaxFault(line, 1, stop)]
+        file.faults[limits.REPORTED_FAULTS :] = [SyntaxFault(line, 1, stop, "limit")]
         file.lost.update(re.findall(r"\w+", "".join(parts[unparsed:])))
-    script = nodes.Script(source, file.declarations, frozenset(file.guessed), frozenset(file.lost))
-    return script, [Position(source, f.line, f.column).error(f.message) for f in file.faults]
+    guessed, lost = frozenset(file.guessed), frozenset(file.lost)
+    faults = [fault.diagnostic(source) for fault in file.faults]
+    return RecoveredScript(source, file.declarations, guessed, lost, faults, file.possible_actions)
 
 
 class _FileRecovery:
-    def __init__(self, parse: Parse) -> None:
-        self.parse, self.budget = parse, _PARSE_BUDGET
+    def __init__(self, parse: Parse, actions: Collection[str]) -> None:
+        self.parse, self.actions, self.budget = parse, actions, _PARSE_BUDGET
         self.declarations: list[nodes.Declaration] = []
         self.faults: list[SyntaxFault] = []
         self.guessed: set[int] = set()
         self.lost: set[str] = set()
+        self.possible_actions: set[str] = set()
+
+    def is_action(self, word: str) -> bool:
+        if word not in self.actions:
+            self.possible_actions.add(word)
+        return word in self.actions
 
 
 class _DeclarationRecovery:
-    def __init__(self, file: _FileRecovery, lines: list[str], lines_above: int) -> None:
-        self.file, self.lines, self.original, self.lines_above = file, lines, lines, lines_above
+    def __init__(self, file: _FileRecovery, lines: list[str], offset: int) -> None:
+        self.file, self.lines, self.written, self.offset = file, lines, lines, offset
 
     def read(self) -> None:
         file, placeholder_lines, repaired = self.file, set[int](), set[int]()
@@ -109,7 +111,7 @@ class _DeclarationRecovery:
                 file.faults += [] if at.start in repaired else [fault]
                 if (too_costly or file.budget < 0) and fault.about != "limit":
                     more = "there may be more faults below this one; put these right first"
-                    file.faults.append(SyntaxFault(fault.line, fault.column, more))
+                    file.faults.append(SyntaxFault(fault.line, fault.column, more, "limit"))
                 file.lost.update(self.names_in(range(len(self.lines))))
                 return
             repaired.update(at if repair.is_placeholder else ())
@@ -123,13 +125,13 @@ class _DeclarationRecovery:
         file.faults += [fault for fault in faults if fault.line not in file.guessed]
 
     def number(self, index: int) -> int:
-        return self.lines_above + index + 1
+        return self.offset + index + 1
 
     def parse(self, lines: list[str]) -> Parsed | SyntaxFault:
-        return self.file.parse("\n" * self.lines_above + "\n".join(lines))
+        return self.file.parse("\n" * self.offset + "\n".join(lines))
 
     def names_in(self, indexes: range) -> Iterator[str]:
-        """What these lines may have been meant to define. A card's body defines very little."""
+        """The names that these lines may define. In a card's body, few words can be such."""
         on_card = self.lines[0].startswith(("card", "amend card"))
         for line in self.lines[indexes.start : indexes.stop]:
             if on_card and width_of(line):
@@ -139,8 +141,8 @@ class _DeclarationRecovery:
                 yield from re.findall(r"\w+", line) + re.findall(r'"([^"]*)"', line)
 
     def locate(self, fault: SyntaxFault) -> tuple[range, SyntaxFault]:
-        """The lines that brackets join to the faulty one, or else a bracket that is left open."""
-        index = min(max(fault.line - self.lines_above - 1, 0), len(self.lines) - 1)
+        """The logical line to repair, and its fault, which is any bracket that it leaves open."""
+        index = min(max(fault.line - self.offset - 1, 0), len(self.lines) - 1)
         if fault.about == "limit":
             return range(index, index + 1), fault
         self.file.budget -= sum(map(len, self.lines)) + len(self.lines)
@@ -151,29 +153,30 @@ class _DeclarationRecovery:
         if not opened:
             return span, fault
         n, column, bracket = opened[0]
-        if "quote" in fault.message:
+        if fault.about == "quote":
             return range(span.start, index + 1), fault
-        unclosed = SyntaxFault(self.number(n), column + 1, f"this `{bracket}` is never closed")
+        unclosed = never_closed(self.number(n), column + 1, bracket)
         return range(span.start, max(n + 1, index)), unclosed
 
     def repair_at(self, at: range, fault: SyntaxFault) -> _Repair | None:
         self.narrow_trials(at)
         if fault.about == "indentation":
             # The line above may have been meant to open a block.
-            colon = self.corrected(max(self.enclosing, default=0), only="a `:` is missing at")
+            colon = self.corrected(max(self.enclosing, default=0), [common_mistakes.MISSING_COLON])
             choices = [*colon, *self.reindented(at.start, fault)]
         elif fault.about == "empty block":
             choices = self.reindented(self.next_line(at.stop), fault)
-        elif "never closed" in fault.message:
+        elif fault.about == "open bracket":
             choices = []
         else:
             choices = [] if width_of(self.lines[at.start]) else self.reindented(at.start, fault)
-            choices += self.corrected(min(max(fault.line - self.lines_above - 1, at.start), at[-1]))
+            index = min(max(fault.line - self.offset - 1, at.start), at[-1])
+            choices += self.corrected(index, common_mistakes.MISTAKES)
         heads, whole = self.placeholders(at, fault)
         return self.best(at, choices) or self.best(at, heads) or self.best(at, whole)
 
     def narrow_trials(self, at: range) -> None:
-        """Trials need only these lines, a few below, and those above that open their blocks."""
+        """Limit trial parses to these lines, a few below, and those that open their blocks."""
         self.window = range(at.start, at.stop + _LINES_AHEAD)
         self.enclosing: dict[int, range] = {}
         narrowest = math.inf
@@ -184,16 +187,16 @@ class _DeclarationRecovery:
     def trial_parse(self, lines: list[str]) -> SyntaxFault | None:
         kept = {n for span in (*self.enclosing.values(), self.window) for n in span}
         shown = [line if n in kept else "" for n, line in enumerate(lines[: self.window.stop])]
-        self.file.budget -= sum(map(len, shown)) + len(lines) + self.lines_above // 20
+        self.file.budget -= sum(map(len, shown)) + len(lines) + self.offset // 20
         parsed = self.parse(shown)
         return parsed if isinstance(parsed, SyntaxFault) else None
 
     def progress(self, lines: list[str], at: range) -> float:
-        """The index of the line at which the parser stops. Half of one is for an empty block."""
+        """The index of the line where parsing stops, plus 0.5 if only its block is missing."""
         fault, below = self.trial_parse(lines), self.next_line(at.stop)
         if fault is None:
             return math.inf
-        index = fault.line - self.lines_above - 1
+        index = fault.line - self.offset - 1
         if fault.about == "indentation" and index == below < len(lines):
             return -1 if width_of(lines[below]) > width_of(lines[at.start]) else index
         was_head = index == at[-1] and masked(self.lines[index]).endswith(":")
@@ -201,7 +204,7 @@ class _DeclarationRecovery:
         return index + 0.5 * (fault.about == "empty block" and was_head and changed)
 
     def best(self, at: range, choices: Sequence[_Repair]) -> _Repair | None:
-        """The first of those that take the parser furthest, if that is past these lines."""
+        """The first repair that takes the parser furthest, if that is past the lines `at`."""
         chosen, furthest = None, float(at[-1])
         for choice in choices:
             if furthest == math.inf or self.file.budget < 0:
@@ -214,15 +217,15 @@ class _DeclarationRecovery:
         filled = (n for n in range(start, len(self.lines)) if masked(self.lines[n]))
         return next(filled, len(self.lines))
 
-    def corrected(self, index: int, only: str = "") -> list[_Repair]:
-        """Known slips, singly and then one after another for as long as none is a step back."""
+    def corrected(self, index: int, mistakes: Sequence[Mistake]) -> list[_Repair]:
+        """Correct one mistake, or several in turn if each takes the parser further along."""
         if len(self.lines[index]) > _LONGEST_LINE:
             return []
         frontier = [(self.unparsed(self.lines, index), _Repair(self.lines, ()))]
         for _ in range(_MISTAKES_IN_A_LINE):
             past, onward = [], []
             for unparsed, repair in frontier[:3]:
-                for step in self.one_correction_more(repair, index, only):
+                for step in self.one_correction_more(repair, index, mistakes):
                     left = self.unparsed(step.lines, index)
                     only_case = step.lines[index].lower() == repair.lines[index].lower()
                     if left < 0:
@@ -248,40 +251,48 @@ class _DeclarationRecovery:
         on_it = fault.line == self.number(index)
         return max(len(masked(lines[index])) + 1 - fault.column, 0) if on_it else math.inf
 
-    def one_correction_more(self, repair: _Repair, index: int, only: str) -> Iterator[_Repair]:
+    def one_correction_more(
+        self, repair: _Repair, index: int, mistakes: Sequence[Mistake]
+    ) -> Iterator[_Repair]:
         lines = repair.lines
         openers = (lines[n] for n in self.enclosing if width_of(lines[n]) < width_of(lines[index]))
-        for each in common_mistakes.corrections(lines[index], next(openers, "")):
-            if each.message.startswith(only) and self.file.budget > 0:
-                column = _original_column(each.column, lines[index], self.original[index])
+        line, opener = lines[index], next(openers, "")
+        found = common_mistakes.corrections(line, opener, mistakes)
+        if index >= self.window.start:
+            in_brackets = index > self.window.start
+            calls = misplaced_calls.corrections(line, opener, in_brackets, self.file.is_action)
+            found = itertools.chain(calls, found)
+        for each in found:
+            if self.file.budget > 0:
+                column = _original_column(each.column, line, self.written[index])
                 faults = [*repair.faults, SyntaxFault(self.number(index), column, each.message)]
                 new = [*lines[:index], each.line, *lines[index + 1 :]]
                 yield _Repair(new, faults, range(index, index + each.is_guess))
 
     def reindented(self, start: int, fault: SyntaxFault) -> list[_Repair]:
-        """This line, and perhaps some after it, at each depth that it could be meant for."""
+        """Repairs that move this line, and perhaps some after it, to each plausible depth."""
         lines = self.lines
         if start >= len(lines):
             return []
-        own_width = width_of(lines[start])
+        indent = width_of(lines[start])
         depths = [width_of(line) for line in lines[:start] if masked(line)][::-1] or [0]
         if fault.about == "empty block":
             depths = [depths[0] + 1]
-        elif fault.about == "words":
+        elif fault.about != "indentation":
             fault = SyntaxFault(fault.line, 1, "indent this line, to put it under the ones above")
             depths = [depth for depth in depths if depth] or [1]
         ends = []
         for n in range(start + 1, len(lines) + 1):
             width = width_of(lines[n]) if n < len(lines) else -1
-            if width < 0 or (masked(lines[n]) and width <= own_width):
+            if width < 0 or (masked(lines[n]) and width <= indent):
                 ends.append(n)
-                if width < own_width or len(ends) == _LONGEST_RUN:
+                if width < indent or len(ends) == _LONGEST_RUN:
                     break
         return [
             _Repair(
                 [
                     *lines[:start],
-                    *(_shifted(x, depth - own_width) for x in lines[start:end]),
+                    *(_shifted(x, depth - indent) for x in lines[start:end]),
                     *lines[end:],
                 ],
                 [fault],
@@ -289,29 +300,23 @@ class _DeclarationRecovery:
             )
             for depth in dict.fromkeys(depths)
             for end in ends
-            if depth != own_width
+            if depth != indent
         ]
 
     def placeholders(self, at: range, fault: SyntaxFault) -> tuple[list[_Repair], list[_Repair]]:
-        """For these lines alone, so that their block is still read, and for the block too."""
-        lines, own_width, below = (
-            self.lines,
-            width_of(self.lines[at.start]),
-            self.next_line(at.stop),
-        )
+        """Repairs that replace these lines and keep their block, and ones that replace both."""
+        lines, indent, below = self.lines, width_of(self.lines[at.start]), self.next_line(at.stop)
         inside = (n for n in range(below, len(lines)) if masked(lines[n]))
-        end = next((n for n in inside if width_of(lines[n]) <= own_width), len(lines))
+        end = next((n for n in inside if width_of(lines[n]) <= indent), len(lines))
 
         def replaced(stop: int, placeholder: str) -> _Repair:
-            new = [" " * own_width + placeholder, *[""] * (stop - at.start - 1)]
+            new = [" " * indent + placeholder, *[""] * (stop - at.start - 1)]
             repaired = [*lines[: at.start], *new, *lines[stop:]]
             return _Repair(repaired, [fault], range(at.start, end), is_placeholder=True)
 
-        heads = (
-            () if end == below else _BLOCK_PLACEHOLDERS if own_width else _DECLARATION_PLACEHOLDERS
-        )
+        heads = () if end == below else _BLOCK_PLACEHOLDERS if indent else _TOP_PLACEHOLDERS
         alike = [head for head in heads if head[:3] == lines[at.start].strip()[:3]]
-        whole = [replaced(end, each) for each in (_LINE_PLACEHOLDERS if own_width else [""])]
+        whole = [replaced(end, each) for each in (_LINE_PLACEHOLDERS if indent else [""])]
         return [replaced(at.stop, head) for head in alike or heads], whole
 
 
@@ -333,12 +338,12 @@ def _follow_brackets(opened: list[_Bracket], index: int, line: str) -> None:
             opened.pop()
 
 
-def _original_column(column: int, repaired: str, original: str) -> int:
-    """The same place before earlier slips on the line were put right."""
-    rest, visible = masked(repaired)[column - 1 :], masked(original)
+def _original_column(column: int, repaired: str, written: str) -> int:
+    """The same place in the line as it was before earlier corrections."""
+    rest, visible = masked(repaired)[column - 1 :], masked(written)
     if rest and visible.endswith(rest):
         return len(visible) - len(rest) + 1
-    return min(column, len(original) + 1)
+    return min(column, len(written) + 1)
 
 
 def _shifted(line: str, by: int) -> str:

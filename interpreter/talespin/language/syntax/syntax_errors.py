@@ -1,4 +1,4 @@
-"""Puts the parser's complaints into an author's words, where no known slip explains them."""
+"""Words the parser's errors for an author. These are shown when no common mistake fits."""
 
 from __future__ import annotations
 
@@ -10,7 +10,10 @@ from typing import Literal, NamedTuple
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from talespin import limits
-from talespin.errors import did_you_mean
+from talespin.errors import Diagnostic, Position, Source, did_you_mean
+
+# What kind of fault it is, which decides how recovery tries to repair the line.
+About = Literal["words", "quote", "open bracket", "indentation", "empty block", "limit"]
 
 _LINE_ENDS = {"_NL", "_DEDENT", "$END"}
 _OPERATORS = {"AND", "OR", "IN", "IS", "NOT", "WHERE", "COMPARE", "THROUGH", "PLUS", "MINUS"}
@@ -42,14 +45,14 @@ def too_long() -> str:
 
 
 class SyntaxFault(Exception):
-    """Where the text stops making sense. It becomes a diagnostic once recovery has looked at it."""
+    """A syntax error, before recovery has decided how to report it."""
 
     def __init__(
         self,
         line: int | None,
         column: int | None,
         message: str | Callable[[], str],
-        about: Literal["words", "indentation", "empty block", "limit"] = "words",
+        about: About = "words",
     ) -> None:
         self.line, self.column, self.about, self._message = line or 1, column or 1, about, message
 
@@ -57,6 +60,14 @@ class SyntaxFault(Exception):
     def message(self) -> str:
         """Worded on demand, since most faults met in recovery are never shown."""
         return self._message if isinstance(self._message, str) else self._message()
+
+    def diagnostic(self, source: Source) -> Diagnostic:
+        position = Position(source, self.line, self.column)
+        return position.error(self.message, "limit" if self.about == "limit" else "syntax")
+
+
+def never_closed(line: int | None, column: int | None, bracket: str) -> SyntaxFault:
+    return SyntaxFault(line, column, f"this `{bracket}` is never closed", "open bracket")
 
 
 class _Expected(NamedTuple):
@@ -89,7 +100,7 @@ def explain(text: str, error: UnexpectedInput, parser: Lark) -> SyntaxFault:
     line = text.split("\n", number)[number - 1]
     rest = line[column - 1 :]
     if not isinstance(error, UnexpectedToken):
-        return SyntaxFault(number, column, _bad_character(rest))
+        return SyntaxFault(number, column, *_bad_character(rest[:1]))
     token = error.token
     if token.type == "_INDENT" and error.expected & {*_LINE_ENDS, "RULESET"}:
         message = "this line is indented further than the one above, which does not end in `:`"
@@ -99,7 +110,8 @@ def explain(text: str, error: UnexpectedInput, parser: Lark) -> SyntaxFault:
         if "_INDENT" in error.expected:
             message = "nothing follows this `:`; go on after it, or indent the lines below"
             return SyntaxFault(number, column, message, "empty block")
-    return SyntaxFault(number, column, functools.partial(_unexpected, rest, error, parser))
+    about: About = "quote" if error.expected - {"_NL"} == {"STRING"} else "words"
+    return SyntaxFault(number, column, functools.partial(_unexpected, rest, error, parser), about)
 
 
 def _unexpected(rest: str, error: UnexpectedToken, parser: Lark) -> str:
@@ -117,12 +129,12 @@ def _unexpected(rest: str, error: UnexpectedToken, parser: Lark) -> str:
     return f"expected {expected}, but found `{word}`{hint}"
 
 
-def _bad_character(rest: str) -> str:
-    sign = rest[:1]
+def _bad_character(sign: str) -> tuple[str, About]:
     if sign in '"“”„':
-        return "this text has no closing quote"
+        return "this text has no closing quote", "quote"
     if sign in "'\u2018\u2019":
-        return 'text goes in "double quotes"'
+        return 'text goes in "double quotes"', "quote"
     if not sign.isprintable():
-        return f"there is an invisible character here (U+{ord(sign):04X}); type the line again"
-    return f"`{sign}` means nothing here"
+        code = f"U+{ord(sign):04X}"
+        return f"there is an invisible character here ({code}); type the line again", "words"
+    return f"`{sign}` means nothing here", "words"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import difflib
 import io
 import itertools
 import re
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from talespin import limits
-from talespin.errors import Diagnostic, ScriptError, TalespinError, did_you_mean
+from talespin.errors import Code, Diagnostic, ScriptError, TalespinError
 from talespin.loading import files
 
 NAME, KIND, SCRIPT, DECLARATIONS = "name", "kind", "script", "declarations"
@@ -45,8 +46,8 @@ def key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading).casefold()
 
 
-def fault(path: Path, message: str, row: int = 1) -> Diagnostic:
-    return Diagnostic(str(path), row, 1, message)
+def fault(path: Path, message: str, row: int = 1, code: Code = "input") -> Diagnostic:
+    return Diagnostic(str(path), row, 1, message, code=code)
 
 
 def holds_cards(path: Path) -> bool:
@@ -82,7 +83,7 @@ def read(path: Path) -> list[Grid]:
 
 
 def past_the_limit(path: Path, most: int, what: str, row: int = 1) -> ScriptError:
-    return ScriptError(fault(path, f"this is past the limit of {most:,} {what}", row))
+    return ScriptError(fault(path, f"this is past the limit of {most:,} {what}", row, "limit"))
 
 
 def _is_header(row: Sequence[str]) -> bool:
@@ -111,8 +112,9 @@ def _no_headings(path: Path, readings: Sequence[Rows]) -> NoHeadings:
             cells = {key(cell): cell.strip() for cell in row[: limits.SHEET_COLUMNS]}
             for has, lacks in ((NAME, KIND), (KIND, NAME)):
                 if has in cells and len(row) > 1:
-                    near = did_you_mean(lacks, cells.values()).replace("did you mean", "is that")
-                    message = f"row {number} has a `{has}` heading but no `{lacks}`{near}"
+                    message = f"row {number} has a `{has}` heading but no `{lacks}`"
+                    for near in difflib.get_close_matches(lacks, cells, n=1, cutoff=0.7):
+                        message += f"; is that `{cells[near]}`?"
                     return NoHeadings(fault(path, message, number))
     message = "no row has the headings `name` and `kind`, which go above the cards"
     return NoHeadings(fault(path, message))

@@ -83,8 +83,8 @@ def _unpacked(path: Path, data: bytes) -> bytes:
 
 
 def _too_large(path: Path) -> ScriptError:
-    limit = f"{limits.UNPACKED_BYTES // 2**20} MB"
-    return ScriptError(fault(path, f"unpacked, this workbook is past the limit of {limit}"))
+    message = f"unpacked, this workbook is past the limit of {limits.UNPACKED_BYTES // 2**20} MB"
+    return ScriptError(fault(path, message, code="limit"))
 
 
 def _sheets(path: Path, results: Any, formulas: Any | None) -> dict[str, Rows]:

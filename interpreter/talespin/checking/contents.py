@@ -1,0 +1,145 @@
+"""What each file declares, as far as is needed to tell which game it belongs to."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, is_dataclass
+from pathlib import Path
+
+from talespin.errors import Position, ScriptError, Source, TalespinError
+from talespin.language.syntax import nodes, parser
+from talespin.loading import files
+
+CARD_SUFFIXES = (files.SCRIPT_SUFFIX, *files.SHEET_SUFFIXES)
+
+_RULESET_OR_CARD = re.compile(r"(?:ruleset|card|amend card)\b", re.IGNORECASE)
+_MOST_SALVAGED = 1_000  # declarations in one file, of those that syntax faults have hidden
+
+
+@dataclass
+class Contents:
+    rulesets: list[str] = field(default_factory=list)  # the name on each `ruleset` line
+    extends: Path | None = None
+    card_sets: list[Path] = field(default_factory=list)
+    has_cards: bool = False  # even if it only amends them, or a fault hides their names
+    kinds: dict[str, str] = field(default_factory=dict)  # of each card, by its name
+    checked_kinds: set[str] = field(default_factory=set)  # those that its `check`s look for
+
+
+class ContentsCache:
+    """Reads each file once. One that cannot be read is empty here, and fails when it is loaded."""
+
+    def __init__(self) -> None:
+        self._known: dict[Path, Contents] = {}
+        self._trees: list[nodes.Script] = []  # while these live, the parser hands them out again
+
+    def of(self, paths: Iterable[Path]) -> Contents:
+        """These files and folders, taken together."""
+        whole = Contents()
+        for part in (self._of_file(file) for path in paths for file in scripts_under(path)):
+            whole.rulesets += part.rulesets
+            whole.extends = whole.extends or part.extends
+            whole.card_sets += part.card_sets
+            whole.has_cards |= part.has_cards
+            whole.kinds |= part.kinds
+            whole.checked_kinds |= part.checked_kinds
+        return whole
+
+    def lineage(self, ruleset: Path) -> list[Path]:
+        """A ruleset, then each one that it extends."""
+        chain = [ruleset]
+        while (base := self.of(chain[-1:]).extends) and not any(map(base.samefile, chain)):
+            chain.append(base)
+        return chain
+
+    def card_sets(self, ruleset: Path) -> list[Path]:
+        """The sets that a ruleset plays with unless it is given another."""
+        named = (self.of([each]).card_sets for each in self.lineage(ruleset))
+        return next(filter(None, named), [])
+
+    def _of_file(self, file: Path) -> Contents:
+        key = file.resolve()
+        if key not in self._known:
+            contents = self._known[key] = Contents(has_cards=files.is_sheet(file))
+            with suppress(TalespinError):
+                if files.is_sheet(file):
+                    contents.kinds = dict(_kinds_in_sheet(file))
+                else:
+                    self._read_script(files.read_source(file), contents)
+        return self._known[key]
+
+    def _read_script(self, source: Source, contents: Contents) -> None:
+        try:
+            script, faults = parser.parse_leniently(source)
+        except ScriptError as error:  # it is too long
+            script, faults = nodes.Script(source), list(error.diagnostics)
+        self._trees.append(script)
+        for declaration in script.declarations:
+            _add(declaration, contents)
+        for number in itertools.islice(_unparsed_lines(script) if faults else (), _MOST_SALVAGED):
+            contents.has_cards |= not source.line(number).lower().startswith("ruleset")
+            for declaration in parser.parse_first_words(source, number):
+                _add(declaration, contents)
+
+
+def scripts_under(path: Path) -> list[Path]:
+    return files.files_under(path, CARD_SUFFIXES) if path.is_dir() else [path]
+
+
+def find(name: str, package: str, beside: Path | None = None) -> Path | None:
+    try:
+        return files.locate(name, package, package, beside)
+    except TalespinError:
+        return None
+
+
+def _kinds_in_sheet(file: Path) -> Iterator[tuple[str, str]]:
+    """Which kinds there are depends on the game, so the cells are taken as they stand."""
+    from talespin.loading.sheets import grids
+
+    for grid in grids.read(file):
+        headings = list(map(grids.key, grid.rows[grid.header]))
+        for row in grid.rows[grid.header + 1 :]:
+            cells = {heading: cell.strip() for heading, cell in zip(headings, row, strict=False)}
+            if (name := cells.get(grids.NAME)) and (kind := cells.get(grids.KIND)):
+                yield name, kind[:1].upper() + kind[1:]
+
+
+def _unparsed_lines(script: nodes.Script) -> Iterator[int]:
+    """The lines that start a ruleset or a card which is missing from the tree."""
+    parsed = {each.position.line for each in script.declarations}
+    for number, line in enumerate(script.source.text.split("\n"), 1):
+        if number not in parsed and _RULESET_OR_CARD.match(line):
+            yield number
+
+
+def _add(declaration: nodes.Declaration, contents: Contents) -> None:
+    match declaration:
+        case nodes.Header(name=name, base=base, traits=traits):
+            folder = Path(name.position.source.path).parent
+            contents.rulesets.append(name.text)
+            contents.extends = find(base.value, "rulesets", folder) if base else contents.extends
+            for trait in traits:
+                match trait.words:
+                    case [nodes.Name(text="cards"), nodes.Text(value=path), *_]:
+                        contents.card_sets += filter(None, [find(path, "cards", folder)])
+        case nodes.Card(name=name, kind=kind):
+            contents.has_cards, contents.kinds[name.text] = True, kind.text if kind else ""
+        case nodes.Amendment(definition=nodes.Card()):
+            contents.has_cards = True
+        case nodes.Check(body=body):
+            contents.checked_kinds.update(_kinds_tested(body))
+
+
+def _kinds_tested(part: object) -> Iterator[str]:
+    """The kind in each `is KIND` within this part of a tree."""
+    if isinstance(part, nodes.IsKind) and not part.negated:
+        yield part.kind.text
+    if is_dataclass(part):
+        part = list(vars(part).values())
+    if isinstance(part, list | tuple) and not isinstance(part, Position):
+        for each in part:
+            yield from _kinds_tested(each)
