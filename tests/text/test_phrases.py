@@ -4,7 +4,7 @@ import pytest
 
 import talespin
 from talespin import text
-from talespin.presentation import primer
+from talespin.presentation import how_to_play
 
 RULESET = """
     ruleset tiny:
@@ -132,7 +132,11 @@ def test_a_later_layer_replaces_adds_and_drops_topics_of_help(load):
         """
     game = load(cards, ruleset)
     assert text.check_phrases(game) == []
-    assert primer.paragraphs(game) == ["Earn 1 coin, and win.", "Hope.", "Leave out Saw and Axe."]
+    assert how_to_play.paragraphs(game) == [
+        "Earn 1 coin, and win.",
+        "Hope.",
+        "Leave out Saw and Axe.",
+    ]
 
 
 def nested(form, depth, innermost):

@@ -7,7 +7,7 @@ import random
 from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation, refuse_setting
 from talespin.bots.lookahead import Instinct, after
-from talespin.bots.thinker import Thinker
+from talespin.bots.search_bot import Thinker
 from talespin.kernel import search
 from talespin.kernel.state import State
 

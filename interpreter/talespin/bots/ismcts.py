@@ -24,7 +24,7 @@ from talespin.bots.evaluation import Judge
 from talespin.bots.interface import Situation
 from talespin.bots.lookahead import after, best_of, resumed
 from talespin.bots.rollout_policy import Habits
-from talespin.bots.thinker import Thinker
+from talespin.bots.search_bot import Thinker
 from talespin.errors import SetupError
 from talespin.kernel import api, search
 from talespin.kernel.decisions import Choice

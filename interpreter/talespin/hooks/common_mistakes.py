@@ -10,7 +10,7 @@ from typing import Any
 
 from talespin.errors import ScriptError, did_you_mean
 from talespin.hooks import specs, steps
-from talespin.hooks.blame import Site
+from talespin.hooks.error_reports import Site
 from talespin.hooks.specs import spec_of
 
 _MARK = f"{specs.PROJECT}_impl"

@@ -8,7 +8,7 @@ import typing
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from talespin.hooks.blame import Site
+from talespin.hooks.error_reports import Site
 from talespin.hooks.facade import Card, Misuse, Seat, Table, Zone
 from talespin.kernel import api, tasks
 from talespin.kernel.program import Parameter

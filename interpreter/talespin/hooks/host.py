@@ -12,10 +12,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from talespin.errors import SetupError
-from talespin.hooks import additions, functions, links, memory, vocabulary
+from talespin.hooks import functions, load_hooks, play_hooks, plugin_data, vocabulary
 from talespin.hooks.facade import Event, Lens, Table, Vocabulary, shown
-from talespin.hooks.planner import Occasion
 from talespin.hooks.plugin import Hook, Plugin
+from talespin.hooks.task_builder import Occasion
 from talespin.kernel import api, tasks
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
@@ -36,11 +36,11 @@ class Host:
     def script(self, layers: Sequence[Layer]) -> nodes.Script:
         """The plugin's hooks as declarations, for a game with these scripts."""
         plugin = self.plugin
-        declared = list(additions.options(plugin, layers))
+        declared = list(load_hooks.options(plugin, layers))
         kinds = (types.FunctionType, types.MethodType)
-        for _, function in additions.items(plugin, "add_functions", kinds, "functions"):
+        for _, function in load_hooks.items(plugin, "add_functions", kinds, "functions"):
             declared.append(functions.declare(self, function))
-        return nodes.Script(plugin.site, [*declared, *links.rules(self, layers)])
+        return nodes.Script(plugin.site, [*declared, *play_hooks.rules(self, layers)])
 
     def attach(self, symbols: Symbols) -> None:
         """Called as soon as the game's names are known, since a script's check may reach a hook."""
@@ -62,7 +62,7 @@ class Host:
                 raise hook.site.error(f"return what is wrong as text, or None, not {shown(reason)}")
 
     def bots(self) -> dict[str, Callable[..., Any]]:
-        return additions.bots(self.plugin)
+        return load_hooks.bots(self.plugin)
 
     def lens(self, state: State, you: int) -> Lens:
         return Lens(state, self.vocabulary, you)
@@ -78,7 +78,7 @@ class Host:
             elif name == "event":
                 argument = Event(lens, occasion.shape, occasion.arguments)
             elif name == "data":
-                argument = memory.read(lens, self.plugin.name)
+                argument = plugin_data.read(lens, self.plugin.name)
             else:
                 argument = kind and lens.outward(extra, kind)
             given.append(argument)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
-from talespin.hooks.blame import Site
+from talespin.hooks.error_reports import Site
 from talespin.hooks.plugin import Plugin
 
 

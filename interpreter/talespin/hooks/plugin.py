@@ -20,8 +20,8 @@ from typing import Any
 import pluggy
 
 from talespin.errors import Position, ScriptError
-from talespin.hooks import additions, common_mistakes, specs
-from talespin.hooks.blame import Site, summary
+from talespin.hooks import common_mistakes, load_hooks, specs
+from talespin.hooks.error_reports import Site, summary
 
 
 @dataclass(frozen=True)
@@ -99,10 +99,10 @@ class Plugin:
         return [hook for hook in self.hooks if hook.spec == spec]
 
     def scripts(self) -> list[tuple[Position, Path]]:
-        return additions.scripts(self)
+        return load_hooks.scripts(self)
 
     def rulesets(self) -> dict[str, tuple[Position, Path]]:
-        return additions.rulesets(self)
+        return load_hooks.rulesets(self)
 
     def labels(self) -> Iterator[str]:
         """Those that its offers spell out, so that other rules can forbid them."""

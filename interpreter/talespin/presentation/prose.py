@@ -7,7 +7,7 @@ from typing import Any
 
 from talespin.kernel.narration import listing
 from talespin.loading import Game
-from talespin.presentation.sight import Data, Sight
+from talespin.presentation.seat_view import Data, Sight
 from talespin.text.english import words
 
 

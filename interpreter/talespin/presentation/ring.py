@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from talespin.loading import Game
-from talespin.presentation.sight import Sight
+from talespin.presentation.seat_view import Sight
 
 STATS = ("range", "pilot", "shipping")
 AS_MANEUVER = ("maneuver", "block", "bounty")

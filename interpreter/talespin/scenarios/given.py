@@ -12,7 +12,7 @@ from talespin.kernel.program import Per
 from talespin.kernel.state import State
 from talespin.loading import Game
 from talespin.loading.items import Item
-from talespin.scenarios import luck, notation
+from talespin.scenarios import notation, scripted_chance
 
 SET_UP = "set_up"  # as a phase: the scenario's own steps make the set-up decisions
 
@@ -24,11 +24,17 @@ def start(game: Game, given: Item, seed: int) -> State:
     program = game.program
     entries = given.mapping(
         "`given`",
-        ["turn", "phase", *luck.KEYS, *game.seats, *notation.stored_names(program, "game")],
+        [
+            "turn",
+            "phase",
+            *scripted_chance.KEYS,
+            *game.seats,
+            *notation.stored_names(program, "game"),
+        ],
     )
     phase = entries["phase"].text("`phase`") if "phase" in entries else None
     if phase == SET_UP:
-        given.mapping("a `given` that starts at set-up", ["phase", *luck.KEYS])
+        given.mapping("a `given` that starts at set-up", ["phase", *scripted_chance.KEYS])
         return _begin(State(program, seed, log=True), given, SET_UP, "take_turns")
     if phase is not None and phase not in program.phases:
         phases = [SET_UP, *program.phases]
@@ -48,8 +54,8 @@ def start(game: Game, given: Item, seed: int) -> State:
 
 def _begin(state: State, given: Item, *actions: str) -> State:
     """Run the actions to the first decision, with the chance that `given` scripts."""
-    outcomes = luck.outcomes(given)
-    with luck.blame(state, given):
+    outcomes = scripted_chance.outcomes(given)
+    with scripted_chance.blame(state, given):
         api.start(state, actions, outcomes, record=outcomes != Outcomes())
     return state
 

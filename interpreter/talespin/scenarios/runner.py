@@ -20,7 +20,7 @@ from talespin.kernel import decisions
 from talespin.kernel.state import State
 from talespin.loading import Game, setup
 from talespin.loading.items import Item
-from talespin.scenarios import expect, given, luck, reading
+from talespin.scenarios import expect, given, reading, scripted_chance
 from talespin.scenarios.reading import Scenario
 
 _KEPT_GAMES = 32
@@ -65,7 +65,7 @@ class Runner:
             position = settings.get("given", Item(scenario.position, ""))
             game = self.game(setup.read(settings, self.trust))
             state = given.start(game, position, seed if self.seed is None else self.seed)
-            with luck.blame(state, position):
+            with scripted_chance.blame(state, position):
                 for step in steps:
                     _take(state, step)
         except ScriptError as error:

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from talespin import text as rules_text
 from talespin.loading import Game
-from talespin.presentation import primer, prose
-from talespin.presentation.sight import Data, Sight
+from talespin.presentation import how_to_play, prose
+from talespin.presentation.seat_view import Data, Sight
 from talespin.terminal.screen import Row, joined
 from talespin.text.english import counted, words
 
@@ -54,7 +54,7 @@ class Board:
 
     def primer(self) -> list[str]:
         """What a newcomer needs to be told, a paragraph each."""
-        return primer.paragraphs(self.game)
+        return how_to_play.paragraphs(self.game)
 
     def heading(self, sight: Sight) -> str:
         return prose.heading(sight)

@@ -11,13 +11,13 @@ from talespin.loading import typography
 from talespin.loading.customisations import list_changes
 from talespin.loading.tables import HUMAN
 from talespin.presentation import prose, ring
-from talespin.presentation.sight import Sight
+from talespin.presentation.seat_view import Sight
 from talespin.saves import Session
 from talespin.terminal import ring_board
 from talespin.terminal.board import Board
 from talespin.terminal.prompt import Prompt, Quit, Undo
 from talespin.terminal.screen import Row, Screen
-from talespin.terminal.watcher import Watcher
+from talespin.terminal.seat_display import Watcher
 
 _RECAP_LINES = 10
 

@@ -13,11 +13,11 @@ from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.errors import SetupError, did_you_mean
 from talespin.presentation import hints
 from talespin.presentation.paths import shortened
-from talespin.presentation.sight import Sight
+from talespin.presentation.seat_view import Sight
 from talespin.saves import Session
-from talespin.terminal import spelling
+from talespin.terminal import fuzzy_match
 from talespin.terminal.screen import Row
-from talespin.terminal.watcher import Watcher, log_row
+from talespin.terminal.seat_display import Watcher, log_row
 from talespin.text.english import counted, series, words
 
 _LOG_LINES = 30
@@ -89,11 +89,11 @@ class Prompt:
                 self.screen.say(f"The choices are numbered 1 to {len(offered)}.")
             elif not line:
                 self.watcher.pose(self.sight, [])
-            elif len(found := spelling.exact(line, spellings)) == 1:
+            elif len(found := fuzzy_match.exact(line, spellings)) == 1:
                 return found[0]
             elif self._obey(line, abbreviated=False):
                 continue
-            elif len(found := spelling.meant(line, spellings)) == 1:
+            elif len(found := fuzzy_match.meant(line, spellings)) == 1:
                 return found[0]
             elif found:
                 self.screen.say(f"That could be {_either(found)}.")
@@ -102,7 +102,7 @@ class Prompt:
 
     def _refuse(self, line: str, offered: Sequence[str]) -> None:
         label, _, rest = line.partition(" ")
-        cards = spelling.meant(rest, dict.fromkeys(self._own_cards(), ()))
+        cards = fuzzy_match.meant(rest, dict.fromkeys(self._own_cards(), ()))
         if label.casefold() in self.board.symbols.labels and len(cards) == 1:
             self.screen.say(f"`{line}` is not a choice.")
             return self._why(cards[0])
@@ -151,7 +151,9 @@ class Prompt:
         every = dict.fromkeys(self.board.symbols.cards, ())
         own = dict.fromkeys(self._own_cards(), ())
         found = (
-            spelling.exact(text, every) or spelling.meant(text, own) or spelling.meant(text, every)
+            fuzzy_match.exact(text, every)
+            or fuzzy_match.meant(text, own)
+            or fuzzy_match.meant(text, every)
         )
         if not found and self._sight:
             numbered = {str(n): each.get("card") for n, each in enumerate(self.sight.choices, 1)}
@@ -191,7 +193,7 @@ class Prompt:
             for zone, cards in held["zones"].items():
                 zones[f"{seat}.{zone}"] = cards
                 others[f"{seat}.{zone}"] = [f"{held['title']} {zone}", zone * (seat == sight.seat)]
-        found = spelling.meant(text, others)
+        found = fuzzy_match.meant(text, others)
         if len(found) != 1:
             return self.screen.say(f"Name one zone: {', '.join(found or zones)}.")
         cards = zones[found[0]]

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from talespin.loading import Game
 from talespin.presentation import prose, ring
-from talespin.presentation.sight import Data, Sight
+from talespin.presentation.seat_view import Data, Sight
 from talespin.terminal.board import Board, Section
 from talespin.terminal.screen import Row, joined
 from talespin.text.english import counted

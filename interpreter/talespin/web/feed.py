@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from talespin.presentation.sight import Data
+from talespin.presentation.seat_view import Data
 
 _KEPT = 150  # a page that falls further behind jumps to the present
 

@@ -20,7 +20,7 @@ from talespin.language.editions import Edition
 from talespin.loading import Game, loader
 from talespin.loading.game import Part
 from talespin.loading.tables import HUMAN, Table
-from talespin.presentation.sight import Data
+from talespin.presentation.seat_view import Data
 from talespin.saves import Save, Session
 from talespin.web.http import Refusal
 from talespin.web.new_game import COMPILING, Offer, with_script

@@ -6,7 +6,7 @@ import itertools
 
 from talespin.loading import Game
 from talespin.presentation import ring
-from talespin.presentation.sight import Data, Sight
+from talespin.presentation.seat_view import Data, Sight
 
 _CAPTIONS = {"done": "Roll the die", "uncover": "Lift a cover", "force": "Force a discard"}
 _TIPS = {

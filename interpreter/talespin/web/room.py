@@ -16,8 +16,8 @@ from talespin.errors import IllegalChoice, ScriptError, TalespinError
 from talespin.kernel.state import State
 from talespin.loading.tables import HUMAN
 from talespin.presentation import hints
-from talespin.presentation.moments import moments
-from talespin.presentation.sight import Data, Sight
+from talespin.presentation.seat_view import Data, Sight
+from talespin.presentation.snapshots import moments
 from talespin.saves import Session, Step
 from talespin.web import scene
 from talespin.web.feed import Feed

@@ -8,8 +8,8 @@ from typing import Any
 from talespin import text
 from talespin.loading import Game
 from talespin.loading.customisations import list_changes
-from talespin.presentation import primer, prose, ring
-from talespin.presentation.sight import Data, Sight
+from talespin.presentation import how_to_play, prose, ring
+from talespin.presentation.seat_view import Data, Sight
 from talespin.printing.faces import faces
 from talespin.text.english import words
 from talespin.web import ring_scene
@@ -23,7 +23,7 @@ def about(game: Game) -> Data:
         "about": game.ruleset.doc,
         "board": "ring" if is_ring else "plain",
         "cards": faces(game),
-        "primer": primer.paragraphs(game),
+        "primer": how_to_play.paragraphs(game),
         "in_force": list_changes(game),
     }
 

@@ -11,7 +11,7 @@ from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
 from talespin.presentation import prose
 from talespin.presentation.paths import shortened
-from talespin.presentation.sight import Sight
+from talespin.presentation.seat_view import Sight
 from talespin.terminal.board import Board
 from talespin.terminal.screen import Row, Screen
 

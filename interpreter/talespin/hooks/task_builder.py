@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.errors import did_you_mean
-from talespin.hooks import memory, steps, vocabulary
-from talespin.hooks.blame import Site, StepOrigin
+from talespin.hooks import plugin_data, steps, vocabulary
+from talespin.hooks.error_reports import Site, StepOrigin
 from talespin.hooks.facade import Card, Lens, Misuse, Seat, Shape, listed, shown
 from talespin.kernel import api, narration, tasks
 from talespin.kernel.state import State
@@ -105,7 +105,10 @@ class Planner:
             case steps.Set():
                 return task(api.set_variable, *self._assignment(step))
             case steps.Remember():
-                key, value = memory.freeze_key(lens, step.key), memory.freeze(lens, step.value)
+                key, value = (
+                    plugin_data.freeze_key(lens, step.key),
+                    plugin_data.freeze(lens, step.value),
+                )
                 return task(tasks.remember, self.site.plugin, key, value)
             case steps.Say():
                 audience = None if step.to is None else lens.inward(step.to, SEAT, "`to`")

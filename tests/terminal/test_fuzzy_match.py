@@ -1,6 +1,6 @@
 import pytest
 
-from talespin.terminal.spelling import meant
+from talespin.terminal.fuzzy_match import meant
 
 CHOICES = {
     "play Auto-Aviator": ["Auto-Aviator"],

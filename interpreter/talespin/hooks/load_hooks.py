@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from talespin.errors import Position, TalespinError
-from talespin.hooks.blame import Site
+from talespin.hooks.error_reports import Site
 from talespin.hooks.facade import shown
 from talespin.hooks.specs import Option
 from talespin.language.check.layers import Layer

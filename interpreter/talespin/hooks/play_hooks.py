@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from talespin.errors import did_you_mean
 from talespin.hooks.facade import Misuse, Shape, shown
-from talespin.hooks.planner import Occasion, Planner
 from talespin.hooks.plugin import Hook
 from talespin.hooks.specs import AT_LOAD
+from talespin.hooks.task_builder import Occasion, Planner
 from talespin.kernel import tasks
 from talespin.kernel.program import Parameter, Paused
 from talespin.kernel.state import State
