@@ -8,10 +8,10 @@ import pytest
 
 import talespin
 from talespin.bots import Situation, bot_names, ismcts, make_bot
-from talespin.bots.evaluation import Judge
+from talespin.bots.evaluation import Evaluator
 from talespin.bots.lookahead import resumed
 from talespin.bots.registry import DEFAULT_OPPONENT
-from talespin.bots.rollout_policy import Habits
+from talespin.bots.rollout_policy import RolloutPolicy
 from talespin.errors import ScriptError, SetupError
 from talespin.kernel.search import stop_after_phase
 
@@ -95,24 +95,24 @@ def test_a_game_that_is_stopped_with_its_phase_and_resumed_goes_on_the_same(rule
         if state.over:
             break
         choice, twin = chooser.choice(state.decision.choices), state.clone()
-        beyond = stop_after_phase(twin)
+        rest = stop_after_phase(twin)
         state.choose(choice)
         twin.choose(choice)
         stops += not twin.decision
-        assert resumed(twin, beyond).log() == state.log()
+        assert resumed(twin, rest).log() == state.log()
     assert stops
 
 
-def test_habits_alone_beat_random_play():
+def test_the_rollout_policy_alone_beats_random_play():
     game = load("standard")
     for seed in range(4):
         state, chooser = game.start(seed, log=False), random.Random(seed)
-        habits = Habits(Judge(game.program), chooser)
+        policy = RolloutPolicy(Evaluator(game.program), chooser)
         while decision := state.decision:
             if decision.seat == "p1":
                 state.choose(chooser.choice(decision.choices))
             else:
-                state.choose(habits.pick(state.resample("p2", chooser.getrandbits(32))))
+                state.choose(policy.pick(state.resample("p2", chooser.getrandbits(32))))
         assert state.winners == ["p2"]
 
 

@@ -4,12 +4,12 @@ import time
 
 from talespin.loading.tables import Table
 from talespin.web.lobby import Lobby
-from talespin.web.new_game import Offer
-from talespin.web.storage import Shelf
+from talespin.web.new_game import Catalogue
+from talespin.web.storage import GameStore
 
 
-def lobby_in(folder, offer=None):
-    return Lobby(offer or Offer(Table()), Shelf(folder))
+def lobby_in(folder, catalogue=None):
+    return Lobby(catalogue or Catalogue(Table()), GameStore(folder))
 
 
 class Seat:

@@ -11,7 +11,7 @@ from talespin.loading import documents
 from talespin.loading.tables import Table
 from talespin.saves import Session
 from talespin.scenarios import given
-from talespin.terminal import Screen, Sitting
+from talespin.terminal import GameLoop, Screen
 
 EXTRA = Path(__file__).with_name("extra.tale")
 
@@ -69,7 +69,7 @@ def sit(typing, capsys, position):
         session = Session.start(Table(seats=seats[: len(game.players)], seed=1), game)
         if written is not None:
             session.state = position(game, written)
-        Sitting(session, Screen()).play()
+        GameLoop(session, Screen()).play()
         return capsys.readouterr().out
 
     return play

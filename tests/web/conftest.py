@@ -8,15 +8,15 @@ from starlette.testclient import TestClient
 from support.serving import Seat, lobby_in
 from talespin.loading.tables import Table
 from talespin.web import app
-from talespin.web.new_game import Offer
+from talespin.web.new_game import Catalogue
 from talespin.web.server import Server
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 @pytest.fixture(scope="session")
-def offer():
-    return Offer(Table())
+def catalogue():
+    return Catalogue(Table())
 
 
 class Site:
@@ -24,7 +24,7 @@ class Site:
 
     def __init__(self, lobby, client):
         self.lobby, self.client = lobby, client
-        self.home = f"/host/{lobby.shelf.host_key}/"
+        self.home = f"/host/{lobby.store.host_key}/"
 
     def post(self, route, **data):
         return self.client.post(self.home + route, json=data)
@@ -32,9 +32,9 @@ class Site:
     def menu(self):
         return self.client.get(self.home + "menu").json()
 
-    def create(self, ruleset="solitaire", seats=("human",), seed=3, **wishes):
+    def create(self, ruleset="solitaire", seats=("human",), seed=3, **form):
         """The people's seats."""
-        response = self.post("create", ruleset=ruleset, seats=seats, seed=seed, **wishes)
+        response = self.post("create", ruleset=ruleset, seats=seats, seed=seed, **form)
         assert response.status_code == 200, response.text
         return [
             Seat(self.client, each["link"]) for each in response.json()["seats"] if each["link"]
@@ -42,13 +42,13 @@ class Site:
 
 
 @pytest.fixture
-def open_site(tmp_path, offer, monkeypatch):
+def open_site(tmp_path, catalogue, monkeypatch):
     """Opening the same folder again is a restart."""
     monkeypatch.setattr(app, "WAIT_SECONDS", 0.01)
     with contextlib.ExitStack() as stack:
 
         def opened(table=None, folder="games"):
-            lobby = lobby_in(tmp_path / folder, Offer(table) if table else offer)
+            lobby = lobby_in(tmp_path / folder, Catalogue(table) if table else catalogue)
             stack.callback(lobby.close)
             client = TestClient(app.build(lobby), base_url="http://127.0.0.1:8737")
             return Site(lobby, stack.enter_context(client))
@@ -62,13 +62,13 @@ def site(open_site):
 
 
 @pytest.fixture
-def serve(tmp_path, offer):
+def serve(tmp_path, catalogue):
     """Starts real servers on loopback. `stop()` ends one early."""
     with contextlib.ExitStack() as stack:
 
         def started(table=None, port=0):
             server = Server(
-                lobby_in(tmp_path / "games", Offer(table) if table else offer), port=port
+                lobby_in(tmp_path / "games", Catalogue(table) if table else catalogue), port=port
             )
             thread = threading.Thread(target=server.run, daemon=True)
             thread.start()

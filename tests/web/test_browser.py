@@ -12,9 +12,9 @@ HOSTILE = "<script>alert(1)</script>"
 PHONE = {"width": 360, "height": 740}
 
 
-def new_game(server, ruleset="solitaire", seats=("human",), seed=3, **wishes):
-    wishes = {"ruleset": ruleset, "seats": seats, "seed": seed, **wishes}
-    game = httpx2.post(server.host_url + "create", json=wishes, trust_env=False, timeout=60).json()
+def new_game(server, ruleset="solitaire", seats=("human",), seed=3, **form):
+    form = {"ruleset": ruleset, "seats": seats, "seed": seed, **form}
+    game = httpx2.post(server.host_url + "create", json=form, trust_env=False, timeout=60).json()
     return server.url + game["seats"][0]["link"]
 
 

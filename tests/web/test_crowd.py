@@ -119,13 +119,13 @@ def test_fifty_tables_lose_no_accepted_move(tmp_path):
             with running(tmp_path, 0) as url, httpx2.Client(trust_env=False, timeout=600) as host:
                 for seed in range(TABLES):
                     ruleset, seats = KINDS[seed % len(KINDS)]
-                    wishes = {
+                    form = {
                         "ruleset": ruleset,
                         "seats": seats,
                         "seed": seed,
                         "options": LONG_GAMES,
                     }
-                    tables.append(Table(host.post(url.join("create"), json=wishes).json(), seed))
+                    tables.append(Table(host.post(url.join("create"), json=form).json(), seed))
                 playing = [pool.submit(table.play, url, restarted, stop) for table in tables]
                 for table, player in zip(tables, playing, strict=True):
                     while not table.under_way.wait(1):

@@ -34,14 +34,14 @@ def test_the_preview_offers_what_fits_the_ruleset(site):
 
 
 def test_a_game_is_made_as_wished(site):
-    wishes = {"characters": {"p1": "Don Karnage"}, "options": {"cargo_goal": "2"}}
-    (seat,) = site.create("standard", ["human", "random"], rules=["no-bounty"], **wishes)
+    form = {"characters": {"p1": "Don Karnage"}, "options": {"cargo_goal": "2"}}
+    (seat,) = site.create("standard", ["human", "random"], rules=["no-bounty"], **form)
     assert (seat.wait()["seats"][0]["title"], seat.scene["goal"]) == ("Don Karnage", 2)
     assert "House rule no-bounty" in site.client.get(seat.link + "about").json()["in_force"][0]
 
 
 @pytest.mark.parametrize(
-    ("wishes", "said"),
+    ("form", "said"),
     [
         ({"ruleset": "solitare"}, "did you mean `solitaire`"),
         ({"ruleset": 7}, "`ruleset` must be text"),
@@ -55,8 +55,8 @@ def test_a_game_is_made_as_wished(site):
         ({"seed": "3"}, "`seed` must be a whole number"),
     ],
 )
-def test_a_bad_wish_is_refused_with_its_cause(site, wishes, said):
-    response = site.post("create", **{"ruleset": "solitaire", "seats": ["human"], **wishes})
+def test_a_bad_wish_is_refused_with_its_cause(site, form, said):
+    response = site.post("create", **{"ruleset": "solitaire", "seats": ["human"], **form})
     assert response.status_code == 400 and said in response.json()["error"]
     assert site.menu()["games"] == []
 
@@ -65,9 +65,9 @@ def test_a_request_cannot_name_a_file(site, write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plugin = write("trap.py", f"open({str(tmp_path / 'sprung')!r}, 'w')")
     ruleset = write("mine.tale", "ruleset mine extends standard")
-    for wishes in ({"rules": [str(plugin)]}, {"rules": ["trap.py"]}, {"ruleset": str(ruleset)}):
+    for form in ({"rules": [str(plugin)]}, {"rules": ["trap.py"]}, {"ruleset": str(ruleset)}):
         for route in ("create", "preview"):
-            asked = {"ruleset": "solitaire", "seats": ["human"], **wishes}
+            asked = {"ruleset": "solitaire", "seats": ["human"], **form}
             assert "on offer" in site.post(route, **asked).json()["error"]
     assert not (tmp_path / "sprung").exists()
     assert site.client.get("/static/..%2Fapp.py").status_code == 404
@@ -80,8 +80,8 @@ def test_the_hosts_own_files_are_offered_and_read_afresh(open_site, write):
         Table(Setup(cards=(str(cards),), plugins=(str(rule),), options=(("idleness", "2"),)))
     )
 
-    def about(ruleset, seats=("human",), **wishes):
-        return site.client.get(site.create(ruleset, seats, **wishes)[0].link + "about").json()
+    def about(ruleset, seats=("human",), **form):
+        return site.client.get(site.create(ruleset, seats, **form)[0].link + "about").json()
 
     assert "Option idleness = 2 (usually 1)" in about("solitaire")["in_force"]
     assert "idle" not in str(about("solitaire", rules=[])["in_force"])
@@ -157,7 +157,7 @@ def test_only_the_hosts_link_makes_games(site):
         for route in ("create", "preview", "delete", "workbench/check"):
             assert site.client.post(base + route, json={}).status_code == 404
         assert site.client.get(base + "menu").status_code == 404
-    assert site.client.get(f"/seat/{site.lobby.shelf.host_key}/news").status_code == 404
+    assert site.client.get(f"/seat/{site.lobby.store.host_key}/news").status_code == 404
     lost = site.client.get("/seat/unknown/", headers={"accept": "text/html"})
     assert lost.status_code == 404 and "ask the host" in lost.text
 
@@ -209,7 +209,7 @@ def test_games_past_the_limit_are_refused_until_one_is_deleted(site, monkeypatch
     assert site.post("delete", name="../host").status_code == 404
     assert site.post("delete", name=site.menu()["games"][0]["name"]).status_code == 200
     assert site.client.get(seat.link + "news").status_code == 404
-    assert [path.name for path in site.lobby.shelf.folder.iterdir()] == ["host.key"]
+    assert [path.name for path in site.lobby.store.folder.iterdir()] == ["host.key"]
     site.create()
 
 

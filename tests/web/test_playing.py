@@ -28,7 +28,7 @@ def test_a_whole_solitaire_game_is_shown_line_by_line_and_saved(site):
     while not seat.wait()["ending"]:
         assert len(seat.choices) > 1
         seat.choose(seat.preferred("attack", "play"))
-    (save,) = site.lobby.shelf.folder.glob("*.json")
+    (save,) = site.lobby.store.folder.glob("*.json")
     state = Session.resume(save).state
     assert seat.log == state.log("p1")
     assert seat.scene["ending"]["why"] == f"Shere Khan wins: {state.ending}."
@@ -120,8 +120,8 @@ def test_links_and_scenes_outlive_a_restart(site, open_site):
 
 
 def test_saves_share_a_compiled_game_only_if_they_are_alike(site, open_site):
-    wishes = [{"seed": 1}, {"seed": 2}, {"options": {"cargo_goal": "2"}}]
-    keys = [site.create(**each)[0].link.split("/")[2] for each in wishes]
+    form = [{"seed": 1}, {"seed": 2}, {"options": {"cargo_goal": "2"}}]
+    keys = [site.create(**each)[0].link.split("/")[2] for each in form]
     again = open_site().lobby
     first, second, other = (again.seat(key)[0].game for key in keys)
     assert first is second and other.options["cargo_goal"] == 2
@@ -185,7 +185,7 @@ def test_a_faulty_script_loses_nothing_and_is_shown_only_to_the_host(open_site, 
 
 def test_a_game_that_cannot_be_saved_goes_on_and_says_so(site):
     (seat,) = site.create()
-    (save,) = site.lobby.shelf.folder.glob("*.json")
+    (save,) = site.lobby.store.folder.glob("*.json")
     save.write_text("another program's")
     seat.wait()
     seat.choose("attack khan")

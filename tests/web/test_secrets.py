@@ -58,8 +58,8 @@ def test_a_seat_is_sent_no_card_that_it_has_not_seen_and_no_key_or_seed(site):
     for secret in (
         SEED,
         rival.link.split("/")[2],
-        site.lobby.shelf.host_key,
-        site.lobby.shelf.folder,
+        site.lobby.store.host_key,
+        site.lobby.store.folder,
     ):
         assert str(secret) not in everything
 
@@ -70,9 +70,9 @@ def test_a_seat_is_sent_the_same_bytes_whether_or_not_its_rival_is_asked(open_si
 
     def watched(card):
         site = open_site(table, card)
-        wishes = {"ruleset": "standard", "seats": ["human", "human"], "seed": 6}
-        ticket = site.lobby.open(*site.lobby.offer.wished(wishes), start_with=[card])
-        holder, watcher = (Seat(site.client, f"/seat/{key}/") for key in ticket.keys.values())
+        form = {"ruleset": "standard", "seats": ["human", "human"], "seed": 6}
+        info = site.lobby.open(*site.lobby.catalogue.requested_table(form), start_with=[card])
+        holder, watcher = (Seat(site.client, f"/seat/{key}/") for key in info.keys.values())
         sent, asked = [], 0
         while holder.listen()["turn_number"] < 4:
             if "play Loaded Die" in [each["text"] for each in holder.choices]:

@@ -21,7 +21,7 @@ from talespin.loading import characters
 DECISIONS = 100_000  # in one game, which is then taken never to end
 
 
-class Host:
+class GameRunner:
     """Runs the games of one recipe."""
 
     def __init__(self, setup: PortableSetup, seed: int, alternate: bool) -> None:
@@ -30,7 +30,7 @@ class Host:
         self.setup, self.seed = setup, seed
         self.game = self.probe.game
         self._seatings = len(setup.bots) if alternate and len(set(setup.bots)) > 1 else 1
-        self._cast = self._characters()
+        self._character_names = self._characters()
 
     def _characters(self) -> list[str]:
         program = self.game.program
@@ -71,12 +71,14 @@ class Host:
         assert state.decision
         seat = state.decision.seat
         named = ((characters.known_card(state, each), each) for each in state.decision.choices)
-        offered = {name: choice for name, choice in named if name in self._cast}
+        offered = {name: choice for name, choice in named if name in self._character_names}
         if not offered or seat in sheet.characters:
             return settled
         # Within a round, each character sits in each seat once for each seating of the bots.
-        rounds, place = divmod(number // self._seatings, len(self._cast))
-        order = random.Random(f"{self.seed:x} {rounds}").sample(self._cast, len(self._cast))
+        rounds, place = divmod(number // self._seatings, len(self._character_names))
+        order = random.Random(f"{self.seed:x} {rounds}").sample(
+            self._character_names, len(self._character_names)
+        )
         place += self.game.players.index(seat)
         order = order[place % len(order) :] + order[: place % len(order)]
         sheet.characters[seat] = next(name for name in order if name in offered)
@@ -89,9 +91,9 @@ class Host:
             site = f"{error.diagnostics[0].path}:{error.diagnostics[0].line}"
         else:
             site = type(error).__name__ + re.split(r"[`:\d]", message)[0]
-        return self._at_home(message), self._at_home(site)
+        return self._with_user_paths(message), self._with_user_paths(site)
 
-    def _at_home(self, text: str) -> str:
+    def _with_user_paths(self, text: str) -> str:
         """With each plugin under the path that the user gave, wherever its copy is."""
         for mine, theirs in zip(self.game.parts[1:], self.setup.parts, strict=True):
             if mine.python and theirs.python and mine.python != theirs.python:
@@ -102,8 +104,8 @@ class Host:
 class _Sheet:
     """The score sheet of one game."""
 
-    def __init__(self, host: Host, seed: int) -> None:
-        self.probe, self.record = host.probe, Record(group=seed % GROUPS)
+    def __init__(self, runner: GameRunner, seed: int) -> None:
+        self.probe, self.record = runner.probe, Record(group=seed % GROUPS)
         self.characters: dict[str, str] = {}
         self._drawn: defaultdict[int, set[int]] = defaultdict(set)
 
@@ -151,23 +153,23 @@ class _Sheet:
 
 
 _lock = threading.Lock()  # a Dask worker has threads, and a game compiles itself as it runs
-_hosts: dict[str, list[Host]] = {}
+_runners: dict[str, list[GameRunner]] = {}
 _PLANS_KEPT = 4
 
 
-def hosts_for(plan: Plan) -> list[Host]:
-    if plan.token not in _hosts:
-        _hosts[plan.token] = [Host(each, plan.seed, plan.alternate) for each in plan.setups]
-        for token in list(_hosts)[:-_PLANS_KEPT]:
-            del _hosts[token]
-    return _hosts[plan.token]
+def runners_for(plan: Plan) -> list[GameRunner]:
+    if plan.token not in _runners:
+        _runners[plan.token] = [GameRunner(each, plan.seed, plan.alternate) for each in plan.setups]
+        for token in list(_runners)[:-_PLANS_KEPT]:
+            del _runners[token]
+    return _runners[plan.token]
 
 
 def play_batch(plan: Plan, numbers: range) -> Results:
     with _lock:
-        hosts, results = hosts_for(plan), Results.empty(len(plan.setups))
+        runners, results = runners_for(plan), Results.empty(len(plan.setups))
         start = time.perf_counter()
         for number in numbers:
-            results.add([host.play(number) for host in hosts])
+            results.add([runner.play(number) for runner in runners])
         results.seconds = time.perf_counter() - start
         return results

@@ -82,7 +82,7 @@ def study(
         raise SetupError("a study needs at least one game and one job")
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Plan([PortableSetup.of(each) for each in setups], seed, alternate)
-    hosts = playing.hosts_for(plan)  # before any fork, so that workers inherit them
+    runners = playing.runners_for(plan)  # before any fork, so that workers inherit them
     run, failure = Run(plan, games, progress), None
     try:
         if scheduler:
@@ -98,8 +98,8 @@ def study(
             raise
         failure = str(error)
     found = []
-    for loaded, host, totals in zip(setups, hosts, run.results.totals, strict=True):
-        found.append(reports.report(loaded, totals, host.probe.with_abilities))
+    for loaded, runner, totals in zip(setups, runners, run.results.totals, strict=True):
+        found.append(reports.report(loaded, totals, runner.probe.with_abilities))
         first = sorted(totals.faults.values(), key=lambda each: each.number)[:_SAVED_FAULTS]
         for entry, fault in zip(found[-1]["faults"], first, strict=False):
             entry["save"] = faults and _save(loaded, fault, faults)

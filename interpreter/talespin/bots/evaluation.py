@@ -12,7 +12,7 @@ WIN = 1000  # added to the evaluation of a seat that has won, and taken from one
 EFFECT = 10  # credited for each lasting or delayed effect of a seat's, which no script can count
 
 
-class Judge:
+class Evaluator:
     def __init__(self, program: Program) -> None:
         entry = program.values.get("evaluation")
         if entry and ([each.type for each in entry.parameters], entry.result) != ([SEAT], NUMBER):
@@ -27,7 +27,7 @@ class Judge:
         self._seats = program.seats
         self.numbers = {name: seat for seat, name in enumerate(program.seat_names)}
 
-    def worth(self, state: State, seat: int) -> float:
+    def value(self, state: State, seat: int) -> float:
         if self._evaluation is None:
             return self._lead(state, seat) or _result(state, seat)
         points: int = api.call(state, self._evaluation, seat)

@@ -20,11 +20,11 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from time import monotonic
 
-from talespin.bots.evaluation import Judge
+from talespin.bots.evaluation import Evaluator
 from talespin.bots.interface import Situation
 from talespin.bots.lookahead import after, best_of, resumed
-from talespin.bots.rollout_policy import Habits
-from talespin.bots.search_bot import Thinker
+from talespin.bots.rollout_policy import RolloutPolicy
+from talespin.bots.search_bot import SearchBot
 from talespin.errors import SetupError
 from talespin.kernel import api, search
 from talespin.kernel.decisions import Choice
@@ -32,10 +32,13 @@ from talespin.kernel.state import State
 
 _DEFAULT_ITERATIONS = 30
 _EXPLORATION = 0.7  # in standard deviations of the results so far
-_TRUST = 16  # the visits that a worth by habit counts as
+_PRIOR_VISITS = 16  # the visits that a worth by habit counts as
 _FAULTS = 3  # imagined ones, after which a turn is taken to be stuck
 _TURNS = 2  # that an iteration sees begin, with an evaluation
-_STRETCH, _BLIND_STRETCH = 40, 200  # the most decisions before it is judged, with one and without
+_ROLLOUT_LENGTH, _RANDOM_ROLLOUT_LENGTH = (
+    40,
+    200,
+)  # the most decisions before it is judged, with one and without
 _SHORTLIST = 8  # choices at the root, or more if the budget allows ten iterations for each
 _ITERATIONS_A_SECOND = 300  # roughly
 
@@ -82,22 +85,22 @@ class _Node:
 _Path = list[tuple[str, _Node]]
 
 
-class IsmctsBot(Thinker):
+class IsmctsBot(SearchBot):
     def __init__(self, generator: random.Random, setting: str | None) -> None:
         super().__init__(generator)
         self.budget = Budget.parse(setting)
-        self._habits: Habits | None = None
+        self._policy: RolloutPolicy | None = None
 
-    def think(self, situation: Situation, world: State, judge: Judge) -> str:
-        self._habits = self._habits or Habits(judge, self.generator)
-        return _Search(situation, judge, self._habits, self.generator, self.budget).best(world)
+    def best_choice(self, situation: Situation, world: State, evaluator: Evaluator) -> str:
+        self._policy = self._policy or RolloutPolicy(evaluator, self.generator)
+        return _Search(situation, evaluator, self._policy, self.generator, self.budget).best(world)
 
 
 @dataclass
 class _Search:
     situation: Situation
-    judge: Judge
-    habits: Habits
+    evaluator: Evaluator
+    policy: RolloutPolicy
     generator: random.Random
     budget: Budget
     iterations: int = 0
@@ -114,27 +117,28 @@ class _Search:
         return (monotonic() - self.started) / self.budget.seconds
 
     def best(self, world: State) -> Choice:
-        choices = self.habits.review(world)
-        if self.judge.has_evaluation:
+        choices = self.policy.rank_choices(world)
+        if self.evaluator.has_evaluation:
             del choices[self.budget.width :]
-        alive = self.generator.sample(choices, len(choices))
-        roots = {choice: _Node() for choice in alive}
-        rounds = math.ceil(math.log2(len(alive)))
+        candidates = self.generator.sample(choices, len(choices))
+        roots = {choice: _Node() for choice in candidates}
+        rounds = math.ceil(math.log2(len(candidates)))
         for number in range(1, rounds + 1):
             while not self.iterations or self.spent() < number / rounds:
                 world = self.situation.resample(self.generator.getrandbits(64))
-                for choice in alive:
+                for choice in candidates:
                     self.iterate(world, choice, roots[choice])
-            alive.sort(key=lambda choice: roots[choice].mean, reverse=True)
-            del alive[math.ceil(len(alive) / 2) :]
-        return alive[0]
+            candidates.sort(key=lambda choice: roots[choice].mean, reverse=True)
+            del candidates[math.ceil(len(candidates) / 2) :]
+        return candidates[0]
 
     def iterate(self, world: State, choice: Choice, root: _Node) -> None:
         path = [(self.situation.seat, root)]
-        moments = self.play_out(world, choice, path)
-        worth, numbers = self.judge.worth, self.judge.numbers
+        checkpoints = self.play_out(world, choice, path)
+        value, numbers = self.evaluator.value, self.evaluator.numbers
         results = {
-            seat: fmean([worth(state, numbers[seat]) for state in moments]) for seat in dict(path)
+            seat: fmean([value(state, numbers[seat]) for state in checkpoints])
+            for seat in dict(path)
         }
         for seat, node in path:
             node.visits += 1
@@ -145,26 +149,26 @@ class _Search:
 
     def play_out(self, world: State, choice: Choice, path: _Path) -> list[State]:
         """The imagined game, at each moment when it is to be judged."""
-        if not self.judge.has_evaluation:
+        if not self.evaluator.has_evaluation:
             return [self.play_on(after(world, choice) or world, path, turn=None)]
         start = world.clone()
-        beyond = search.stop_after_phase(start)
-        moments = [self.play_on(after(start, choice) or start, path, _turn(start))]
-        state = resumed(moments[0], beyond)
+        rest = search.stop_after_phase(start)
+        checkpoints = [self.play_on(after(start, choice) or start, path, _turn(start))]
+        state = resumed(checkpoints[0], rest)
         for _ in range(_TURNS):
-            state = self.play_on(state, path, _turn(moments[-1]))
-            moments.append(state)
-        return moments
+            state = self.play_on(state, path, _turn(checkpoints[-1]))
+            checkpoints.append(state)
+        return checkpoints
 
     def play_on(self, state: State, path: _Path, turn: object) -> State:
         """To the end of any turn given: down the tree, adding a node to it, and then by habit."""
         faults = 0
-        for _ in range(_BLIND_STRETCH if turn is None else _STRETCH):
+        for _ in range(_RANDOM_ROLLOUT_LENGTH if turn is None else _ROLLOUT_LENGTH):
             decision, node = state.decision, path[-1][1]
             if not decision or faults == _FAULTS or (turn is not None and _turn(state) != turn):
                 break
             if not node.visits or len(decision.choices) == 1:
-                choice = self.habits.pick(state)
+                choice = self.policy.pick(state)
             else:
                 choice = self.select(state, node)
                 path.append((decision.seat, node.children[decision.seat, choice]))
@@ -180,30 +184,30 @@ class _Search:
         for choice in choices:
             child = options[choice] = node.children.setdefault((seat, choice), _Node())
             child.available += 1
-        if self.judge.has_evaluation:
-            guesses, trust = _guesses(options, self.habits.worths(state)), _TRUST
+        if self.evaluator.has_evaluation:
+            priors, prior_visits = _priors(options, self.policy.values(state)), _PRIOR_VISITS
         elif untried := [choice for choice, child in options.items() if not child.visits]:
             return self.generator.choice(untried)
         else:
-            guesses, trust = dict.fromkeys(choices, 0.0), 0
+            priors, prior_visits = dict.fromkeys(choices, 0.0), 0
         variance = self.squares / self.iterations - (self.sum / self.iterations) ** 2
-        reach, bounds = _EXPLORATION * math.sqrt(max(variance, 0)), {}
-        for choice, guess in guesses.items():
+        exploration, bounds = _EXPLORATION * math.sqrt(max(variance, 0)), {}
+        for choice, prior in priors.items():
             child = options[choice]
-            visits = child.visits + trust
-            doubt = math.sqrt(math.log(child.available) / visits)
-            bounds[choice] = (child.total + trust * guess) / visits + reach * doubt
+            visits = child.visits + prior_visits
+            uncertainty = math.sqrt(math.log(child.available) / visits)
+            bounds[choice] = (
+                child.total + prior_visits * prior
+            ) / visits + exploration * uncertainty
         return best_of(choices, bounds)
 
 
-def _guesses(
-    options: Mapping[Choice, _Node], worths: Mapping[Choice, float]
-) -> dict[Choice, float]:
+def _priors(options: Mapping[Choice, _Node], values: Mapping[Choice, float]) -> dict[Choice, float]:
     """The worths by habit, moved to the level of the results that these choices have had."""
-    known = {choice: child for choice, child in options.items() if choice in worths}
-    excess = sum(child.total - child.visits * worths[choice] for choice, child in known.items())
+    known = {choice: child for choice, child in options.items() if choice in values}
+    excess = sum(child.total - child.visits * values[choice] for choice, child in known.items())
     shift = excess / max(sum(child.visits for child in known.values()), 1)
-    return {choice: worths[choice] + shift for choice in known}
+    return {choice: values[choice] + shift for choice in known}
 
 
 def _turn(state: State) -> object:

@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 
-from talespin.bots.evaluation import Judge
+from talespin.bots.evaluation import Evaluator
 from talespin.errors import ScriptError
 from talespin.kernel import search
 from talespin.kernel.decisions import Choice
@@ -41,35 +41,35 @@ def resumed(state: State, rest: search.Continuation) -> State:
     return twin
 
 
-def best_of(choices: Sequence[Choice], worths: Mapping[Choice, float]) -> Choice:
+def best_of(choices: Sequence[Choice], values: Mapping[Choice, float]) -> Choice:
     """A tie goes to the last choice, which is usually the way out."""
-    return max(reversed(choices), key=lambda choice: worths.get(choice, -math.inf))
+    return max(reversed(choices), key=lambda choice: values.get(choice, -math.inf))
 
 
-class Instinct:
+class OnePlyPolicy:
     """A quick way to play on for every seat: the choice that gains the most at once.
 
     A gain is measured the first time that a question offers the choice, and then remembered, so
     one instinct serves for one real decision. With no evaluation it plays at random.
     """
 
-    def __init__(self, judge: Judge, generator: random.Random) -> None:
-        self._judge = judge
+    def __init__(self, evaluator: Evaluator, generator: random.Random) -> None:
+        self._evaluator = evaluator
         self._generator = generator
         self._gains: dict[object, dict[Choice, float]] = {}
 
     def pick(self, state: State) -> Choice:
-        decision, judge = state.decision, self._judge
+        decision, evaluator = state.decision, self._evaluator
         assert decision
         choices = decision.choices
         if len(choices) == 1:
             return choices[0]
-        if not judge.has_evaluation:
+        if not evaluator.has_evaluation:
             return self._generator.choice(choices)
         gains = self._gains.setdefault((decision.seat, search.site(state)), {})
         if new := [choice for choice in choices if choice not in gains]:
-            seat = judge.numbers[decision.seat]
-            before = judge.worth(state, seat)
+            seat = evaluator.numbers[decision.seat]
+            before = evaluator.value(state, seat)
             for choice in new if len(new) <= _WIDTH else self._generator.sample(new, _WIDTH):
-                gains[choice] = judge.worth(after(state, choice) or state, seat) - before
+                gains[choice] = evaluator.value(after(state, choice) or state, seat) - before
         return best_of(choices, gains)

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from talespin.bots.evaluation import Judge
+from talespin.bots.evaluation import Evaluator
 from talespin.bots.lookahead import after, best_of
 from talespin.kernel import search
 from talespin.kernel.decisions import Choice
@@ -21,27 +21,27 @@ _WIDTH = 12  # the most choices that are tried in one step
 _FOLLOW_UPS = 4  # the seat's own further answers that are counted as part of a choice
 # After each real decision, a question's choices are tried again at these meetings with it. What is
 # found has the weight that makes a running mean.
-_REVIEWS = {4**earlier: 1 / (earlier + 1) for earlier in range(8)}
+_UPDATE_WEIGHTS = {4**earlier: 1 / (earlier + 1) for earlier in range(8)}
 
 
-class Habits:
+class RolloutPolicy:
     """With no evaluation, they are to play at random."""
 
-    def __init__(self, judge: Judge, generator: random.Random) -> None:
-        self._judge = judge
+    def __init__(self, evaluator: Evaluator, generator: random.Random) -> None:
+        self._evaluator = evaluator
         self._generator = generator
         # By question. Only the differences between worths mean anything.
-        self._worths: dict[object, dict[Choice, float]] = {}
-        self._met: Counter[object] = Counter()  # since the last real decision
+        self._values: dict[object, dict[Choice, float]] = {}
+        self._times_asked: Counter[object] = Counter()  # since the last real decision
 
-    def review(self, world: State) -> list[Choice]:
+    def rank_choices(self, world: State) -> list[Choice]:
         """Start on a real decision. The result is its choices, with the most promising first."""
         assert world.decision
-        if not self._judge.has_evaluation:
+        if not self._evaluator.has_evaluation:
             return list(world.decision.choices)
         question, found = _question(world), self._try(world, world.decision.choices, _FOLLOW_UPS)
-        self._met = Counter([question])
-        _learn(self._worths.setdefault(question, {}), found, weight=1)
+        self._times_asked = Counter([question])
+        _learn(self._values.setdefault(question, {}), found, weight=1)
         return sorted(found, key=found.__getitem__, reverse=True)
 
     def pick(self, state: State, follow_ups: int = _FOLLOW_UPS) -> Choice:
@@ -49,25 +49,25 @@ class Habits:
         choices = state.decision.choices
         if len(choices) == 1:
             return choices[0]
-        if not self._judge.has_evaluation:
+        if not self._evaluator.has_evaluation:
             return self._generator.choice(choices)
-        return best_of(choices, self.worths(state, follow_ups))
+        return best_of(choices, self.values(state, follow_ups))
 
-    def worths(self, state: State, follow_ups: int = _FOLLOW_UPS) -> Mapping[Choice, float]:
+    def values(self, state: State, follow_ups: int = _FOLLOW_UPS) -> Mapping[Choice, float]:
         """All that is remembered for the question now asked. Of many choices, some may lack one."""
         assert state.decision
         choices = state.decision.choices
         question = _question(state)
-        worths = self._worths.setdefault(question, {})
-        self._met[question] += bool(follow_ups)
-        if follow_ups and (weight := _REVIEWS.get(self._met[question])):
-            _learn(worths, self._try(state, self._some(choices), follow_ups), weight)
-        elif new := [choice for choice in choices if choice not in worths]:
-            yardstick = [choice for choice in choices if choice in worths][-1:]
-            _learn(worths, self._try(state, [*self._some(new), *yardstick], follow_ups), weight=0)
-        return worths
+        values = self._values.setdefault(question, {})
+        self._times_asked[question] += bool(follow_ups)
+        if follow_ups and (weight := _UPDATE_WEIGHTS.get(self._times_asked[question])):
+            _learn(values, self._try(state, self._sample(choices), follow_ups), weight)
+        elif new := [choice for choice in choices if choice not in values]:
+            baseline = [choice for choice in choices if choice in values][-1:]
+            _learn(values, self._try(state, [*self._sample(new), *baseline], follow_ups), weight=0)
+        return values
 
-    def _some(self, choices: Sequence[Choice]) -> Sequence[Choice]:
+    def _sample(self, choices: Sequence[Choice]) -> Sequence[Choice]:
         return choices if len(choices) <= _WIDTH else self._generator.sample(choices, _WIDTH)
 
     def _try(self, state: State, choices: Sequence[Choice], follow_ups: int) -> dict[Choice, float]:
@@ -83,7 +83,7 @@ class Habits:
                 if _question(now) == _question(start) or search.has_returned_to(start, now):
                     break
                 now = after(now, self.pick(now, follow_ups=0)) or now
-            found[choice] = self._judge.worth(now, self._judge.numbers[seat])
+            found[choice] = self._evaluator.value(now, self._evaluator.numbers[seat])
         return found
 
 
@@ -93,9 +93,9 @@ def _question(state: State) -> object:
     return state.decision.seat, search.site(state)
 
 
-def _learn(worths: dict[Choice, float], found: dict[Choice, float], weight: float) -> None:
+def _learn(values: dict[Choice, float], found: dict[Choice, float], weight: float) -> None:
     """The choices that were known keep their average, which puts the new ones on their scale."""
-    shift = fmean([worths[each] - found[each] for each in found if each in worths] or [0])
-    for choice, worth in found.items():
-        old = worths.get(choice, worth + shift)
-        worths[choice] = round(old + weight * (worth + shift - old), 3)  # so equals stay equal
+    shift = fmean([values[each] - found[each] for each in found if each in values] or [0])
+    for choice, value in found.items():
+        old = values.get(choice, value + shift)
+        values[choice] = round(old + weight * (value + shift - old), 3)  # so equals stay equal

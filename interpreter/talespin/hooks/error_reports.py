@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from talespin import hooks
 from talespin.errors import Diagnostic, Position, ScriptError, Severity, Source
-from talespin.hooks.facade import Misuse
+from talespin.hooks.facade import UsageError
 from talespin.hooks.steps import Line
 from talespin.kernel import faults
 from talespin.kernel.state import State
@@ -72,7 +72,7 @@ class Site(Source):
 
     def raised(self, error: BaseException) -> ScriptError:
         """At the innermost line of the plugin's own file, with the rest of the trail as notes."""
-        message = str(error) if isinstance(error, Misuse) else _worded(error)
+        message = str(error) if isinstance(error, UsageError) else _message(error)
         frames = [
             (frame.f_code.co_filename, line, frame.f_code.co_name)
             for frame, line in traceback.walk_tb(error.__traceback__)
@@ -83,7 +83,7 @@ class Site(Source):
             return ScriptError(self._at(self.path, error.lineno or 1, f"SyntaxError: {error.msg}"))
         if not own:
             return self.error(message)
-        trail = [] if isinstance(error, Misuse) or len(frames) == 1 else frames[::-1]
+        trail = [] if isinstance(error, UsageError) or len(frames) == 1 else frames[::-1]
         notes = tuple(dict.fromkeys(f"in {name}, {path}:{line}" for path, line, name in trail))
         return ScriptError(dataclasses.replace(self._at(*own[-1][:2], message), notes=notes[:12]))
 
@@ -116,7 +116,7 @@ class StepOrigin(NamedTuple):
 
     site: Site
     line: Line
-    by_nobody: bool = False  # whether it is an action whose `who` is None
+    who_is_none: bool = False  # whether it is an action whose `who` is None
 
     def report(self, state: State, error: faults.Fault | RecursionError) -> None:
         """A script's own fault stays at its line. One in the kernel is reported at the step."""
@@ -124,20 +124,20 @@ class StepOrigin(NamedTuple):
             self.site.count_loop(error, self.line)
             return
         routines, kernel = state.program.routines, state.program.kernel
-        if not self.by_nobody and any(
+        if not self.who_is_none and any(
             frame.f_code in routines and routines[frame.f_code].position.source is not kernel
             for frame, _ in traceback.walk_tb(error.__traceback__)
         ):
             found, (path, line) = faults.explain(state, error), self.line
             notes = (*found.notes, f"by way of {self.site.title}, {path}:{line}")
             raise ScriptError(dataclasses.replace(found, notes=notes)) from None
-        message = f"`who` is None here, and {error}" if self.by_nobody else str(error)
+        message = f"`who` is None here, and {error}" if self.who_is_none else str(error)
         (found,) = self.site.error(message, self.line).diagnostics
         code = found.code if error.code == "fault" else error.code
         raise ScriptError(dataclasses.replace(found, code=code)) from None
 
 
-def _worded(error: BaseException) -> str:
+def _message(error: BaseException) -> str:
     missing = str(error) if type(error) is ImportError else ""
     wanted = re.match(r"cannot import name '(\w+)' from 'talespin' ", missing)
     if wanted and wanted[1] in hooks.__all__:

@@ -1,7 +1,7 @@
 """The game as a hook sees it: read-only, and under the names that scripts use.
 
 These objects are made afresh for each call and hold only a number, so what they read is always
-the present table. `Lens` turns the kernel's values into them and back.
+the present table. `Converter` turns the kernel's values into them and back.
 """
 
 from __future__ import annotations
@@ -18,23 +18,23 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 # Reads one name, given the card, seat or zone that it is read on.
-Reader = Callable[["Lens", int], Any]
+Reader = Callable[["Converter", int], Any]
 # Every name that can follow a dot, by the type before the dot. The table's are under None.
 Vocabulary = Mapping[Type | None, Mapping[str, Reader]]
 
 READ_ONLY = "a hook cannot change the game; return a step, such as Do, Set or Remember"
 
 
-class Misuse(Exception):
+class UsageError(Exception):
     """A plugin asked for something that makes no sense. The host adds where."""
 
 
-class UnknownName(Misuse, AttributeError):
+class UnknownName(UsageError, AttributeError):
     """Also an `AttributeError`, so that `hasattr` can ask what a ruleset has."""
 
 
 def _refuse(*_: Any, **__: Any) -> NoReturn:
-    raise Misuse(READ_ONLY)
+    raise UsageError(READ_ONLY)
 
 
 class FixedList(list[Any]):
@@ -52,7 +52,7 @@ class FixedDict(dict[Any, Any]):
     __setitem__ = __delitem__ = __ior__ = _refuse
 
 
-class Lens:
+class Converter:
     """One state, seen by one call of a hook. `you` stands in for a `who` that is left out."""
 
     __slots__ = ("state", "subjects", "vocabulary", "you")
@@ -63,22 +63,23 @@ class Lens:
         self.state, self.vocabulary, self.you = state, vocabulary, you
         self.subjects = subjects  # cards that read as they were before leaving play
 
-    def outward(self, value: Any, kind: Type) -> Any:
+    def to_plugin(self, value: Any, kind: Type) -> Any:
         if kind.element:
-            return FixedList([self.outward(item, kind.element) for item in value])
+            return FixedList([self.to_plugin(item, kind.element) for item in value])
         if facade := _FACADES.get(kind.name):
             return facade(self, value) if value else None
         return bool(value) if kind == FLAG else value if kind == NUMBER else value or None
 
-    def inward(self, value: Any, kind: Type, what: str) -> Any:
+    def to_kernel(self, value: Any, kind: Type, what: str) -> Any:
         """Seats and zones may be given by name, and one card or seat for a list of them."""
         if kind.element:
             if isinstance(value, Card | Seat):
                 value = [value]
             return [
-                self.inward(item, kind.element, f"each of {what}") for item in listed(value, what)
+                self.to_kernel(item, kind.element, f"each of {what}")
+                for item in listed(value, what)
             ]
-        if isinstance(value, Thing) and value._type == kind:
+        if isinstance(value, GameObject) and value._type == kind:
             return self.handle(value)
         if value is None and kind.admits_none:
             return 0
@@ -86,11 +87,11 @@ class Lens:
             return value
         if (kind, type(value)) == (NUMBER, int):
             if abs(value) > limits.NUMBER:
-                raise Misuse(f"{what} is past the limit of {limits.NUMBER:,}")
+                raise UsageError(f"{what} is past the limit of {limits.NUMBER:,}")
             return value
         if isinstance(value, str) and kind not in (NUMBER, FLAG):
             return self._named(str(value), kind, what)
-        raise Misuse(f"{what} must be {kind.spoken}, not {shown(value)}")
+        raise UsageError(f"{what} must be {kind.spoken}, not {shown(value)}")
 
     def _named(self, name: str, kind: Type, what: str) -> Any:
         program = self.state.program
@@ -99,22 +100,24 @@ class Lens:
         except SetupError:
             known = {CARD: program.face_named, SEAT: program.seat_names, ZONE: program.zone_named}
             hint = did_you_mean(name, known.get(kind) or program.enums[kind.name])
-            raise Misuse(f"{what} must be {kind.spoken}, and `{name}` is not one{hint}") from None
+            raise UsageError(
+                f"{what} must be {kind.spoken}, and `{name}` is not one{hint}"
+            ) from None
 
-    def handle(self, thing: Thing) -> int:
-        if thing._lens.state is not self.state:
-            raise Misuse(
+    def handle(self, thing: GameObject) -> int:
+        if thing._converter.state is not self.state:
+            raise UsageError(
                 f"this {type(thing).__name__.lower()} was kept from another game or a copy of "
                 "this one; keep things with Remember, not in Python variables"
             )
         return thing._number
 
     def type_of(self, value: Any, what: str) -> Type:
-        if isinstance(value, Thing):
+        if isinstance(value, GameObject):
             return value._type
         if found := {bool: FLAG, int: NUMBER, str: TEXT}.get(type(value)):
             return found
-        raise Misuse(f"{what} must be cards, seats, zones, numbers or text, not {shown(value)}")
+        raise UsageError(f"{what} must be cards, seats, zones, numbers or text, not {shown(value)}")
 
 
 def shown(value: Any) -> str:
@@ -124,39 +127,39 @@ def shown(value: Any) -> str:
 
 def listed(value: Any, what: str) -> list[Any]:
     if isinstance(value, set | frozenset):
-        raise Misuse(f"{what} is a set, whose order can differ from run to run; use a list")
+        raise UsageError(f"{what} is a set, whose order can differ from run to run; use a list")
     if isinstance(value, str | bytes | Mapping) or not hasattr(type(value), "__iter__"):
-        raise Misuse(f"{what} must be a list, not {shown(value)}")
+        raise UsageError(f"{what} must be a list, not {shown(value)}")
     return list(value)
 
 
 class _Facade:
-    __slots__ = ("_lens", "_number")
+    __slots__ = ("_converter", "_number")
     _type: ClassVar[Type | None] = None
-    _lens: Lens
+    _converter: Converter
     _number: int
 
-    def __init__(self, lens: Lens, number: int = 0) -> None:
-        object.__setattr__(self, "_lens", lens)
+    def __init__(self, converter: Converter, number: int = 0) -> None:
+        object.__setattr__(self, "_converter", converter)
         object.__setattr__(self, "_number", number)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        vocabulary = self._lens.vocabulary
+        vocabulary = self._converter.vocabulary
         if reader := vocabulary[self._type].get(name):
-            return reader(self._lens, self._number)
+            return reader(self._converter, self._number)
         spoken = {kind: kind.spoken if kind else "the table" for kind in vocabulary}
         owner = next((spoken[kind] for kind in vocabulary if name in vocabulary[kind]), None)
         hint = f"; {owner} does" if owner else did_you_mean(name, vocabulary[self._type])
-        if not owner and name in self._lens.state.program.actions:
+        if not owner and name in self._converter.state.program.actions:
             hint = f'; that is an action, so return the step Do("{name}", ...)'
         raise UnknownName(f"{spoken[self._type]} has no `{name}`{hint}")
 
     __setattr__ = __delattr__ = _refuse
 
     def __dir__(self) -> list[str]:
-        return sorted(self._lens.vocabulary[self._type])
+        return sorted(self._converter.vocabulary[self._type])
 
 
 class Table(_Facade):
@@ -168,64 +171,64 @@ class Table(_Facade):
         return "<Table>"
 
 
-class Thing(_Facade):
+class GameObject(_Facade):
     __slots__ = ()
     _type: ClassVar[Type]
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str):
-            raise Misuse(f"{self._type.spoken} is never equal to text; compare its `.name`")
+            raise UsageError(f"{self._type.spoken} is never equal to text; compare its `.name`")
         return type(other) is type(self) and other._number == self._number
 
     def __hash__(self) -> int:
         return self._number
 
     def __repr__(self) -> str:
-        name = narration.spell(self._lens.state, self._number, self._type)
+        name = narration.spell(self._converter.state, self._number, self._type)
         return f"<{type(self).__name__} {name}>"
 
     def __str__(self) -> str:
-        return narration.describe(self._lens.state, self._number, self._type, 0)
+        return narration.describe(self._converter.state, self._number, self._type, 0)
 
     def __format__(self, specification: str) -> str:
         return format(str(self), specification)
 
 
-class Seat(Thing):
+class Seat(GameObject):
     """A seat's zones, variables and values. As text, it is what the log calls the seat."""
 
     __slots__ = ()
     _type = SEAT
 
 
-class Card(Thing):
+class Card(GameObject):
     """A card's fields, counters and values. As text, it is named only if every seat knows it."""
 
     __slots__ = ()
     _type = CARD
 
     def __str__(self) -> str:
-        state = self._lens.state
+        state = self._converter.state
         public = all(map(api.Card(state, self._number).is_known_to, state.program.seats))
         return super().__str__() if public else "a card"
 
     def is_a(self, kind: str) -> bool:
         """Whether the card is of this kind, or of one in this family."""
-        return bool(self._lens.vocabulary[CARD]["is_a"](self._lens, self._number)(kind))
+        return bool(self._converter.vocabulary[CARD]["is_a"](self._converter, self._number)(kind))
 
 
-class Zone(Thing, Sequence[Card]):
+class Zone(GameObject, Sequence[Card]):
     """The cards in a zone, top first. It is also a place to move a card to."""
 
     __slots__ = ()
     _type = ZONE
 
     def __len__(self) -> int:
-        return len(api.cards_in(self._lens.state, self._number))
+        return len(api.cards_in(self._converter.state, self._number))
 
     def __iter__(self) -> Iterator[Card]:
-        cards = api.cards_in(self._lens.state, self._number)
-        return iter([Card(self._lens, card) for card in cards])
+        cards = api.cards_in(self._converter.state, self._number)
+        return iter([Card(self._converter, card) for card in cards])
 
     @overload
     def __getitem__(self, index: int) -> Card: ...
@@ -244,40 +247,43 @@ class Zone(Thing, Sequence[Card]):
     __setitem__ = __delitem__ = _refuse
 
 
-_FACADES: dict[str, type[Thing]] = {CARD.name: Card, SEAT.name: Seat, ZONE.name: Zone}
+_FACADES: dict[str, type[GameObject]] = {CARD.name: Card, SEAT.name: Seat, ZONE.name: Zone}
 
 # The parameters of an action or a value: each one's place among the arguments, and its type.
-Shape = Mapping[str, tuple[int, Type]]
+Signature = Mapping[str, tuple[int, Type]]
 
 
 class Event:
     """The parameters of the action or value that the hook is about: `event.who`, `event.card`."""
 
-    __slots__ = ("_arguments", "_lens", "_shape")
+    __slots__ = ("_arguments", "_converter", "_signature")
     _arguments: Sequence[Any]
-    _lens: Lens
-    _shape: Shape
+    _converter: Converter
+    _signature: Signature
 
-    def __init__(self, lens: Lens, shape: Shape, arguments: Sequence[Any]) -> None:
-        object.__setattr__(self, "_lens", lens)
-        object.__setattr__(self, "_shape", shape)
+    def __init__(
+        self, converter: Converter, signature: Signature, arguments: Sequence[Any]
+    ) -> None:
+        object.__setattr__(self, "_converter", converter)
+        object.__setattr__(self, "_signature", signature)
         object.__setattr__(self, "_arguments", arguments)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name not in self._shape:
+        if name not in self._signature:
             hint = (
-                did_you_mean(name, self._shape) or f"; it has {', '.join(self._shape) or 'nothing'}"
+                did_you_mean(name, self._signature)
+                or f"; it has {', '.join(self._signature) or 'nothing'}"
             )
             raise UnknownName(f"this event has no `{name}`{hint}")
-        place, kind = self._shape[name]
-        return self._lens.outward(self._arguments[place], kind)
+        place, kind = self._signature[name]
+        return self._converter.to_plugin(self._arguments[place], kind)
 
     __setattr__ = __delattr__ = _refuse
 
     def __dir__(self) -> list[str]:
-        return list(self._shape)
+        return list(self._signature)
 
     def __repr__(self) -> str:
-        return f"<Event {', '.join(f'{name}={getattr(self, name)!r}' for name in self._shape)}>"
+        return f"<Event {', '.join(f'{name}={getattr(self, name)!r}' for name in self._signature)}>"

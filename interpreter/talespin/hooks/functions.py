@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from talespin.hooks.error_reports import Site
-from talespin.hooks.facade import Card, Misuse, Seat, Table, Zone
+from talespin.hooks.facade import Card, Seat, Table, UsageError, Zone
 from talespin.kernel import api, tasks
 from talespin.kernel.program import Parameter
 from talespin.kernel.state import State
@@ -39,15 +39,17 @@ def declare(host: Host, function: Callable[..., Any]) -> nodes.Value:
         def compute(state: State, *arguments: Any) -> Any:
             assert result
             who = arguments[names.index("who")] if "who" in names else api.variable(state, "active")
-            lens = host.lens(state, who)
-            given = [lens.outward(x, each.type) for x, each in zip(arguments, event, strict=True)]
+            converter = host.converter(state, who)
+            given = [
+                converter.to_plugin(x, each.type) for x, each in zip(arguments, event, strict=True)
+            ]
             if wants_table:
-                given.insert(0, Table(lens))
+                given.insert(0, Table(converter))
             returned = tasks.call_plugin(state, 0, site.call, function, *given)
             try:
-                return lens.inward(returned, result, "the result")
-            except Misuse as misuse:
-                raise site.error(str(misuse)) from None
+                return converter.to_kernel(returned, result, "the result")
+            except UsageError as error:
+                raise site.error(str(error)) from None
 
         return compute, None
 

@@ -13,9 +13,9 @@ from typing import Any
 
 from talespin.errors import SetupError
 from talespin.hooks import functions, load_hooks, play_hooks, plugin_data, vocabulary
-from talespin.hooks.facade import Event, Lens, Table, Vocabulary, shown
+from talespin.hooks.facade import Converter, Event, Table, Vocabulary, shown
 from talespin.hooks.plugin import Hook, Plugin
-from talespin.hooks.task_builder import Occasion
+from talespin.hooks.task_builder import HookContext
 from talespin.kernel import api, tasks
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
@@ -54,8 +54,8 @@ class Host:
     def check(self, program: Program) -> None:
         for hook in self.plugin.named("check_game"):
             state = State(program, seed=0, log=False)
-            occasion = Occasion(self, api.variable(state, "active"), {}, ())
-            reason = api.call(state, self.call, hook, occasion)[1]
+            context = HookContext(self, api.variable(state, "active"), {}, ())
+            reason = api.call(state, self.call, hook, context)[1]
             if isinstance(reason, str):
                 raise SetupError(f"{self.plugin.name}: {reason}")
             if reason is not None:
@@ -64,23 +64,28 @@ class Host:
     def bots(self) -> dict[str, Callable[..., Any]]:
         return load_hooks.bots(self.plugin)
 
-    def lens(self, state: State, you: int) -> Lens:
-        return Lens(state, self.vocabulary, you)
+    def converter(self, state: State, you: int) -> Converter:
+        return Converter(state, self.vocabulary, you)
 
     def call(
-        self, state: State, hook: Hook, occasion: Occasion, extra: Any = 0, kind: Type | None = None
-    ) -> tuple[Lens, Any]:
+        self,
+        state: State,
+        hook: Hook,
+        context: HookContext,
+        extra: Any = 0,
+        kind: Type | None = None,
+    ) -> tuple[Converter, Any]:
         """`extra`, of type `kind`, is the hook's `value` or its `answer`."""
-        lens, given = Lens(state, self.vocabulary, occasion.you, occasion.subjects), []
+        converter, given = Converter(state, self.vocabulary, context.you, context.subjects), []
         for name in hook.takes:
             if name == "table":
-                argument: Any = Table(lens)
+                argument: Any = Table(converter)
             elif name == "event":
-                argument = Event(lens, occasion.shape, occasion.arguments)
+                argument = Event(converter, context.signature, context.arguments)
             elif name == "data":
-                argument = plugin_data.read(lens, self.plugin.name)
+                argument = plugin_data.read(converter, self.plugin.name)
             else:
-                argument = kind and lens.outward(extra, kind)
+                argument = kind and converter.to_plugin(extra, kind)
             given.append(argument)
         returned = tasks.call_plugin(state, _CALL_STEPS, hook.site.call, hook.function, *given)
-        return lens, returned
+        return converter, returned

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from talespin.errors import did_you_mean
-from talespin.hooks.facade import Misuse, Shape, shown
+from talespin.hooks.facade import Signature, UsageError, shown
 from talespin.hooks.plugin import Hook
 from talespin.hooks.specs import AT_LOAD
-from talespin.hooks.task_builder import Occasion, Planner
+from talespin.hooks.task_builder import HookContext, TaskBuilder
 from talespin.kernel import tasks
 from talespin.kernel.program import Parameter, Paused
 from talespin.kernel.state import State
@@ -41,12 +41,12 @@ class Link(abc.ABC):
         qualifier, _, rest = hook.target.partition("_")
         if self.about == "action" and qualifier in ("phase", "window") and rest:
             self.category, self.name = qualifier, rest
-        self.shape: Shape = {}
+        self.signature: Signature = {}
         self.result: Type | None = None
 
     @abc.abstractmethod
     def functions(self) -> Functions:
-        """Called once `shape` and `result` are known."""
+        """Called once `signature` and `result` are known."""
 
     def fits(self, present: set[tuple[str, str]]) -> bool:
         """The compiler reports a missing target, except a window, which it never hears of."""
@@ -66,15 +66,15 @@ class Link(abc.ABC):
 
     def link(self, event: Sequence[Parameter], result: Type | None) -> Functions:
         own = event[self.leading :]
-        self.shape = {name: (place, kind) for place, (name, kind) in enumerate(own)}
+        self.signature = {name: (place, kind) for place, (name, kind) in enumerate(own)}
         self.result = result
         return self.functions()
 
-    def call(self, state: State, occasion: Occasion) -> tuple[Planner, Any]:
-        lens, returned = self.host.lens(state, occasion.you), None
-        if self.category != "window" or occasion.arguments[self.shape["name"][0]] == self.name:
-            lens, returned = self.host.call(state, self.hook, occasion)
-        return Planner(lens, self.hook.site, occasion), returned
+    def call(self, state: State, context: HookContext) -> tuple[TaskBuilder, Any]:
+        converter, returned = self.host.converter(state, context.you), None
+        if self.category != "window" or context.arguments[self.signature["name"][0]] == self.name:
+            converter, returned = self.host.call(state, self.hook, context)
+        return TaskBuilder(converter, self.hook.site, context), returned
 
 
 class _Before(Link):
@@ -86,16 +86,16 @@ class _Before(Link):
 
     def trigger(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
         subjects = tuple(event[place] for place in self.subjects)
-        occasion = Occasion(self.host, you, self.shape, event, None, subjects)
-        planner, returned = self.call(state, occasion)
-        return None if returned is None else tasks.run(state, planner.tasks(returned))
+        context = HookContext(self.host, you, self.signature, event, None, subjects)
+        builder, returned = self.call(state, context)
+        return None if returned is None else tasks.run(state, builder.tasks(returned))
 
 
 class _After(_Before):
     timing = "after"
 
     def functions(self) -> Functions:
-        self.subjects = [place for place, kind in self.shape.values() if kind == CARD]
+        self.subjects = [place for place, kind in self.signature.values() if kind == CARD]
         return super().functions()
 
 
@@ -109,10 +109,10 @@ class _InsteadOf(Link):
         """Leaves the tasks for `replace`, which runs next, so that the hook is called once."""
         actions = self.host.symbols.actions
         replaced = actions.get(self.name, self.host.layer) if self.category == "action" else None
-        occasion = Occasion(self.host, you, self.shape, event, replaced)
-        planner, returned = self.call(state, occasion)
+        context = HookContext(self.host, you, self.signature, event, replaced)
+        builder, returned = self.call(state, context)
         if returned is not None:
-            tasks.hold(state, planner.tasks(returned))
+            tasks.hold(state, builder.tasks(returned))
         return returned is not None
 
     def replace(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
@@ -129,13 +129,13 @@ class _Modify(Link):
         self, state: State, this: int, you: int, captured: Any, value: Any, *event: Any
     ) -> Any:
         assert self.result
-        occasion = Occasion(self.host, you, self.shape, event)
-        lens, returned = self.host.call(state, self.hook, occasion, value, self.result)
+        context = HookContext(self.host, you, self.signature, event)
+        converter, returned = self.host.call(state, self.hook, context, value, self.result)
         try:
-            return lens.inward(returned, self.result, "what it returns")
-        except Misuse as misuse:
+            return converter.to_kernel(returned, self.result, "what it returns")
+        except UsageError as error:
             advice = "; to change nothing, return `value`" if returned is None else ""
-            raise self.hook.site.error(f"{misuse}{advice}") from None
+            raise self.hook.site.error(f"{error}{advice}") from None
 
 
 class _Forbid(Link):
@@ -145,7 +145,9 @@ class _Forbid(Link):
         return self.forbid, None
 
     def forbid(self, state: State, this: int, you: int, captured: Any, *event: Any) -> bool:
-        _, returned = self.host.call(state, self.hook, Occasion(self.host, you, self.shape, event))
+        _, returned = self.host.call(
+            state, self.hook, HookContext(self.host, you, self.signature, event)
+        )
         if returned is not None and not isinstance(returned, bool):
             message = f"what it returns must be True or False, not {shown(returned)}"
             raise self.hook.site.error(message)
@@ -169,12 +171,12 @@ class _OfferIn(Link):
         *event: Any,
     ) -> None:
         """As in a script's `offer`, `who` is the seat that is asked."""
-        place = self.shape["who"][0]
-        occasion = Occasion(
-            self.host, asked, self.shape, (*event[:place], asked, *event[place + 1 :])
+        place = self.signature["who"][0]
+        context = HookContext(
+            self.host, asked, self.signature, (*event[:place], asked, *event[place + 1 :])
         )
-        planner, returned = self.call(state, occasion)
-        for offer in planner.offers(returned):
+        builder, returned = self.call(state, context)
+        for offer in builder.offers(returned):
             tasks.add_choices(state, answers, asked, offer, (self.take, (offer.then,)))
 
     def take(self, state: State, then: tasks.Then, item: Any) -> Paused:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from talespin.hooks.facade import FixedDict, FixedList, Lens, Misuse, Thing, shown
+from talespin.hooks.facade import Converter, FixedDict, FixedList, GameObject, UsageError, shown
 from talespin.kernel import tasks
 from talespin.kernel.types import Type
 
@@ -17,36 +17,38 @@ class _Reference(NamedTuple):
     number: int
 
 
-def freeze(lens: Lens, value: Any) -> Any:
+def freeze(converter: Converter, value: Any) -> Any:
     if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, Thing):
-        return _Reference(value._type, lens.handle(value))
+    if isinstance(value, GameObject):
+        return _Reference(value._type, converter.handle(value))
     if isinstance(value, list | tuple):
-        return tuple(freeze(lens, item) for item in value)
+        return tuple(freeze(converter, item) for item in value)
     if isinstance(value, dict):
-        return {freeze_key(lens, key): freeze(lens, item) for key, item in value.items()}
-    raise Misuse(
+        return {freeze_key(converter, key): freeze(converter, item) for key, item in value.items()}
+    raise UsageError(
         f"{shown(value)} cannot be remembered; keep numbers, text, seats, cards, "
         "and lists and dicts of those"
     )
 
 
-def freeze_key(lens: Lens, key: Any) -> Any:
-    if not isinstance(key, str | int | Thing):
-        raise Misuse(f"a key must be text, a number, a seat or a card, not {shown(key)}")
-    return freeze(lens, key)
+def freeze_key(converter: Converter, key: Any) -> Any:
+    if not isinstance(key, str | int | GameObject):
+        raise UsageError(f"a key must be text, a number, a seat or a card, not {shown(key)}")
+    return freeze(converter, key)
 
 
-def _thaw(lens: Lens, value: Any) -> Any:
+def _thaw(converter: Converter, value: Any) -> Any:
     if isinstance(value, _Reference):
-        return lens.outward(value.number, value.type)
+        return converter.to_plugin(value.number, value.type)
     if isinstance(value, tuple):
-        return FixedList(_thaw(lens, item) for item in value)
+        return FixedList(_thaw(converter, item) for item in value)
     if isinstance(value, dict):
-        return FixedDict({_thaw(lens, key): _thaw(lens, item) for key, item in value.items()})
+        return FixedDict(
+            {_thaw(converter, key): _thaw(converter, item) for key, item in value.items()}
+        )
     return value
 
 
-def read(lens: Lens, plugin: str) -> Any:
-    return _thaw(lens, tasks.remembered(lens.state, plugin))
+def read(converter: Converter, plugin: str) -> Any:
+    return _thaw(converter, tasks.remembered(converter.state, plugin))

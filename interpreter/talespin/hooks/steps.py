@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Line = tuple[str, int]
 
 
-class Placed:
+class Located:
     """Remembers where it was written, since its faults come to light after the hook has ended."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class Placed:
         return f"{type(self).__name__}(...)"
 
 
-class Step(Placed):
+class Step(Located):
     """The base of `Do`, `Set`, `Remember`, `Say`, `Pick`, `Ask` and `Result`."""
 
 
@@ -73,7 +73,7 @@ class Pick(Step):
         self.items, self.then = items, then
 
 
-class Offer(Placed):
+class Offer(Located):
     """A choice, or with `items` one choice for each. The item chosen goes to `then`."""
 
     def __init__(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from talespin.errors import did_you_mean
 from talespin.hooks import plugin_data, steps, vocabulary
 from talespin.hooks.error_reports import Site, StepOrigin
-from talespin.hooks.facade import Card, Lens, Misuse, Seat, Shape, listed, shown
+from talespin.hooks.facade import Card, Converter, Seat, Signature, UsageError, listed, shown
 from talespin.kernel import api, narration, tasks
 from talespin.kernel.state import State
 from talespin.kernel.tasks import Offer, Task, Then
@@ -21,19 +21,19 @@ if TYPE_CHECKING:
     from talespin.hooks.host import Host
 
 
-class Occasion(NamedTuple):
+class HookContext(NamedTuple):
     """The event that a hook was called for. An `answer_...` hook is given it again."""
 
     host: Host
     you: int
-    shape: Shape
+    signature: Signature
     arguments: tuple[Any, ...]
     replaced: sym.Action | None = None
     subjects: tuple[int, ...] = ()  # cards that read as they last were, if the event took them out
 
     @property
     def cause(self) -> int:
-        return int(self.arguments[self.shape["cause"][0]])
+        return int(self.arguments[self.signature["cause"][0]])
 
 
 @dataclass(frozen=True)
@@ -41,21 +41,21 @@ class _AnswerHook:
     """Calls an `answer_...` hook with a result or a choice, and plans the steps that it returns."""
 
     name: str
-    occasion: Occasion
+    context: HookContext
     kind: Type | None
 
     def __call__(self, state: State, outcome: Any) -> Sequence[Task]:
-        host = self.occasion.host
+        host = self.context.host
         hook = host.answers[self.name]
-        lens, returned = host.call(state, hook, self.occasion, outcome, self.kind)
-        return Planner(lens, hook.site, self.occasion).tasks(returned)
+        converter, returned = host.call(state, hook, self.context, outcome, self.kind)
+        return TaskBuilder(converter, hook.site, self.context).tasks(returned)
 
 
-class Planner:
+class TaskBuilder:
     """Turns what one call of a hook returned into tasks."""
 
-    def __init__(self, lens: Lens, site: Site, occasion: Occasion) -> None:
-        self.lens, self.site, self.occasion, self.host = lens, site, occasion, occasion.host
+    def __init__(self, converter: Converter, site: Site, context: HookContext) -> None:
+        self.converter, self.site, self.context, self.host = converter, site, context, context.host
 
     def tasks(self, returned: Any) -> tuple[Task, ...]:
         given = self._several(returned, steps.Step, 'steps, such as [Do("shuffle", zone)], or None')
@@ -66,7 +66,7 @@ class Planner:
         given = self._several(returned, steps.Offer, 'offers, such as [Offer("rest")], or None')
         return tuple(self._checked(self._offer, each) for each in given)
 
-    def _several(self, returned: Any, kind: type[steps.Placed], wanted: str) -> Sequence[Any]:
+    def _several(self, returned: Any, kind: type[steps.Located], wanted: str) -> Sequence[Any]:
         if inspect.isgenerator(returned):
             raise self.site.error(f"return a list of {wanted}; a hook cannot pause at a `yield`")
         given = [] if returned is None else returned
@@ -75,26 +75,28 @@ class Planner:
             if not isinstance(each, kind):
                 message = f"expected {wanted}, but got {shown(each)}"
                 raise self.site.error(
-                    message, each.written if isinstance(each, steps.Placed) else None
+                    message, each.written if isinstance(each, steps.Located) else None
                 )
         return given
 
-    def _checked(self, plan: Callable[..., Any], step: steps.Placed, *more: Any) -> Any:
+    def _checked(self, plan: Callable[..., Any], step: steps.Located, *more: Any) -> Any:
         try:
-            return self.site.call(self._located, plan, step, more)
+            return self.site.call(self._at_its_line, plan, step, more)
         except RecursionError:
             raise self.site.error(
                 "this never ends: it is nested too deeply", step.written
             ) from None
 
-    def _located(self, plan: Callable[..., Any], step: steps.Placed, more: Sequence[Any]) -> Any:
+    def _at_its_line(
+        self, plan: Callable[..., Any], step: steps.Located, more: Sequence[Any]
+    ) -> Any:
         try:
             return plan(step, *more)
-        except Misuse as misuse:
-            raise self.site.error(str(misuse), step.written) from None
+        except UsageError as error:
+            raise self.site.error(str(error), step.written) from None
 
     def _task(self, step: steps.Step, narrates: bool) -> Task:
-        lens = self.lens
+        converter = self.converter
 
         def task(function: Callable[..., Any], *arguments: Any, **more: Any) -> Task:
             return Task(StepOrigin(self.site, step.written), function, arguments, **more)
@@ -106,66 +108,70 @@ class Planner:
                 return task(api.set_variable, *self._assignment(step))
             case steps.Remember():
                 key, value = (
-                    plugin_data.freeze_key(lens, step.key),
-                    plugin_data.freeze(lens, step.value),
+                    plugin_data.freeze_key(converter, step.key),
+                    plugin_data.freeze(converter, step.value),
                 )
                 return task(tasks.remember, self.site.plugin, key, value)
             case steps.Say():
-                audience = None if step.to is None else lens.inward(step.to, SEAT, "`to`")
+                audience = None if step.to is None else converter.to_kernel(step.to, SEAT, "`to`")
                 return task(narration.say, *self._template(step.parts), audience)
             case steps.Pick():
                 items, kind = self._items(step.items, "what is picked from")
                 return task(tasks.pick, items, kind, then=self._then(step.then, kind))
             case steps.Ask():
-                seat = lens.inward(step.seat, SEAT, "who is asked")
-                prompt = lens.inward(step.prompt, TEXT, "the prompt") or ""
+                seat = converter.to_kernel(step.seat, SEAT, "who is asked")
+                prompt = converter.to_kernel(step.prompt, TEXT, "the prompt") or ""
                 lone_list = len(step.offers) == 1 and isinstance(step.offers[0], list)
                 offers = self.offers(step.offers[0] if lone_list else step.offers)
-                secret, cause = bool(step.secretly), self.occasion.cause
+                secret, cause = bool(step.secretly), self.context.cause
                 return task(tasks.ask, seat, prompt, offers, secret, cause, offers=offers)
-        replaced = self.occasion.replaced
+        replaced = self.context.replaced
         if not (isinstance(step, steps.Result) and replaced and replaced.result):
-            raise Misuse("Result belongs in an `instead_of_...` hook, for an action that gives one")
-        value = lens.inward(step.value, replaced.result, f"the result of `{replaced.name}`")
+            raise UsageError(
+                "Result belongs in an `instead_of_...` hook, for an action that gives one"
+            )
+        value = converter.to_kernel(step.value, replaced.result, f"the result of `{replaced.name}`")
         return task(tasks.set_result, value, is_result=True)
 
     def _do(self, step: steps.Do, narrates: bool) -> Task:
-        lens, actions = self.lens, self.host.symbols.actions
+        converter, actions = self.converter, self.host.symbols.actions
         action = actions.get(step.action, self.host.layer)
         if action is None:
             hint = did_you_mean(str(step.action), actions.names())
-            raise Misuse(f"there is no action `{step.action}`{hint}")
+            raise UsageError(f"there is no action `{step.action}`{hint}")
         named: Mapping[str, Any] = step.named
         if "narrated" in [each.name for each in action.given[len(step.arguments) :]]:
-            named = {"narrated": tasks.is_narrated(lens.state) and not narrates, **named}
-        arguments = vocabulary.bind(lens, action.name, action.given, step.arguments, named)
-        function = lens.state.program.actions[action.key].function
-        is_result = action is self.occasion.replaced and action.result is not None
+            named = {"narrated": tasks.is_narrated(converter.state) and not narrates, **named}
+        arguments = vocabulary.bind(converter, action.name, action.given, step.arguments, named)
+        function = converter.state.program.actions[action.key].function
+        is_result = action is self.context.replaced and action.result is not None
         doers = [x for x, each in zip(arguments, action.given, strict=True) if each.is_doer]
         then = self._then(step.then, action.result)
-        origin = StepOrigin(self.site, step.written, by_nobody=0 in doers)
-        return Task(origin, function, (self.occasion.cause, *arguments), then, is_result=is_result)
+        origin = StepOrigin(self.site, step.written, who_is_none=0 in doers)
+        return Task(origin, function, (self.context.cause, *arguments), then, is_result=is_result)
 
     def _assignment(self, step: steps.Set) -> tuple[Any, ...]:
         """The variable, its new value, and the seat or card that holds it."""
-        lens, name, variables = self.lens, step.variable, self.host.symbols.variables
+        converter, name, variables = self.converter, step.variable, self.host.symbols.variables
         per = {Seat: "seat", Card: "card", type(None): "game"}.get(type(step.of))
         if per is None:
-            raise Misuse(f"`of` must be a seat or a card, not {shown(step.of)}")
-        owner = 0 if step.of is None else lens.handle(step.of)
+            raise UsageError(f"`of` must be a seat or a card, not {shown(step.of)}")
+        owner = 0 if step.of is None else converter.handle(step.of)
         if (name, per) == (api.CONTROLLER.name, "card"):
-            return api.CONTROLLER, lens.inward(step.value, SEAT, f"`{name}`"), owner
+            return api.CONTROLLER, converter.to_kernel(step.value, SEAT, f"`{name}`"), owner
         variable = variables.get(name, self.host.layer)
         if variable is None:
             hint = did_you_mean(str(name), variables.names())
-            raise Misuse(f"there is no variable `{name}`{hint or '; Remember keeps your own data'}")
+            raise UsageError(
+                f"there is no variable `{name}`{hint or '; Remember keeps your own data'}"
+            )
         spec = variable.spec
         if spec.per != per:
             advice = "leave out `of`" if spec.per == "game" else f"say which with `of={spec.per}`"
-            raise Misuse(
+            raise UsageError(
                 f"`{name}` belongs to {'the' if spec.per == 'game' else 'a'} {spec.per}; {advice}"
             )
-        return spec, lens.inward(step.value, spec.type, f"`{name}`"), owner
+        return spec, converter.to_kernel(step.value, spec.type, f"`{name}`"), owner
 
     def _template(self, parts: Sequence[Any]) -> tuple[narration.Template, list[Any]]:
         template: list[str | narration.Slot] = []
@@ -178,20 +184,20 @@ class Planner:
                 value, kind = self._items(part, "a list to say")
                 kind = list_of(kind)
             else:
-                kind = CARD if part is None else self.lens.type_of(part, "what is said")
-                value = self.lens.inward(part, kind, "what is said")
+                kind = CARD if part is None else self.converter.type_of(part, "what is said")
+                value = self.converter.to_kernel(part, kind, "what is said")
             template.append(narration.Slot(kind))
             values.append(value)
         return template, values
 
     def _items(self, given: Any, what: str) -> tuple[list[Any], Type]:
         items = listed(given, what)
-        kind = self.lens.type_of(items[0], what) if items else CARD
-        return self.lens.inward(items, list_of(kind), what), kind
+        kind = self.converter.type_of(items[0], what) if items else CARD
+        return self.converter.to_kernel(items, list_of(kind), what), kind
 
     def _offer(self, offer: steps.Offer) -> Offer:
         if not (isinstance(offer.label, str) and offer.label.isidentifier()):
-            raise Misuse(f'a label is one word, such as "take_back", not {shown(offer.label)}')
+            raise UsageError(f'a label is one word, such as "take_back", not {shown(offer.label)}')
         if offer.items is None:
             return Offer(offer.label, None, None, self._then(offer.then, None))
         items, kind = self._items(offer.items, f"what `{offer.label}` offers")
@@ -206,5 +212,5 @@ class Planner:
         if then not in known:
             hint = did_you_mean(then, known)
             hint = f"; did you mean `answer_{then}`?" if f"answer_{then}" in known else hint
-            raise Misuse(f"`then` names an `answer_...` hook, and there is no `{then}`{hint}")
-        return _AnswerHook(then, self.occasion, kind)
+            raise UsageError(f"`then` names an `answer_...` hook, and there is no `{then}`{hint}")
+        return _AnswerHook(then, self.context, kind)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from talespin.errors import did_you_mean
-from talespin.hooks.facade import Lens, Misuse, Reader, Vocabulary
+from talespin.hooks.facade import Converter, Reader, UsageError, Vocabulary
 from talespin.kernel import api
 from talespin.kernel.program import VariableSpec
 from talespin.kernel.state import State
@@ -20,23 +20,23 @@ _WORDS = {"true": True, "false": False, "none": None}
 
 
 def _typed(kind: Type, read: Callable[[State, int], Any]) -> Reader:
-    return lambda lens, number: lens.outward(read(lens.state, number), kind)
+    return lambda converter, number: converter.to_plugin(read(converter.state, number), kind)
 
 
 def _of_card(kind: Type, read: Callable[[api.Card], Any]) -> Reader:
-    return lambda lens, card: lens.outward(read(api.Card(lens.state, card)), kind)
+    return lambda converter, card: converter.to_plugin(read(api.Card(converter.state, card)), kind)
 
 
 def _variable(spec: VariableSpec) -> Reader:
-    def read(lens: Lens, of: int) -> Any:
-        value = api.variable(lens.state, spec, of, last_known=of in lens.subjects)
-        return lens.outward(value, spec.type)
+    def read(converter: Converter, of: int) -> Any:
+        value = api.variable(converter.state, spec, of, last_known=of in converter.subjects)
+        return converter.to_plugin(value, spec.type)
 
     return read
 
 
 def _constant(value: Any, kind: Type) -> Reader:
-    return lambda lens, _: lens.outward(value, kind)
+    return lambda converter, _: converter.to_plugin(value, kind)
 
 
 def build(symbols: sym.Symbols, layer: int) -> Vocabulary:
@@ -73,7 +73,7 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
             "faceup": _of_card(FLAG, lambda card: card.faceup),
             "controller": _variable(api.CONTROLLER),
             "owner": _variable(api.OWNER),
-            "is_a": lambda lens, card: functools.partial(_is_a, symbols, lens, card),
+            "is_a": lambda converter, card: functools.partial(_is_a, symbols, converter, card),
         },
         ZONE: {
             "name": _typed(TEXT, lambda state, zone: state.program.zones[zone].name),
@@ -82,10 +82,12 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
     }
 
 
-def _is_a(symbols: sym.Symbols, lens: Lens, card: int, kind: str) -> bool:
+def _is_a(symbols: sym.Symbols, converter: Converter, card: int, kind: str) -> bool:
     if kind not in symbols.kinds:
-        raise Misuse(f"there is no kind `{kind}`{did_you_mean(str(kind), symbols.kinds.names())}")
-    own = symbols.kinds.get(api.Card(lens.state, card).face.kind)
+        raise UsageError(
+            f"there is no kind `{kind}`{did_you_mean(str(kind), symbols.kinds.names())}"
+        )
+    own = symbols.kinds.get(api.Card(converter.state, card).face.kind)
     return own is not None and kind in own.lineage
 
 
@@ -109,24 +111,29 @@ def _readers(symbol: sym.Symbol) -> list[tuple[Type | None, Reader]]:
 def _value_readers(value: sym.Value) -> list[tuple[Type | None, Reader]]:
     """On the table a value with parameters is a function. On its first parameter it is read."""
 
-    def compute(lens: Lens, /, *given: Any, **named: Any) -> Any:
-        arguments = bind(lens, value.name, value.parameters, given, named)
-        result = lens.state.program.values[value.key].function(lens.state, *arguments)
-        return lens.outward(result, value.result or NUMBER)
+    def compute(converter: Converter, /, *given: Any, **named: Any) -> Any:
+        arguments = bind(converter, value.name, value.parameters, given, named)
+        result = converter.state.program.values[value.key].function(converter.state, *arguments)
+        return converter.to_plugin(result, value.result or NUMBER)
 
     if not value.parameters:
-        return [(None, lambda lens, _: compute(lens))]
+        return [(None, lambda converter, _: compute(converter))]
     first = value.parameters[0].type
     found: list[tuple[Type | None, Reader]] = [
-        (None, lambda lens, _: functools.partial(compute, lens))
+        (None, lambda converter, _: functools.partial(compute, converter))
     ]
     if first in (CARD, SEAT, ZONE):
-        found.append((first, lambda lens, number: compute(lens, lens.outward(number, first))))
+        found.append(
+            (
+                first,
+                lambda converter, number: compute(converter, converter.to_plugin(number, first)),
+            )
+        )
     return found
 
 
 def bind(
-    lens: Lens,
+    converter: Converter,
     name: str,
     parameters: Sequence[sym.Parameter],
     given: Sequence[Any],
@@ -135,19 +142,19 @@ def bind(
     """The kernel's arguments for an action or a value, from those of a Python call."""
     names = [parameter.name for parameter in parameters]
     if len(given) > len(names):
-        raise Misuse(f"too many arguments: `{name}` takes {', '.join(names)}")
+        raise UsageError(f"too many arguments: `{name}` takes {', '.join(names)}")
     written = dict(zip(names, given, strict=False))
     for key, value in named.items():
         if key not in names:
             meant = [each.name for each in parameters if each.preposition == key.rstrip("_")]
             hint = f"; write `{meant[0]}=`" if meant else did_you_mean(key, names)
-            raise Misuse(f"`{name}` has no `{key}`{hint or '; it takes ' + ', '.join(names)}")
+            raise UsageError(f"`{name}` has no `{key}`{hint or '; it takes ' + ', '.join(names)}")
         if key in written:
-            raise Misuse(f"the {key} of `{name}` is given twice")
+            raise UsageError(f"the {key} of `{name}` is given twice")
         written[key] = value
     return [
-        lens.inward(
-            written[each.name] if each.name in written else _default(lens, name, each),
+        converter.to_kernel(
+            written[each.name] if each.name in written else _default(converter, name, each),
             each.type,
             f"the {each.name} of `{name}`",
         )
@@ -155,23 +162,25 @@ def bind(
     ]
 
 
-def _default(lens: Lens, name: str, parameter: sym.Parameter) -> Any:
+def _default(converter: Converter, name: str, parameter: sym.Parameter) -> Any:
     """A default that is one word or a constant. A longer formula is for scripts to work out."""
-    kind, table = parameter.type, lens.vocabulary[None]
+    kind, table = parameter.type, converter.vocabulary[None]
     match parameter.default:
         case None if parameter.is_doer:
-            return lens.outward(lens.you, SEAT)
+            return converter.to_plugin(converter.you, SEAT)
         case nodes.Number(_, constant) | nodes.Text(_, constant):
             return constant
         case nodes.ListOf(_, []):
             return []
         case nodes.Name(_, "you"):
-            return lens.outward(lens.you, SEAT)
+            return converter.to_plugin(converter.you, SEAT)
         case nodes.Name(_, word) if word in _WORDS:
             return _WORDS[word]
-        case nodes.Name(_, word) if kind.is_enum and word in lens.state.program.enums[kind.name]:
+        case nodes.Name(_, word) if (
+            kind.is_enum and word in converter.state.program.enums[kind.name]
+        ):
             return word
         case nodes.Name(_, word) if word in table:
-            found = table[word](lens, 0)
+            found = table[word](converter, 0)
             return found() if callable(found) else found
-    raise Misuse(f"`{name}` needs its `{parameter.name}`")
+    raise UsageError(f"`{name}` needs its `{parameter.name}`")

@@ -7,7 +7,7 @@ from typing import Any
 
 from talespin.kernel.narration import listing
 from talespin.loading import Game
-from talespin.presentation.seat_view import Data, Sight
+from talespin.presentation.seat_view import Data, SeatView
 from talespin.text.english import words
 
 
@@ -34,37 +34,40 @@ def figures(game: Game, held: Data, skip: Collection[str] = ()) -> Iterator[str]
             yield figure(name, value, game)
 
 
-def effects(sight: Sight) -> list[str]:
+def effects(seat_view: SeatView) -> list[str]:
     named = [
-        (each["card"] or "a rule") + (f" for {sight.title(each['seat'])}" if each["seat"] else "")
-        for each in sight.view["effects"]
+        (each["card"] or "a rule")
+        + (f" for {seat_view.title(each['seat'])}" if each["seat"] else "")
+        for each in seat_view.view["effects"]
     ]
     return list(dict.fromkeys(named))
 
 
-def heading(sight: Sight) -> str:
-    view = sight.view
+def heading(seat_view: SeatView) -> str:
+    view = seat_view.view
     if not view["turn_number"]:
         return "Setting up"
-    whose = "your turn" if view["turn"] == sight.seat else f"{sight.title(view['turn'])}'s turn"
+    whose = (
+        "your turn" if view["turn"] == seat_view.seat else f"{seat_view.title(view['turn'])}'s turn"
+    )
     return f"Turn {view['turn_number']}, {whose}"
 
 
-def is_may(sight: Sight) -> bool:
-    return [choice["text"] for choice in sight.choices] == ["yes", "no"]
+def is_may(seat_view: SeatView) -> bool:
+    return [choice["text"] for choice in seat_view.choices] == ["yes", "no"]
 
 
-def question(game: Game, sight: Sight) -> str:
-    prompt: str = sight.view["decision"]["prompt"]
-    if (window := sight.window) and (doc := game.symbols.windows[window].doc):
+def question(game: Game, seat_view: SeatView) -> str:
+    prompt: str = seat_view.view["decision"]["prompt"]
+    if (window := seat_view.window) and (doc := game.symbols.windows[window].doc):
         # The kernel's question can only name the window, and its script says what that means.
         prompt = prompt.replace(f"{words(window)}: respond", f"{doc} Respond")
-    return prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may(sight) else "Choose one.")
+    return prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may(seat_view) else "Choose one.")
 
 
-def offering_card(game: Game, sight: Sight, label: str) -> str | None:
+def offering_card(game: Game, seat_view: SeatView, label: str) -> str | None:
     """A card in play that adds choices with this label."""
-    for held in (sight.mine, sight.view, *sight.view["seats"].values()):
+    for held in (seat_view.mine, seat_view.view, *seat_view.view["seats"].values()):
         zones = held["zones"].items()
         in_play = [cards for name, cards in zones if game.program.zone_specs[name].in_play]
         for name in (card["name"] for cards in in_play for card in cards if card["faceup"]):

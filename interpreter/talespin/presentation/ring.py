@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from talespin.loading import Game
-from talespin.presentation.seat_view import Sight
+from talespin.presentation.seat_view import SeatView
 
 STATS = ("range", "pilot", "shipping")
 AS_MANEUVER = ("maneuver", "block", "bounty")
@@ -39,30 +39,30 @@ def placed(game: Game) -> set[str]:
     return names - {"turns_to_miss", "eliminated"}
 
 
-def gloss(sight: Sight, label: str) -> str:
+def gloss(seat_view: SeatView, label: str) -> str:
     """What a choice that has no subject comes to."""
-    if label == "done" and sight.mine["variables"].get("won_dogfight") is False:
+    if label == "done" and seat_view.mine["variables"].get("won_dogfight") is False:
         return f"{_GLOSSES[label]}, with no dogfight won"
     return _GLOSSES.get(label, "")
 
 
-def covered(sight: Sight) -> set[int]:
+def covered(seat_view: SeatView) -> set[int]:
     """The numbers of the covered Locations."""
-    if not sight.view["zones"].get("covers"):
+    if not seat_view.view["zones"].get("covers"):
         return set()
-    return {number for number in range(1, 13) if sight.value("covered", number)}
+    return {number for number in range(1, 13) if seat_view.value("covered", number)}
 
 
-def receiving(game: Game, sight: Sight, place: str) -> int:
+def receiving(game: Game, seat_view: SeatView, place: str) -> int:
     printed = game.symbols.cards[place].fields["receiving"]
-    return int(sight.value("receiving", place, sight.seat, otherwise=printed))
+    return int(seat_view.value("receiving", place, seat_view.seat, otherwise=printed))
 
 
-def strength(game: Game, sight: Sight | None, card: str, seat: str, zone: str) -> int:
+def strength(game: Game, seat_view: SeatView | None, card: str, seat: str, zone: str) -> int:
     printed = int(game.symbols.cards[card].fields["maneuver"])
-    if sight is None:
+    if seat_view is None:
         return printed
-    return int(sight.value("strength", card, seat, otherwise=printed, place=zone))
+    return int(seat_view.value("strength", card, seat, otherwise=printed, place=zone))
 
 
 def is_bluff(game: Game, card: str) -> bool:

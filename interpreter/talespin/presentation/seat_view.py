@@ -14,17 +14,17 @@ from talespin.kernel.types import CARD, NUMBER
 Data = dict[str, Any]
 
 
-class Sight:
+class SeatView:
     def __init__(self, state: State, seat: str) -> None:
         self.seat = seat
         self.view: Data = state.view(seat)
         self.mine: Data = self.view["seats"][seat]
         self.choices: list[Data] = _as_laid_out((self.view["decision"] or {}).get("choices", []))
-        self._blindfold = functools.partial(api.seen_by, state, state.program.seat_named(seat))
+        self._make_blind = functools.partial(api.seen_by, state, state.program.seat_named(seat))
 
     @functools.cached_property
     def _blind(self) -> State:
-        return self._blindfold()
+        return self._make_blind()
 
     @property
     def window(self) -> str | None:

@@ -10,7 +10,7 @@ from talespin.kernel.state import State
 from talespin.saves import Step
 
 
-def moments(before: State, step: Step, seats: Iterable[str], most: int) -> dict[str, list[State]]:
+def snapshots(before: State, step: Step, seats: Iterable[str], most: int) -> dict[str, list[State]]:
     """For each seat, the position as each of the step's first `most` lines joins its log."""
     recorder = _Recorder(before, seats, most)
     api.step(before, step.choice, step.chance, recorder)

@@ -55,7 +55,7 @@ def start(game: Game, given: Item, seed: int) -> State:
 def _begin(state: State, given: Item, *actions: str) -> State:
     """Run the actions to the first decision, with the chance that `given` scripts."""
     outcomes = scripted_chance.outcomes(given)
-    with scripted_chance.blame(state, given):
+    with scripted_chance.locate_faults(state, given):
         api.start(state, actions, outcomes, record=outcomes != Outcomes())
     return state
 

@@ -65,7 +65,7 @@ class Runner:
             position = settings.get("given", Item(scenario.position, ""))
             game = self.game(setup.read(settings, self.trust))
             state = given.start(game, position, seed if self.seed is None else self.seed)
-            with scripted_chance.blame(state, position):
+            with scripted_chance.locate_faults(state, position):
                 for step in steps:
                     _take(state, step)
         except ScriptError as error:

@@ -34,7 +34,7 @@ def outcomes(given: Item) -> Outcomes:
 
 
 @contextmanager
-def blame(state: State, given: Item) -> Iterator[None]:
+def locate_faults(state: State, given: Item) -> Iterator[None]:
     """Within this, an impossible outcome is a fault where it is written, not where it is used."""
     try:
         yield

@@ -12,7 +12,7 @@ from rich.text import Text
 from talespin import text as rules_text
 from talespin.loading import Game
 from talespin.presentation import how_to_play, prose
-from talespin.presentation.seat_view import Data, Sight
+from talespin.presentation.seat_view import Data, SeatView
 from talespin.terminal.screen import Row, joined
 from talespin.text.english import counted, words
 
@@ -20,11 +20,11 @@ _LONGEST_ZONE = 14  # more cards than this are counted, until `show` asks for th
 
 
 class Section(NamedTuple):
-    """A part of the board. It is drawn unasked only if `news` has something not drawn before."""
+    """A part of the board. It is redrawn only on request, or when `contents` has something new."""
 
     name: str
     rows: Sequence[Row]
-    news: frozenset[Hashable]
+    contents: frozenset[Hashable]
     turn: int | None = None  # within which only its first row and those that changed are redrawn
 
     @classmethod
@@ -33,12 +33,12 @@ class Section(NamedTuple):
         return cls(name, rows, frozenset([(turn, *map(str, rows))]))
 
     @classmethod
-    def by_row(cls, name: str, rows: Sequence[Row], turn: int, gist: str) -> Section:
-        """`gist` is what matters of the first row."""
-        return cls(name, rows, frozenset([turn, gist, *map(str, rows[1:])]), turn)
+    def by_row(cls, name: str, rows: Sequence[Row], turn: int, summary: str) -> Section:
+        """`summary` is what matters of the first row."""
+        return cls(name, rows, frozenset([turn, summary, *map(str, rows[1:])]), turn)
 
-    def due(self, drawn: frozenset[Hashable]) -> Sequence[Row]:
-        if self.news <= drawn:
+    def changed_rows(self, drawn: frozenset[Hashable]) -> Sequence[Row]:
+        if self.contents <= drawn:
             return []
         if self.turn not in drawn:
             return self.rows
@@ -52,51 +52,66 @@ class Board:
         # Where no card has an ability, as with a plain pack, a card's name says it all.
         self._names_suffice = not any(card.lines for card in self.symbols.cards.values())
 
-    def primer(self) -> list[str]:
+    def how_to_play(self) -> list[str]:
         """What a newcomer needs to be told, a paragraph each."""
         return how_to_play.paragraphs(self.game)
 
-    def heading(self, sight: Sight) -> str:
-        return prose.heading(sight)
+    def heading(self, seat_view: SeatView) -> str:
+        return prose.heading(seat_view)
 
-    def sections(self, sight: Sight, everything: bool) -> list[Section]:
-        turn = sight.view["turn_number"]
-        found = [Section.whole("table", [*self.holdings(sight), *self.effects(sight)], turn)]
-        for seat in sorted(sight.view["seats"], key=lambda seat: seat == sight.seat):
-            title = Text.assemble((sight.label(seat) + " (you)" * (seat == sight.seat), "bold"))
-            head = Row(
-                joined([title, joined(prose.figures(self.game, sight.view["seats"][seat]))], ": ")
+    def sections(self, seat_view: SeatView, everything: bool) -> list[Section]:
+        turn = seat_view.view["turn_number"]
+        found = [
+            Section.whole("table", [*self.holdings(seat_view), *self.effects(seat_view)], turn)
+        ]
+        for seat in sorted(seat_view.view["seats"], key=lambda seat: seat == seat_view.seat):
+            title = Text.assemble(
+                (seat_view.label(seat) + " (you)" * (seat == seat_view.seat), "bold")
             )
-            found.append(Section.by_row(seat, [head, *self.zones(sight, seat)], turn, str(head)))
+            head = Row(
+                joined(
+                    [title, joined(prose.figures(self.game, seat_view.view["seats"][seat]))], ": "
+                )
+            )
+            found.append(
+                Section.by_row(seat, [head, *self.zones(seat_view, seat)], turn, str(head))
+            )
         return found
 
-    def holdings(self, sight: Sight, seat: str = "", skip: Collection[str] = ()) -> list[Row]:
+    def holdings(
+        self, seat_view: SeatView, seat: str = "", skip: Collection[str] = ()
+    ) -> list[Row]:
         """The zones and figures of a seat, or else of the table."""
-        figures = joined(prose.figures(self.game, sight.view["seats"].get(seat, sight.view), skip))
-        return [*self.zones(sight, seat, skip), *[Row(figures, "  " * bool(seat))] * bool(figures)]
+        figures = joined(
+            prose.figures(self.game, seat_view.view["seats"].get(seat, seat_view.view), skip)
+        )
+        return [
+            *self.zones(seat_view, seat, skip),
+            *[Row(figures, "  " * bool(seat))] * bool(figures),
+        ]
 
-    def zones(self, sight: Sight, seat: str, skip: Collection[str] = ()) -> list[Row]:
+    def zones(self, seat_view: SeatView, seat: str, skip: Collection[str] = ()) -> list[Row]:
         rows = []
-        for name, cards in sight.view["seats"].get(seat, sight.view)["zones"].items():
+        for name, cards in seat_view.view["seats"].get(seat, seat_view.view)["zones"].items():
             if not cards or name == "box" or name in skip:
                 continue
             spec, body = self.game.program.zone_specs[name], self.listing(cards, _LONGEST_ZONE)
-            to_hand = seat == sight.seat and spec.visibility == "owner"
-            if (spec.in_play or spec.in_transit or to_hand) and not self._names_suffice:
+            is_own_hand = seat == seat_view.seat and spec.visibility == "owner"
+            if (spec.in_play or spec.in_transit or is_own_hand) and not self._names_suffice:
                 zone = f"{seat}.{name}" if seat else name
                 places = enumerate(cards, 1)
-                body = joined([self._in_full(sight, c, f"{zone}.{n}") for n, c in places], "\n")
+                body = joined([self._in_full(seat_view, c, f"{zone}.{n}") for n, c in places], "\n")
             rows.append(Row(body, f"{'  ' * bool(seat)}{words(name)}: "))
         return rows
 
-    def _in_full(self, sight: Sight, card: Data, place: str) -> Text:
+    def _in_full(self, seat_view: SeatView, card: Data, place: str) -> Text:
         if not (name := card["name"]):
             return self.listing([card])
-        stats, text = self.stats(name, sight, place), Text(self.one_line(name), "dim")
+        stats, text = self.stats(name, seat_view, place), Text(self.one_line(name), "dim")
         return joined(["*", self.card_in_zone(card) + f": {stats}.", text], " ")
 
-    def effects(self, sight: Sight) -> list[Row]:
-        named = prose.effects(sight)
+    def effects(self, seat_view: SeatView) -> list[Row]:
+        named = prose.effects(seat_view)
         return [Row(joined(named), "In effect: ")] if named else []
 
     def listing(self, cards: Sequence[Data], most: int | None = None) -> Text:
@@ -123,49 +138,51 @@ class Board:
     def one_line(self, card: str) -> str:
         return " ".join(self.text(card).splitlines())
 
-    def stats(self, card: str, sight: Sight | None = None, place: str = "") -> str:
+    def stats(self, card: str, seat_view: SeatView | None = None, place: str = "") -> str:
         """For a card at a place, a value with the name of a field stands in for what is printed."""
         printed, shown = self.symbols.cards[card], []
         for name in (each for each in printed.given if each not in rules_text.KERNEL_FIELDS):
             value = printed.fields[name]
-            if sight and type(value) is int:
-                value = sight.value(name, card, otherwise=value, place=place)
+            if seat_view and type(value) is int:
+                value = seat_view.value(name, card, otherwise=value, place=place)
             shown.append(prose.figure(name, value, self.game))
         return ", ".join([printed.kind.name, *shown])
 
-    def offered_by(self, sight: Sight, label: str) -> str:
+    def offered_by(self, seat_view: SeatView, label: str) -> str:
         """The text of a card in play that adds choices with this label, if there is one."""
-        name = prose.offering_card(self.game, sight, label)
+        name = prose.offering_card(self.game, seat_view, label)
         return f"{name}: {self.one_line(name)}" if name else ""
 
-    def card(self, sight: Sight | None, card: str) -> list[Row]:
+    def card(self, seat_view: SeatView | None, card: str) -> list[Row]:
         """Everything that is printed on a card."""
         flavour = self.symbols.cards[card].fields["flavour"]
         rows = [Row(Text.assemble((card, "bold"), ": ", self.stats(card)))]
         rows += [Row(line, "  ") for line in self.text(card).splitlines()]
         return rows + ([Row(Text(flavour, "italic"), "  ")] if flavour else [])
 
-    def choice(self, sight: Sight, choice: Data, drawn: Collection[str]) -> tuple[str, str]:
+    def choice(self, seat_view: SeatView, choice: Data, drawn: Collection[str]) -> tuple[str, str]:
         """What to say beside a choice, and below it. `drawn` are the sections just above."""
         card, subject = choice.get("card"), choice["subject"]
-        if subject in sight.view["seats"] and "place" not in choice:
-            return sight.title(subject) * (sight.title(subject) != subject), ""
+        if subject in seat_view.view["seats"] and "place" not in choice:
+            return seat_view.title(subject) * (seat_view.title(subject) != subject), ""
         if not card:
-            return "", "" if subject else self.offered_by(sight, choice["label"])
+            return "", "" if subject else self.offered_by(seat_view, choice["label"])
         named = [card] * (subject != card)
         if self._names_suffice:
             return "".join(named), ""
-        stats = self.stats(card, sight, choice["place"])
+        stats = self.stats(card, seat_view, choice["place"])
         return ": ".join([*named, stats]), self.one_line(card)
 
-    def aliases(self, sight: Sight, choice: Data) -> list[str]:
+    def aliases(self, seat_view: SeatView, choice: Data) -> list[str]:
         """The other ways to name a choice's subject."""
         subject = choice["subject"]
-        titles = [sight.title(subject)] if subject in sight.view["seats"] else []
+        titles = [seat_view.title(subject)] if subject in seat_view.view["seats"] else []
         return [each for each in (choice.get("card"), *titles) if each]
 
-    def result(self, sight: Sight, scores: dict[str, int]) -> list[Row]:
+    def result(self, seat_view: SeatView, scores: dict[str, int]) -> list[Row]:
         """How things stood at the end."""
-        if not prose.scores_matter(scores, sight.view["winners"]):
+        if not prose.scores_matter(scores, seat_view.view["winners"]):
             return []
-        return [Row(joined(f"{sight.title(seat)} {n}" for seat, n in scores.items()), "Scores: ")]
+        return [
+            Row(joined(f"{seat_view.title(seat)} {n}" for seat, n in scores.items()), "Scores: ")
+        ]

@@ -11,18 +11,18 @@ from talespin.loading import typography
 from talespin.loading.customisations import list_changes
 from talespin.loading.tables import HUMAN
 from talespin.presentation import prose, ring
-from talespin.presentation.seat_view import Sight
+from talespin.presentation.seat_view import SeatView
 from talespin.saves import Session
 from talespin.terminal import ring_board
 from talespin.terminal.board import Board
 from talespin.terminal.prompt import Prompt, Quit, Undo
 from talespin.terminal.screen import Row, Screen
-from talespin.terminal.seat_display import Watcher
+from talespin.terminal.seat_display import SeatDisplay
 
 _RECAP_LINES = 10
 
 
-class Sitting:
+class GameLoop:
     def __init__(self, session: Session, screen: Screen) -> None:
         """Raises `SetupError` for a seat that names no bot."""
         self.session, self.screen = session, screen
@@ -34,12 +34,12 @@ class Sitting:
                 for seat, name in seats.items()
                 if name != HUMAN
             }
-        self.humans = {s: Watcher(screen, self.board, s) for s in seats if s not in self.bots}
+        self.humans = {s: SeatDisplay(screen, self.board, s) for s in seats if s not in self.bots}
         # Whose eyes are on the screen. Among several humans, nobody's until one takes the keyboard.
-        self.watcher: Watcher | None = None
+        self.display: SeatDisplay | None = None
         self._table_unseen = False
         if len(self.humans) < 2:
-            self.watcher = next(iter(self.humans.values()), Watcher(screen, self.board, None))
+            self.display = next(iter(self.humans.values()), SeatDisplay(screen, self.board, None))
 
     def play(self, resumed: bool = False, start_with: Sequence[str] = ()) -> None:
         """A script's fault and Ctrl-C are passed on, once the players know where their game is."""
@@ -70,24 +70,24 @@ class Sitting:
         for warning in game.warnings:
             screen.verbatim(str(warning))
         if self.humans:
-            for paragraph in [] if resumed else self.board.primer():
+            for paragraph in [] if resumed else self.board.how_to_play():
                 screen.gap()
                 screen.say(paragraph)
             screen.gap()
             screen.say("Choose by number or by name. `help` lists what else you can type.", "bold")
         screen.gap()
-        for watcher in filter(None, [self.watcher, *self.humans.values()]):
+        for display in filter(None, [self.display, *self.humans.values()]):
             if resumed:
-                watcher.lines_read = max(len(session.state.log(watcher.seat)) - _RECAP_LINES, 0)
+                display.lines_read = max(len(session.state.log(display.seat)) - _RECAP_LINES, 0)
 
     def _warn_of_unplayable(self, start_with: Sequence[str]) -> None:
         """A card that is dealt on request is there to be tried, and might never be offered."""
         if not (start_with and self.humans):
             return
-        sight = Sight(self.session.state, next(iter(self.humans)))
+        seat_view = SeatView(self.session.state, next(iter(self.humans)))
         cards = self.session.game.symbols.cards
         for name in dict.fromkeys(typography.find_name(each, cards) for each in start_with):
-            if name and sight.forbids("play", name):
+            if name and seat_view.forbids("play", name):
                 advice = f"A rule here forbids playing {name}: on your turn, type `why {name}`."
                 self.screen.say(advice, "bold yellow")
 
@@ -99,7 +99,7 @@ class Sitting:
         if len(decision.choices) == 1:
             # No handover for this: the seat hears of it when it next has the keyboard.
             if human := self.humans.get(decision.seat):
-                human.tell_later(state, f"Your only choice: {decision.choices[0]}.")
+                human.queue_note(state, f"Your only choice: {decision.choices[0]}.")
             session.choose(decision.choices[0])
         elif decision.seat in self.bots:
             session.choose(self.bots[decision.seat].choose(bots.Situation(state)))
@@ -107,35 +107,37 @@ class Sitting:
             self._ask(decision.seat)
 
     def _report(self) -> None:
-        if self.watcher:
-            self.watcher.catch_up(self.session.state)
+        if self.display:
+            self.display.catch_up(self.session.state)
         for notice in self.session.take_notices():
             self.screen.say(notice, "bold yellow")
 
     def _ask(self, seat: str) -> None:
-        watcher, sight = self.humans[seat], Sight(self.session.state, seat)
-        newcomer = watcher is not self.watcher
+        display, seat_view = self.humans[seat], SeatView(self.session.state, seat)
+        newcomer = display is not self.display
         if newcomer:
-            self._hand_over(watcher, sight.label(seat))
-        watcher.pose(sight, watcher.draw(sight, everything=newcomer or self._table_unseen))
+            self._hand_over(display, seat_view.label(seat))
+        display.show_question(
+            seat_view, display.draw(seat_view, everything=newcomer or self._table_unseen)
+        )
         self._table_unseen = False
         while True:
             try:
-                return self.session.choose(Prompt(self.session, watcher, sight).choice())
+                return self.session.choose(Prompt(self.session, display, seat_view).choice())
             except Undo:
                 if self._undo(seat):
                     return None
 
-    def _hand_over(self, watcher: Watcher, label: str) -> None:
+    def _hand_over(self, display: SeatDisplay, label: str) -> None:
         """It reads the same whatever the seat is wanted for, so a window is not given away."""
-        prompt = Prompt(self.session, watcher)
-        if self.watcher:
+        prompt = Prompt(self.session, display)
+        if self.display:
             self.screen.gap()
             prompt.wait("Press Enter to hide your cards and pass the keyboard.")
             self.screen.wipe()
-            self.watcher = None
+            self.display = None
         prompt.wait(f"{label}: press Enter when only you can see the screen.")
-        self.watcher = watcher
+        self.display = display
         self._report()
 
     def _undo(self, seat: str) -> bool:
@@ -144,12 +146,12 @@ class Sitting:
             self.screen.say("You have made no choice that could be taken back.")
             return False
         self.screen.say(str(undone), "bold yellow")
-        for other, watcher in self.humans.items():
-            watcher.rewind(self.session.state)
+        for other, display in self.humans.items():
+            display.rewind(self.session.state)
             if other != seat:
                 seen = ", after something was revealed" * bool(undone.revealed)
-                aside = f"{seat} took back a choice{seen}. The game goes on from here."
-                watcher.tell_later(self.session.state, aside)
+                note = f"{seat} took back a choice{seen}. The game goes on from here."
+                display.queue_note(self.session.state, note)
         return True
 
     def _leave(self) -> None:
@@ -169,11 +171,11 @@ class Sitting:
     def _close(self) -> None:
         self._report()
         state, game = self.session.state, self.session.game
-        sight = Sight(state, (self.watcher and self.watcher.seat) or game.seats[0])
-        winners, ending = sight.view["winners"], sight.view["ending"]
-        outcome = prose.outcome([sight.label(seat) for seat in winners], ending)
+        seat_view = SeatView(state, (self.display and self.display.seat) or game.seats[0])
+        winners, ending = seat_view.view["winners"], seat_view.view["ending"]
+        outcome = prose.outcome([seat_view.label(seat) for seat in winners], ending)
         if len(self.humans) == 1 and winners:
-            outcome = f"You {'win!' if sight.seat in winners else 'lose.'} {outcome}"
+            outcome = f"You {'win!' if seat_view.seat in winners else 'lose.'} {outcome}"
         self.screen.heading("Game over")
-        self.screen.show(self.board.result(sight, state.scores))
+        self.screen.show(self.board.result(seat_view, state.scores))
         self.screen.say(outcome, "bold")

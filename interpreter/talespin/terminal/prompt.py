@@ -13,11 +13,11 @@ from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.errors import SetupError, did_you_mean
 from talespin.presentation import hints
 from talespin.presentation.paths import shortened
-from talespin.presentation.seat_view import Sight
+from talespin.presentation.seat_view import SeatView
 from talespin.saves import Session
 from talespin.terminal import fuzzy_match
 from talespin.terminal.screen import Row
-from talespin.terminal.seat_display import Watcher, log_row
+from talespin.terminal.seat_display import SeatDisplay, log_row
 from talespin.text.english import counted, series, words
 
 _LOG_LINES = 30
@@ -53,51 +53,53 @@ COMMANDS = {
 
 
 class Prompt:
-    """With no `sight` it is between two players, and answers nothing private."""
+    """With no `seat_view` it is between two players, and answers nothing private."""
 
-    def __init__(self, session: Session, watcher: Watcher, sight: Sight | None = None) -> None:
-        self.session, self.watcher, self._sight = session, watcher, sight
-        self.screen, self.board = watcher.screen, watcher.board
+    def __init__(
+        self, session: Session, display: SeatDisplay, seat_view: SeatView | None = None
+    ) -> None:
+        self.session, self.display, self._seat_view = session, display, seat_view
+        self.screen, self.board = display.screen, display.board
 
     @property
-    def sight(self) -> Sight:
-        assert self._sight
-        return self._sight
+    def seat_view(self) -> SeatView:
+        assert self._seat_view
+        return self._seat_view
 
     def wait(self, message: str) -> None:
         """Return on any line but a command."""
         while True:
             self.screen.say(message, "bold")
-            if not self._obey(self.screen.read("> "), abbreviated=False):
+            if not self._run_command(self.screen.read("> "), abbreviated=False):
                 return
 
     def choice(self) -> str:
         """Raises `Quit` or `Undo` in place of an answer."""
-        offered = [choice["text"] for choice in self.sight.choices]
+        offered = [choice["text"] for choice in self.seat_view.choices]
         spellings = {}
-        for choice in self.sight.choices:
-            subjects = [choice["subject"] or "", *self.board.aliases(self.sight, choice)]
+        for choice in self.seat_view.choices:
+            subjects = [choice["subject"] or "", *self.board.aliases(self.seat_view, choice)]
             spellings[choice["text"]] = [*subjects, *(f"{choice['label']} {s}" for s in subjects)]
         cards = self.board.symbols.cards
         completions = [*offered, *COMMANDS, *(f"{c} {n}" for c in ("card", "why") for n in cards)]
         while True:
-            line = self.screen.read(f"{self.sight.seat}> ", completions)
+            line = self.screen.read(f"{self.seat_view.seat}> ", completions)
             if line.isascii() and line.isdecimal():
                 numbered = {str(number): each for number, each in enumerate(offered, 1)}
                 if line.lstrip("0") in numbered:
                     return str(numbered[line.lstrip("0")])
                 self.screen.say(f"The choices are numbered 1 to {len(offered)}.")
             elif not line:
-                self.watcher.pose(self.sight, [])
+                self.display.show_question(self.seat_view, [])
             elif len(found := fuzzy_match.exact(line, spellings)) == 1:
                 return found[0]
-            elif self._obey(line, abbreviated=False):
+            elif self._run_command(line, abbreviated=False):
                 continue
             elif len(found := fuzzy_match.meant(line, spellings)) == 1:
                 return found[0]
             elif found:
                 self.screen.say(f"That could be {_either(found)}.")
-            elif not self._obey(line, abbreviated=True):
+            elif not self._run_command(line, abbreviated=True):
                 self._refuse(line, offered)
 
     def _refuse(self, line: str, offered: Sequence[str]) -> None:
@@ -110,7 +112,7 @@ class Prompt:
         advice = hint or f". Type a number from 1 to {len(offered)}, or `help`."
         return self.screen.say(f"`{line[:60]}` is not a choice{advice}")
 
-    def _obey(self, line: str, abbreviated: bool) -> bool:
+    def _run_command(self, line: str, abbreviated: bool) -> bool:
         """Whether the line was a command."""
         word, argument, *_ = *line.split(maxsplit=1), "", ""
         word = {"?": "help", "exit": "quit"}.get(word.casefold(), word.casefold())
@@ -129,7 +131,7 @@ class Prompt:
             "save": self._save,
             "help": self._help,
         }
-        if command.private and not self._sight:
+        if command.private and not self._seat_view:
             self.screen.say(f"`{name}` works only at one of your own choices.")
         elif command.argument[:1].isalpha() and not argument:
             self.screen.say(f"Type `{name} {command.argument}`.")
@@ -141,10 +143,10 @@ class Prompt:
 
     def _own_cards(self) -> list[str]:
         """Those on offer, and those in the seat's own zones."""
-        if not self._sight:
+        if not self._seat_view:
             return []
-        held = [card["name"] for zone in self.sight.mine["zones"].values() for card in zone]
-        return [name for name in (*held, *(c.get("card") for c in self.sight.choices)) if name]
+        held = [card["name"] for zone in self.seat_view.mine["zones"].values() for card in zone]
+        return [name for name in (*held, *(c.get("card") for c in self.seat_view.choices)) if name]
 
     def _card_named(self, text: str) -> str | None:
         """A card that is to hand wins over the rest of the set."""
@@ -155,8 +157,10 @@ class Prompt:
             or fuzzy_match.meant(text, own)
             or fuzzy_match.meant(text, every)
         )
-        if not found and self._sight:
-            numbered = {str(n): each.get("card") for n, each in enumerate(self.sight.choices, 1)}
+        if not found and self._seat_view:
+            numbered = {
+                str(n): each.get("card") for n, each in enumerate(self.seat_view.choices, 1)
+            }
             found = [name] if (name := numbered.get(text)) else []
         if len(found) == 1:
             return found[0]
@@ -168,7 +172,7 @@ class Prompt:
 
     def _card(self, text: str) -> None:
         if name := self._card_named(text):
-            self.screen.show(self.board.card(self._sight, name))
+            self.screen.show(self.board.card(self._seat_view, name))
 
     def _why(self, text: str) -> None:
         if name := self._card_named(text):
@@ -180,19 +184,24 @@ class Prompt:
     def _hint(self, _: str) -> None:
         session = self.session
         choice = hints.hint(session.game, session.state, session.seed + len(session.steps))
-        number = [each["text"] for each in self.sight.choices].index(choice) + 1
+        number = [each["text"] for each in self.seat_view.choices].index(choice) + 1
         self.screen.say(f"The {DEFAULT_OPPONENT} bot would choose {number}: {choice}")
 
     def _show(self, text: str) -> None:
-        sight = self.sight
+        seat_view = self.seat_view
         if not text:
-            return self.watcher.pose(sight, self.watcher.draw(sight, everything=True))
-        zones = dict(sight.view["zones"])
+            return self.display.show_question(
+                seat_view, self.display.draw(seat_view, everything=True)
+            )
+        zones = dict(seat_view.view["zones"])
         others: dict[str, list[str]] = {name: [] for name in zones}
-        for seat, held in sight.view["seats"].items():
+        for seat, held in seat_view.view["seats"].items():
             for zone, cards in held["zones"].items():
                 zones[f"{seat}.{zone}"] = cards
-                others[f"{seat}.{zone}"] = [f"{held['title']} {zone}", zone * (seat == sight.seat)]
+                others[f"{seat}.{zone}"] = [
+                    f"{held['title']} {zone}",
+                    zone * (seat == seat_view.seat),
+                ]
         found = fuzzy_match.meant(text, others)
         if len(found) != 1:
             return self.screen.say(f"Name one zone: {', '.join(found or zones)}.")
@@ -202,13 +211,13 @@ class Prompt:
         if named and len(cards) > len(named) * (len(named) <= _MOST_IN_FULL):
             self.screen.show([Row(self.board.listing(cards), "  ")])
         if len(named) <= _MOST_IN_FULL:
-            self.screen.show(row for name in named for row in self.board.card(sight, name))
+            self.screen.show(row for name in named for row in self.board.card(seat_view, name))
         return None
 
     def _log(self, text: str) -> None:
         if text and not (text.isascii() and text.isdecimal() and len(text) < 10 and int(text)):
             return self.screen.say("Type `log`, or a number of lines as in `log 100`.")
-        lines = self.sight.view["log"][-int(text or _LOG_LINES) :]
+        lines = self.seat_view.view["log"][-int(text or _LOG_LINES) :]
         return self.screen.show(map(log_row, lines or ["Nothing has happened yet."]))
 
     def _save(self, path: str) -> None:
@@ -221,7 +230,7 @@ class Prompt:
 
     def _help(self, _: str) -> None:
         self.screen.gap()
-        for paragraph in self.board.primer() or [self.session.game.ruleset.doc]:
+        for paragraph in self.board.how_to_play() or [self.session.game.ruleset.doc]:
             self.screen.say(paragraph)
             self.screen.gap()
         self.screen.say(

@@ -68,7 +68,7 @@ class Screen:
 
     def verbatim(self, line: str) -> None:
         """On one line however long, so that it can be copied."""
-        self.console.print(_harmless(line), soft_wrap=True)
+        self.console.print(_printable(line), soft_wrap=True)
 
     def gap(self) -> None:
         if not self._after_gap:
@@ -91,7 +91,7 @@ class Screen:
             self._after_gap = not lines[-1]
 
     def _laid_out(self, row: Row) -> list[Text]:
-        lead = _harmless(row.lead)
+        lead = _printable(row.lead)
         room = max(self.width - lead.cell_len, _NARROWEST // 2)
         if row.beside is None:
             lines = self._wrapped(row.body, room)
@@ -107,10 +107,10 @@ class Screen:
         return [Text.assemble(*pair) for pair in zip(leads, lines, strict=False)]
 
     def _wrapped(self, text: Text | str, width: int) -> list[Text]:
-        harmless = _harmless(text)
-        if harmless.cell_len <= width and harmless.plain.isprintable():
-            return [harmless]
-        return list(harmless.wrap(self.console, width, overflow="fold"))
+        cleaned = _printable(text)
+        if cleaned.cell_len <= width and cleaned.plain.isprintable():
+            return [cleaned]
+        return list(cleaned.wrap(self.console, width, overflow="fold"))
 
     def read(self, prompt: str, completions: Sequence[str] = ()) -> str:
         """Raises `EOFError` at the end of input."""
@@ -139,7 +139,7 @@ class Screen:
         self.gap()
 
 
-def _harmless(text: Text | str) -> Text:
+def _printable(text: Text | str) -> Text:
     safe = Text.assemble(text)
     safe.plain = printable(safe.plain)  # the same length, so its styles stay in place
     return safe

@@ -11,32 +11,32 @@ from talespin.kernel.state import State
 from talespin.language.tracing import Finding, Note
 from talespin.presentation import prose
 from talespin.presentation.paths import shortened
-from talespin.presentation.seat_view import Sight
+from talespin.presentation.seat_view import SeatView
 from talespin.terminal.board import Board
 from talespin.terminal.screen import Row, Screen
 
 _WIDEST_CHOICE = 36  # beyond this, a choice does not push the others' remarks to the right
 
 
-class Watcher:
+class SeatDisplay:
     """With no seat, a spectator who is told the whole story."""
 
     def __init__(self, screen: Screen, board: Board, seat: str | None) -> None:
         self.screen, self.board, self.seat = screen, board, seat
         self.lines_read = 0
-        self._asides: list[tuple[int, str]] = []  # with how long the log was at the time
+        self._notes: list[tuple[int, str]] = []  # with how long the log was at the time
         self._drawn: dict[str, frozenset[Hashable]] = {}
         self._turn: int | None = None
         self._findings: set[str] = set()  # the trace repeats these, so each is shown once a turn
         self._findings_turn = 0
 
-    def tell_later(self, state: State, aside: str) -> None:
-        self._asides.append((len(state.log(self.seat)), aside))
+    def queue_note(self, state: State, note: str) -> None:
+        self._notes.append((len(state.log(self.seat)), note))
 
     def rewind(self, state: State) -> None:
         """The game has stepped back to here."""
         self.lines_read = min(self.lines_read, len(state.log(self.seat)))
-        self._asides = [each for each in self._asides if each[0] < len(state.log(self.seat))]
+        self._notes = [each for each in self._notes if each[0] < len(state.log(self.seat))]
         self._drawn, self._turn = {}, None
 
     def catch_up(self, state: State) -> None:
@@ -44,51 +44,53 @@ class Watcher:
         turn = api.variable(state, "turn_number")
         if turn != self._findings_turn:
             self._findings, self._findings_turn = set(), turn
-        events = [(at, 0, Row(Text(aside, "italic"), "  ")) for at, aside in self._asides]
+        events = [(at, 0, Row(Text(note, "italic"), "  ")) for at, note in self._notes]
         for at, line in enumerate(log[self.lines_read :], self.lines_read):
             if line not in self._findings:
                 events.append((at, 1, log_row(line)))
             if isinstance(line, Finding):
                 self._findings.add(line)
-        self.lines_read, self._asides = len(log), []
+        self.lines_read, self._notes = len(log), []
         self.screen.show(row for *_, row in sorted(events, key=lambda event: event[:2]))
 
-    def draw(self, sight: Sight, everything: bool = False) -> list[str]:
+    def draw(self, seat_view: SeatView, everything: bool = False) -> list[str]:
         """Draw what has changed, and give the names of those sections."""
-        due = {}
-        for section in self.board.sections(sight, everything):
+        changed_rows = {}
+        for section in self.board.sections(seat_view, everything):
             drawn = self._drawn.get(section.name, frozenset())
-            if section.rows and (rows := section.rows if everything else section.due(drawn)):
-                due[section.name] = rows
-            if section.name in due or not section.rows:
-                self._drawn[section.name] = section.news
-        if everything or (due and self._turn != sight.view["turn_number"]):
-            self._turn = sight.view["turn_number"]
-            self.screen.heading(self.board.heading(sight))
+            if section.rows and (
+                rows := section.rows if everything else section.changed_rows(drawn)
+            ):
+                changed_rows[section.name] = rows
+            if section.name in changed_rows or not section.rows:
+                self._drawn[section.name] = section.contents
+        if everything or (changed_rows and self._turn != seat_view.view["turn_number"]):
+            self._turn = seat_view.view["turn_number"]
+            self.screen.heading(self.board.heading(seat_view))
         else:
             self.screen.gap()
-        self.screen.show(row for rows in due.values() for row in rows)
-        return list(due)
+        self.screen.show(row for rows in changed_rows.values() for row in rows)
+        return list(changed_rows)
 
-    def pose(self, sight: Sight, drawn: list[str]) -> None:
+    def show_question(self, seat_view: SeatView, drawn: list[str]) -> None:
         """Ask the seat's question, with its numbered choices."""
-        decision, board = sight.view["decision"], self.board
+        decision, board = seat_view.view["decision"], self.board
         prompt, cause = decision["prompt"], decision["cause"]
-        question, is_may = prose.question(board.game, sight), prose.is_may(sight)
+        question, is_may = prose.question(board.game, seat_view), prose.is_may(seat_view)
         self.screen.gap()
         if cause and (is_may or not prompt) and board.text(cause):
             self.screen.show([Row(Text.assemble(board.name(cause), ": ", board.one_line(cause)))])
-        elif cause and cause not in prompt and cause != sight.title(sight.seat):
+        elif cause and cause not in prompt and cause != seat_view.title(seat_view.seat):
             question = f"{cause}: {question}"
         self.screen.say(question, "bold")
 
-        texts = [Text(choice["text"]) for choice in sight.choices]
+        texts = [Text(choice["text"]) for choice in seat_view.choices]
         column = max(
             (each.cell_len for each in texts if each.cell_len <= _WIDEST_CHOICE), default=0
         )
         rows = []
-        for number, (choice, text) in enumerate(zip(sight.choices, texts, strict=True), 1):
-            beside, below = board.choice(sight, choice, drawn)
+        for number, (choice, text) in enumerate(zip(seat_view.choices, texts, strict=True), 1):
+            beside, below = board.choice(seat_view, choice, drawn)
             lead = Text.assemble((f"{number:>3} ", "bold cyan"))
             padding = " " * (max(column - text.cell_len, 0) + 2)
             rows.append(Row(Text.assemble(text, padding, (beside, "cyan")), lead))

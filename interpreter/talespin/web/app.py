@@ -19,9 +19,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from talespin.errors import TalespinError
 from talespin.printing.pictures import picture
 from talespin.web import workbench, workbench_fonts
-from talespin.web.http import STATIC, Refusal, body, field, page, reply
+from talespin.web.http import STATIC, RequestError, body, field, page, reply
 from talespin.web.lobby import Lobby
-from talespin.web.origin_check import Guard
+from talespin.web.origin_check import OriginCheck
 from talespin.web.room import Room
 
 WAIT_SECONDS = 25.0  # that a request for news is held open
@@ -34,7 +34,7 @@ def build(lobby: Lobby, names: Collection[str] = (), address: str | None = None)
     # Starlette asks `mimetypes`, and so the Windows registry, where scripts are often plain text.
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    host_only = [Middleware(_HostOnly, key=lobby.shelf.host_key)]
+    host_only = [Middleware(_HostOnly, key=lobby.store.host_key)]
     return Starlette(
         routes=[
             Mount("/static", StaticFiles(directory=STATIC)),
@@ -42,8 +42,8 @@ def build(lobby: Lobby, names: Collection[str] = (), address: str | None = None)
             Mount("/host/{key}", routes=_host_routes(lobby, address), middleware=host_only),
             Mount("/seat/{key}", routes=_seat_routes(lobby)),
         ],
-        middleware=[Middleware(Guard, names=names)],
-        exception_handlers=dict.fromkeys([Refusal, TalespinError, HTTPException], _refuse),
+        middleware=[Middleware(OriginCheck, names=names)],
+        exception_handlers=dict.fromkeys([RequestError, TalespinError, HTTPException], _refuse),
     )
 
 
@@ -63,19 +63,19 @@ def _refuse(request: Request, error: Exception) -> Response:
         if error.status_code == 404 and "text/html" in request.headers.get("accept", ""):
             return page("lost.html", 404)
         return reply({"error": error.detail}, error.status_code, error.headers)
-    return reply({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
+    return reply({"error": str(error)}, error.status if isinstance(error, RequestError) else 400)
 
 
 def _host_routes(lobby: Lobby, address: str | None) -> list[BaseRoute]:
     def menu(request: Request) -> Response:
-        shelf = {"games": lobby.games(), "unreadable": lobby.shelf.unreadable}
-        return reply({**lobby.offer.menu(), **shelf, "address": address})
+        saved = {"games": lobby.games(), "unreadable": lobby.store.unreadable}
+        return reply({**lobby.catalogue.menu(), **saved, "address": address})
 
     async def preview(request: Request) -> Response:
-        return reply(await run_in_threadpool(lobby.offer.preview, await body(request)))
+        return reply(await run_in_threadpool(lobby.catalogue.preview, await body(request)))
 
     async def create(request: Request) -> Response:
-        table, game = await run_in_threadpool(lobby.offer.wished, await body(request))
+        table, game = await run_in_threadpool(lobby.catalogue.requested_table, await body(request))
         return reply(lobby.describe(await run_in_threadpool(lobby.open, table, game)))
 
     async def delete(request: Request) -> Response:
@@ -114,13 +114,13 @@ def _seat_routes(lobby: Lobby) -> list[BaseRoute]:
     def image(request: Request) -> Response:
         """Only the host's own cards can name a file: a save or a workbench script cannot."""
         room, _ = lobby.seat(request.path_params["key"])
-        name, offer = request.query_params.get("card", ""), lobby.offer
-        game = offer.load(offer.game.name)
+        name, catalogue = request.query_params.get("card", ""), lobby.catalogue
+        game = catalogue.load(catalogue.game.name)
         if not (name in room.game.symbols.cards and name in game.symbols.cards):
             raise HTTPException(404)
         try:
             content = game.symbols.cards[name].fields["image"] and picture(
-                game, name, offer.table.setup
+                game, name, catalogue.table.setup
             )
         except TalespinError:
             content = b""

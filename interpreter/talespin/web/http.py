@@ -18,7 +18,7 @@ _T = TypeVar("_T")
 _KINDS = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
 
 
-class Refusal(Exception):
+class RequestError(Exception):
     """A request that is turned down, with a sentence fit to show whoever made it."""
 
     def __init__(self, status: int, message: str) -> None:
@@ -35,8 +35,10 @@ def reply(data: object, status: int = 200, headers: Mapping[str, str] | None = N
     return Response(json.dumps(data), status, headers, media_type="application/json")
 
 
-def too_large() -> Refusal:
-    return Refusal(413, f"This request is past the limit of {limits.REQUEST_BYTES // 2**20} MB.")
+def too_large() -> RequestError:
+    return RequestError(
+        413, f"This request is past the limit of {limits.REQUEST_BYTES // 2**20} MB."
+    )
 
 
 async def body(request: Request) -> dict[str, Any]:
@@ -51,7 +53,7 @@ async def body(request: Request) -> dict[str, Any]:
     except (ValueError, RecursionError, ClientDisconnect):
         data = None
     if not isinstance(data, dict):
-        raise Refusal(400, "The request must be a JSON object.")
+        raise RequestError(400, "The request must be a JSON object.")
     return data
 
 
@@ -59,8 +61,8 @@ def field(data: dict[str, Any], name: str, kind: type[_T], default: _T | None = 
     """A member of a body. If it is a list or an object, all that it holds is text."""
     value: Any = data.get(name, default)
     if type(value) is not kind:
-        raise Refusal(400, f"`{name}` must be {_KINDS[kind]}.")
+        raise RequestError(400, f"`{name}` must be {_KINDS[kind]}.")
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     if not all(isinstance(item, str) for item in items):
-        raise Refusal(400, f"`{name}` must hold only text.")
+        raise RequestError(400, f"`{name}` must hold only text.")
     return value

@@ -22,58 +22,58 @@ from talespin.loading.game import Part
 from talespin.loading.tables import HUMAN, Table
 from talespin.presentation.seat_view import Data
 from talespin.saves import Save, Session
-from talespin.web.http import Refusal
-from talespin.web.new_game import COMPILING, Offer, with_script
+from talespin.web.http import RequestError
+from talespin.web.new_game import COMPILING, Catalogue, with_script
 from talespin.web.room import Room
-from talespin.web.storage import Shelf, Ticket
+from talespin.web.storage import GameInfo, GameStore
 
 _GONE = "This link leads to no game."
 
 
 @dataclass
 class _Entry:
-    ticket: Ticket
+    info: GameInfo
     room: Room | None = None  # a saved game is opened when someone first comes back to it
     trouble: str = ""
     opening: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Lobby:
-    def __init__(self, offer: Offer, shelf: Shelf) -> None:
-        self.offer, self.shelf = offer, shelf
+    def __init__(self, catalogue: Catalogue, store: GameStore) -> None:
+        self.catalogue, self.store = catalogue, store
         self._entries: dict[str, _Entry] = {}
         self._seats: dict[str, tuple[_Entry, str]] = {}  # by key
         self._rebuilt = weakref.WeakValueDictionary[object, Game]()
         self._lock = threading.Lock()
-        for ticket in shelf.tickets():
-            self._enter(_Entry(ticket))
+        for info in store.list_games():
+            self._register(_Entry(info))
 
-    def open(self, table: Table, game: Game, start_with: Sequence[str] = ()) -> Ticket:
+    def open(self, table: Table, game: Game, start_with: Sequence[str] = ()) -> GameInfo:
         session = Session.start(table, game, start_with)
         stem = re.sub(r"[^\w-]", "", game.name)[:40]
         name = f"{time.strftime('%Y-%m-%d')}-{stem}-{secrets.token_hex(4)}"
-        entry = _Entry(Ticket.issue(name, game.name, session.seats))
-        room = Room(session, functools.partial(self._note, entry))
+        entry = _Entry(GameInfo.create(name, game.name, session.seats))
+        room = Room(session, functools.partial(self._update_info, entry))
         with self._lock:
             if len(self._entries) >= limits.SERVED_GAMES:
                 limit = f"the limit of {limits.SERVED_GAMES} games"
-                raise Refusal(409, f"This server is at {limit}. Delete one to start another.")
-            session.save_to(self.shelf.save_of(entry.ticket))
-            self.shelf.keep(entry.ticket)
+                raise RequestError(409, f"This server is at {limit}. Delete one to start another.")
+            session.save_to(self.store.save_path(entry.info))
+            self.store.save_info(entry.info)
             entry.room = room
-            self._enter(entry)
-        self._note(entry, room)
-        room.set_going()
-        return entry.ticket
+            self._register(entry)
+        self._update_info(entry, room)
+        room.start_bots()
+        return entry.info
 
     def open_with_script(
         self, script: str, start_with: Sequence[str], ruleset: str = "standard"
     ) -> str:
         """A game against bots with the script's cards added. The result is the seat's link."""
-        game = with_script(self.offer.load(ruleset), script)
+        game = with_script(self.catalogue.load(ruleset), script)
         seats = (HUMAN, *[DEFAULT_OPPONENT] * (len(game.players) - 1))
-        ticket = self.open(Table(self.offer.setup(ruleset), seats), game, start_with)
-        return _link(ticket.keys[game.players[0]])
+        info = self.open(Table(self.catalogue.setup(ruleset), seats), game, start_with)
+        return _link(info.keys[game.players[0]])
 
     def knows(self, key: str) -> bool:
         return key in self._seats
@@ -86,28 +86,28 @@ class Lobby:
     def seat(self, key: str) -> tuple[Room, str]:
         entry, seat = self._seats.get(key, (None, ""))
         if entry is None:
-            raise Refusal(404, _GONE)
+            raise RequestError(404, _GONE)
         with entry.opening:
             if not self.knows(key):
-                raise Refusal(404, _GONE)
+                raise RequestError(404, _GONE)
             entry.room = entry.room or self._reopen(entry)
         return entry.room, seat
 
     def _reopen(self, entry: _Entry) -> Room:
-        ticket, path = entry.ticket, self.shelf.save_of(entry.ticket)
+        info, path = entry.info, self.store.save_path(entry.info)
         try:
-            plugins = self.offer.plugins_for(self.shelf.plugins_of(ticket))
+            plugins = self.catalogue.plugins_for(self.store.plugins_of(info))
             save = Save(path, plugins, self._rebuild)
-            session = Session.of_save(save, tuple(ticket.seats.values()))
+            session = Session.of_save(save, tuple(info.seats.values()))
             session.save_to(path)
-            room = Room(session, functools.partial(self._note, entry))
+            room = Room(session, functools.partial(self._update_info, entry))
         except TalespinError as error:
             entry.trouble = str(error)
             message = "This game cannot be opened. The host's start page says why."
-            raise Refusal(422, message) from None
+            raise RequestError(422, message) from None
         entry.trouble = ""
-        self._note(entry, room)
-        room.set_going()
+        self._update_info(entry, room)
+        room.start_bots()
         return room
 
     def _rebuild(
@@ -131,42 +131,42 @@ class Lobby:
             self._rebuilt[key] = game
         return game
 
-    def describe(self, ticket: Ticket) -> Data:
-        entry = self._entries[ticket.name]
+    def describe(self, info: GameInfo) -> Data:
+        entry = self._entries[info.name]
         return {
-            "name": ticket.name,
-            "ruleset": ticket.ruleset,
-            "progress": ticket.progress,
-            "over": ticket.over,
-            "played_at": self.shelf.played_at(ticket),
+            "name": info.name,
+            "ruleset": info.ruleset,
+            "progress": info.progress,
+            "over": info.over,
+            "played_at": self.store.played_at(info),
             "trouble": "\n".join(entry.room.trouble) if entry.room else entry.trouble,
             "seats": [
                 {
                     "name": seat,
-                    "title": ticket.titles.get(seat, seat),
+                    "title": info.titles.get(seat, seat),
                     "who": who,
-                    "link": _link(ticket.keys[seat]) if who == HUMAN else None,
+                    "link": _link(info.keys[seat]) if who == HUMAN else None,
                 }
-                for seat, who in ticket.seats.items()
+                for seat, who in info.seats.items()
             ],
         }
 
     def games(self) -> list[Data]:
         with self._lock:
-            games = [self.describe(entry.ticket) for entry in self._entries.values()]
+            games = [self.describe(entry.info) for entry in self._entries.values()]
         return sorted(games, key=lambda game: (game["over"], -game["played_at"]))
 
     def delete(self, name: str) -> None:
         entry = self._entries.get(name)
         if entry is None:
-            raise Refusal(404, "There is no such game.")
+            raise RequestError(404, "There is no such game.")
         with entry.opening, self._lock:
             if entry.room:
                 entry.room.close()
                 entry.room = None
-            self.shelf.discard(entry.ticket)
+            self.store.delete(entry.info)
             self._entries.pop(name, None)
-            for key in entry.ticket.keys.values():
+            for key in entry.info.keys.values():
                 self._seats.pop(key, None)
 
     def close(self) -> None:
@@ -174,24 +174,24 @@ class Lobby:
             if entry.room:
                 entry.room.close()
 
-    def _enter(self, entry: _Entry) -> None:
-        self._entries[entry.ticket.name] = entry
-        self._seats |= {key: (entry, seat) for seat, key in entry.ticket.keys.items()}
+    def _register(self, entry: _Entry) -> None:
+        self._entries[entry.info.name] = entry
+        self._seats |= {key: (entry, seat) for seat, key in entry.info.keys.items()}
 
-    def _note(self, entry: _Entry, room: Room) -> None:
+    def _update_info(self, entry: _Entry, room: Room) -> None:
         """The host plays too, so the list of games goes by the seat that has been shown least."""
         scene = min((feed.scene for feed in room.feeds.values()), key=lambda s: s["turn_number"])
         turn, ending = scene["turn_number"], scene["ending"]
-        noted = dataclasses.replace(
-            entry.ticket,
+        updated = dataclasses.replace(
+            entry.info,
             titles={seat["name"]: seat["title"] for seat in scene["seats"]},
             progress=ending["why"] if ending else f"Turn {turn}" if turn else "Setting up",
             over=bool(ending),
         )
-        if noted != entry.ticket:
-            entry.ticket = noted
+        if updated != entry.info:
+            entry.info = updated
             with contextlib.suppress(SetupError):  # the save fails too, and that is reported
-                self.shelf.keep(noted)
+                self.store.save_info(updated)
 
 
 def _link(key: str) -> str:

@@ -27,7 +27,7 @@ _KEPT_GAMES = 16
 _T = TypeVar("_T")
 
 
-class Offer:
+class Catalogue:
     """The shipped rulesets and house rules, and those in the `table` that the host began with."""
 
     def __init__(self, table: Table) -> None:
@@ -53,9 +53,11 @@ class Offer:
             return dataclasses.replace(own, players=players)
         if self._compiled(plain).parts[0].name != self.game.parts[0].name:
             return plain
-        return self._fitted(dataclasses.replace(own, ruleset=plain.ruleset, players=players))
+        return self._drop_unknown_options(
+            dataclasses.replace(own, ruleset=plain.ruleset, players=players)
+        )
 
-    def _fitted(self, setup: Setup) -> Setup:
+    def _drop_unknown_options(self, setup: Setup) -> Setup:
         """Without the options that belonged to another ruleset, or to a house rule now off."""
         if not setup.options:
             return setup
@@ -78,9 +80,9 @@ class Offer:
             "opponent": DEFAULT_OPPONENT,
         }
 
-    def preview(self, wishes: dict[str, Any]) -> dict[str, Any]:
+    def preview(self, form: dict[str, Any]) -> dict[str, Any]:
         """What is left to choose, once the ruleset, the players and the house rules are known."""
-        setup = self._wished(wishes, field(wishes, "players", int, 0) or None)
+        setup = self._requested_setup(form, field(form, "players", int, 0) or None)
         game = self._compiled(setup)
         rules = self._rules if ring.fits(game) else self._own_rules
         return {
@@ -108,31 +110,31 @@ class Offer:
             ],
         }
 
-    def wished(self, wishes: dict[str, Any]) -> tuple[Table, Game]:
+    def requested_table(self, form: dict[str, Any]) -> tuple[Table, Game]:
         """The table that the start page asks for."""
-        seats = tuple(field(wishes, "seats", list))
+        seats = tuple(field(form, "seats", list))
         if HUMAN not in seats:
             raise SetupError("at least one seat must be a person's")
-        setup = self._wished(wishes, len(seats))
-        options = {**dict(setup.options), **field(wishes, "options", dict, {})}
+        setup = self._requested_setup(form, len(seats))
+        options = {**dict(setup.options), **field(form, "options", dict, {})}
         setup = dataclasses.replace(setup, options=tuple(options.items()))
         game = self._compiled(setup)
         for seat in seats:
             _named(seat, dict.fromkeys([HUMAN, *self._bots(game)]), "bot")
-        chosen = tuple(field(wishes, "characters", dict, {}).items())
+        chosen = tuple(field(form, "characters", dict, {}).items())
         characters.check(game, chosen)
-        seed = None if wishes.get("seed") is None else field(wishes, "seed", int)
+        seed = None if form.get("seed") is None else field(form, "seed", int)
         if seed and abs(seed) > limits.NUMBER:
             raise SetupError(f"the seed is past the limit of {limits.NUMBER:,}")
         return Table(setup, seats, seed, chosen), game
 
-    def _wished(self, wishes: dict[str, Any], players: int | None) -> Setup:
-        setup = self.setup(field(wishes, "ruleset", str), players)
-        if wishes.get("rules") is None:
+    def _requested_setup(self, form: dict[str, Any], players: int | None) -> Setup:
+        setup = self.setup(field(form, "ruleset", str), players)
+        if form.get("rules") is None:
             return setup
-        named = field(wishes, "rules", list)
+        named = field(form, "rules", list)
         given = tuple(dict.fromkeys(_named(name, self._rules, "house rule") for name in named))
-        return self._fitted(dataclasses.replace(setup, plugins=given))
+        return self._drop_unknown_options(dataclasses.replace(setup, plugins=given))
 
     def _bots(self, game: Game) -> list[str]:
         own = [name for name in self.table.seats if name != HUMAN]
@@ -141,10 +143,10 @@ class Offer:
     def _compiled(self, setup: Setup) -> Game:
         """Kept until one of its files changes, so that a new game has the host's latest cards."""
         with COMPILING:
-            game, stamps = self._games.pop(setup, (None, None))
-            if game is None or stamps != _stamps(game):
+            game, times = self._games.pop(setup, (None, None))
+            if game is None or times != _modified_times(game):
                 game = setup.load()
-            self._games[setup] = game, _stamps(game)
+            self._games[setup] = game, _modified_times(game)
             if len(self._games) > _KEPT_GAMES:
                 del self._games[next(iter(self._games))]
             return game
@@ -176,7 +178,7 @@ def _doc(ruleset: Path) -> str:
     return next((nodes.doc_comment(header.position) for header in headers if header), "")
 
 
-def _stamps(game: Game) -> list[float]:
+def _modified_times(game: Game) -> list[float]:
     paths = [source.path for part in game.parts for source in part.sources]
     paths += [part.python for part in game.parts if part.python]
     paths += {str(Path(path).parent): None for path in paths}  # a file may have been added

@@ -10,7 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from talespin import limits
-from talespin.web.http import Refusal, reply, too_large
+from talespin.web.http import RequestError, reply, too_large
 
 _PRIVATE = ("/host/", "/seat/")
 _HEADERS = {
@@ -24,7 +24,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class OriginCheck:
     """`names` are the server's own. A site can point its name at us, but cannot own our address."""
 
     def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
@@ -32,7 +32,7 @@ class Guard:
         self.names = {"localhost", *(name.lower() for name in names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 caching = "no-store" if scope["path"].startswith(_PRIVATE) else "no-cache"
                 headers = MutableHeaders(scope=message)
@@ -40,21 +40,23 @@ class Guard:
                 headers.setdefault("cache-control", caching)
             await send(message)
 
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
-        app = reply({"error": str(refusal)}, refusal.status) if refusal else self.app
-        await app(scope, receive, send_guarded)
+        error = self._error(scope) if scope["type"] == "http" else None
+        app = reply({"error": str(error)}, error.status) if error else self.app
+        await app(scope, receive, send_with_headers)
 
-    def _refusal(self, scope: Scope) -> Refusal | None:
+    def _error(self, scope: Scope) -> RequestError | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
-            return Refusal(400, "This server does not go by that name. Use the link it printed.")
+            return RequestError(
+                400, "This server does not go by that name. Use the link it printed."
+            )
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
-            return Refusal(403, "Requests from other sites are refused.")
+            return RequestError(403, "Requests from other sites are refused.")
         if scope["method"] in ("GET", "HEAD"):
             return None
         if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-            return Refusal(415, "The request must be sent as application/json.")
+            return RequestError(415, "The request must be sent as application/json.")
         length = headers.get("content-length", "")
         return too_large() if length.isdecimal() and int(length) > limits.REQUEST_BYTES else None
 

@@ -6,7 +6,7 @@ import itertools
 
 from talespin.loading import Game
 from talespin.presentation import ring
-from talespin.presentation.seat_view import Data, Sight
+from talespin.presentation.seat_view import Data, SeatView
 
 _CAPTIONS = {"done": "Roll the die", "uncover": "Lift a cover", "force": "Force a discard"}
 _TIPS = {
@@ -20,32 +20,32 @@ _TIPS = {
 }
 
 
-def add(game: Game, sight: Sight, scene: Data) -> None:
-    view = sight.view
-    scene["ring"] = _places(game, sight)
+def add(game: Game, seat_view: SeatView, scene: Data) -> None:
+    view = seat_view.view
+    scene["ring"] = _places(game, seat_view)
     scene["die"] = view["variables"].get("die") or None
     scene["goal"] = game.options["cargo_goal"]
-    scene["fight"] = _fight(game, sight) if view["variables"]["defender"] else None
+    scene["fight"] = _fight(game, seat_view) if view["variables"]["defender"] else None
     for seat in scene["seats"]:
         name, held = seat["name"], view["seats"][seat["name"]]
         seat["plays"] = name in game.players
         seat["position"] = held["variables"]["position"] if view["turn_number"] else None
         seat["stats"] = {stat: held["values"].get(stat, 0) for stat in ring.STATS}
-        seat["cargo"] = sight.value("cargo_aboard", name, otherwise=len(held["zones"]["hold"]))
+        seat["cargo"] = seat_view.value("cargo_aboard", name, otherwise=len(held["zones"]["hold"]))
         seat["cleared"] = held["variables"].get("won_dogfight")
     if decision := scene["decision"]:
-        decision["tip"] = _tip(game, sight)
+        decision["tip"] = _tip(game, seat_view)
         for choice in decision["choices"]:
-            _annotate(game, sight, choice)
+            _annotate(game, seat_view, choice)
 
 
-def _places(game: Game, sight: Sight) -> list[Data]:
-    covered, places = ring.covered(sight), []
+def _places(game: Game, seat_view: SeatView) -> list[Data]:
+    covered, places = ring.covered(seat_view), []
     covers = {
-        sight.value("cover_place", nth): card["name"]
-        for nth, card in enumerate(sight.view["zones"].get("covers", ()), 1)
+        seat_view.value("cover_place", nth): card["name"]
+        for nth, card in enumerate(seat_view.view["zones"].get("covers", ()), 1)
     }
-    for index, card in enumerate(sight.view["zones"]["ring"]):
+    for index, card in enumerate(seat_view.view["zones"]["ring"]):
         if name := card["name"]:
             number = game.symbols.cards[name].fields["number"]
             places.append(
@@ -53,7 +53,7 @@ def _places(game: Game, sight: Sight) -> list[Data]:
                     "index": index,
                     "name": name,
                     "number": number,
-                    "receiving": ring.receiving(game, sight, name),
+                    "receiving": ring.receiving(game, seat_view, name),
                     "covered": number in covered,
                     "cover": covers.get(name),
                 }
@@ -61,14 +61,14 @@ def _places(game: Game, sight: Sight) -> list[Data]:
     return places
 
 
-def _fight(game: Game, sight: Sight) -> Data:
-    fight = sight.view["variables"]
+def _fight(game: Game, seat_view: SeatView) -> Data:
+    fight = seat_view.view["variables"]
 
     def played(card: str | None, seat: str) -> Data | None:
         """None where nothing has been played yet, and no name for a dodge."""
         if not card:
             return {} if card is None else None
-        return {"name": card, "strength": ring.strength(game, sight, card, seat, "table")}
+        return {"name": card, "strength": ring.strength(game, seat_view, card, seat, "table")}
 
     pairs = itertools.zip_longest(fight["attacks"], fight["blocks"], fillvalue="")
     return {
@@ -78,24 +78,24 @@ def _fight(game: Game, sight: Sight) -> Data:
     }
 
 
-def _annotate(game: Game, sight: Sight, choice: Data) -> None:
+def _annotate(game: Game, seat_view: SeatView, choice: Data) -> None:
     label, card = choice["label"], choice.get("card")
     if choice["subject"] is None:
         choice["caption"] = _CAPTIONS.get(label, choice["caption"])
-        gloss = ring.gloss(sight, label).removeprefix("go on to the die roll").lstrip(", ")
+        gloss = ring.gloss(seat_view, label).removeprefix("go on to the die roll").lstrip(", ")
         choice["note"] = choice["note"] or gloss
     elif card and label in ring.AS_MANEUVER:
         zone = choice["place"].rpartition(".")[0]
-        strength = ring.strength(game, sight, card, sight.seat, zone)
+        strength = ring.strength(game, seat_view, card, seat_view.seat, zone)
         choice["verb"] = f"{'Attack' if label == 'maneuver' else choice['verb']} {strength}"
     elif card and label == "pack" and ring.is_bluff(game, card):
         choice["verb"] = "Pack a bluff"
 
 
-def _tip(game: Game, sight: Sight) -> str:
+def _tip(game: Game, seat_view: SeatView) -> str:
     """A line for someone who has not read the rules."""
-    labels = [choice["label"] for choice in sight.choices]
-    won = sight.mine["variables"].get("won_dogfight")
+    labels = [choice["label"] for choice in seat_view.choices]
+    won = seat_view.mine["variables"].get("won_dogfight")
     if won is not None and "done" in labels:
         if won:
             return "You have beaten Khan, so you may pack this turn if the die lets you."

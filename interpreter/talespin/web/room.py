@@ -16,21 +16,21 @@ from talespin.errors import IllegalChoice, ScriptError, TalespinError
 from talespin.kernel.state import State
 from talespin.loading.tables import HUMAN
 from talespin.presentation import hints
-from talespin.presentation.seat_view import Data, Sight
-from talespin.presentation.snapshots import moments
+from talespin.presentation.seat_view import Data, SeatView
+from talespin.presentation.snapshots import snapshots
 from talespin.saves import Session, Step
 from talespin.web import scene
 from talespin.web.feed import Feed
-from talespin.web.http import Refusal
+from talespin.web.http import RequestError
 
-_MOST_MOMENTS = 60  # shown one by one between two decisions
+_MOST_SNAPSHOTS = 60  # shown one by one between two decisions
 _STALE = "The game has moved on, so that was not taken."
-_FAULT_AMONG_FRIENDS = "A card or a rule has failed. The host's start page says which."
+_FAULT_WITHOUT_DETAILS = "A card or a rule has failed. The host's start page says which."
 
 
 class Room:
     def __init__(self, session: Session, changed: Callable[[Room], None]) -> None:
-        """`changed` is called after each step. The bots wait for `set_going`."""
+        """`changed` is called after each step. The bots wait for `start_bots`."""
         self.session, self.game, self._changed = session, session.game, changed
         seats = session.seats
         self.feeds = {seat: Feed() for seat, who in seats.items() if who == HUMAN}
@@ -40,11 +40,11 @@ class Room:
             for seat, who in seats.items()
             if who != HUMAN
         }
-        self._alone = len(self.feeds) == 1
+        self._one_human = len(self.feeds) == 1
         self._withheld: dict[str, list[State]] = {seat: [] for seat in self.feeds}
         self._lock = threading.RLock()
         self._running = self._closed = self._halted = False
-        self._show_afresh()
+        self._reset_feeds()
 
     @functools.cached_property
     def about(self) -> Data:
@@ -58,23 +58,23 @@ class Room:
             try:
                 self._take(choice)
             except IllegalChoice:
-                raise Refusal(409, "That is not one of your choices.") from None
+                raise RequestError(409, "That is not one of your choices.") from None
             except ScriptError as error:
-                raise Refusal(422, self._fault(error)) from None
-            self.set_going()
+                raise RequestError(422, self._fault(error)) from None
+            self.start_bots()
 
     def undo(self, seat: str, seen: str) -> None:
-        if not self._alone:
-            raise Refusal(403, "A choice can be taken back only against bots.")
+        if not self._one_human:
+            raise RequestError(403, "A choice can be taken back only against bots.")
         with self._lock:
             feed = self.feeds[seat]
             if self._closed or seen != feed.id:
-                raise Refusal(409, _STALE)
+                raise RequestError(409, _STALE)
             undone = self.session.undo(seat)
             if undone is None:
-                raise Refusal(409, "You have made no choice that could be taken back.")
+                raise RequestError(409, "You have made no choice that could be taken back.")
             self._halted = False
-            self._show_afresh([str(undone)])
+            self._reset_feeds([str(undone)])
             self._changed(self)
 
     def hint(self, seat: str, seen: str) -> str:
@@ -87,19 +87,19 @@ class Room:
         with self._lock:
             state = self._deciding(seat, seen)
         if card not in self.game.program.face_named or card not in self.game.symbols.cards:
-            raise Refusal(400, "There is no such card.")
+            raise RequestError(400, "There is no such card.")
         outline = explain.why(self.game, state, card).outline()
         return list(dict.fromkeys((depth, reason.text) for depth, reason in outline))
 
     def _deciding(self, seat: str, seen: str) -> State:
         feed = self.feeds[seat]
         if self._closed or seen != feed.id or not feed.scene["decision"]:
-            raise Refusal(409, _STALE)
+            raise RequestError(409, _STALE)
         return self.session.state
 
     # ---- Moving on
 
-    def set_going(self) -> None:
+    def start_bots(self) -> None:
         """Each game's bots think on a thread of its own, so that no other game waits for them."""
         with self._lock:
             if not self._running and self._is_automatic(self.session.state):
@@ -118,7 +118,7 @@ class Room:
         decision = state.decision
         if decision is None or self._closed or self._halted:
             return False
-        return decision.seat in self._bots or (self._alone and len(decision.choices) == 1)
+        return decision.seat in self._bots or (self._one_human and len(decision.choices) == 1)
 
     def _run(self) -> None:
         while True:
@@ -147,7 +147,7 @@ class Room:
 
     def _fault(self, error: Exception) -> str:
         self.trouble = [str(error)]
-        return str(error) if self._alone else _FAULT_AMONG_FRIENDS
+        return str(error) if self._one_human else _FAULT_WITHOUT_DETAILS
 
     def _take(self, choice: str) -> None:
         session = self.session
@@ -165,15 +165,15 @@ class Room:
         session = self.session
         if feed := self.feeds.get(step.seat):
             feed.publish([_answered(feed.scene)])
-        for seat, states in moments(before, step, self.feeds, _MOST_MOMENTS).items():
-            self._withheld[seat] = [*self._withheld[seat], *states][:_MOST_MOMENTS]
+        for seat, states in snapshots(before, step, self.feeds, _MOST_SNAPSHOTS).items():
+            self._withheld[seat] = [*self._withheld[seat], *states][:_MOST_SNAPSHOTS]
         notices = self._notices()
         for seat, feed in self.feeds.items():
             if _may_see(session.state, seat):
                 states, self._withheld[seat] = [*self._withheld[seat], session.state], []
                 feed.publish(self._scenes(seat, states), session.state.log(seat), notices)
 
-    def _show_afresh(self, notices: Sequence[str] = ()) -> None:
+    def _reset_feeds(self, notices: Sequence[str] = ()) -> None:
         notices = [*notices, *self._notices()]
         for seat, feed in self.feeds.items():
             state, answered, self._withheld[seat] = self.session.state, False, []
@@ -202,19 +202,19 @@ class Room:
         return [*scenes, self._scene(seat, states[-1])]
 
     def _scene(self, seat: str, state: State, answered: bool = False) -> Data:
-        sight = Sight(state, seat)
-        drawn = scene.scene(self.game, sight)
-        if self._alone and drawn["decision"] and self._is_automatic(state):
+        seat_view = SeatView(state, seat)
+        drawn = scene.scene(self.game, seat_view)
+        if self._one_human and drawn["decision"] and self._is_automatic(state):
             drawn["decision"] = drawn["waiting_for"] = None
         drawn["choices_made"] = sum(step.seat == seat for step in self.session.steps) - answered
-        drawn["ending"] = scene.ending(sight, state.scores) if state.over else None
+        drawn["ending"] = scene.ending(seat_view, state.scores) if state.over else None
         drawn["unsaved"] = self.session.path is not None and not self.session.saved
         return drawn
 
     def _notices(self) -> list[str]:
         notices = self.session.take_notices()
         self.trouble = notices or self.trouble
-        return notices if self._alone else []
+        return notices if self._one_human else []
 
 
 def _may_see(state: State, seat: str) -> bool:

@@ -1,4 +1,4 @@
-"""All that a seat's page draws, worked out from that seat's `Sight` alone."""
+"""All that a seat's page draws, worked out from that seat's `SeatView` alone."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from talespin import text
 from talespin.loading import Game
 from talespin.loading.customisations import list_changes
 from talespin.presentation import how_to_play, prose, ring
-from talespin.presentation.seat_view import Data, Sight
+from talespin.presentation.seat_view import Data, SeatView
 from talespin.printing.faces import faces
 from talespin.text.english import words
 from talespin.web import ring_scene
@@ -28,32 +28,32 @@ def about(game: Game) -> Data:
     }
 
 
-def scene(game: Game, sight: Sight) -> Data:
-    view, is_ring = sight.view, ring.fits(game)
+def scene(game: Game, seat_view: SeatView) -> Data:
+    view, is_ring = seat_view.view, ring.fits(game)
     placed = ring.placed(game) if is_ring else ()
     drawn = {
         **{key: view[key] for key in ("seat", "turn", "turn_number", "phase", "waiting_for")},
-        "heading": prose.heading(sight),
+        "heading": prose.heading(seat_view),
         "lines": len(view["log"]),
         **_holdings(game, view, "", placed),
         "seats": [
             {"name": seat, "title": held["title"], **_holdings(game, held, f"{seat}.", placed)}
             for seat, held in view["seats"].items()
         ],
-        "effects": prose.effects(sight),
-        "decision": _decision(game, sight) if view["decision"] else None,
+        "effects": prose.effects(seat_view),
+        "decision": _decision(game, seat_view) if view["decision"] else None,
     }
     if is_ring:
-        ring_scene.add(game, sight, drawn)
+        ring_scene.add(game, seat_view, drawn)
     return drawn
 
 
-def ending(sight: Sight, scores: dict[str, int]) -> Data:
-    winners = sight.view["winners"]
+def ending(seat_view: SeatView, scores: dict[str, int]) -> Data:
+    winners = seat_view.view["winners"]
     shown = scores if prose.scores_matter(scores, winners) else {}
     return {
-        "result": "won" if sight.seat in winners else "lost" if winners else "drawn",
-        "why": prose.outcome([sight.title(seat) for seat in winners], sight.view["ending"]),
+        "result": "won" if seat_view.seat in winners else "lost" if winners else "drawn",
+        "why": prose.outcome([seat_view.title(seat) for seat in winners], seat_view.view["ending"]),
         "winners": winners,
         "scores": shown,
     }
@@ -83,23 +83,23 @@ def _card(game: Game, card: Data) -> dict[str, Any]:
     return {key: value for key, value in {**drawn, "notes": notes}.items() if value}
 
 
-def _decision(game: Game, sight: Sight) -> Data:
+def _decision(game: Game, seat_view: SeatView) -> Data:
     return {
-        "question": prose.question(game, sight),
-        "cause": sight.view["decision"]["cause"],
-        "choices": [_choice(game, sight, choice) for choice in sight.choices],
+        "question": prose.question(game, seat_view),
+        "cause": seat_view.view["decision"]["cause"],
+        "choices": [_choice(game, seat_view, choice) for choice in seat_view.choices],
     }
 
 
-def _choice(game: Game, sight: Sight, choice: Data) -> Data:
-    label, subject, seats = choice["label"], choice["subject"], sight.view["seats"]
+def _choice(game: Game, seat_view: SeatView, choice: Data) -> Data:
+    label, subject, seats = choice["label"], choice["subject"], seat_view.view["seats"]
     verb, note = words(label).capitalize(), ""
     if "place" in choice:
         *owner, zone, number = choice["place"].split(".")
-        whose = f"{sight.title(owner[0])}'s" if owner else "the"
+        whose = f"{seat_view.title(owner[0])}'s" if owner else "the"
         subject = choice["card"] or f"card {number} of {whose} {words(zone)}"
     elif subject in seats:
-        choice, subject = {**choice, "seat": subject}, sight.title(subject)
-    elif subject is None and (card := prose.offering_card(game, sight, label)):
+        choice, subject = {**choice, "seat": subject}, seat_view.title(subject)
+    elif subject is None and (card := prose.offering_card(game, seat_view, label)):
         note = f"{card}: {' '.join(text.card_text(game, card).splitlines())}"
     return {**choice, "verb": verb, "caption": f"{verb} {subject or ''}".strip(), "note": note}

@@ -28,7 +28,7 @@ class Server(uvicorn.Server):
         self.for_friends = None if address.is_loopback else _url(public_name(host, bound), port)
         here = ("::1" if address.version == 6 else LOOPBACK) if address.is_unspecified else bound
         self.url = _url(here, port)
-        self.host_url = f"{self.url}/host/{lobby.shelf.host_key}/"
+        self.host_url = f"{self.url}/host/{lobby.store.host_key}/"
         config = uvicorn.Config(
             app.build(lobby, names, self.for_friends),
             lifespan="off",

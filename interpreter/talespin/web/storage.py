@@ -24,7 +24,7 @@ def new_key() -> str:
 
 
 @dataclass
-class Ticket:
+class GameInfo:
     """What is known of a game without playing its save again."""
 
     name: str
@@ -36,11 +36,11 @@ class Ticket:
     over: bool = False
 
     @classmethod
-    def issue(cls, name: str, ruleset: str, seats: dict[str, str]) -> Ticket:
+    def create(cls, name: str, ruleset: str, seats: dict[str, str]) -> GameInfo:
         return cls(name, ruleset, seats, {s: new_key() for s, who in seats.items() if who == HUMAN})
 
-    def is_sound(self) -> bool:
-        """Whether what a file gave is what `issue` could have."""
+    def is_valid(self) -> bool:
+        """Whether what a file gave is what `create` could have."""
         texts = [self.ruleset, self.progress, *self.seats.values(), *self.titles.values()]
         humans = {seat for seat, who in self.seats.items() if who == HUMAN}
         return (
@@ -53,7 +53,7 @@ class Ticket:
         )
 
 
-class Shelf:
+class GameStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.unreadable: list[str] = []
@@ -67,61 +67,63 @@ class Shelf:
         except OSError as error:
             raise SetupError(f"cannot keep games in `{folder}`: {error.strerror}") from None
 
-    def save_of(self, ticket: Ticket) -> Path:
-        return self.folder / f"{ticket.name}.json"
+    def save_path(self, info: GameInfo) -> Path:
+        return self.folder / f"{info.name}.json"
 
-    def _links_of(self, name: str) -> Path:
+    def _links_path(self, name: str) -> Path:
         return self.folder / f"{name}.links"
 
-    def tickets(self) -> list[Ticket]:
+    def list_games(self) -> list[GameInfo]:
         """A save that has no links, such as one from the terminal, is given new ones."""
         found = []
         for save in sorted(self.folder.glob("*.json")):
             try:
                 files.refuse_devices(save)
-                found.append(self._read(save.stem) or self._adopt(save))
+                found.append(self._read(save.stem) or self._import_save(save))
             except TalespinError as error:
                 self.unreadable.append(str(error))
         return found
 
-    def _read(self, name: str) -> Ticket | None:
+    def _read(self, name: str) -> GameInfo | None:
         with contextlib.suppress(SetupError, ValueError, TypeError, AttributeError, RecursionError):
-            ticket = Ticket(**{**json.loads(files.read_bytes(self._links_of(name))), "name": name})
-            if ticket.is_sound():
-                return ticket
+            info = GameInfo(
+                **{**json.loads(files.read_bytes(self._links_path(name))), "name": name}
+            )
+            if info.is_valid():
+                return info
         return None
 
-    def _adopt(self, save: Path) -> Ticket:
+    def _import_save(self, save: Path) -> GameInfo:
         table = layout.parse(files.read_bytes(save), save)[0].table
         seats = {f"p{number}": who for number, who in enumerate(table.seats, 1)}
-        ticket = Ticket.issue(save.stem, Path(table.setup.ruleset).stem, seats)
-        if not ticket.keys:
+        info = GameInfo.create(save.stem, Path(table.setup.ruleset).stem, seats)
+        if not info.keys:
             raise SetupError(f"`{save}` has no seat for a person")
-        self.keep(ticket)
-        return ticket
+        self.save_info(info)
+        return info
 
-    def plugins_of(self, ticket: Ticket) -> list[str]:
+    def plugins_of(self, info: GameInfo) -> list[str]:
         """The names of the Python plugins that the game was played with."""
-        save = self.save_of(ticket)
+        save = self.save_path(info)
         parts = layout.parse(files.read_bytes(save), save)[0].parts
         return [part.name for part in parts if part.python]
 
-    def played_at(self, ticket: Ticket) -> float:
+    def played_at(self, info: GameInfo) -> float:
         try:
-            return self.save_of(ticket).stat().st_mtime
+            return self.save_path(info).stat().st_mtime
         except OSError:
             return 0
 
-    def keep(self, ticket: Ticket) -> None:
+    def save_info(self, info: GameInfo) -> None:
         try:
-            content = json.dumps(dataclasses.asdict(ticket)).encode()
-            storage.replace(self._links_of(ticket.name), content, _PRIVATE)
+            content = json.dumps(dataclasses.asdict(info)).encode()
+            storage.replace(self._links_path(info.name), content, _PRIVATE)
         except OSError as error:
             raise SetupError(f"cannot write to `{self.folder}`: {error.strerror}") from None
 
-    def discard(self, ticket: Ticket) -> None:
+    def delete(self, info: GameInfo) -> None:
         try:
-            self.save_of(ticket).unlink(missing_ok=True)
-            self._links_of(ticket.name).unlink(missing_ok=True)
+            self.save_path(info).unlink(missing_ok=True)
+            self._links_path(info.name).unlink(missing_ok=True)
         except OSError as error:
             raise SetupError(f"cannot delete `{error.filename}`: {error.strerror}") from None

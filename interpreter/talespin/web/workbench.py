@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route
 
 from talespin.errors import SetupError
 from talespin.web import workbench_drafts as drafts
-from talespin.web.http import Refusal, body, field, page, reply
+from talespin.web.http import RequestError, body, field, page, reply
 from talespin.web.workbench_measuring import Measurer
 
 if TYPE_CHECKING:
@@ -24,17 +24,19 @@ MOST_GAMES = 10_000
 
 
 def routes(lobby: Lobby) -> list[BaseRoute]:
-    offer, measurer = lobby.offer, Measurer()
+    catalogue, measurer = lobby.catalogue, Measurer()
 
     def draft(data: Data) -> tuple[str, str]:
-        return field(data, "ruleset", str, offer.game.name), drafts.tidy(field(data, "script", str))
+        return field(data, "ruleset", str, catalogue.game.name), drafts.tidy(
+            field(data, "script", str)
+        )
 
     def menu(request: Request) -> Response:
-        return reply({"rulesets": list(offer.rulesets), "ruleset": offer.game.name})
+        return reply({"rulesets": list(catalogue.rulesets), "ruleset": catalogue.game.name})
 
     def check(data: Data) -> Data:
         ruleset, script = draft(data)
-        return drafts.examine(offer.load(ruleset), script)
+        return drafts.examine(catalogue.load(ruleset), script)
 
     def play(data: Data) -> Data:
         ruleset, script = draft(data)
@@ -50,8 +52,8 @@ def routes(lobby: Lobby) -> list[BaseRoute]:
         ruleset, script = draft(data)
         games = field(data, "games", int)
         if not 1 <= games <= MOST_GAMES:
-            raise Refusal(400, f"The workbench measures from 1 to {MOST_GAMES:,} games.")
-        return measurer.start(offer.setup(ruleset), script, games)
+            raise RequestError(400, f"The workbench measures from 1 to {MOST_GAMES:,} games.")
+        return measurer.start(catalogue.setup(ruleset), script, games)
 
     def posted(path: str, answer: Callable[[Data], Data]) -> Route:
         async def endpoint(request: Request) -> Response:

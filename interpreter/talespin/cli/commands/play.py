@@ -34,7 +34,7 @@ def command(
     from talespin.language import tracing
     from talespin.loading.tables import HUMAN
     from talespin.saves import Session
-    from talespin.terminal import Screen, Sitting
+    from talespin.terminal import GameLoop, Screen
 
     with tracing.enabled() if trace else contextlib.nullcontext():
         if resume:
@@ -46,10 +46,10 @@ def command(
             seated = wanted.seated(game, default=(HUMAN, DEFAULT_OPPONENT))
             wanted = dataclasses.replace(wanted, seats=tuple(seated.values()))
             session = Session.start(wanted, game, start_with)
-    sitting = Sitting(session, Screen())
+    loop = GameLoop(session, Screen())
     if path := save or resume:
         session.save_to(path)
-    sitting.play(resume is not None, start_with)
+    loop.play(resume is not None, start_with)
 
 
 def _refuse_a_set_up(flags: options.Flags, start_with: tuple[str, ...]) -> None:

@@ -48,25 +48,25 @@ def command(
     from talespin import bots
     from talespin.loading.tables import HUMAN
     from talespin.web.lobby import Lobby
-    from talespin.web.new_game import Offer
+    from talespin.web.new_game import Catalogue
     from talespin.web.server import Server
-    from talespin.web.storage import Shelf
+    from talespin.web.storage import GameStore
 
     wanted = options.table_from(**flags)
-    offer = Offer(wanted)
+    catalogue = Catalogue(wanted)
     with wanted.blame():
-        for seat, who in wanted.seated(offer.game).items():
+        for seat, who in wanted.seated(catalogue.game).items():
             if who != HUMAN:
-                bots.make_bot(who, offer.game, seat, 0)
-    shelf = Shelf(saves or Path(click.get_app_dir("talespin"), "games"))
-    server = Server(Lobby(offer, shelf), host, port)
+                bots.make_bot(who, catalogue.game, seat, 0)
+    store = GameStore(saves or Path(click.get_app_dir("talespin"), "games"))
+    server = Server(Lobby(catalogue, store), host, port)
 
-    for warning in offer.game.warnings:
+    for warning in catalogue.game.warnings:
         print(warning, file=sys.stderr)
     print(f"Your start page, to keep to yourself: {server.host_url}")
     if server.for_friends:
         print(f"Friends' links will begin {server.for_friends}")
-    print(printable(f"Games are saved in {shelf.folder}. Ctrl-C stops the server."), flush=True)
+    print(printable(f"Games are saved in {store.folder}. Ctrl-C stops the server."), flush=True)
     if not no_browser and _has_display():
         threading.Thread(target=webbrowser.open, args=[server.host_url], daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt):
