@@ -22,7 +22,7 @@ DECISIONS = 100_000  # in one game, which is then taken never to end
 
 
 class GameRunner:
-    """Runs the games of one recipe."""
+    """Plays the games of one setup."""
 
     def __init__(self, setup: PortableSetup, seed: int, alternate: bool) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="talespin-")
@@ -94,7 +94,7 @@ class GameRunner:
         return self._with_user_paths(message), self._with_user_paths(site)
 
     def _with_user_paths(self, text: str) -> str:
-        """With each plugin under the path that the user gave, wherever its copy is."""
+        """Replace the path of each plugin's temporary copy with the path that the user gave."""
         for mine, theirs in zip(self.game.parts[1:], self.setup.parts, strict=True):
             if mine.python and theirs.python and mine.python != theirs.python:
                 text = text.replace(mine.python, str(Path(theirs.python)))

@@ -1,4 +1,4 @@
-"""What a position is worth to a seat: the ruleset's `evaluation`, or else its `score`."""
+"""The value of a position to a seat: the ruleset's `evaluation`, or else its `score`."""
 
 from __future__ import annotations
 

@@ -61,7 +61,7 @@ class GreedyBot(SearchBot):
 
 
 def _follow(world: State, choice: str, policy: OnePlyPolicy) -> State:
-    """Make a choice, and then the first decisions that it brings with it, whoever makes them."""
+    """Make a choice, then play out the next few decisions that it causes, for any seat."""
     state, asker, questions = after(world, choice) or world, None, 0
     for _ in range(_DECISIONS):
         if not state.decision or search.has_returned_to(world, state):

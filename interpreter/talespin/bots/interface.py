@@ -25,7 +25,7 @@ class Situation:
         return self._state.view(self.seat)
 
     def resample(self, seed: int) -> State:
-        """A game that fits everything the seat has seen, free to be played on. It keeps no log."""
+        """A copy to play on, consistent with everything the seat has seen. It keeps no log."""
         return search.sample_world(self._state, self.seat, seed)
 
 

@@ -1,13 +1,13 @@
 """Information-set Monte Carlo tree search.
 
-Each iteration plays one imagined game, in a world dealt to fit what the seat has seen. The tree is
-keyed by choices alone, so its statistics are shared by all worlds. At the root, sequential halving
-tries every surviving choice in the same worlds, which takes most of the luck out of comparing them.
-Below it, each seat picks by UCB among the choices that the world makes available, with its
-habits as a first guess. Beyond the tree it plays by habit alone.
+Each iteration simulates one game, in a world dealt to fit what the seat has seen. The tree is keyed
+by choices alone, so its statistics are shared by all worlds. At the root, sequential halving tries
+every surviving choice in the same worlds, which removes most of the variance from comparing them.
+Below it, each seat picks by UCB among the choices that the world makes available, with the rollout
+policy's values as priors. Beyond the tree it plays by the rollout policy alone.
 
-An iteration is judged as the phase ends, and again as each of the next two turns begins. The first
-says little of what a choice leads to and the last is mostly luck, and their mean beats either.
+An iteration is evaluated as the phase ends, and again as each of the next two turns begins. The
+first says little of what a choice leads to and the last is mostly luck; their mean beats either.
 """
 
 from __future__ import annotations
@@ -32,13 +32,11 @@ from talespin.kernel.state import State
 
 _DEFAULT_ITERATIONS = 30
 _EXPLORATION = 0.7  # in standard deviations of the results so far
-_PRIOR_VISITS = 16  # the visits that a worth by habit counts as
-_FAULTS = 3  # imagined ones, after which a turn is taken to be stuck
+_PRIOR_VISITS = 16  # the visits that a prior counts as
+_FAULTS = 3  # in one simulated turn, after which it is taken to be stuck
 _TURNS = 2  # that an iteration sees begin, with an evaluation
-_ROLLOUT_LENGTH, _RANDOM_ROLLOUT_LENGTH = (
-    40,
-    200,
-)  # the most decisions before it is judged, with one and without
+_ROLLOUT_LENGTH = 40  # the most decisions before a simulated game is evaluated
+_RANDOM_ROLLOUT_LENGTH = 200  # the same, for a ruleset with no evaluation
 _SHORTLIST = 8  # choices at the root, or more if the budget allows ten iterations for each
 _ITERATIONS_A_SECOND = 300  # roughly
 
@@ -64,13 +62,13 @@ class Budget:
 
     @property
     def width(self) -> int:
-        """How many choices it can tell apart."""
+        """How many choices at the root this budget is enough to compare."""
         return max(_SHORTLIST, int(self.iterations or self.seconds * _ITERATIONS_A_SECOND) // 10)
 
 
 @dataclass(slots=True)
 class _Node:
-    """One seat's choice. `total` is from that seat's side."""
+    """The statistics of one seat's choice. `total` sums that seat's results."""
 
     visits: int = 0
     available: int = 0
@@ -148,7 +146,7 @@ class _Search:
         self.squares += results[self.situation.seat] ** 2
 
     def play_out(self, world: State, choice: Choice, path: _Path) -> list[State]:
-        """The imagined game, at each moment when it is to be judged."""
+        """Simulate a game from this choice, and return the states at which to evaluate it."""
         if not self.evaluator.has_evaluation:
             return [self.play_on(after(world, choice) or world, path, turn=None)]
         start = world.clone()
@@ -161,7 +159,7 @@ class _Search:
         return checkpoints
 
     def play_on(self, state: State, path: _Path, turn: object) -> State:
-        """To the end of any turn given: down the tree, adding a node to it, and then by habit."""
+        """Play to the end of `turn`, if given: down the tree, adding a node, then by policy."""
         faults = 0
         for _ in range(_RANDOM_ROLLOUT_LENGTH if turn is None else _ROLLOUT_LENGTH):
             decision, node = state.decision, path[-1][1]
@@ -203,7 +201,7 @@ class _Search:
 
 
 def _priors(options: Mapping[Choice, _Node], values: Mapping[Choice, float]) -> dict[Choice, float]:
-    """The worths by habit, moved to the level of the results that these choices have had."""
+    """The rollout policy's values, shifted to the level of these choices' actual results."""
     known = {choice: child for choice, child in options.items() if choice in values}
     excess = sum(child.total - child.visits * values[choice] for choice, child in known.items())
     shift = excess / max(sum(child.visits for child in known.values()), 1)

@@ -1,4 +1,4 @@
-"""Playing on in an imagined game, which both searching bots do."""
+"""Playing ahead in a simulated game, which both searching bots do."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from talespin.kernel import search
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
-_WIDTH = 12  # the most choices that instinct weighs for the first time in one step
+_WIDTH = 12  # the most choices that are evaluated for the first time in one step
 
 
 def after(state: State, choice: str) -> State | None:
     """A copy with the choice made, or None if a script fails on the way.
 
-    An imagined fault must not end the real game. Nor should a bot steer round it, and so hide it
-    from the card's author: callers take such a choice to change nothing.
+    A simulated fault must not end the real game. Nor should a bot avoid it, and so hide it from the
+    card's author: callers treat such a choice as changing nothing.
     """
     twin = state.clone()
     try:
@@ -42,15 +42,15 @@ def resumed(state: State, rest: search.Continuation) -> State:
 
 
 def best_of(choices: Sequence[Choice], values: Mapping[Choice, float]) -> Choice:
-    """A tie goes to the last choice, which is usually the way out."""
+    """The choice of highest value. A tie goes to the last, which is usually `pass` or `done`."""
     return max(reversed(choices), key=lambda choice: values.get(choice, -math.inf))
 
 
 class OnePlyPolicy:
-    """A quick way to play on for every seat: the choice that gains the most at once.
+    """Picks, for any seat, the choice with the greatest immediate gain in evaluation.
 
-    A gain is measured the first time that a question offers the choice, and then remembered, so
-    one instinct serves for one real decision. With no evaluation it plays at random.
+    A gain is measured the first time that a question offers the choice, and then cached, so make a
+    new policy for each real decision. With no evaluation it plays at random.
     """
 
     def __init__(self, evaluator: Evaluator, generator: random.Random) -> None:

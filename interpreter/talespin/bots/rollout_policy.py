@@ -1,7 +1,8 @@
-"""How every seat plays in the tree search's imagined games: about as well as `greedy`, and faster.
+"""The rollout policy: how every seat plays in the tree search's simulated games.
 
-A search is only as good as these games are lifelike, but they cannot afford to look ahead at every
-step. So choices are tried now and then, and what each was worth is remembered by its text.
+A search is only as good as these games are realistic, but they cannot afford to look ahead at every
+step. So choices are evaluated now and then, and each one's value is cached by its text. That plays
+about as well as `greedy`, and faster.
 """
 
 from __future__ import annotations
@@ -19,23 +20,23 @@ from talespin.kernel.state import State
 
 _WIDTH = 12  # the most choices that are tried in one step
 _FOLLOW_UPS = 4  # the seat's own further answers that are counted as part of a choice
-# After each real decision, a question's choices are tried again at these meetings with it. What is
-# found has the weight that makes a running mean.
+# A question's choices are evaluated again the 1st, 4th, 16th... time that it is asked after a real
+# decision. The new values get the weight that makes a running mean.
 _UPDATE_WEIGHTS = {4**earlier: 1 / (earlier + 1) for earlier in range(8)}
 
 
 class RolloutPolicy:
-    """With no evaluation, they are to play at random."""
+    """Picks the choice with the best cached value, or at random if there is no evaluation."""
 
     def __init__(self, evaluator: Evaluator, generator: random.Random) -> None:
         self._evaluator = evaluator
         self._generator = generator
-        # By question. Only the differences between worths mean anything.
+        # By question. Only the differences between values mean anything.
         self._values: dict[object, dict[Choice, float]] = {}
         self._times_asked: Counter[object] = Counter()  # since the last real decision
 
     def rank_choices(self, world: State) -> list[Choice]:
-        """Start on a real decision. The result is its choices, with the most promising first."""
+        """Evaluate the choices of a new real decision, and return them best first."""
         assert world.decision
         if not self._evaluator.has_evaluation:
             return list(world.decision.choices)
@@ -54,7 +55,7 @@ class RolloutPolicy:
         return best_of(choices, self.values(state, follow_ups))
 
     def values(self, state: State, follow_ups: int = _FOLLOW_UPS) -> Mapping[Choice, float]:
-        """All that is remembered for the question now asked. Of many choices, some may lack one."""
+        """The cached values for the current question. Of many choices, some may lack one."""
         assert state.decision
         choices = state.decision.choices
         question = _question(state)
@@ -71,7 +72,7 @@ class RolloutPolicy:
         return choices if len(choices) <= _WIDTH else self._generator.sample(choices, _WIDTH)
 
     def _try(self, state: State, choices: Sequence[Choice], follow_ups: int) -> dict[Choice, float]:
-        """A card's worth often shows only once its own questions have been answered."""
+        """Evaluate each choice after its follow-up questions, which often decide its value."""
         assert state.decision
         seat, start, found = state.decision.seat, state.clone(), {}
         search.stop_after_phase(start)
@@ -94,7 +95,7 @@ def _question(state: State) -> object:
 
 
 def _learn(values: dict[Choice, float], found: dict[Choice, float], weight: float) -> None:
-    """The choices that were known keep their average, which puts the new ones on their scale."""
+    """Blend in new values, shifted so that the choices already known keep their average."""
     shift = fmean([values[each] - found[each] for each in found if each in values] or [0])
     for choice, value in found.items():
         old = values.get(choice, value + shift)

@@ -1,4 +1,4 @@
-"""What the searching bots do before they search."""
+"""The base class of the bots that search."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _SAME_QUESTION, _SAME_TURN = 25, 1000  # decisions in a turn before a bot suspec
 
 
 class SearchBot(ABC):
-    """A bot that spends no thought on a forced choice, nor on a turn that goes round in circles."""
+    """Skips the search for a forced choice, and answers at random in a turn that loops."""
 
     def __init__(self, generator: random.Random) -> None:
         self.generator = generator
@@ -27,7 +27,7 @@ class SearchBot(ABC):
 
     @abstractmethod
     def best_choice(self, situation: Situation, world: State, evaluator: Evaluator) -> str:
-        """The best of several choices. `world` is one imagined game, free to be played on."""
+        """The best of several choices. `world` is a resampled copy, free to be played on."""
 
     def choose(self, situation: Situation) -> str:
         choices = situation.choices

@@ -18,7 +18,7 @@ _ORDERING = ("tryfirst", "trylast", "wrapper", "hookwrapper")
 
 
 def is_function(holder: object, name: str) -> bool:
-    """Without running a property."""
+    """Whether the attribute is a function, found out without running a property."""
     found = inspect.getattr_static(holder, name, None)
     return inspect.isfunction(getattr(found, "__func__", found))
 
@@ -48,7 +48,7 @@ def _line_of(name: str, tree: ast.Module) -> int:
 
 
 def _in_the_text(holder: object, file: Site, tree: ast.Module) -> Iterator[ScriptError]:
-    """What only the text shows: a hook that hides another, and a step that is dropped."""
+    """Find, in the source, a hook that hides another and a step that is never returned."""
     body = tree.body
     if not isinstance(holder, ModuleType):
         classes = [each for each in body if isinstance(each, ast.ClassDef)]
@@ -74,7 +74,7 @@ def _in_the_text(holder: object, file: Site, tree: ast.Module) -> Iterator[Scrip
 
 
 def _nearest_hook(name: str) -> str:
-    """No game is known yet, so only the start of the name can be put right."""
+    """Suggest a hook's name. No game is loaded yet, so only its prefix can be corrected."""
     words = name.split("_")
     nearest = list(specs.AT_LOAD)
     for count in (1, 2)[: max(1, len(words) - 1)]:

@@ -44,10 +44,11 @@ class Site(Source):
         )
 
     def describing(self, doc: str) -> Site:
+        """The same place, with a doc comment for what is declared there."""
         return Site(self.plugin, self.hook, self.path, self.first_line, doc)
 
     def line(self, number: int) -> str:
-        """What is declared here has its doc comment on the line above, as in a script."""
+        """Give the docstring as a comment on the line above, where a script would have it."""
         return f"# {self.doc}" if number == self.first_line - 1 else ""
 
     def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
@@ -71,7 +72,7 @@ class Site(Source):
         return ScriptError(self._at(path, line, message))
 
     def raised(self, error: BaseException) -> ScriptError:
-        """At the innermost line of the plugin's own file, with the rest of the trail as notes."""
+        """The error, at the innermost line of the plugin's file, with the traceback as notes."""
         message = str(error) if isinstance(error, UsageError) else _message(error)
         frames = [
             (frame.f_code.co_filename, line, frame.f_code.co_name)
@@ -100,7 +101,7 @@ class Site(Source):
             raise self.raised(error) from error
 
     def count_loop(self, error: RecursionError, at: Line | None = None) -> None:
-        """The stack ran out. That is this hook's doing if it is on the stack again and again."""
+        """After a stack overflow, report this hook if it is on the stack many times."""
         passed: list[Site] = vars(error).setdefault("hooks_passed", [])
         passed.append(self)
         own = sum(

@@ -26,7 +26,7 @@ READ_ONLY = "a hook cannot change the game; return a step, such as Do, Set or Re
 
 
 class UsageError(Exception):
-    """A plugin asked for something that makes no sense. The host adds where."""
+    """A plugin used this interface wrongly. The caller adds the file and line."""
 
 
 class UnknownName(UsageError, AttributeError):
@@ -38,7 +38,7 @@ def _refuse(*_: Any, **__: Any) -> NoReturn:
 
 
 class FixedList(list[Any]):
-    """A change to a copy would be lost in silence, so it is refused. `+` gives a plain list."""
+    """A read-only list, since a change to it would be silently lost. `+` gives a plain list."""
 
     append = extend = insert = remove = pop = clear = sort = reverse = _refuse
     __setitem__ = __delitem__ = _refuse
@@ -53,7 +53,10 @@ class FixedDict(dict[Any, Any]):
 
 
 class Converter:
-    """One state, seen by one call of a hook. `you` stands in for a `who` that is left out."""
+    """Converts values between the kernel's form and a plugin's, for one call of a hook.
+
+    `you` is the seat to use where a call leaves out `who`.
+    """
 
     __slots__ = ("state", "subjects", "vocabulary", "you")
 
@@ -71,7 +74,7 @@ class Converter:
         return bool(value) if kind == FLAG else value if kind == NUMBER else value or None
 
     def to_kernel(self, value: Any, kind: Type, what: str) -> Any:
-        """Seats and zones may be given by name, and one card or seat for a list of them."""
+        """Check and convert a plugin's value. It may give a name, or one item for a list."""
         if kind.element:
             if isinstance(value, Card | Seat):
                 value = [value]

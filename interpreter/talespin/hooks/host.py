@@ -75,7 +75,7 @@ class Host:
         extra: Any = 0,
         kind: Type | None = None,
     ) -> tuple[Converter, Any]:
-        """`extra`, of type `kind`, is the hook's `value` or its `answer`."""
+        """Call a hook with the arguments that it takes. `extra` is its `value` or `answer`."""
         converter, given = Converter(state, self.vocabulary, context.you, context.subjects), []
         for name in hook.takes:
             if name == "table":

@@ -14,7 +14,7 @@ from talespin.hooks.plugin import Plugin
 
 
 def from_file(name: str, path: Path, text: str) -> Plugin:
-    """Run afresh at each load, and with no `__pycache__` left in the user's folder."""
+    """Run a plugin file anew at each load, leaving no `__pycache__` in the user's folder."""
     key = hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
     module = ModuleType(f"talespin_plugin_{key}")
     module.__file__ = str(path)

@@ -1,4 +1,4 @@
-"""What a plugin adds at load: scripts, options, bots and rulesets."""
+"""Calls the hooks that run at load, which add scripts, options, bots and rulesets."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _PATHS = (str, os.PathLike)
 
 
 def items(plugin: Plugin, spec: str, kind: Any, wanted: str) -> Iterator[tuple[Site, Any]]:
-    """What a hook that gives a list gave. One item alone will do."""
+    """Each item that the hooks of this spec return. A lone item counts as a list of one."""
     for hook in plugin.named(spec):
         returned = hook.site.call(hook.function)
         for item in returned if isinstance(returned, list | tuple) else [returned]:
@@ -55,7 +55,7 @@ def rulesets(plugin: Plugin) -> dict[str, tuple[Position, Path]]:
 
 
 def _beside(plugin: Plugin, path: str | os.PathLike[str]) -> Path:
-    """A path made from `__file__` already leads through the plugin's folder."""
+    """Resolve a path against the plugin's folder, unless it already starts with that."""
     return Path(path) if Path(path).is_relative_to(plugin.folder) else plugin.folder / path
 
 
@@ -126,7 +126,7 @@ def _attempt(site: Site, function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 class _Bot:
-    """A plugin's bot, whose faults are laid at the plugin's door."""
+    """Wraps a plugin's bot, so that its errors name the plugin."""
 
     def __init__(self, site: Site, name: str, bot: Any) -> None:
         if not callable(getattr(bot, "choose", None)):

@@ -31,6 +31,8 @@ Functions = tuple[Callable[..., Any], Callable[..., Any] | None]
 
 
 class Link(abc.ABC):
+    """Adapts one hook to the functions of a rule."""
+
     timing: ClassVar[nodes.Timing]
     about: ClassVar[str] = "action"  # what the rest of the hook's name names
     leading: ClassVar[int] = 0  # how many of the rule's parameters come before the event's
@@ -49,7 +51,7 @@ class Link(abc.ABC):
         """Called once `signature` and `result` are known."""
 
     def fits(self, present: set[tuple[str, str]]) -> bool:
-        """The compiler reports a missing target, except a window, which it never hears of."""
+        """Whether to link this hook. The compiler reports a missing target, except a window."""
         if (self.category, self.name) in present:
             return True
         if self.category == "window" and not self.hook.optional:
@@ -106,7 +108,7 @@ class _InsteadOf(Link):
         return self.replace, self.applies
 
     def applies(self, state: State, this: int, you: int, captured: Any, *event: Any) -> bool:
-        """Leaves the tasks for `replace`, which runs next, so that the hook is called once."""
+        """Call the hook, and keep its tasks for `replace` so that it is called only once."""
         actions = self.host.symbols.actions
         replaced = actions.get(self.name, self.host.layer) if self.category == "action" else None
         context = HookContext(self.host, you, self.signature, event, replaced)
@@ -195,7 +197,7 @@ LINKS: dict[str, type[Link]] = {
 
 
 def rules(host: Host, layers: Sequence[Layer]) -> list[nodes.Rule]:
-    """An `answer` hook is no rule: only a step of another hook leads to it."""
+    """The rules for a plugin's hooks. An `answer` hook has none: only a step calls it."""
     hooks = [hook for hook in host.plugin.hooks if hook.spec not in (*AT_LOAD, "answer")]
     links = [LINKS[hook.spec](host, hook) for hook in hooks]
     if any(link.hook.optional or link.category == "window" for link in links):

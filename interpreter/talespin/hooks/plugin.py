@@ -91,7 +91,7 @@ class Plugin:
             raise self.site.error("it has no hooks; mark each one with @talespin.hookimpl")
 
     def is_same_as(self, other: Plugin) -> bool:
-        """Two objects of one class may be set up differently. Two runs of one file are not."""
+        """Whether both are the same object, or modules with the same text."""
         both_modules = isinstance(self.holder, ModuleType) and isinstance(other.holder, ModuleType)
         return self.holder is other.holder or (both_modules and self.digest == other.digest)
 
@@ -105,7 +105,7 @@ class Plugin:
         return load_hooks.rulesets(self)
 
     def labels(self) -> Iterator[str]:
-        """Those that its offers spell out, so that other rules can forbid them."""
+        """The literal labels of its offers, so that other rules can forbid them."""
         for part in ast.walk(self._tree):
             match part:
                 case ast.Call(
@@ -122,7 +122,7 @@ class Plugin:
 
 
 def _digest(file: Path | None) -> str:
-    """Of a module's text or a whole package's, whatever its line ends."""
+    """A hash of a module's text or a whole package's, ignoring the kind of line ending."""
     files = [file] if file and file.is_file() else []
     if file and file.name == "__init__.py":
         files = sorted(file.parent.rglob("*.py"))

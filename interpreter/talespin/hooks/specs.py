@@ -3,7 +3,7 @@
 A hook that runs in play is named for its spec and then its target, as a script would head the
 rule: `after_draw`, `after_phase_draw`, `after_window_responding`, `modify_score`.
 
-A new hook is a spec here, and then a class in `links` (in play) or a function in `additions`.
+A new hook is a spec here, and then a class in `play_hooks` or a function in `load_hooks`.
 """
 
 from __future__ import annotations

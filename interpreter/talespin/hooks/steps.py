@@ -14,7 +14,7 @@ Line = tuple[str, int]
 
 
 class Located:
-    """Remembers where it was written, since its faults come to light after the hook has ended."""
+    """Records the line that created it, since its errors are found after the hook returns."""
 
     def __init__(self) -> None:
         caller = sys._getframe(2)

@@ -1,4 +1,4 @@
-"""What each name means on the table, a seat, a card and a zone, for one plugin in one game."""
+"""The attributes that a plugin can read on the table, a seat, a card and a zone."""
 
 from __future__ import annotations
 
@@ -109,7 +109,7 @@ def _readers(symbol: sym.Symbol) -> list[tuple[Type | None, Reader]]:
 
 
 def _value_readers(value: sym.Value) -> list[tuple[Type | None, Reader]]:
-    """On the table a value with parameters is a function. On its first parameter it is read."""
+    """A value is a method of the table, and an attribute of its first parameter's type."""
 
     def compute(converter: Converter, /, *given: Any, **named: Any) -> Any:
         arguments = bind(converter, value.name, value.parameters, given, named)
@@ -163,7 +163,7 @@ def bind(
 
 
 def _default(converter: Converter, name: str, parameter: sym.Parameter) -> Any:
-    """A default that is one word or a constant. A longer formula is for scripts to work out."""
+    """A parameter's default, if it is one word or a constant. Any other must be given."""
     kind, table = parameter.type, converter.vocabulary[None]
     match parameter.default:
         case None if parameter.is_doer:

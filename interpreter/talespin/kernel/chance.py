@@ -54,7 +54,7 @@ def seed_or_fresh(seed: int | None) -> int:
 
 
 def generator(seed: int) -> int:
-    """Hashed, so that neighbouring seeds give unrelated games."""
+    """The generator's first state: a hash, so that neighbouring seeds give unrelated games."""
     return int.from_bytes(hashlib.blake2b(hex(seed).encode(), digest_size=8).digest())
 
 
@@ -64,7 +64,7 @@ def below(state: State, limit: int) -> int:
 
 
 def mix(state: State, items: list[int]) -> None:
-    """Sort by random keys, which unlike a loop of swaps runs at the speed of C."""
+    """Shuffle by sorting on random keys, which unlike a loop of swaps runs at the speed of C."""
     below(state, 1)
     count = len(items)
     noise = int.from_bytes(hashlib.shake_128(state.random.to_bytes(8)).digest(4 * count), "little")

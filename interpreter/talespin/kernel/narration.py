@@ -52,7 +52,7 @@ def listing(items: Sequence[str]) -> str:
 
 
 def describe(state: State, value: Any, kind: Type, reader: int) -> str:
-    """A value as a sentence for this reader has it."""
+    """A value as it reads in a sentence, naming only the cards that the reader knows."""
     if kind in (CARD, CARDS):
         return _describe_cards(state, value if kind == CARDS else [value], reader)
     if kind.element:

@@ -78,8 +78,8 @@ class State:
         self.owners: Mapping[int, int] = {}  # of created cards; copy-on-write
         self.marks: Mapping[int, Mapping[str, Any]] = {}  # card variables; copy-on-write
         self.departed: Mapping[int, Mapping[str, Any]] = {}  # marks as it left play; likewise
-        # Two hints, which once lost are never regained: that no two cards share a face, and
-        # that no mark, effect or allowance has had to be told when a card moves.
+        # Two flags for fast paths, which only ever turn False: no two cards share a face, and
+        # there has been no card variable, effect or allowance to update when a card moves.
         self.all_different = program.all_different
         self.untracked = True
 
@@ -97,7 +97,7 @@ class State:
 
         self.frames: list[Frame] = []
         self.fuel = faults.STEPS_BETWEEN_CHECKS
-        self.meter: tuple[int, float] | None = None  # steps in earlier tanks, and when they began
+        self.meter: tuple[int, float] | None = None  # steps since the decision, and the start time
         self.result: Any = 0  # of the action that finished last
         self.answer: decisions.Answer = (0, 0, 0)
         self.decision: Decision | None = None

@@ -82,7 +82,7 @@ def lasting_effects(state: State) -> list[tuple[int, int]]:
 
 
 def view(blind: State, viewer: int) -> dict[str, Any]:
-    """Drawn from a `blinded` state alone, so that no value shown can depend on a secret card."""
+    """A seat's view, from a `blinded` state so that no value can depend on a secret card."""
     program, decision = blind.program, blind.decision
     name = program.seat_names[viewer]
     mine = decision is not None and decision.seat == name

@@ -41,7 +41,10 @@ def _fits(answer: str, choice: Choice) -> bool:
 
 
 def narrow(state: State, answers: Answers) -> Choice | None:
-    """Leave a seat only its own answer, or else keep it from the cards that others will take."""
+    """Limit a set-up decision to the seat's own answer, and return that answer.
+
+    A seat with no answer is kept from the cards that other seats have asked for.
+    """
     decision = state.decision
     if not (answers and decision and in_set_up(state)):
         return None

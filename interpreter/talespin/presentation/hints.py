@@ -9,6 +9,6 @@ from talespin.loading import Game
 
 
 def hint(game: Game, state: State, seed: int) -> str:
-    """From a bot of its own, so that asking changes nothing and asking twice gets one answer."""
+    """The default bot's choice. A new bot is used, so asking twice gets the same answer."""
     situation = bots.Situation(state)
     return bots.make_bot(DEFAULT_OPPONENT, game, situation.seat, seed).choose(situation)

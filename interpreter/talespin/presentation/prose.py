@@ -12,7 +12,7 @@ from talespin.text.english import words
 
 
 def _written(value: Any, game: Game) -> str:
-    """Only a member of an enum loses its underscores: a card's name or a text stays as it is."""
+    """A value as text. Underscores become spaces only in a member of an enum."""
     if isinstance(value, list | tuple):
         return " and ".join(_written(each, game) for each in value) or "none"
     if value is None or isinstance(value, bool):
@@ -26,7 +26,7 @@ def figure(name: str, value: Any, game: Game) -> str:
 
 
 def figures(game: Game, held: Data, skip: Collection[str] = ()) -> Iterator[str]:
-    """The variables and values, of a seat or the table, that have something to say."""
+    """The variables and values of a seat or the table, leaving out the empty ones."""
     for name, value in (*held["variables"].items(), *held["values"].items()):
         variable = game.symbols.variables.get(name)
         is_kernels = variable is not None and variable.layer == 0
@@ -86,5 +86,5 @@ def outcome(winners: list[str], ending: str | None) -> str:
 
 
 def scores_matter(scores: dict[str, int], winners: list[str]) -> bool:
-    """They do not where they only repeat who won."""
+    """Whether the scores say more than who won."""
     return any(score != (seat in winners) for seat, score in scores.items())

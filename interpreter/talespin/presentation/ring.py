@@ -40,7 +40,7 @@ def placed(game: Game) -> set[str]:
 
 
 def gloss(seat_view: SeatView, label: str) -> str:
-    """What a choice that has no subject comes to."""
+    """A short explanation of a choice that has no subject."""
     if label == "done" and seat_view.mine["variables"].get("won_dogfight") is False:
         return f"{_GLOSSES[label]}, with no dogfight won"
     return _GLOSSES.get(label, "")
@@ -66,5 +66,5 @@ def strength(game: Game, seat_view: SeatView | None, card: str, seat: str, zone:
 
 
 def is_bluff(game: Game, card: str) -> bool:
-    """Whether it is lost when it is opened."""
+    """Whether a card packed in a hold is lost when it is opened."""
     return {"Cargo", "Artifact"}.isdisjoint(game.symbols.cards[card].kind.lineage)

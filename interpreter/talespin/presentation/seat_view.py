@@ -35,15 +35,15 @@ class SeatView:
         return str(self.view["seats"][seat]["title"])
 
     def label(self, seat: str) -> str:
-        """Its title, with the name by which choices know it."""
+        """A seat's title, followed by its name if that differs."""
         title = self.title(seat)
         return seat if title == seat else f"{title} ({seat})"
 
     def value(self, name: str, *arguments: Any, otherwise: Any = None, place: str = "") -> Any:
-        """A script's value, unless the game lacks it or it turns on a secret.
+        """A script's value, or `otherwise` if the game lacks it or it depends on a secret.
 
-        A card's name means a copy that the seat can see, by preference the one at a `place`
-        such as `p1.hand` or `p1.hand.2`.
+        A card's name means a copy that the seat can see, by preference the one at a `place` such as
+        `p1.hand` or `p1.hand.2`.
         """
         blind = self._blind
         entry = blind.program.values.get(name)
@@ -79,7 +79,7 @@ class SeatView:
 
 
 def _as_laid_out(choices: list[Data]) -> list[Data]:
-    """Each run of like choices from one zone, in the order in which the view has their cards."""
+    """Sort each run of choices with one label and zone into the order of the view's cards."""
 
     def group(choice: Data) -> tuple[str, str]:
         return choice["label"], choice.get("place", "").rpartition(".")[0]

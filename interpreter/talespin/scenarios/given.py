@@ -61,7 +61,7 @@ def _begin(state: State, given: Item, *actions: str) -> State:
 
 
 def _arrange(state: State, entries: dict[str, Item]) -> None:
-    """Zones come first, since a variable may name one of their cards."""
+    """Fill the zones and then set the variables, since a variable may name a card."""
     program = state.program
     places: list[tuple[dict[str, Item], Per, int]] = [(entries, "game", 0)]
     for seat, name in enumerate(program.seat_names[1:], 1):

@@ -1,4 +1,4 @@
-"""The chance that a `given` scripts, and the line to blame when an outcome cannot happen."""
+"""The rolls, picks and shuffles that a `given` scripts."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def outcomes(given: Item) -> Outcomes:
 
 @contextmanager
 def locate_faults(state: State, given: Item) -> Iterator[None]:
-    """Within this, an impossible outcome is a fault where it is written, not where it is used."""
+    """Report an impossible outcome at the line that scripts it, not where it is used."""
     try:
         yield
     except ScriptError as error:

@@ -29,12 +29,12 @@ class Section(NamedTuple):
 
     @classmethod
     def whole(cls, name: str, rows: Sequence[Row], turn: int) -> Section:
-        """One that is drawn each turn, and again after any change."""
+        """A section that is drawn each turn, and again after any change."""
         return cls(name, rows, frozenset([(turn, *map(str, rows))]))
 
     @classmethod
     def by_row(cls, name: str, rows: Sequence[Row], turn: int, summary: str) -> Section:
-        """`summary` is what matters of the first row."""
+        """A section that redraws only its changed rows. `summary` stands for the first row."""
         return cls(name, rows, frozenset([turn, summary, *map(str, rows[1:])]), turn)
 
     def changed_rows(self, drawn: frozenset[Hashable]) -> Sequence[Row]:
@@ -139,7 +139,7 @@ class Board:
         return " ".join(self.text(card).splitlines())
 
     def stats(self, card: str, seat_view: SeatView | None = None, place: str = "") -> str:
-        """For a card at a place, a value with the name of a field stands in for what is printed."""
+        """A card's fields. For a card at a place, a value of the same name replaces a field."""
         printed, shown = self.symbols.cards[card], []
         for name in (each for each in printed.given if each not in rules_text.KERNEL_FIELDS):
             value = printed.fields[name]

@@ -1,4 +1,4 @@
-"""One sitting at the terminal: from the opening screen until the game ends or the players leave."""
+"""The terminal's main loop: from the opening screen until the game ends or the players leave."""
 
 from __future__ import annotations
 
@@ -35,14 +35,14 @@ class GameLoop:
                 if name != HUMAN
             }
         self.humans = {s: SeatDisplay(screen, self.board, s) for s in seats if s not in self.bots}
-        # Whose eyes are on the screen. Among several humans, nobody's until one takes the keyboard.
+        # That of the person at the screen. Among several humans, None until one takes the keyboard.
         self.display: SeatDisplay | None = None
         self._table_unseen = False
         if len(self.humans) < 2:
             self.display = next(iter(self.humans.values()), SeatDisplay(screen, self.board, None))
 
     def play(self, resumed: bool = False, start_with: Sequence[str] = ()) -> None:
-        """A script's fault and Ctrl-C are passed on, once the players know where their game is."""
+        """Play to the end. After a script's fault or Ctrl-C, say where the save is and re-raise."""
         self._open(resumed)
         self._warn_of_unplayable(start_with)
         self._table_unseen = resumed
@@ -81,7 +81,7 @@ class GameLoop:
                 display.lines_read = max(len(session.state.log(display.seat)) - _RECAP_LINES, 0)
 
     def _warn_of_unplayable(self, start_with: Sequence[str]) -> None:
-        """A card that is dealt on request is there to be tried, and might never be offered."""
+        """Warn if a rule forbids playing a card that was dealt on request."""
         if not (start_with and self.humans):
             return
         seat_view = SeatView(self.session.state, next(iter(self.humans)))
@@ -129,7 +129,7 @@ class GameLoop:
                     return None
 
     def _hand_over(self, display: SeatDisplay, label: str) -> None:
-        """It reads the same whatever the seat is wanted for, so a window is not given away."""
+        """Pass the keyboard on. The wording never varies, so it gives away no secret question."""
         prompt = Prompt(self.session, display)
         if self.display:
             self.screen.gap()

@@ -53,7 +53,7 @@ COMMANDS = {
 
 
 class Prompt:
-    """With no `seat_view` it is between two players, and answers nothing private."""
+    """Reads one answer. With no `seat_view`, as between two players, it shows nothing private."""
 
     def __init__(
         self, session: Session, display: SeatDisplay, seat_view: SeatView | None = None
@@ -67,14 +67,14 @@ class Prompt:
         return self._seat_view
 
     def wait(self, message: str) -> None:
-        """Return on any line but a command."""
+        """Run commands until a line is typed that is not one."""
         while True:
             self.screen.say(message, "bold")
             if not self._run_command(self.screen.read("> "), abbreviated=False):
                 return
 
     def choice(self) -> str:
-        """Raises `Quit` or `Undo` in place of an answer."""
+        """Read a choice, or raise `Quit` or `Undo`."""
         offered = [choice["text"] for choice in self.seat_view.choices]
         spellings = {}
         for choice in self.seat_view.choices:
@@ -113,7 +113,7 @@ class Prompt:
         return self.screen.say(f"`{line[:60]}` is not a choice{advice}")
 
     def _run_command(self, line: str, abbreviated: bool) -> bool:
-        """Whether the line was a command."""
+        """Run the line if it is a command, and return whether it was."""
         word, argument, *_ = *line.split(maxsplit=1), "", ""
         word = {"?": "help", "exit": "quit"}.get(word.casefold(), word.casefold())
         fits = [
@@ -142,14 +142,14 @@ class Prompt:
         return True
 
     def _own_cards(self) -> list[str]:
-        """Those on offer, and those in the seat's own zones."""
+        """The cards on offer, and those in the seat's own zones."""
         if not self._seat_view:
             return []
         held = [card["name"] for zone in self.seat_view.mine["zones"].values() for card in zone]
         return [name for name in (*held, *(c.get("card") for c in self.seat_view.choices)) if name]
 
     def _card_named(self, text: str) -> str | None:
-        """A card that is to hand wins over the rest of the set."""
+        """The card that the text means, preferring the seat's own cards to the rest of the set."""
         every = dict.fromkeys(self.board.symbols.cards, ())
         own = dict.fromkeys(self._own_cards(), ())
         found = (

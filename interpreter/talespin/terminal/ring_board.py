@@ -123,7 +123,7 @@ class RingBoard(Board):
         return rows + self.holdings(seat_view, seat, self._placed)
 
     def _abilities(self, seat_view: SeatView) -> list[Row]:
-        """The text of the cards that are at work for the seat."""
+        """The text of the seat's cards in play."""
         zones = [seat_view.mine["zones"][name] for name in ("character", "chain", "hold")]
         working = dict.fromkeys(card["name"] for zone in zones for card in zone if card["faceup"])
         return [

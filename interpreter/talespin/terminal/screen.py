@@ -67,7 +67,7 @@ class Screen:
         self.show([Row(Text(text, style))])
 
     def verbatim(self, line: str) -> None:
-        """On one line however long, so that it can be copied."""
+        """Print on one line however long, so that it can be copied."""
         self.console.print(_printable(line), soft_wrap=True)
 
     def gap(self) -> None:
@@ -127,7 +127,7 @@ class Screen:
         return line.strip()
 
     def wipe(self) -> None:
-        """Leave nothing of one player's for the next to find, in the scrollback or by Up."""
+        """Clear the screen, the scrollback and the input history for the next player."""
         if self._readline:
             self._readline.clear_history()
         if self.console.legacy_windows:

@@ -19,7 +19,7 @@ _WIDEST_CHOICE = 36  # beyond this, a choice does not push the others' remarks t
 
 
 class SeatDisplay:
-    """With no seat, a spectator who is told the whole story."""
+    """Shows one seat its log, board and questions. With no seat, it shows the full log."""
 
     def __init__(self, screen: Screen, board: Board, seat: str | None) -> None:
         self.screen, self.board, self.seat = screen, board, seat
@@ -34,7 +34,7 @@ class SeatDisplay:
         self._notes.append((len(state.log(self.seat)), note))
 
     def rewind(self, state: State) -> None:
-        """The game has stepped back to here."""
+        """Forget what was shown after this state, following an undo."""
         self.lines_read = min(self.lines_read, len(state.log(self.seat)))
         self._notes = [each for each in self._notes if each[0] < len(state.log(self.seat))]
         self._drawn, self._turn = {}, None

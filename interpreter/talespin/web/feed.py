@@ -23,7 +23,7 @@ class _Shown(NamedTuple):
 
 
 class Feed:
-    """A scene's `id` is a digest of the scene, so it tells nothing more and outlives a restart."""
+    """A scene's `id` is its hash, so the id reveals nothing more and survives a restart."""
 
     def __init__(self) -> None:
         self.scene: Data = {}
@@ -45,7 +45,7 @@ class Feed:
         notices: Sequence[str] = (),
         afresh: bool = False,
     ) -> None:
-        """`afresh` is for when the game has stepped back, and the earlier scenes are void."""
+        """Add scenes and wake the waiting requests. `afresh` drops the earlier ones, as on undo."""
         shown = [_shown(scene, notices if scene is scenes[-1] else ()) for scene in scenes]
         with self._lock:
             if afresh:

@@ -1,4 +1,4 @@
-"""What every route shares: pages, JSON bodies, and refusals."""
+"""What every route shares: pages, JSON bodies, and errors."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def page(name: str, status: int = 200) -> Response:
 
 
 def reply(data: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    """As ASCII, since a user's text may hold what UTF-8 cannot."""
+    """A JSON response in ASCII, since a user's text may hold what UTF-8 cannot."""
     return Response(json.dumps(data), status, headers, media_type="application/json")
 
 

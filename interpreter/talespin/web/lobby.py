@@ -1,4 +1,4 @@
-"""Every game on a server, and whose link is whose."""
+"""Every game on a server, and the seat that each link leads to."""
 
 from __future__ import annotations
 
@@ -179,7 +179,7 @@ class Lobby:
         self._seats |= {key: (entry, seat) for seat, key in entry.info.keys.items()}
 
     def _update_info(self, entry: _Entry, room: Room) -> None:
-        """The host plays too, so the list of games goes by the seat that has been shown least."""
+        """List the progress of the seat that has been shown least, since the host plays too."""
         scene = min((feed.scene for feed in room.feeds.values()), key=lambda s: s["turn_number"])
         turn, ending = scene["turn_number"], scene["ending"]
         updated = dataclasses.replace(

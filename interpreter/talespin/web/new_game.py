@@ -44,7 +44,7 @@ class Catalogue:
         self._rule_docs = {**plugins.catalogue(), **docs}
 
     def load(self, ruleset: str, players: int | None = None) -> Game:
-        """With the host's own cards, house rules and options, where they belong to the ruleset."""
+        """Load a ruleset with the host's cards, house rules and options, where they apply."""
         return self._compiled(self.setup(ruleset, players))
 
     def setup(self, ruleset: str, players: int | None = None) -> Setup:
@@ -58,14 +58,14 @@ class Catalogue:
         )
 
     def _drop_unknown_options(self, setup: Setup) -> Setup:
-        """Without the options that belonged to another ruleset, or to a house rule now off."""
+        """Drop the options that belonged to another ruleset, or to a house rule now off."""
         if not setup.options:
             return setup
         known = self._compiled(dataclasses.replace(setup, options=())).options
         return dataclasses.replace(setup, options=tuple(o for o in setup.options if o[0] in known))
 
     def plugins_for(self, played: Collection[str]) -> list[str]:
-        """Those of the host's own that a saved game was played with."""
+        """The host's own plugins that a saved game was played with."""
         return [given for name, given in self._own_rules.items() if name in played]
 
     def menu(self) -> dict[str, Any]:
@@ -141,7 +141,7 @@ class Catalogue:
         return list(dict.fromkeys([*bots.bot_names(game), *own]))
 
     def _compiled(self, setup: Setup) -> Game:
-        """Kept until one of its files changes, so that a new game has the host's latest cards."""
+        """The loaded game, cached until one of its files changes."""
         with COMPILING:
             game, times = self._games.pop(setup, (None, None))
             if game is None or times != _modified_times(game):

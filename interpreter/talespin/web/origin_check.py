@@ -25,7 +25,7 @@ _HEADERS = {
 
 
 class OriginCheck:
-    """`names` are the server's own. A site can point its name at us, but cannot own our address."""
+    """Accepts a Host header that is one of `names` or an IP address, to stop DNS rebinding."""
 
     def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
         self.app = app

@@ -78,7 +78,7 @@ class Room:
             self._changed(self)
 
     def hint(self, seat: str, seen: str) -> str:
-        """The seed is of the scene, so that the hint does not turn on how often others passed."""
+        """A hint, seeded by the scene so that it does not depend on how often others passed."""
         with self._lock:
             state = self._deciding(seat, seen)
         return hints.hint(self.game, state, int(seen, 16))
@@ -100,21 +100,24 @@ class Room:
     # ---- Moving on
 
     def start_bots(self) -> None:
-        """Each game's bots think on a thread of its own, so that no other game waits for them."""
+        """Run the bots on a thread of this game's own, so that no other game waits for them."""
         with self._lock:
             if not self._running and self._is_automatic(self.session.state):
                 self._running = True
                 threading.Thread(target=self._run, name="talespin bots", daemon=True).start()
 
     def close(self) -> None:
-        """Nothing is written after this."""
+        """Stop the game's bots and feeds. Nothing is saved after this."""
         with self._lock:
             self._closed = True
         for feed in self.feeds.values():
             feed.close()
 
     def _is_automatic(self, state: State) -> bool:
-        """Among friends even a forced choice is made by hand: an instant one would give it away."""
+        """Whether the server answers: for a bot, or a lone human's forced choice.
+
+        Among several humans, an instant answer would reveal that the choice was forced.
+        """
         decision = state.decision
         if decision is None or self._closed or self._halted:
             return False
@@ -222,6 +225,6 @@ def _may_see(state: State, seat: str) -> bool:
 
 
 def _answered(drawn: Data) -> Data:
-    """Every choice is followed by this at once, whether or not another seat is then asked."""
+    """The scene sent straight after a choice, whether or not another seat is then asked."""
     made = drawn["choices_made"] + 1
     return {**drawn, "decision": None, "waiting_for": None, "choices_made": made}

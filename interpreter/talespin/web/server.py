@@ -18,7 +18,7 @@ LOOPBACK = "127.0.0.1"
 
 
 class Server(uvicorn.Server):
-    """It is listening once it has been made, and answers from `run` on."""
+    """Binds its port when it is created, and serves requests once `run` is called."""
 
     def __init__(self, lobby: Lobby, host: str = LOOPBACK, port: int = 0) -> None:
         self.lobby, self._socket = lobby, _listen(host, port)

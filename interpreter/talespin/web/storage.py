@@ -40,7 +40,7 @@ class GameInfo:
         return cls(name, ruleset, seats, {s: new_key() for s, who in seats.items() if who == HUMAN})
 
     def is_valid(self) -> bool:
-        """Whether what a file gave is what `create` could have."""
+        """Whether data read from a file has the form that `create` gives."""
         texts = [self.ruleset, self.progress, *self.seats.values(), *self.titles.values()]
         humans = {seat for seat, who in self.seats.items() if who == HUMAN}
         return (
@@ -74,7 +74,7 @@ class GameStore:
         return self.folder / f"{name}.links"
 
     def list_games(self) -> list[GameInfo]:
-        """A save that has no links, such as one from the terminal, is given new ones."""
+        """Every saved game. One with no links, such as a save from the terminal, gets new ones."""
         found = []
         for save in sorted(self.folder.glob("*.json")):
             try:

@@ -51,7 +51,7 @@ def tidy(script: str) -> str:
 
 
 def examine(base: Game, script: str) -> dict[str, Any]:
-    """`cards` is None if the script does not compile."""
+    """The script's faults and cards. `cards` is None if the script does not compile."""
     starters = {kind: each for kind, each in STARTERS.items() if kind in base.symbols.kinds.names()}
     try:
         game = with_script(base, script)
@@ -72,7 +72,7 @@ def examine(base: Game, script: str) -> dict[str, Any]:
 
 
 def cards_in(script: str) -> dict[str, int]:
-    """The line on which each is defined or amended."""
+    """The line on which each card is defined or amended."""
     with COMPILING:
         declarations = parser.parse(Source(SCRIPT_NAME, script)).declarations
     found = (x.definition if isinstance(x, nodes.Amendment) else x for x in declarations)
@@ -80,7 +80,7 @@ def cards_in(script: str) -> dict[str, int]:
 
 
 def _faults(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
-    """A script can cause an error in another file, but that file's warnings are not its own."""
+    """Every error, even in another file, and the script's own warnings."""
     return [
         {
             "file": None if each.path == SCRIPT_NAME else Path(each.path).name,

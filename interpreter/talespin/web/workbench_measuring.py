@@ -83,7 +83,7 @@ def _in_child(pipe: Connection, setup: Setup, script: str, games: int) -> None:
 
 
 def report_to(pipe: Connection, setup: Setup, script: str, games: int) -> None:
-    """Sends progress and then the result. Any word from the other end cuts the games short."""
+    """Send progress and then the result. Any message from the server stops the games early."""
 
     def progress(done: int) -> None:
         pipe.send({"done": done})
