@@ -12,7 +12,8 @@ import talespin
 from support import race
 from support.workbooks import workbook
 from talespin import scenarios
-from talespin.loading import sheets, typography
+from talespin.language.syntax import keywords
+from talespin.loading import sheets
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
 from talespin.saves import Save, Session
@@ -69,7 +70,7 @@ def test_a_name_survives_a_sheet_a_table_a_save_and_a_scenario(tmp_path_factory,
     folder, name = tmp_path_factory.mktemp("odd"), " ".join(typed.split())
     ruleset, script, sheet = folder / "race.tale", folder / "odd.tale", folder / "odd.csv"
     ruleset.write_text(race.RULESET, encoding="utf-8")
-    script.write_text(f"card {typography.quoted(name)} is Runner: speed = 1", encoding="utf-8")
+    script.write_text(f'card "{keywords.quoted(name)}" is Runner: speed = 1', encoding="utf-8")
     written = sheets.to_csv(talespin.load(ruleset, cards=[script]).symbols, [name])
     sheet.write_text(written, encoding="utf-8")
     assert list(csv.reader(io.StringIO(written)))[1][0][0] not in "=+-@"

@@ -22,7 +22,7 @@ SOUND = (
 )
 FAULTY = SOUND.replace("draw", "drwa")
 VERB = SOUND.split("\n")[1].index("draw") + 1
-PATIENCE = 120
+TIMEOUT = 120
 
 
 def span(where):
@@ -59,6 +59,11 @@ async def session(client, path):
     action = await client.text_document_definition_async(types.DefinitionParams(file, cursor))
     assert action.uri.startswith("file:") and action.uri.endswith("standard/hand.tale")
 
+    change = types.TextDocumentContentChangeWholeDocument(SOUND.replace("play:", "play"))
+    version = types.VersionedTextDocumentIdentifier(version=3, uri=uri)
+    client.text_document_did_change(types.DidChangeTextDocumentParams(version, [change]))
+    assert [fault.code for fault in (await published.get()).diagnostics] == ["syntax"]
+
     client.text_document_did_close(types.DidCloseTextDocumentParams(file))
     assert not (await published.get()).diagnostics
     await client.shutdown_async(None)
@@ -69,7 +74,7 @@ def test_a_session_over_stdio(write):
         client = LanguageClient("test", "1")
         await client.start_io(sys.executable, "-m", "talespin", "lsp", "--stdio")
         try:
-            await asyncio.wait_for(session(client, write("duck.tale", "")), PATIENCE)
+            await asyncio.wait_for(session(client, write("duck.tale", "")), TIMEOUT)
         finally:
             client.exit(None)
             await client.stop()
@@ -85,7 +90,7 @@ def test_a_session_on_a_file_that_was_never_saved(tmp_path):
             party.protocol.set_writer(writer)
             writers.append(writer)
             tasks.append(asyncio.create_task(run_async(stop, reader, party.protocol)))
-        await asyncio.wait_for(session(client, tmp_path / "new.tale"), PATIENCE)
+        await asyncio.wait_for(session(client, tmp_path / "new.tale"), TIMEOUT)
         for writer in writers:
             writer.close()
         with contextlib.suppress(ConnectionError):

@@ -50,7 +50,7 @@ def test_seats_and_players_follow_each_other(table, text, flags, expected):
 
 
 def test_one_seat_fills_a_game_for_two():
-    assert seats(table_from("kuhn", seats="random")) == ["random", "random"]
+    assert seats(table_from(ruleset="kuhn", seats="random")) == ["random", "random"]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_wrong_flag_is_not_blamed_on_the_file(table, flags, message):
 
 def test_no_players_is_an_error_without_a_file():
     with pytest.raises(SetupError, match="not 0"):
-        table_from("kuhn", players=0).load()
+        table_from(ruleset="kuhn", players=0).load()
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_trust_lets_a_table_name_python(table):
 def test_a_variant_is_listed_with_what_it_extends(table, write):
     write("short.tale", 'ruleset short extends "club/race.tale"\noption goal = 5')
     write("set.tale", 'card "A" is Boost: speed = 1')
-    found = table_from("short.tale", base="set.tale")
+    found = table_from(ruleset="short.tale", base="set.tale")
     assert list_changes(found.load(), found) == [
         "Ruleset: short, which extends race",
         "Card set: set.tale",

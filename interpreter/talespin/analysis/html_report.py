@@ -116,10 +116,7 @@ def _comparison(comparison: Report) -> Element:
         _tag("h2", f"{names[1]} against {names[0]}"),
         _tag("p.verdict", report_tables.verdict(comparison)),
         _table(["", *names, "change", "95% interval", "", ""], rows),
-        _tag(
-            "p.faint",
-            f"On {comparison['games']:,} shared seeds. {report_tables.VERDICT_NOTE}",
-        ),
+        _tag("p.faint", f"On {comparison['games']:,} shared seeds. {report_tables.VERDICT_NOTE}"),
     )
 
 
@@ -148,11 +145,11 @@ def _panel(setup: Report, title: str, figures: Sequence[Figure]) -> Element:
     seats = len(setup["wins"])
     rows = []
     for each in figures:
-        is_even = title.startswith("Wins") and each.label != "draws"
-        mark = 1 / seats if is_even else None
+        mark = 1 / seats if each.is_win_rate else None
         plot = _plot(each, 0, 1, mark) if each.unit == "share" else _tag("td")
         rows.append(_tag("tr", _tag("th", each.label), plot, _numbers(each)))
-    chart = _histogram(setup["length"]["games_by_turns"]) if title.startswith("Length") else None
+    lengths = setup["length"]["games_by_turns"]
+    chart = _histogram(lengths) if title == report_tables.LENGTH else None
     return _tag("div.panel", _tag("h3", title), chart, _table([], rows))
 
 
@@ -188,7 +185,7 @@ def _histogram(games_by_turns: dict[str, int]) -> Element:
 def _cards(setup: Report) -> Element:
     table = report_tables.card_table(setup)
     labels = [each.label for each in next(iter(table.values()))]
-    has_edge = "edge" in labels
+    has_edge = report_tables.EDGE in labels
     extent = _extent(figures[-1] for figures in table.values() if has_edge)
     rows = []
     for name, figures in table.items():
@@ -212,7 +209,7 @@ def _cards(setup: Report) -> Element:
         _tag(
             "p.faint",
             f"{report_tables.CARD_NOTE} ",
-            report_tables.EDGE_NOTE if "wins if drawn" in labels else None,
+            report_tables.EDGE_NOTE if report_tables.WINS_IF_DRAWN in labels else None,
         ),
         _table(["", *labels, *[""] * has_edge], rows),
     )

@@ -14,6 +14,7 @@ from talespin.kernel.narration import listing
 
 Unit = Literal["share", "points", "number", "change"]
 
+LENGTH, WINS_IF_DRAWN, EDGE = "Length in turns", "wins if drawn", "edge"
 INTERRUPTED_NOTE = "Interrupted. These are the games that had finished."
 CARD_NOTE = "Counts are for one game, ability used is a share of games, and an edge is in points."
 EDGE_NOTE = (
@@ -37,6 +38,7 @@ class Figure:
     label: str
     estimate: Interval | None
     unit: Unit
+    is_win_rate: bool = False
 
     @property
     def value(self) -> str:
@@ -82,14 +84,14 @@ def headline(report: Report, setup: Report) -> str:
 def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
     """Every figure but the cards'."""
 
-    def shares(rates: dict[str, Interval | None]) -> list[Figure]:
-        return [Figure(name, rate, "share") for name, rate in rates.items()]
-
-    def numbers(means: dict[str, Interval | None]) -> list[Figure]:
-        return [Figure(name, mean, "number") for name, mean in means.items()]
+    def rows(named: dict[str, Interval | None], unit: Unit, wins: bool = False) -> list[Figure]:
+        return [Figure(name, estimate, unit, wins) for name, estimate in named.items()]
 
     rates, length = setup["win_rates"], setup["length"]
-    by_seat = shares({**rates["seat"], "draws": setup["draw_rate"]})
+    by_seat = [
+        *rows(rates["seat"], "share", wins=True),
+        Figure("draws", setup["draw_rate"], "share"),
+    ]
     if advantage := setup["first_player_advantage"]:
         by_seat.append(Figure("first-player advantage", advantage, "points"))
     turns = [Figure(each, length[each], "number") for each in ("median", "mean")]
@@ -102,12 +104,12 @@ def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
             counts.append(Figure(share_name(name, count["among"]), count["share"], "share"))
     found = {
         "Wins by seat": by_seat,
-        "Wins by bot": shares(rates["bot"]),
-        "Wins by character": shares(rates["character"]),
-        "Mean score": numbers(setup["scores"]),
-        "Mean score by bot": numbers(setup["bot_scores"]),
-        "Length in turns": turns,
-        "How games end": shares(setup["endings"]),
+        "Wins by bot": rows(rates["bot"], "share", wins=True),
+        "Wins by character": rows(rates["character"], "share", wins=True),
+        "Mean score": rows(setup["scores"], "number"),
+        "Mean score by bot": rows(setup["bot_scores"], "number"),
+        LENGTH: turns,
+        "How games end": rows(setup["endings"], "share"),
         "Counts a game, and shares": counts,
     }
     return ((title, figures) for title, figures in found.items() if figures and setup["endings"])
@@ -117,9 +119,9 @@ def card_figures(card: Report) -> list[Figure]:
     return [
         *(Figure(name, each, "number") for name, each in card["per_game"].items()),
         Figure("ability used", card["ability_used"], "share"),
-        Figure("wins if drawn", card["win_rate_drawn"], "share"),
+        Figure(WINS_IF_DRAWN, card["win_rate_drawn"], "share"),
         Figure("wins if not", card["win_rate_not_drawn"], "share"),
-        Figure("edge", card["edge"], "points"),
+        Figure(EDGE, card["edge"], "points"),
     ]
 
 

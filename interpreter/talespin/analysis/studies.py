@@ -119,7 +119,8 @@ def _save(loaded: LoadedSetup, fault: Fault, folder: Path) -> str | None:
     table = dataclasses.replace(loaded.table, seats=fault.bots, seed=fault.seed, characters=())
     try:
         session = Session.start(table, loaded.game)
-        for choice in fault.choices[: playing.DECISIONS // 100 if _is_endless(fault) else None]:
+        is_endless = len(fault.choices) >= playing.DECISIONS
+        for choice in fault.choices[: playing.DECISIONS // 100 if is_endless else None]:
             session.choose(choice)
         folder.mkdir(parents=True, exist_ok=True)
         names = (f"game-{fault.seed}{f'-{n}' * (n > 1)}.json" for n in itertools.count(1))
@@ -128,7 +129,3 @@ def _save(loaded: LoadedSetup, fault: Fault, folder: Path) -> str | None:
     except (TalespinError, OSError):
         return None
     return str(path)
-
-
-def _is_endless(fault: Fault) -> bool:
-    return len(fault.choices) >= playing.DECISIONS

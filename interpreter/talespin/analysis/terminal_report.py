@@ -122,7 +122,7 @@ def _cards(setup: Report, console: Console, everything: bool, only: set[str] | N
                 table.add_row(_cell(name), *(each.value.removesuffix(" pts") for each in figures))
         console.print(table)
         console.print(_cell(report_tables.CARD_NOTE, "dim"))
-        if "wins if drawn" in labels:
+        if report_tables.WINS_IF_DRAWN in labels:
             console.print(_cell(report_tables.EDGE_NOTE, "dim"))
     for title, names in report_tables.flagged(setup).items():
         console.print(_listed(title, names, console.width))

@@ -52,7 +52,7 @@ def _with_advice(error: click.ClickException) -> click.ClickException:
     return error
 
 
-@click.group(cls=_Subcommands, context_settings={"max_content_width": 100})
+@click.group(cls=_Subcommands, context_settings={"max_content_width": 100, "show_default": True})
 def _talespin() -> None:
     """Play, script and test card games. To begin: talespin play solitaire"""
 

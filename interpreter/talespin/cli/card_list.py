@@ -21,10 +21,7 @@ _WIDEST = 100
 
 
 def _known(word: str, names: Sequence[str], what: str) -> str:
-    try:
-        name = cells.matching(word, names)
-    except cells.BadCell as error:
-        raise SetupError(str(error)) from None
+    name = cells.matching(word, names)
     if name is None:
         hint = did_you_mean(word, names) or f"; choose from {', '.join(names)}"
         raise SetupError(f"there is no {what} `{word}`{hint}")

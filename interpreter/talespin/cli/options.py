@@ -1,10 +1,10 @@
-"""The flags that the subcommands share, and the table that they add up to."""
+"""The flags that the subcommands share, and the table that they describe."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, TypeVar
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 import click
 
@@ -72,38 +72,28 @@ def shared(without: Collection[str] = ()) -> Callable[[Function], Function]:
     return add
 
 
-def table_from(
-    ruleset: str | None = None,
-    players: int | None = None,
-    base: str | None = None,
-    cards: Sequence[str] | None = None,
-    plugins: Sequence[str] | None = None,
-    options: Sequence[str] | None = None,
-    seats: str | None = None,
-    seed: int | None = None,
-    table: Path | None = None,
-    trust: bool = False,
-) -> Table:
-    """What the flags add up to, over the table file if there is one. Nothing is compiled yet."""
+def table_from(**flags: Unpack[Flags]) -> Table:
+    """The table that the flags describe, on top of any table file. Nothing is compiled yet."""
     from talespin.loading import tables
     from talespin.loading.setup import Setup
 
-    settings = {}
-    for option in options or ():
+    ruleset, file, settings = flags.get("ruleset"), flags.get("table"), {}
+    for option in flags.get("options", ()):
         name, equals, value = option.partition("=")
         if not (equals and name.strip()):
             raise click.BadParameter(f"write NAME=VALUE, not {option!r}", param_hint="--option")
         settings[name.strip()] = value
     setup = Setup(
         ruleset or "standard",
-        players,
-        base,
-        tuple(cards or ()),
-        tuple(plugins or ()),
+        flags.get("players"),
+        flags.get("base"),
+        tuple(flags.get("cards", ())),
+        tuple(flags.get("plugins", ())),
         tuple(settings.items()),
     )
-    flags = tables.Table(setup, seats_from(seats), seed)
-    return flags if table is None else tables.read(table, trust).overridden(flags, ruleset)
+    given = tables.Table(setup, seats_from(flags.get("seats")), flags.get("seed"))
+    trust = flags.get("trust", False)
+    return tables.read(file, trust).overridden(given, ruleset) if file else given
 
 
 def seats_from(seats: str | None) -> tuple[str, ...]:

@@ -18,7 +18,8 @@ from string import Template
 
 from talespin import scenarios
 from talespin.errors import SetupError, did_you_mean, printable
-from talespin.loading import Game, files, load, plugins, typography
+from talespin.language.syntax import keywords
+from talespin.loading import Game, files, load, plugins
 
 _NAME_BYTES = 200  # a file's name may take 255
 _UNFIT_FOR_A_FILE = re.compile(r'[\\/:*?"<>|]+')
@@ -68,7 +69,7 @@ def card(typed: str, kind: str) -> Scaffold:
     if kind.lower() not in kinds:
         hint = did_you_mean(kind, kinds.values()) or f"; choose from {', '.join(kinds.values())}"
         raise SetupError(f"there is no kind `{kind}`{hint}")
-    quoted = typography.quoted(name)
+    quoted = f'"{keywords.quoted(name)}"'
     if name in game.symbols.cards:
         advice = f"pick another name or, to change that card, write `amend card {quoted}:`"
         raise SetupError(f"the shipped set already has a card `{name}`; {advice}")

@@ -12,7 +12,7 @@ from pathlib import Path
 from talespin import limits
 from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
 from talespin.language.check.layers import Layer
-from talespin.language.syntax import nodes, parser
+from talespin.language.syntax import keywords, nodes, parser
 from talespin.loading import files, loader, plugins, typography
 from talespin.loading.game import Game
 from talespin.loading.items import Item
@@ -72,7 +72,7 @@ class Setup:
             if name is None:
                 hint = did_you_mean(typed, cards)
                 raise SetupError(f"there is no card `{typed}`{hint}", ("copies", typed))
-            lines.append(f"amend card {typography.quoted(name)}: copies = {count}")
+            lines.append(f'amend card "{keywords.quoted(name)}": copies = {count}')
         return Layer(COPIES_LAYER, "cards", [parser.parse(Source(COPIES_LAYER, "\n".join(lines)))])
 
     def with_paths(self, change: Callable[[str], str]) -> Setup:

@@ -76,11 +76,6 @@ def find_name(typed: str, names: Collection[str]) -> str | None:
     return NameIndex(names).find_name(typed)
 
 
-def quoted(text: str) -> str:
-    """As a script writes it."""
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
-
-
 def first_tabbed_line(text: str) -> int | None:
     found = re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE)
     return text.count("\n", 0, found.start()) + 1 if found else None

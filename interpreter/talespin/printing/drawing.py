@@ -69,7 +69,11 @@ class Painter:
         with self._y_down():
             self._box(0, 0, WIDTH, HEIGHT, art.PAPER)
             if edge:
-                self._edges(edge, tone)
+                self._edge(edge, tone)
+            if edge and edge["both"]:
+                with self._saved_state():
+                    self.canvas.transform(-1, 0, 0, -1, WIDTH, HEIGHT)
+                    self._edge(edge, tone)
             self._name(face, top - _NAME)
             self._art(face, picture, top, strip - top)
             self._strip(face, strip)
@@ -89,13 +93,6 @@ class Painter:
                 self.canvas.circle(x, y, radius, stroke=0, fill=1)
             self._emblem(art.COMPASS, x, y, 79, art.BRASS)
             self._frame(art.BRASS)
-
-    def _edges(self, edge: Edge, tone: str) -> None:
-        self._edge(edge, tone)
-        if edge["both"]:
-            with self._saved_state():
-                self.canvas.transform(-1, 0, 0, -1, WIDTH, HEIGHT)
-                self._edge(edge, tone)
 
     def _edge(self, edge: Edge, tone: str) -> None:
         top, bottom = _MARGIN, _MARGIN + _EDGE - _RULE

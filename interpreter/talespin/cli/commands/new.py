@@ -19,7 +19,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("name")
-@click.option("--kind", default="Action", show_default=True, metavar="KIND", help=_KINDS)
+@click.option("--kind", default="Action", metavar="KIND", help=_KINDS)
 def card(name: str, kind: str) -> None:
     """Write NAME.tale, a card to make your own."""
     from talespin.cli import scaffolding

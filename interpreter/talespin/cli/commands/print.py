@@ -19,7 +19,6 @@ from talespin.errors import ScriptError, SetupError, printable
     "-o",
     type=options.PATH,
     default="cards.pdf",
-    show_default=True,
     metavar="FILE",
     help="The PDF to write.",
 )
@@ -27,7 +26,6 @@ from talespin.errors import ScriptError, SetupError, printable
     "--paper",
     type=click.Choice(["a4", "letter"], case_sensitive=False),
     default="a4",
-    show_default=True,
     help="The size of the pages.",
 )
 @click.option("--backs", is_flag=True, help="Follow each page with its backs, for duplex.")

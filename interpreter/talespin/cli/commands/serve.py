@@ -19,17 +19,11 @@ from talespin.errors import printable
 @click.option(
     "--host",
     default="127.0.0.1",
-    show_default=True,
     metavar="ADDRESS",
     help="Where to listen. 0.0.0.0 lets in the local network.",
 )
 @click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8737,
-    show_default=True,
-    metavar="N",
-    help="0 takes any free one.",
+    "--port", type=click.IntRange(0, 65535), default=8737, metavar="N", help="0 takes any free one."
 )
 @click.option(
     "--saves",

@@ -20,7 +20,6 @@ from talespin.errors import SetupError
     "--games",
     type=click.IntRange(min=1),
     default=200,
-    show_default=True,
     metavar="N",
     help="How many games, for each set-up.",
 )
@@ -44,7 +43,6 @@ from talespin.errors import SetupError
     "--faults",
     type=options.PATH,
     default="talespin-faults",
-    show_default=True,
     metavar="FOLDER",
     help="Where games that fault are saved.",
 )

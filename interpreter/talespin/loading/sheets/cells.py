@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any
 
-from talespin.errors import did_you_mean
+from talespin.errors import SetupError, did_you_mean
 from talespin.kernel.types import FLAG, KEYWORD, NUMBER, TEXT, Type
 from talespin.language.check.symbols import Symbols
-from talespin.loading import typography
+from talespin.language.syntax import keywords
 from talespin.loading.sheets.grids import key
 
 _YES = {"true", "yes", "y", "t", "on", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero", "vero"}
@@ -24,7 +24,7 @@ _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _ITEM = re.compile(r'[^\S\n]*(?:"([^"]*)"[^\S\n]*(?=[,;\n]|$)|([^,;\n]+))')
 
 
-class BadCell(Exception):
+class BadCell(SetupError):
     """A cell does not say a value of its field's type."""
 
 
@@ -131,7 +131,7 @@ def literal(given: Any, kind: Type) -> str:
         return str(given).lower()
     if not isinstance(given, str):
         return "none"
-    return typography.quoted(given) if kind == TEXT else given
+    return f'"{keywords.quoted(given)}"' if kind == TEXT else given
 
 
 def cell(given: Any, kind: Type, symbols: Symbols) -> str | None:

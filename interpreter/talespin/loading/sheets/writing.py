@@ -12,11 +12,12 @@ from collections.abc import Iterable, Iterator
 from talespin.errors import Position, SetupError, Source
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes
+from talespin.language.syntax.indenter import width_of
+from talespin.language.syntax.keywords import masked
 from talespin.loading.sheets import cells
 from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, key
 
 _CELL_LENGTH = 30_000  # spreadsheets cut a cell at 32,767 characters
-_TEXT_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|[“”„][^“”"\n]*[“”"]|#.*')
 _ABILITY_HEAD = re.compile(r"\w+(?:\s+\d[\d\s.,]*\b)?(?:\s+when\s+\w+(?:\s*,\s*\w+)*)?")
 
 
@@ -70,10 +71,6 @@ def _card_line(node: nodes.CardLine) -> str:
     return head + (f" {rest}" if rest[:1].isalpha() else rest)
 
 
-def _margin(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
-
-
 @functools.lru_cache(maxsize=1)
 def _last_line(source: Source) -> int:
     return source.text.count("\n") + 1
@@ -82,21 +79,21 @@ def _last_line(source: Source) -> int:
 def _source_block(position: Position, column: int) -> str:
     """The text from here to the end of the block that this line opens, without its margin."""
     source, number = position.source, position.line
-    margin, last = _margin(source.line(number)), _last_line(source)
+    margin, last = width_of(source.line(number)), _last_line(source)
     lines = [source.line(number)[column - 1 :]]
     kept, depth = 1, _open_brackets(lines[0])
     for line in map(source.line, range(number + 1, last + 1)):
-        is_code = line.strip()[:1] not in ("", "#")
-        if is_code and depth <= 0 and _margin(line) <= margin:
+        is_code = bool(masked(line))
+        if is_code and depth <= 0 and width_of(line) <= margin:
             break
-        lines.append(" " * (_margin(line) - margin) + line.strip())
+        lines.append(" " * (width_of(line) - margin) + line.strip())
         depth += _open_brackets(line)
         kept = len(lines) if is_code else kept
     return textwrap.dedent("\n".join(line.rstrip() for line in lines[:kept]))
 
 
 def _open_brackets(line: str) -> int:
-    code = _TEXT_OR_COMMENT.sub("", line)
+    code = masked(line)
     return sum(map(code.count, "([")) - sum(map(code.count, ")]"))
 
 

@@ -1,50 +1,27 @@
 // Draws a face from talespin.printing.faces. The PDF draws the same data to the same measures.
 
-const SVG = "http://www.w3.org/2000/svg";
+import { h, svg } from "./dom.js";
+
 const SMALLEST_FIT = 0.55;
 const SMALLEST_WITH_FLAVOUR = 0.75;
 
-function part(name, ...children) {
-  const element = document.createElement("span");
-  element.className = `card-${name}`;
-  element.append(...children.filter(Boolean));
-  return element;
-}
+const part = (name, ...children) => h("span", { class: `card-${name}` }, children);
 
 function drawing(path, meaning) {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 100 100");
-  if (meaning) {
-    svg.setAttribute("role", "img");
-    svg.setAttribute("aria-label", meaning);
-  } else {
-    svg.setAttribute("aria-hidden", "true");
-  }
-  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", path);
-  return svg;
+  const role = meaning ? { role: "img", "aria-label": meaning } : { "aria-hidden": "true" };
+  return svg("svg", { viewBox: "0 0 100 100", ...role }, svg("path", { d: path }));
 }
 
 function edge({ number, label, icons, both }, isFoot) {
   const marks = icons.map((icon) => part("icon", icon.label, drawing(icon.path, icon.meaning)));
-  const element = part("edge", part("number", String(number)), part("label", label), ...marks);
-  element.classList.toggle("card-underlined", both && [6, 9].includes(number));
-  if (isFoot) {
-    element.classList.add("card-foot");
-    element.setAttribute("aria-hidden", "true");
-  }
-  return element;
+  const classes = ["card-edge", both && [6, 9].includes(number) && "card-underlined", isFoot && "card-foot"];
+  return h("span", { class: classes, "aria-hidden": isFoot && "true" },
+    part("number", String(number)), part("label", label), marks);
 }
 
 function picture(face, url) {
-  const element = part("art", drawing(face.emblem));
-  element.classList.add(`card-${face.pattern}`);
-  if (url) {
-    const image = element.appendChild(new Image());
-    image.alt = "";
-    image.addEventListener("error", () => image.remove());
-    image.src = url;
-  }
-  return element;
+  return h("span", { class: ["card-art", `card-${face.pattern}`] }, drawing(face.emblem),
+    url && h("img", { alt: "", onerror: ({ target }) => target.remove(), src: url }));
 }
 
 function shrink(element, overflows, smallest = SMALLEST_FIT) {
@@ -76,13 +53,6 @@ document.fonts.addEventListener("loadingdone", () => {
   document.querySelectorAll(".card:not(.card-back)").forEach(fit);
 });
 
-function blank(...children) {
-  const card = document.createElement("div");
-  card.className = "card";
-  card.append(part("frame", ...children));
-  return card;
-}
-
 /** The front of a card, as wide as its parent. `image` is the URL of its author's picture. */
 export function cardFace(face, { image } = {}) {
   const stats = face.stats.map(([label, value]) =>
@@ -90,26 +60,21 @@ export function cardFace(face, { image } = {}) {
   );
   const lines = face.lines.map(([lead, rest]) => part("line", part("lead", lead), rest));
   const side = face.side && part("side", drawing(face.side.path), face.side.label);
-  const card = blank(
+  const vars = { tone: face.colour, pale: face.tints[0], mid: face.tints[1] };
+  const card = h("div", { class: "card", vars }, part("frame",
     face.edge && edge(face.edge, false),
     part("name", part("title", face.name)),
     picture(face, image),
     part("strip", part("kind", face.kind), side),
-    stats.length && part("stats", ...stats),
+    stats.length > 0 && part("stats", ...stats),
     part("text", ...lines, face.flavour && part("flavour", face.flavour)),
     face.edge?.both && edge(face.edge, true),
-  );
-  card.style.setProperty("--tone", face.colour);
-  card.style.setProperty("--pale", face.tints[0]);
-  card.style.setProperty("--mid", face.tints[1]);
+  ));
   sizes.observe(card);
   return card;
 }
 
 export function cardBack() {
-  const card = blank(part("medal"));
-  card.classList.add("card-back");
-  card.setAttribute("role", "img");
-  card.setAttribute("aria-label", "A face-down card");
-  return card;
+  return h("div", { class: "card card-back", role: "img", "aria-label": "A face-down card" },
+    part("frame", part("medal")));
 }
