@@ -13,7 +13,7 @@ from workloads import Work
 
 
 def best_rates(works: Sequence[Work], rounds: int) -> list[float]:
-    """Units a CPU second for each. Rounds alternate, so that a slow spell falls on all alike."""
+    """The best units per CPU second of each. Rounds alternate, so noise affects all alike."""
     best = [0.0] * len(works)
     for work in works:
         work()

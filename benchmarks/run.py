@@ -128,7 +128,7 @@ def _clock_seconds(command: list[str]) -> float:
 
 
 def jobs() -> Iterator[Row]:
-    """By the clock, with start-up included, so it needs two idle cores."""
+    """The speed-up from a second process, in wall time with start-up. Needs two idle cores."""
     command = [sys.executable, "-m", "talespin", "simulate", "--games=200", "--seed=1", "--json"]
     one, two = (_clock_seconds([*command, f"--jobs={n}"]) for n in (1, 2))
     yield Row(
@@ -141,7 +141,7 @@ def jobs() -> Iterator[Row]:
 
 
 def endurance() -> Iterator[Row]:
-    """Run it alone: the peers' imports would hide any growth below their own peak."""
+    """Memory growth over many games. Run it alone, or the peers' imports would hide it."""
     game, chooser, peaks = talespin.load("solitaire"), random.Random(1), []
     for seed in range(1, 100_001):
         workloads.play_out(game.start(seed, log=False), chooser)

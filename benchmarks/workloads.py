@@ -33,7 +33,7 @@ def decisions(game: talespin.Game, games: int) -> Work:
 
 
 def decisions_after_set_up(game: talespin.Game, games: int) -> Work:
-    """Set-up handles every card in the box, so it alone must grow with the set."""
+    """Play from the end of set-up, which is the only part that must grow with the card set."""
     starts = [game.start(seed, log=False) for seed in range(games)]
     for state in starts:
         while state.decision and not state.view("p1")["turn_number"]:
@@ -112,7 +112,7 @@ def open_spiel_hearts(games: int, loop: Callable[[Any, random.Random], None]) ->
 
 
 def usual_loop(state: Any, chooser: random.Random) -> None:
-    """It suits any OpenSpiel game, since it asks a chance node for its outcomes."""
+    """Play at random in a way that suits any OpenSpiel game, asking chance nodes for outcomes."""
     choice = chooser.choice
     while not state.is_terminal():
         if state.is_chance_node():

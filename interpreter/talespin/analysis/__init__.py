@@ -1,4 +1,4 @@
-"""The balance lab: plays many games between bots, and says what the results show."""
+"""Plays many games between bots, and reports on the game's balance."""
 
 from talespin.analysis.studies import compare, simulate
 

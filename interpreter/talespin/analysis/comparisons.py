@@ -50,7 +50,7 @@ def _measures(pairs: Pairs) -> Iterator[_Measure]:
 
 
 def compared(names: Sequence[str], all_pairs: Sequence[Pairs]) -> list[Report]:
-    """Each set-up after the first against the first. Verdicts allow for every row of them all."""
+    """Compare each later set-up with the first. Verdicts are corrected for multiple tests."""
     found = [
         [
             (measure, *result)

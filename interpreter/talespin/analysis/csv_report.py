@@ -22,7 +22,7 @@ def as_csv(report: Report) -> str:
 
 
 def _escape_formula(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula. Some also split cells at `;`."""
+    """Escape text that a spreadsheet would run as a formula, even if it splits cells at `;`."""
     if not isinstance(cell, str):
         return cell
     pieces = " ".join(cell.split()).split(";")

@@ -20,7 +20,7 @@ Child = Element | str | None
 
 
 def _tag(name: str, *children: Child | Iterable[Child], **attributes: str) -> Element:
-    """Text goes into the page only through here, so it is always escaped."""
+    """An element, named as `tag.class`. All text goes through here, so it is escaped."""
     classes = name.split(".")
     element = Element(classes[0], {key.replace("_", "-"): v for key, v in attributes.items()})
     if classes[1:]:

@@ -50,7 +50,7 @@ class PortableSetup:
         )
 
     def build(self, folder: Path) -> Probe:
-        """A plugin that this machine lacks, or has in another version, is written to `folder`."""
+        """Compile the game. A plugin file that is missing or differs here goes in `folder`."""
         plugins = [part.python for part in self.parts if part.python]
         for path, code in self.python_files:
             if not _file_has(Path(path), code):
@@ -73,7 +73,7 @@ def _file_has(path: Path, code: str) -> bool:
 
 @dataclass(frozen=True)
 class Plan:
-    """Game number n has the same seed in every recipe. Each is compared with the first."""
+    """Game number n has the same seed in every set-up. Each is compared with the first."""
 
     setups: Sequence[PortableSetup]
     seed: int
@@ -82,6 +82,6 @@ class Plan:
 
 
 def game_seed(seed: int, number: int) -> int:
-    """Hashed, so that studies with neighbouring seeds share no games."""
+    """The seed of one game. It is hashed, so that neighbouring study seeds share no games."""
     digest = hashlib.blake2b(f"{seed:x} {number}".encode(), digest_size=8).digest()
     return int.from_bytes(digest) % _SEEDS

@@ -82,7 +82,7 @@ def headline(report: Report, setup: Report) -> str:
 
 
 def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:
-    """Every figure but the cards'."""
+    """Each titled table of figures, apart from the table of cards."""
 
     def rows(named: dict[str, Interval | None], unit: Unit, wins: bool = False) -> list[Figure]:
         return [Figure(name, estimate, unit, wins) for name, estimate in named.items()]
@@ -126,7 +126,7 @@ def card_figures(card: Report) -> list[Figure]:
 
 
 def card_table(setup: Report) -> dict[str, list[Figure]]:
-    """The greatest edge first, and without the columns in which no card has a figure."""
+    """Each card's figures, the greatest edge first, leaving out empty columns."""
 
     def rank(name: str) -> tuple[bool, float]:
         edge = setup["cards"][name]["edge"]
@@ -138,7 +138,7 @@ def card_table(setup: Report) -> dict[str, list[Figure]]:
 
 
 def flagged(setup: Report) -> dict[str, list[str]]:
-    """A ruleset may have no use for the abilities of a whole kind, which would bury the rest."""
+    """The cards under each flag. A kind whose abilities are all unused is named as a whole."""
     cards = setup["cards"]
     uses = defaultdict(list)
     for card in cards.values():

@@ -15,7 +15,7 @@ from talespin.loading.customisations import list_changes
 
 Report = dict[str, Any]
 
-_FIRST_TALLIES = ("drawn", "played")  # the two whose meaning the lab knows
+_FIRST_TALLIES = ("drawn", "played")  # the two whose meaning reports rely on
 
 
 def report(loaded: LoadedSetup, totals: Totals, with_abilities: Collection[str]) -> Report:
@@ -112,7 +112,7 @@ def _win_rates(moments: Moments, what: str) -> dict[str, Interval | None]:
 
 
 def _advantage(loaded: LoadedSetup, moments: Moments) -> Interval | None:
-    """The first seat's win rate less the average player's. Allies have none over each other."""
+    """The first seat's win rate less the average player's, or None if they never differ."""
     players = loaded.game.players
     if len(players) < 2 or not moments.squares["first",]:
         return None

@@ -27,7 +27,7 @@ def cores() -> int:
 
 
 class Run:
-    """`results` holds what has finished, even after Ctrl-C."""
+    """Plays a plan's games. `results` holds those that have finished, even after Ctrl-C."""
 
     def __init__(self, plan: Plan, games: int, progress: Callable[[int], None] | None) -> None:
         self.plan, self.games, self.progress = plan, games, progress
@@ -47,7 +47,7 @@ class Run:
         waiting: set[futures.Future[Results]] = set()
         try:
             while self.results.games < self.games:
-                with _uninterrupted():  # a new worker must not hear Ctrl-C before it settles in
+                with _uninterrupted():  # a new worker must not get Ctrl-C before it is initialised
                     while len(waiting) < 2 * jobs and self._next < self.games:
                         waiting.add(pool.submit(_play_worker_plan, self._batch(jobs)))
                 done, waiting = futures.wait(waiting, return_when=futures.FIRST_COMPLETED)
@@ -102,7 +102,7 @@ class Run:
                     waiting.remove(future)
 
     def _batch(self, workers: int) -> range:
-        """Batches shrink towards the end, so that the workers finish together."""
+        """The next games to play. Batches shrink near the end, so workers finish together."""
         left = self.games - self._next
         numbers = range(self._next, self._next + max(1, min(self._size, left // (2 * workers))))
         self._next = numbers.stop
@@ -118,7 +118,7 @@ class Run:
 
 
 def _workers(client: Any) -> int:
-    """How many there are, once there are any."""
+    """The number of workers, after waiting for at least one."""
     if count := len(client.nthreads()):
         return count
     try:

@@ -15,7 +15,7 @@ from talespin.loading.tables import HUMAN, Table
 
 @dataclass(frozen=True)
 class LoadedSetup:
-    """One set-up in a study, loaded."""
+    """One set-up in a study, with its compiled game."""
 
     name: str
     table: Table
@@ -23,7 +23,7 @@ class LoadedSetup:
 
     @property
     def bots(self) -> tuple[str, ...]:
-        """A group's own table names people, and the default bot stands in for them."""
+        """The bot in each seat. The default bot plays any seat that the table gives a human."""
         seated = self.table.seated(self.game, default=(DEFAULT_OPPONENT,)).values()
         return tuple(DEFAULT_OPPONENT if each == HUMAN else each for each in seated)
 
@@ -42,7 +42,7 @@ def swept(table: Table, option: str, values: Sequence[str]) -> list[LoadedSetup]
 
 
 def against(path: Path, trust: bool, mine: LoadedSetup) -> list[LoadedSetup]:
-    """The table as the baseline, then `mine`, which settles what it leaves unsaid of who plays."""
+    """The table file's set-up, then `mine`, which supplies any players or seats it omits."""
     table = tables.read(path, trust)
     if table.setup.players is None and len(table.seats) < 2:
         players = len(mine.game.players)

@@ -1,4 +1,4 @@
-"""Estimates with intervals. The game is the unit of chance, since events within one are related."""
+"""Estimates with intervals. Each game is one sample, since events within it are correlated."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def interval(value: float, low: float | None, high: float | None) -> Interval:
 
 
 def clamped(found: Interval, least: float, most: float = math.inf) -> Interval:
-    """Within what is possible, however few the games."""
+    """The interval with its bounds kept within the possible range."""
     low, high = found["low"], found["high"]
     if low is None or high is None:
         return found
@@ -61,7 +61,7 @@ def wilson(rate: float, trials: float) -> Interval:
 
 
 def _wilson_by_variance(rate: float, trials: int, variance: float) -> Interval:
-    """On as many independent trials as would vary this much."""
+    """A Wilson interval on the effective number of trials that this variance implies."""
     return wilson(rate, min(trials, rate * (1 - rate) / variance) if variance else trials)
 
 
@@ -112,7 +112,7 @@ def _ranked(counts: Mapping[int, int], rank: int) -> int:
 
 
 def median(counts: Counter[int], per: int = 1) -> Interval | None:
-    """With the interval from order statistics, which assumes nothing of the distribution."""
+    """The median, with an interval from order statistics, which suits any distribution."""
     size = counts.total()
     if not size:
         return None
@@ -128,9 +128,7 @@ class Estimate:
     value: float
     variance: float
     freedom: int
-    resolution: float = (
-        0  # what one event is worth, so that seeing no difference proves no certainty
-    )
+    resolution: float = 0  # the effect of one event, so that the interval is never empty
 
     def margin(self, comparisons: int = 1) -> float:
         multiple = critical_value(comparisons, self.freedom)

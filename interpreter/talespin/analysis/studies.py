@@ -77,7 +77,7 @@ def study(
     subject: int = 0,
     faults: Path | None = None,
 ) -> Report:
-    """The report on the `subject`, with the `others` inside it. The first is the baseline."""
+    """Report on set-up number `subject`, with the rest under `others`. Number 0 is the baseline."""
     if games < 1 or jobs < 1:
         raise SetupError("a study needs at least one game and one job")
     seed = secrets.randbelow(10**9) if seed is None else seed
@@ -115,7 +115,7 @@ def study(
 
 
 def _save(loaded: LoadedSetup, fault: Fault, folder: Path) -> str | None:
-    """The game up to its last good step. One that fails as it starts has none."""
+    """Save a faulty game up to its last good step. Returns the path, or None if it cannot."""
     table = dataclasses.replace(loaded.table, seats=fault.bots, seed=fault.seed, characters=())
     try:
         session = Session.start(table, loaded.game)

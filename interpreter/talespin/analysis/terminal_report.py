@@ -65,7 +65,7 @@ def _cell(text: str, style: str = "") -> Text:
 
 
 def _listed(title: str, names: Sequence[str], width: int) -> Text:
-    """Lines break between names, and not within one."""
+    """A titled list of names, wrapped between names and never within one."""
     lines = [_cell("") + _cell(f"{title}:", "yellow")]
     for name in [*(f"{each}," for each in names[:-1]), names[-1]]:
         piece = _cell(f" {name}")

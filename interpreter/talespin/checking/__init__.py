@@ -2,7 +2,9 @@
 
 contents   what each file declares: a ruleset, cards, or neither
 plans      the game in which each file is meant to be loaded
-running    loads those games, and gathers their faults
+running    loads those games, and collects their faults
+documents  checks YAML files
+whole_set  runs a ruleset's checks on a card set that has other faults
 """
 
 from talespin.checking.running import Outcome, check_paths

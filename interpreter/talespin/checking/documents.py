@@ -18,7 +18,7 @@ Load = Callable[[setup.Setup], "Loaded"]
 
 
 def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:
-    """What the file turned out to be, and its faults."""
+    """Whether the file is a table or scenarios, in words, and its faults."""
     role = "YAML"
     try:
         document = documents.read(file)
@@ -37,7 +37,7 @@ def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:
 
 
 def _check_table(table: tables.Table) -> Sequence[Diagnostic]:
-    """Its warnings. Its errors are raised."""
+    """Load the table's game and bots. Returns the warnings, and raises any errors."""
     game = table.load()
     with table.blame():
         for seat, player in table.seated(game).items():

@@ -28,18 +28,18 @@ class Plan:
     paths: tuple[Path, ...]
     role: str
     setup: Setup
-    fallbacks: tuple[Plan, ...] = ()  # other readings, tried only if this one has errors
+    fallbacks: tuple[Plan, ...] = ()  # other games, tried only if this one has errors
 
 
 class Planner:
-    """`flags` is what the user asked for. With `pinned`, its ruleset is not just the default."""
+    """`flags` is the set-up on the command line. `pinned` means that it names a ruleset."""
 
     def __init__(self, flags: Setup, pinned: bool = False) -> None:
         self.flags, self.pinned, self.contents = flags, pinned, ContentsCache()
         self.rulesets: list[Path] = []  # those among the files to check
 
     def plans(self, scripts: Sequence[Path], folders: Sequence[Path] = ()) -> list[Plan]:
-        """`folders` were named whole, so files in their subfolders may belong together."""
+        """A plan for each group of scripts. `folders` are those named on the command line."""
         roots = {script: self.ruleset_of(script) for script in scripts}
         self.rulesets = list(dict.fromkeys(filter(None, roots.values())))
         plans = [self.as_ruleset(root) for root in self.rulesets]
@@ -54,7 +54,7 @@ class Planner:
         return list(dict.fromkeys(plans))
 
     def plan_in_its_folder(self, script: Path) -> Plan:
-        """For an editor: the file may lean on the rulesets and the cards beside it."""
+        """The plan for a file in an editor, which may depend on other files in its folder."""
         (plan, *_), siblings = self.plans([script]), self.siblings(script)
         if self.rulesets or not plan.paths[0].is_file():
             return plan
@@ -81,7 +81,7 @@ class Planner:
         return Plan((root,), "a ruleset", replace(self.flags, ruleset=_as_argument(root)))
 
     def as_flagged(self, script: Path) -> Plan | None:
-        """A flag that names the file has said what it is."""
+        """The plan for a file that --base, --cards or --plugin names."""
         flags = self.flags
         for role, package, names in (
             ("a whole card set", "cards", [flags.base] if flags.base else []),
@@ -94,7 +94,7 @@ class Planner:
         return None
 
     def as_named_set(self, script: Path) -> Plan | None:
-        """Part of the set that some ruleset names, or of a checkout's copy of a shipped set."""
+        """The plan for a file in a ruleset's own card set, or in a copy of a shipped set."""
         places = [script, *_folders_above(script)]
         shipped = [each for each in places if each.resolve().parent.name == "cards"]
         owners = [(self.ruleset, self.flags)] if self.ruleset else []
@@ -134,7 +134,7 @@ class Planner:
             yield self.as_cards(group, whole=False)
 
     def split_set(self, script: Path) -> list[Path]:
-        """The files beside this one, if they make a whole set only between them."""
+        """The files in this one's folder, if together they make a whole set and none does alone."""
         siblings = self.siblings(script)
         split = self.is_whole(siblings) and not any(self.is_whole([each]) for each in siblings)
         return siblings if split else []
@@ -158,7 +158,7 @@ class Planner:
         return self.in_any_ruleset((script,), "a house rule", setup)
 
     def in_any_ruleset(self, paths: tuple[Path, ...], role: str, setup: Setup) -> Plan:
-        """A ruleset that is checked in the same run may be the one that these are for."""
+        """A plan whose fallbacks try these files with each ruleset checked in the same run."""
         others = [
             replace(setup, ruleset=_as_argument(each)) for each in self.rulesets if not self.pinned
         ]
@@ -194,7 +194,7 @@ class Planner:
 
 
 def _groups(scripts: Sequence[Path], folders: Sequence[Path]) -> list[list[Path]]:
-    """By folder, where a subfolder of one that was named joins the scripts above it."""
+    """Group scripts by folder. Within `folders`, a subfolder joins the scripts above it."""
     parents = {script.parent for script in scripts}
     groups: dict[Path, list[Path]] = {}
     for script in scripts:
@@ -208,13 +208,13 @@ def _groups(scripts: Sequence[Path], folders: Sequence[Path]) -> list[list[Path]
 
 
 def _folder_or_files(group: Sequence[Path]) -> tuple[Path, ...]:
-    """Their folder, if they are all that it holds."""
+    """The scripts' folder if it holds no others, else the scripts themselves."""
     folder = min((script.parent for script in group), key=lambda each: len(each.parts))
     return (folder,) if len(group) > 1 and {*scripts_under(folder)} == {*group} else tuple(group)
 
 
 def _folders_above(script: Path) -> list[Path]:
-    """Nearest first, and relative if the script's path is."""
+    """The script's parent folders, nearest first, and relative if its path is."""
     real = Path(os.path.abspath(script)).parents  # noqa: PTH100 (`resolve` would follow links)
     return [each if script.is_absolute() else Path(os.path.relpath(each)) for each in real]
 
@@ -224,7 +224,7 @@ def _same(one: Path, other: Path) -> bool:
 
 
 def _as_argument(path: Path) -> str:
-    """So that a folder called `standard` is not taken for the shipped one."""
+    """The path as `load` takes it, so that a folder `standard` is not read as a shipped name."""
     return str(path) if path.suffix or len(path.parts) != 1 else f".{os.sep}{path}"
 
 

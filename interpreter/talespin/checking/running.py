@@ -1,4 +1,4 @@
-"""Loads the game that each file belongs to, and gathers every fault once."""
+"""Loads the game that each file belongs to, and collects the faults without repeats."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def _paths_at_fault(error: SetupError, setup: Setup) -> list[Path | None]:
 
 
 def _faults_in_phrases(game: Game, checked: Path | None) -> list[Diagnostic]:
-    """The text generator is slow to import, so the shipped phrases are left unless asked about."""
+    """Check the phrases. Shipped ones are skipped unless named, to save a slow import."""
     shipped = tuple(f"{files.shipped_folder(each)}{os.sep}" for each in ("rulesets", "cards"))
     paths = (phrase.node.position.source.path for phrase in game.symbols.phrases)
     is_asked = checked is not None and str(checked.resolve()).startswith(shipped)
@@ -85,7 +85,7 @@ def _faults_in_phrases(game: Game, checked: Path | None) -> list[Diagnostic]:
 
 
 def load_best(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple[Plan, Loaded]:
-    """The reading of some files that has the fewest errors, the first on a tie."""
+    """Load the plan, or whichever of its fallbacks has fewer errors."""
     best = load(plan.setup, plan.paths[0])
     for other in plan.fallbacks:
         if best.errors and (loaded := load(other.setup, plan.paths[0])).errors < best.errors:
@@ -96,7 +96,7 @@ def load_best(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple
 def check_paths(
     paths: Sequence[Path], flags: Setup, pinned: bool = False, trust: bool = False
 ) -> Outcome:
-    """With no paths, checks the game that the flags add up to."""
+    """Check these files and folders or, with none, the game that the flags describe."""
     run = _Run(paths, trust)
     found = list(dict.fromkeys(file for path in paths for file in run.files_in(path)))
     planner = Planner(flags, pinned)
@@ -136,7 +136,7 @@ class _Run:
         return found
 
     def is_game_file(self, file: Path) -> bool:
-        """A folder may hold YAML and Python that have nothing to do with a game."""
+        """Whether to check a file found in a folder, which may hold unrelated YAML or Python."""
         if file.suffix.lower() in CARD_SUFFIXES:
             return True
         content = _text_of(file)
@@ -166,7 +166,7 @@ class _Run:
         ]
 
     def paths_to_report(self, path: Path) -> list[Path]:
-        """Files that were named one by one are not reported as the folder that they fill."""
+        """The path or, for a folder whose files were each named by the user, those files."""
         inside = scripts_under(path) if path not in self.named else []
         return inside if inside and self.named.issuperset(inside) else [path]
 

@@ -25,7 +25,7 @@ class _Subcommands(click.Group):
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        # After a slip, all are added, so that click can suggest the nearest.
+        # After a misspelt name, all are added, so that click can suggest the nearest.
         names = self.list_commands(ctx)
         if cmd_name not in names and cmd_name in _rulesets():
             ctx.fail(f"`{cmd_name}` is a ruleset; to play it: talespin play {cmd_name}")
@@ -42,7 +42,7 @@ def _rulesets() -> list[str]:
 
 
 def _with_advice(error: click.ClickException) -> click.ClickException:
-    """For a ruleset that is given as a flag, to a command that takes it as an argument."""
+    """Improve the error for a ruleset given as a flag, where it should be an argument."""
     if isinstance(error, click.NoSuchOption) and (ctx := error.ctx):
         word = error.option_name.lstrip("-")
         arguments = [each.name for each in ctx.command.params if isinstance(each, click.Argument)]

@@ -35,7 +35,7 @@ def of_kinds(game: Game, found: list[Card], kinds: Sequence[str]) -> list[Card]:
 
 
 def where(game: Game, found: list[Card], test: str) -> list[Card]:
-    """A value is written as in a sheet. A list must hold each item that is given."""
+    """Filter by FIELD=VALUE, written as in a sheet. A list must hold each item given."""
     word, equals, written = test.partition("=")
     if not equals:
         raise click.BadParameter(f"write FIELD=VALUE, not {test!r}", param_hint="--where")

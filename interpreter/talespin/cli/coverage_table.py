@@ -52,7 +52,7 @@ def _row(name: str, group: Sequence[Covered], width: int) -> str:
 
 
 def _shipped_as(path: Path) -> str | None:
-    """In a checkout of talespin itself, the shipped scripts are the author's own."""
+    """The shipped ruleset or set that holds this file, or None in a checkout of talespin."""
     if path.is_relative_to(Path.cwd().resolve()) and "site-packages" not in path.parts:
         return None
     for package in ("rulesets", "cards", "plugins"):

@@ -1,4 +1,4 @@
-"""The files that `talespin new` writes, filled in from `templates` and tried before they land."""
+"""The files that `talespin new` writes, filled in from `templates` and tested first."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Scaffold:
     next_steps: Mapping[str, str]  # commands, by what they are for
 
     def write(self) -> None:
-        """All of the files or none, and never over another."""
+        """Write all of the files or none, and never overwrite one."""
         for path in self.files:
             if os.path.lexists(path):
                 raise SetupError(f"`{path}` is already there; move it, or pick another name")
@@ -148,13 +148,13 @@ def _name(typed: str, suffix: str) -> str:
 
 
 def _stem(name: str) -> str:
-    """The name as it is, less what a file system or a shell would take for something else."""
+    """The name as a file's stem, without what a file system or a shell would misread."""
     stem = _UNFIT_FOR_A_FILE.sub("-", name).lstrip(".-~ ").rstrip(".- ") or "unnamed"
     return f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def _package_name(name: str) -> str:
-    """Packages are named in plain lower-case letters and digits."""
+    """The name as a package's, in lower-case ASCII letters, digits and hyphens."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     slug = "-".join(re.findall("[a-z0-9]+", plain))
     if slug in plugins.shipped():
@@ -174,7 +174,7 @@ def _some_cargo(game: Game) -> str:
 
 
 def _argument(text: str) -> str:
-    """Double quotes, where they are safe, suit every shell."""
+    """Quote a shell argument. Double quotes are preferred, since every shell takes them."""
     if re.fullmatch(r"[\w./-]+", text):
         return text
     return shlex.quote(text) if re.search(r'[$`!"\\]', text) else f'"{text}"'

@@ -21,7 +21,7 @@ _LOG_LINES = 30
 
 
 def run(paths: Sequence[Path], flags: Table, trust: bool, coverage: bool) -> bool:
-    """Whether something ran, and all passed."""
+    """Run the scenarios and print the results. True if there were some, and all passed."""
     runner, meter = _Runner(trust, flags), _meter() if coverage else None
     passed, failed = 0, 0
     explained: set[tuple[Diagnostic, ...]] = set()
@@ -41,7 +41,7 @@ def run(paths: Sequence[Path], flags: Table, trust: bool, coverage: bool) -> boo
 
 
 class _Runner(scenarios.Runner):
-    """Puts the command line's flags over each scenario, and notes the scripts that it loads."""
+    """Applies the command line's flags to each scenario, and notes the scripts that it loads."""
 
     def __init__(self, trust: bool, flags: Table) -> None:
         super().__init__(trust, flags.seed)
@@ -68,7 +68,7 @@ def _meter() -> Meter:
 
 
 def _scripts_under(paths: Sequence[Path]) -> Iterator[Path]:
-    """A script beside the scenarios counts even if none of them loads it."""
+    """The scripts in these folders, which count for coverage even if no scenario loads them."""
     for folder in filter(Path.is_dir, paths):
         yield from files.files_under(folder, (files.SCRIPT_SUFFIX,))
 

@@ -1,4 +1,4 @@
-"""How a game differs from its ruleset as written, for the screen that it opens with."""
+"""Describes a game's variants, house rules, changed options and added cards."""
 
 from __future__ import annotations
 

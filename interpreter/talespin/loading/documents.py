@@ -1,4 +1,4 @@
-"""Reads YAML into `Item`s, from the parser's events, where depth and aliases can be limited.
+"""Reads YAML into `Item`s, using the parser's events so that depth and aliases can be limited.
 
 Left to itself PyYAML makes `no` a boolean and `010` eight, and lets a repeated key win silently.
 """
@@ -52,7 +52,7 @@ def parse(source: Source) -> Item:
 
 
 def _parse_with_tabs(source: Source) -> Item:
-    """YAML has no tabs for indentation. They are taken if their width makes no difference."""
+    """Accept tabs for indentation, which YAML forbids, if their width makes no difference."""
     first, faults, line = None, [], typography.first_tabbed_line(source.text)
     for width in _TAB_WIDTHS:
         try:
@@ -99,7 +99,7 @@ def _parse_strictly(source: Source) -> Item:
 
 
 class _Anchored(NamedTuple):
-    """With what it would come to if its own aliases were written out."""
+    """An item with a YAML anchor, and its size once the aliases in it are expanded."""
 
     item: Item
     values: int

@@ -1,4 +1,4 @@
-"""Finding files by shipped name or by path, and reading them as people really save them."""
+"""Finding files by shipped name or by path, and reading them in any common encoding."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ SCRIPT_SUFFIX = ".tale"
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 TOO_MANY_ACCENTS = f"this letter is past the limit of {limits.STACKED_ACCENTS} accents"
 
-unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # an editor's, by resolved path
+unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # editor text, by resolved path
 
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers")
 _HIDDEN = (".", "~$")  # the second starts the lock file of an open workbook
@@ -83,7 +83,7 @@ def shipped(package: str) -> dict[str, Path]:
 
 
 def locate(name: PathLike, package: str, what: str, beside: Path | None = None) -> Path:
-    """A shipped name, else a path, which is relative to `beside` if that is given."""
+    """Find a shipped name, or else a path, which is relative to `beside` if that is given."""
     known = shipped(package)
     if isinstance(name, str) and name in known:
         return known[name]
@@ -100,7 +100,7 @@ def locate(name: PathLike, package: str, what: str, beside: Path | None = None) 
 
 
 def refuse_devices(path: Path) -> None:
-    """For a path that a file names: reading a pipe or a terminal would wait for ever."""
+    """Refuse a pipe or a terminal that a file names, since reading it would wait for ever."""
     if os.path.exists(path) and not (path.is_file() or path.is_dir()):  # noqa: PTH110
         raise SetupError(f"`{path}` is neither a file nor a folder")
 
@@ -133,7 +133,7 @@ def scripts_in(path: Path, sheets: bool = False) -> list[Path]:
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """Hidden files and folders are passed over, and so are links to folders."""
+    """Every file with one of these suffixes. Hidden entries and links to folders are skipped."""
     found, entries = [], 0
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
@@ -174,7 +174,7 @@ def read_script(path: Path, earlier: Iterable[nodes.Script] = ()) -> Source:
 
 
 def warnings_of(source: Source) -> list[Diagnostic]:
-    """What was passed over in turning a sheet into this script."""
+    """The warnings from turning a sheet into this script, if it was one."""
     return list(getattr(source, "warnings", ()))
 
 
@@ -185,7 +185,7 @@ def read_source(path: Path) -> Source:
 
 
 def normalised(source: Source) -> Source:
-    """With plain line ends, and accents in their composed form."""
+    """The source with plain line ends and composed accents (NFC). Refuses binary files."""
     source = Source(source.path, re.sub(r"\r\n?", "\n", source.text.lstrip("\ufeff")))
     if "\0" in source.text:
         message = "this is not a text file; save it as plain text, in UTF-8"
@@ -196,7 +196,7 @@ def normalised(source: Source) -> Source:
 
 
 def excess_accent(text: str) -> int | None:
-    """Where there are too many accents to compose, which takes time in the square of them."""
+    """The offset of the first accent past the limit. Composing accents takes quadratic time."""
     for run in () if text.isascii() else _SYMBOLS.finditer(text):
         stacked = 0
         for offset, character in enumerate(run[0], run.start()):

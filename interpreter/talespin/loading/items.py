@@ -1,4 +1,4 @@
-"""A value out of a YAML file, which knows its line and stays text until a schema reads it."""
+"""A value from a YAML file, with its position. It stays text until it is read as a type."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Finds what `--plugin` means. Nothing is imported until it is asked for by name."""
+"""Finds the plugin that `--plugin` names. Nothing is imported until it is asked for by name."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ ENTRY_POINT_GROUP = "talespin"
 @dataclass(frozen=True)
 class Python:
     plugin: Plugin
-    given: str  # what to pass to `--plugin` to have it again
+    given: str  # the argument of `--plugin` that loads it
 
 
 def shipped() -> dict[str, Path]:

@@ -49,12 +49,12 @@ class Setup:
             try:
                 return build(self._copies_layer(layers))
             except (ScriptError, SetupError) as error:
-                build()  # a game that fails without them is not their fault
+                build()  # raises if the game fails even without the copies
                 raise _blame_copies(error) from None
 
     @contextmanager
     def blame(self) -> Iterator[None]:
-        """Within this, a `SetupError` about something that a file says points to its line."""
+        """Within this, a `SetupError` about a value from a file is reported at its line."""
         try:
             yield
         except SetupError as error:
@@ -63,7 +63,7 @@ class Setup:
             raise
 
     def _copies_layer(self, layers: Sequence[Layer]) -> Layer:
-        """The counts become one more script, which a save carries like any other."""
+        """A script that amends each card's `copies`, so that saves need nothing special."""
         declared = (each for x in layers for script in x.scripts for each in script.declarations)
         cards = {each.name.text for each in declared if isinstance(each, nodes.Card)}
         index, lines = typography.NameIndex(cards), []
@@ -108,7 +108,7 @@ def as_path(path: str) -> str:
 
 
 def _is_known(name: str, package: str) -> bool:
-    """A shipped or installed name comes before a file or folder of that name."""
+    """Whether it is a shipped or installed name, which wins over a file of that name."""
     return plugins.is_name(name) if package == "plugins" else name in files.shipped(package)
 
 
@@ -117,7 +117,7 @@ def _exists(path: Path) -> bool:
 
 
 def read(entries: Mapping[str, Item], trust: bool = False) -> Setup:
-    """From a mapping's `KEYS`. Paths are relative to its file; Python runs only with `trust`."""
+    """Read `KEYS` from YAML. Paths are relative to the file, and Python plugins need `trust`."""
     positions: dict[tuple[str, ...], Position] = {
         (key,): entries[key].position for key in ("ruleset", "players") if key in entries
     }

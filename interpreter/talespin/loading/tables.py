@@ -1,4 +1,4 @@
-"""A group's whole set-up: the game, and who plays it."""
+"""A table: the set-up of a game, with who plays each seat and the seed."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class Table:
         return game
 
     def blame(self) -> AbstractContextManager[None]:
-        """Within this, a `SetupError` about something that a file says points to its line."""
+        """Within this, a `SetupError` about a value from a file is reported at its line."""
         return self.setup.blame()
 
     def seated(self, game: Game, default: Sequence[str] = (HUMAN,)) -> dict[str, str]:
@@ -61,11 +61,11 @@ class Table:
         return dict(zip(players, _resized(self.seats or default, len(players)), strict=True))
 
     def narrow(self, state: State) -> Choice | None:
-        """Cut a set-up decision down to what `characters` allows, and give any that it settles."""
+        """Limit a set-up decision to what `characters` allows, and return any forced choice."""
         return characters.narrow(state, self.characters)
 
     def overridden(self, flags: Table, ruleset: str | None) -> Table:
-        """This table under the flags. Cards and plugins add to its own, and the rest replace."""
+        """This table with the flags applied. Cards and plugins are added, and the rest replace."""
         mine, theirs = self.setup, flags.setup
         seats, players, chosen = flags.seats or self.seats, theirs.players, self.characters
         if players is None and len(flags.seats) < 2:
@@ -95,7 +95,7 @@ class Table:
 
 
 def _resized(seats: Sequence[str], count: int) -> tuple[str, ...]:
-    """Cut short, or filled out with the last. A count that no game allows is refused later."""
+    """Truncate the seats to `count`, or repeat the last. A bad count is refused later."""
     return (*seats, *[seats[-1]] * limits.SEATS)[: max(count, 0)]
 
 
@@ -104,7 +104,7 @@ def _is_beyond(seat: str, count: int) -> bool:
 
 
 def read(path: Path, trust: bool = False) -> Table:
-    """From a YAML file, whose paths are relative to it. Python runs only with `trust`."""
+    """Read a YAML table. Paths are relative to the file, and Python plugins need `trust`."""
     from talespin.loading import documents  # most commands read no YAML, which is slow to import
 
     document = documents.read(path)

@@ -29,7 +29,7 @@ _IN_BLOCK, _IN_BRACKETS = (
 
 
 def plain(text: str) -> str:
-    """Without a code fence around it, no-break spaces, or curly quotes around its values."""
+    """The text without a code fence, no-break spaces, or curly quotes around its values."""
     text = FIXED_SPACES.sub(" ", _FENCE.sub(r"\1\2", text))
     return _straightened(text) if _MAY_OPEN.search(text) else text
 
@@ -58,7 +58,7 @@ def folded(name: str) -> str:
 
 
 class NameIndex:
-    """Finds a name however it was typed."""
+    """Looks names up regardless of case, spacing and curly apostrophes."""
 
     def __init__(self, names: Collection[str]) -> None:
         self._names = names

@@ -133,12 +133,12 @@ class Server(LanguageServer):
         ]
 
     def _code_units(self, text: str) -> int:
-        """In the encoding agreed with the editor, which is UTF-16 unless it asks for another."""
+        """The text's length in the editor's encoding, which is UTF-16 by default."""
         codec, width = _CODECS[self.workspace.position_encoding or types.PositionEncodingKind.Utf16]
         return len(text.encode(codec, "surrogatepass")) // width
 
     def _range(self, written: str, line: int, columns: range) -> types.Range:
-        """`written` is the line as typed, and `columns` are the checker's."""
+        """Convert the checker's columns to a range in `written`, the line as it was typed."""
         start, end = (self._code_units(_before(written, n)) for n in (columns.start, columns.stop))
         return types.Range(types.Position(line - 1, start), types.Position(line - 1, end))
 

@@ -35,7 +35,7 @@ def _split(text: str) -> list[str]:
 
 
 def normalised(line: str) -> str:
-    """An accent that is typed apart from its letter is one character with it to the checker."""
+    """The line as the checker reads it, with each letter and its accents composed (NFC)."""
     is_short = len(line) <= LONGEST_LINE
     return unicodedata.normalize("NFC", line.lstrip("\ufeff")) if is_short else line
 
@@ -49,7 +49,7 @@ class Analysis:
 
 @dataclass
 class Document:
-    """`symbols` and `game` are from the last text that got as far as having them."""
+    """An open file. `symbols` and `game` are kept from the last text that produced them."""
 
     path: Path
     text: str
@@ -60,7 +60,7 @@ class Document:
 
     @property
     def lines(self) -> list[str]:
-        """As the checker reads them, and so as its columns count them."""
+        """The normalised lines, which the checker's columns refer to."""
         return [normalised(line) for line in _split(self.text)]
 
     def line(self, number: int) -> str:
@@ -99,7 +99,7 @@ class Workspace:
         self.invalidate()
 
     def invalidate(self) -> None:
-        """Any file may depend on any other."""
+        """Drop every analysis, since any file may depend on any other."""
         for document in self.documents.values():
             document.analysis = None
 

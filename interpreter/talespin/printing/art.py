@@ -11,7 +11,7 @@ BLUE, RED, TEAL, RUST, PLUM, OLIVE = (
 
 
 def tint(colour: str, strength: float) -> str:
-    """The colour, printed thinly on the paper."""
+    """The colour mixed with the paper's. A `strength` of 1 leaves it unchanged."""
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(PAPER[1:]), strict=True)
     return "#" + bytes(round(a * strength + b * (1 - strength)) for a, b in pairs).hex()
 

@@ -56,7 +56,7 @@ class Painter:
         self._truncated: dict[str, None] = {}
 
     def front(self, face: Face, picture: bytes | None) -> list[str]:
-        """Returns the parts of the card that do not fit on it."""
+        """Draw a card's front, and return the names of the parts that do not fit."""
         self._truncated = {}
         tone, edge = face["colour"], face["edge"]
         top = _MARGIN + (_EDGE if edge else 0) + _NAME
@@ -143,7 +143,7 @@ class Painter:
             self._emblem(face["emblem"], WIDTH / 2, top + height / 2, size, face["colour"])
 
     def _picture(self, picture: bytes, top: float, height: float) -> None:
-        """Centred, and cropped to fill the panel."""
+        """Draw the picture centred, and cropped to fill the panel."""
         image = ImageReader(io.BytesIO(picture))
         across, down = image.getSize()
         scale = max(_INNER / across, height / down)
@@ -181,7 +181,7 @@ class Painter:
             left += width
 
     def _fitted(self, face: Face, room: float) -> _Block:
-        """The type shrinks a little to keep the flavour, and then a lot to keep the rules."""
+        """Fit the text to the room: shrink it a little, drop the flavour, shrink it, cut it."""
         for scale in _SCALES if face["flavour"] else ():
             block = self._block(face, _TYPE * scale, face["flavour"])
             if block.height <= room:

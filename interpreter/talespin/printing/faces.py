@@ -72,7 +72,7 @@ def _designed(game: Game, cards: list[dict[str, Any]]) -> Iterable[tuple[dict[st
 
 
 def _maneuver_names(game: Game) -> dict[int, str]:
-    """A set need not name its maneuvers, and one that fails to start can still be drawn."""
+    """Each maneuver's name by its number. Empty if the game has none, or fails to start."""
     names = {}
     if "maneuver_name" in game.program.values:
         with contextlib.suppress(TalespinError):

@@ -119,7 +119,7 @@ def _warnings(
 
 
 class _Sheet:
-    """The grid is in the middle of the page, so that it is the same when the sheet is turned."""
+    """Places cards on pages. The grid is centred, so that fronts and backs line up."""
 
     def __init__(self, canvas: Canvas, width: float, height: float) -> None:
         self.canvas = canvas
@@ -151,7 +151,7 @@ class _Sheet:
         self.canvas.restoreState()
 
     def _cut_marks(self, slots: Sequence[Slot]) -> None:
-        """Ticks in the margins, and crosses, which outlast the first cut and a wide margin."""
+        """Draw ticks in the margins, and crosses at the corners in case the ticks are lost."""
         corners = sorted({(c + x, r + y) for c, r in slots for x in (0, 1) for y in (0, 1)})
         columns, rows = max(c for c, _ in corners), max(r for _, r in corners)
         near, far = _MARK_GAP, _MARK_GAP + _MARK_LENGTH

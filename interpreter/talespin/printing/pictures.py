@@ -71,7 +71,7 @@ def _absolute(path: str) -> Path:
 
 
 def _decoded(data: bytes, path: Path) -> bytes:
-    """Upright, no larger than a printer needs, and with nothing left of the file but pixels."""
+    """Re-encode the image upright, no larger than a printer needs, and without metadata."""
     from PIL import Image, ImageOps
 
     too_large = files.TooLarge(f"`{path}` is past the limit of {_MOST_PIXELS // 10**6} megapixels")

@@ -12,7 +12,7 @@ from talespin.printing.faces import faces
 
 
 def whole_set(game: Game) -> dict[str, int]:
-    """Kind by kind, in the order of the scripts."""
+    """The copies of every card, ordered by kind as the scripts declare them."""
     kinds = game.symbols.kinds.names()
     cards = sorted(game.symbols.cards.values(), key=lambda card: kinds.index(card.kind.name))
     return {card.name: card.fields["copies"] for card in cards if card.fields["copies"]}

@@ -67,7 +67,7 @@ def needs_shaping(text: str) -> bool:
 
 
 class Typesetter:
-    """Sets each character in FiraGO, or else in the first spare font that has it."""
+    """Sets each character in FiraGO, or else in the first fallback font that has it."""
 
     def __init__(self, fallbacks: Sequence[Path] = ()) -> None:
         self._fallbacks = [_fallback_font(path) for path in fallbacks]
@@ -125,8 +125,8 @@ class Typesetter:
         align: float = 0,
         spacing: float = 0,
     ) -> None:
-        """On a canvas whose y runs down. `at` is level with the middle of a capital letter, and
-        `align` of the way along the line."""
+        """Draw a line, on a canvas whose y runs down. `at` is level with the middle of a capital
+        letter. `align` is 0 if the line starts there, 0.5 if it is centred, and 1 if it ends."""
         text = canvas.beginText()
         left = at[0] - align * self.width(line, size, spacing)
         text.setTextTransform(1, 0, 0, -1, left, at[1] + size * _CAPITAL_HEIGHT / 2)

@@ -69,7 +69,7 @@ def command(
 
 
 def _write(output: Path, pdf: bytes) -> None:
-    """An earlier PDF stays whole until the new one is."""
+    """Write the PDF atomically, so that a failure leaves any earlier one intact."""
     from talespin.saves import storage
 
     try:

@@ -68,6 +68,6 @@ def command(
 
 
 def _has_display() -> bool:
-    """Without one, `webbrowser` would start a text browser over the terminal."""
+    """Whether there is a screen. Without one, `webbrowser` would start a text browser."""
     named = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     return named or sys.platform in ("darwin", "win32")

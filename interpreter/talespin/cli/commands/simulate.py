@@ -138,7 +138,7 @@ def _option_and_values(sweep: str) -> tuple[str, list[str]]:
 
 
 def _check_output(path: Path | None, suffixes: tuple[str, ...], flag: str) -> None:
-    """Before the games are played. A sheet of cards is also a CSV, and must not be replaced."""
+    """Check before playing that the path can be written, and holds nothing but a report."""
     if path is None:
         return
     if path.suffix.lower() not in suffixes:

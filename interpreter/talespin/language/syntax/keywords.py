@@ -74,7 +74,7 @@ _ESCAPES = {'"': '"', "\\": "\\", "n": "\n"}
 
 
 def quoted(text: str) -> str:
-    """As it is written between quotes."""
+    """The text with the escapes that it needs between double quotes."""
     return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
 
 

@@ -1,10 +1,10 @@
-"""Keeps the parser's tables and the shipped scripts' trees on disk: parsing is most of a load.
+"""Caches the parser's tables and the shipped scripts' trees on disk, since parsing is slow.
 
 Both are pickles, so they live beside Python's own compiled files and deserve the same trust.
 lark's default place, the temporary folder, is one that anyone can write to.
 
-A damaged pickle may load, and be wrong. So each file ends in a seal: a digest of its content and
-of all that it was made from. A file whose seal does not match is made again.
+A damaged pickle may load, and be wrong. So each file ends in a checksum of its content and of
+the inputs that it was made from. A file whose checksum does not match is made again.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ _CHECKSUM_BYTES = 32
 
 
 def file_for(name: str) -> Path | None:
-    """None where the installation is read-only."""
+    """The cache file with this name, or None if the installation is read-only."""
     folder = Path(importlib.util.cache_from_source(__file__)).parent
     with contextlib.suppress(OSError):
         folder.mkdir(exist_ok=True)
@@ -116,7 +116,7 @@ def _tree_version() -> bytes:
 
 
 def _versions(files: list[Path]) -> bytes:
-    """Of these files and the grammar."""
+    """The modification time and size of each of these files, and of the grammar."""
     grammar = Path(str(resources.files("talespin.grammar"))) / "tale.lark"
     stats = [file.stat() for file in (*files, grammar)]
     return repr([*((x.st_mtime_ns, x.st_size) for x in stats)]).encode()

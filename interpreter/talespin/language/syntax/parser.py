@@ -54,7 +54,7 @@ def shared_parser() -> Lark:
 
 
 def _end_at_word_boundary(terminal: TerminalDef) -> None:
-    """Otherwise `iffy` would read as `if fy`."""
+    """Make a keyword match only a whole word, so that `iffy` is not read as `if fy`."""
     if isinstance(terminal.pattern, PatternStr) and terminal.pattern.value.isalpha():
         terminal.pattern = PatternRE(terminal.pattern.value + r"\b")
         terminal.priority = 1

@@ -321,7 +321,7 @@ class _DeclarationRecovery:
 
 
 def _logical_lines(lines: list[str]) -> Iterator[range]:
-    """Lines that brackets join count as one."""
+    """The indexes of each logical line, which is several lines if brackets join them."""
     start, opened = 0, list[_Bracket]()
     for n, line in enumerate(lines):
         _follow_brackets(opened, n, line)

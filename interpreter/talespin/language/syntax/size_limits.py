@@ -1,4 +1,4 @@
-"""Refuses runaway nesting and lists as the words arrive, before the rest of a large file is read.
+"""Refuses deep nesting and long lists token by token, before the rest of a large file is read.
 
 The checker has the exact rule for nesting. These are the cases that are sure to break it.
 """
@@ -17,7 +17,7 @@ _OPENING, _CLOSING = {"LPAR", "OPEN_LIST", "_INDENT"}, {"RPAR", "RSQB", "_DEDENT
 
 
 def enforce(tokens: Iterable[Token], stack: Sized) -> Token | None:
-    """Go through the tokens that a parser with this stack is taking, and return the last."""
+    """Consume the parser's tokens, checking the limits at each, and return the last."""
     deepest = limits.NESTING * _STATES_IN_A_LEVEL
     commas, elses = [0], [0]  # in a row, for each open bracket or block
     token, kind = None, ""

@@ -58,7 +58,7 @@ class SyntaxFault(Exception):
 
     @property
     def message(self) -> str:
-        """Worded on demand, since most faults met in recovery are never shown."""
+        """Built only when needed, since most faults met during recovery are never shown."""
         return self._message if isinstance(self._message, str) else self._message()
 
     def diagnostic(self, source: Source) -> Diagnostic:

@@ -1,4 +1,4 @@
-"""What a cell means for a field of a given type, and the cell that means a value."""
+"""Converts between spreadsheet cells and the values of card fields."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _ITEM = re.compile(r'[^\S\n]*(?:"([^"]*)"[^\S\n]*(?=[,;\n]|$)|([^,;\n]+))')
 
 
 class BadCell(SetupError):
-    """A cell does not say a value of its field's type."""
+    """A cell does not hold a value of its field's type."""
 
 
 def escape_formula(text: str) -> str:
@@ -34,7 +34,7 @@ def escape_formula(text: str) -> str:
 
 
 def cleaned(cell: str) -> str:
-    """What a cell says. A lone dash says nothing."""
+    """A cell's text without padding or formula escapes. A lone dash counts as empty."""
     text = cell.strip().strip(_INVISIBLE).strip()
     if text.startswith("'") and _FORMULA.match(text, 1):
         return text[1:]
@@ -44,7 +44,7 @@ def cleaned(cell: str) -> str:
 
 
 def is_absent(text: str, kind: Type) -> bool:
-    """Whether the cell stands for an empty one. To text and enums, `none` is a word like others."""
+    """Whether the cell counts as empty, as `n/a` does. For text and enums, `none` is a value."""
     folded = text.casefold()
     is_word = kind == TEXT or ((kind.element or kind).is_enum and "/" not in folded)
     return not text or (folded in _NOT_APPLICABLE and not is_word)
@@ -67,7 +67,7 @@ def matching(text: str, names: Collection[str]) -> str | None:
 
 
 def value(text: str, kind: Type, symbols: Symbols) -> Any:
-    """A keyword that is new, and is not nearly an old one, stands for itself."""
+    """Parse a cell as this type. An unknown keyword is accepted unless it looks misspelt."""
     if kind.element:
         inside = text[1:-1] if text.startswith("[") and text.endswith("]") else text
         items = [quoted or bare.strip() for quoted, bare in _ITEM.findall(inside)]

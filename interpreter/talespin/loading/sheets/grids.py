@@ -25,7 +25,7 @@ Rows = Sequence[Sequence[str]]
 
 
 class Unreadable(str):
-    """In place of a cell's text, why it has none that can be trusted."""
+    """Stands in for a cell that cannot be read. Its text is the reason."""
 
     __slots__ = ()
 
@@ -42,7 +42,7 @@ class Grid:
 
 
 def key(heading: str) -> str:
-    """A heading or a name, less its case and spacing."""
+    """A heading or a name without its case, spaces and punctuation, for comparing."""
     return re.sub(r"[\W_]+", "", heading).casefold()
 
 
@@ -51,7 +51,7 @@ def fault(path: Path, message: str, row: int = 1, code: Code = "input") -> Diagn
 
 
 def holds_cards(path: Path) -> bool:
-    """A file that cannot be read may hold cards, so it counts, and is then reported."""
+    """Whether the file has card headings. An unreadable one counts, so that it is reported."""
     try:
         read(path)
     except NoHeadings:
@@ -121,7 +121,7 @@ def _no_headings(path: Path, readings: Sequence[Rows]) -> NoHeadings:
 
 
 def _delimited(path: Path, text: str) -> Grid:
-    """The separator is the one that gives a row of headings, so nothing is guessed."""
+    """Read CSV or TSV, using the separator that gives a row of headings."""
     # The module's limit is process-wide, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     text = re.sub(r'\A"?sep=."?\n', "", text.rstrip("\x1a"))  # a spreadsheet shows no such row
@@ -142,7 +142,7 @@ def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
 
 
 def _rows(path: Path, lines: Sequence[str], separator: str, header: int) -> Rows:
-    """It stops early once it has too many."""
+    """Split the lines into rows of cells, stopping once past the limit on rows."""
     rows: list[Sequence[str]] = []
     reader, done, filled = _reader(lines, separator), 0, 0
     for row in reader:
@@ -157,7 +157,7 @@ def _rows(path: Path, lines: Sequence[str], separator: str, header: int) -> Rows
 
 
 def _check_quotes(path: Path, lines: Sequence[str], separator: str, number: int) -> None:
-    """A quote that is never closed would silently swallow the rows below it."""
+    """Refuse an unclosed quote, which would silently swallow the rows below it."""
     padding = re.compile(f'" +(?={re.escape(separator)}|$)')
     try:
         list(_reader((padding.sub('"', line) for line in lines), separator, strict=True))

@@ -1,8 +1,8 @@
-"""Writes a sheet out as the script that it stands for.
+"""Translates a sheet of cards into a script.
 
 Only the `declarations` column reaches the top level of that script. A script cell is indented under
-its card, and every other cell becomes a constant. A cell that makes no sense is written so that it
-cannot compile, which has it reported in the same run as every other fault.
+its card, and every other cell becomes a constant. An invalid cell is written so that it cannot
+compile, and is thus reported in the same run as every other fault.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ Line = tuple[str, list[Origin]]
 class _Entry(NamedTuple):
     cell: Cell
     raw: str
-    text: str  # what it says
+    text: str  # without padding or escapes
     key: str  # of its heading
 
 
@@ -91,7 +91,7 @@ def _not_cards(script: nodes.Script) -> list[nodes.Declaration]:
 
 
 def _rows(grid: Grid) -> Iterator[list[_Entry]]:
-    """The cells that are not empty, of each row that is not a remark or the headings again."""
+    """The cells that are not empty, of each row but comments and repeated headings."""
     headings = {
         column: (" ".join(heading.split())[:_HEADING_LENGTH], key(heading))
         for column, heading in enumerate(grid.rows[grid.header], 1)
@@ -132,7 +132,7 @@ def _script(path: Path, entry: _Entry, indent: str) -> list[Line]:
 
 
 def _misplaced(line: str, indent: str) -> str:
-    """What to say if this line of a script cell does not compile, where it is a declaration."""
+    """The message for a declaration in a `script` cell, or "" for any other line."""
     if indent and re.match(
         r"(?:amend|card|action|value|keyword|counter|phrase) +[^\W\d]|card \"", line
     ):
@@ -168,7 +168,7 @@ class _Translator:
                 yield from self.card(row, [self.unknown_cell(grid, each) for each in unknown_cells])
 
     def columns(self, grid: Grid) -> dict[int, str]:
-        """What each column holds, by number: "" if it is for people, and absent if unknown."""
+        """What each column holds, by number: "" if it is ignored, and absent if unknown."""
         headings, columns = grid.rows[grid.header], dict[int, str]()
         margin = next(index for index, heading in enumerate(headings) if heading.strip())
         for number, heading in enumerate(headings, 1):
@@ -205,7 +205,7 @@ class _Translator:
         return columns
 
     def unknown_cell(self, grid: Grid, entry: _Entry) -> Line:
-        """A cell under no heading, or under one that is nearly a field's."""
+        """A line that fails to compile, for a cell under no heading or a misspelt one."""
         cell, heading = entry.cell, entry.cell.heading
         if heading:
             advice = "To have the column ignored, start its heading with #"

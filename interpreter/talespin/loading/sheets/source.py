@@ -1,4 +1,4 @@
-"""A script that was made from a sheet, and speaks of its rows and columns."""
+"""A script generated from a sheet, whose diagnostics point to the sheet's rows and columns."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Origin:
     cell: Cell
     start: int = 0  # how much of the line comes before that part
     line: int = 0  # within a cell of script, from 1
-    problem: str = ""  # why the part was written so as not to compile
+    problem: str = ""  # the message to show, if the part was generated so as not to compile
 
 
 @dataclass(eq=False)

@@ -88,7 +88,7 @@ def _too_large(path: Path) -> ScriptError:
 
 
 def _sheets(path: Path, results: Any, formulas: Any | None) -> dict[str, Rows]:
-    """Gaps are filled in and texts are shared, so a small file can still give a great deal."""
+    """Read each visible sheet, within limits: gaps and shared texts expand a small file."""
     from openpyxl.cell.read_only import EMPTY_CELL
 
     sheets: dict[str, Rows] = {}

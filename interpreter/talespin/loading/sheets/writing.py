@@ -40,7 +40,7 @@ def to_csv(symbols: sym.Symbols, names: Iterable[str]) -> str:
 
 
 def _column_order(field: sym.Field) -> bool:
-    """The kernel's long texts go last."""
+    """A sort key that puts the kernel's long text fields last."""
     return field.layer == 0 and field.name != "copies"
 
 

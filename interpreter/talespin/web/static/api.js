@@ -32,6 +32,6 @@ export function remember(name, value) {
   try {
     localStorage.setItem(`talespin.${name}`, value);
   } catch {
-    // Then it is only forgotten.
+    // Storage is off, so the value is not kept.
   }
 }

@@ -31,7 +31,7 @@ function shrink(element, overflows, smallest = SMALLEST_FIT) {
   }
 }
 
-// As on paper, the picture gives way first, then the size of the type, then the flavour.
+// As in the PDF, text that does not fit shrinks the picture, then the type, then hides the flavour.
 function fit(card) {
   const isTall = (element) => element.scrollHeight > element.clientHeight + 1;
   for (const each of card.querySelectorAll(".card-label, .card-kind, .card-name")) {

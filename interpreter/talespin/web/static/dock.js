@@ -1,4 +1,4 @@
-// The foot of the table: the question, the choices that are not on the board, and one's hand.
+// The bar at the foot of the page: the question, choices not shown on the board, and the hand.
 
 import { byId, h, put, withSpaces } from "./dom.js";
 

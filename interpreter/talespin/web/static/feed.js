@@ -1,4 +1,4 @@
-// Fetches a seat's scenes, and hands them on no faster than they can be followed.
+// Polls the server for a seat's scenes, and shows them at a pace that a person can follow.
 
 import { get } from "./api.js";
 
@@ -22,7 +22,7 @@ export class Feed {
 
   async run() {
     let request;
-    // A browser keeps only six connections to a server, so a hidden tab gives its own up.
+    // A browser keeps only six connections to a server, so a hidden tab closes its connection.
     document.addEventListener("visibilitychange", () => request?.abort());
     for (let lost = false; ; ) {
       request = new AbortController();
@@ -45,7 +45,7 @@ export class Feed {
     }
   }
 
-  // What comes of one's own choice needs no pause before it.
+  // Called after the player's own choice, whose result is shown at once.
   skipPause() {
     this.#lastLineAt = -Infinity;
   }

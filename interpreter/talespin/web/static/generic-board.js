@@ -9,7 +9,7 @@ export function genericBoard(pieces) {
   const { scene } = pieces;
   const seats = scene.seats.toSorted((a, b) => (a.name === scene.seat) - (b.name === scene.seat));
   const facts = figures([...scene.figures, ...scene.effects]), shared = zones(pieces, scene);
-  // Where the ruleset has a shared zone the cloth stays, even empty, so that nothing jumps about.
+  // If the ruleset has a shared zone, its area is drawn even when empty, so the layout stays still.
   const hasSharedArea = facts || shared.length > 0 || Object.keys(scene.zones).some((name) => name !== "stack");
   return h("div", { class: "plain" },
     hasSharedArea && h("section", { class: "baize", "aria-label": "The table" },

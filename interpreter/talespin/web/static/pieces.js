@@ -1,4 +1,4 @@
-// Cards as things on the table: each can be read, and lights up when it can be chosen.
+// Draws cards as buttons. Each can be opened to read, and is highlighted when it can be chosen.
 
 import { cardBack, cardFace } from "./card.js";
 import { byId, h, put } from "./dom.js";
@@ -19,12 +19,12 @@ export class Pieces {
     this.choices = scene.decision?.choices ?? [];
   }
 
-  // The choices that nothing drawn so far stands for.
+  // The choices that are not yet attached to anything drawn.
   get unplaced() {
     return this.choices.filter((choice) => !this.#placed.has(choice));
   }
 
-  // One choice stands for every copy of a card that lies alike in a zone.
+  // The choices for the card at this place. Identical copies in a private zone share one choice.
   choicesAt(zone, index) {
     const card = zone.cards[index];
     const found = this.choices.filter(({ place, subject }) => {

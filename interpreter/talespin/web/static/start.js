@@ -22,7 +22,7 @@ async function refreshGames() {
   drawGames(menu, () => attempt(refreshGames));
 }
 
-// The seats, house rules and options on offer turn on what has been chosen so far.
+// The seats, house rules and options on offer depend on what has been chosen so far.
 async function refreshForm() {
   const mine = ++asked, { ruleset, players, rules } = chosen;
   byId("about").textContent = menu.rulesets.find((each) => each.name === ruleset).about;

@@ -106,7 +106,7 @@ export class Editor {
   }
 }
 
-// A column counts characters, and a string counts halves of some.
+// Columns count code points, but string offsets count UTF-16 units.
 const offsetOf = (line, column) => [...line].slice(0, column - 1).join("").length;
 
 function painted(line, faults) {

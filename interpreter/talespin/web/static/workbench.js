@@ -18,7 +18,7 @@ let measured = null; // the script that the figures on show are for
 let isChecking = false;
 let typingTimer, pollTimer;
 
-// One check at a time, and always one more if the text has moved on meanwhile.
+// Runs one check at a time, and another if the text changed while it ran.
 async function check() {
   if (isChecking) return;
   isChecking = true;
