@@ -22,6 +22,8 @@ lint: .venv/installed-dev
 
 # Random games run lines without asserting what they do, and other processes are not measured.
 UNMEASURED := test_every_game.py test_packaging.py kernel/test_generated_cards.py saves/test_killing.py
+# Coverage turns the optimiser off, and some released saves replay only with it on.
+UNMEASURED += released
 
 coverage: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --cov --cov-report= $(UNMEASURED:%=--ignore=tests/%)
