@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from support.race import play
-from talespin.analysis.plans import Recipe
-from talespin.analysis.setups import Entrant
+from talespin.analysis.plans import PortableSetup
+from talespin.analysis.setups import LoadedSetup
 from talespin.language import editions
 from talespin.loading import loader
 from talespin.loading.tables import Table
@@ -52,8 +52,8 @@ def test_whatever_compiles_a_saved_game_again_keeps_its_edition(old, tmp_path):
 
     game = Session.resume(old).game
     assert with_script(game, 'card "Comet" is Boost: speed = 9').edition == editions.FIRST
-    recipe = Recipe.of(Entrant("old", Table(seats=("random",)), game))
-    assert recipe.build(tmp_path).game.edition == editions.FIRST
+    portable = PortableSetup.of(LoadedSetup("old", Table(seats=("random",)), game))
+    assert portable.build(tmp_path).game.edition == editions.FIRST
 
 
 def test_an_edited_script_is_caught_until_the_checks_are_deleted(old):
