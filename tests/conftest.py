@@ -6,6 +6,11 @@ from dataclasses import dataclass
 import pytest
 
 from talespin import cli
+from talespin.language import pipeline
+from talespin.language.ir import verifier
+
+# Every routine that any test runs is verified after every pass.
+pipeline.after_each_stage = verifier.verify
 
 
 def pytest_addoption(parser):

@@ -27,6 +27,7 @@ LIST_LENGTH = 100_000
 TEXT_LENGTH = 100_000
 STEPS = 500_000  # between two decisions
 SECONDS = 3  # of computing between two decisions, since some steps are slow
+ABANDONED_TESTS = 8  # of what is possible, that run past those two limits between two decisions
 CHOICES = 100_000  # in one decision
 PAUSED_FRAMES = 2_000
 LASTING_EFFECTS = 1_000

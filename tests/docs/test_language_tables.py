@@ -8,7 +8,7 @@ import pytest
 
 import talespin
 from talespin import limits
-from talespin.language.check import functions, names, verbs
+from talespin.language.check import builtins, verbs
 from talespin.language.syntax import keywords
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -39,12 +39,12 @@ def tables(symbols):
 
     return {
         "Verbs": built_in(verbs.VERBS.values()),
-        "Functions": built_in(functions.FUNCTIONS.values()),
-        "Names": [(f"`{name}`", doc) for name, doc in names.BUILT_IN_NAMES.items()],
+        "Functions": built_in(builtins.FUNCTIONS.values()),
+        "Names": built_in(builtins.NAMES.values()),
         "Members": [
-            (f"`{owner.name.upper()}.{name}: {kind}`", doc)
-            for owner, members in names.BUILT_IN_MEMBERS.items()
-            for name, (kind, _, doc) in members.items()
+            (f"`{owner.name.upper()}.{name}: {each.result_for(owner)}`", each.doc)
+            for owner, members in builtins.MEMBERS.items()
+            for name, each in members.items()
         ],
         "Actions": of_kernel(symbols.actions, with_result),
         "Values": of_kernel(symbols.values, with_result),

@@ -15,12 +15,6 @@ from talespin.kernel.observer import Observer
 
 SOURCE = Path(talespin.__file__).parent
 INSIDE = ("kernel/", "language/pygen/")
-NOT_YET_ON_THE_INTERFACE = (
-    "analysis/instrumentation.py",
-    "explain/",
-    "language/",
-    "script_coverage/",
-)
 
 # For each class, the members that other code may read. It may assign to none.
 READABLE = {
@@ -86,7 +80,7 @@ def _assigned(tree):
 
 
 def test_only_the_kernel_and_generated_code_touch_the_inside_of_a_state(intrusions):
-    exempt = (*INSIDE, *NOT_YET_ON_THE_INTERFACE, "intruder.py")
+    exempt = (*INSIDE, "intruder.py")
     assert {path: uses for path, uses in intrusions.items() if not path.startswith(exempt)} == {}
 
 

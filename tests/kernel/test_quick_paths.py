@@ -10,7 +10,7 @@ DEAL = """
 card "A" is Unit: size = 1
 card "B" is Unit: size = 2
 card "C" is Unit: size = 3
-value mine(who: Seat): who.hand where it.size > 0
+value mine(who: Seat): who.hand where it.place > 0
 amend action set_up:
   for card in box: move card to if card.size == 3 then p2.hand else p1.hand
   shuffle p2.hand

@@ -7,7 +7,7 @@ import pytest
 
 import talespin
 from support import ROOT
-from talespin.language import resumption
+from talespin.language.passes import continuations
 
 TOY = ROOT / "tests" / "scenarios" / "kernel" / "toy.tale"
 CARDS = 12
@@ -61,8 +61,8 @@ def in_script(game, card, seed):
 
 @pytest.mark.parametrize(("largest", "most_listed"), [(1_000, 40), (1, 40), (30, 0)])
 def test_every_pause_resumes_where_it_was(write, monkeypatch, largest, most_listed):
-    monkeypatch.setattr(resumption, "_LARGEST_CONTINUATION", largest)
-    monkeypatch.setattr(resumption, "_MOST_LISTED", most_listed)
+    monkeypatch.setattr(continuations, "_LARGEST_CONTINUATION", largest)
+    monkeypatch.setattr(continuations, "_MOST_LISTED", most_listed)
     chooser = random.Random(largest)
     bodies = [block(chooser, itertools.count(), 1, False) for _ in range(CARDS)]
     script = "amend action set_up:\n  for card in box: move card to p1.hand\n"

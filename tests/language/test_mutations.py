@@ -8,7 +8,7 @@ import pytest
 
 from support.spoiling import spoilt
 from talespin.errors import ScriptError, Source
-from talespin.language.check.layers import Layer
+from talespin.language.check.symbols import Layer
 from talespin.language.syntax import parser
 from talespin.loading import files, loader
 

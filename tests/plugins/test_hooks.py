@@ -353,7 +353,7 @@ def test_an_optional_hook_runs_only_where_it_fits(tiny, stacked):
 
 def test_only_the_named_action_has_a_listener(tiny):
     def listened(game):
-        return {hook for hook, listeners in game.compiled.unit.hooks.items() if listeners}
+        return set(game.compiled.typed.hooks)
 
     with_plugin = listened(tiny("@hookimpl\ndef after_gain(): return None"))
     assert with_plugin - listened(talespin.load("tiny.tale")) == {"after gain"}

@@ -53,7 +53,7 @@ def test_whatever_compiles_a_saved_game_again_keeps_its_edition(old, tmp_path):
     game = Session.resume(old).game
     assert with_script(game, 'card "Comet" is Boost: speed = 9').edition == editions.FIRST
     portable = PortableSetup.of(LoadedSetup("old", Table(seats=("random",)), game))
-    assert portable.build(tmp_path).game.edition == editions.FIRST
+    assert portable.build(tmp_path).edition == editions.FIRST
 
 
 def test_an_edited_script_is_caught_until_the_checks_are_deleted(old):

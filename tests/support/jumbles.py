@@ -2,7 +2,7 @@
 
 import re
 
-from talespin.language.check import functions
+from talespin.language.check import builtins
 
 LEAVES = [
     *("0", "1", "-1", "7", "999999999999999", "true", "false", "none", "[]", "[none]", "[1,2]"),
@@ -53,7 +53,7 @@ def _expression(chance, depth):
     elif how == 2:
         form = f"(@ {chance.choice(OPERATORS)} @)"
     elif how == 3:
-        name, function = chance.choice(list(functions.FUNCTIONS.items()))
+        name, function = chance.choice(list(builtins.FUNCTIONS.items()))
         form = f"{name}({', '.join('@' * chance.choice(function.counts[:3]))})"
     else:
         form = chance.choice(EXPRESSIONS)

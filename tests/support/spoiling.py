@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from talespin.language.check import functions, names, verbs
+from talespin.language.check import builtins, verbs
 from talespin.language.syntax import keywords
 
 TOKEN = re.compile(r'"[^"\n]*"|\w+|[=!<>+-]=|\.\.|\S')
@@ -31,8 +31,8 @@ STRAYS = {
     ".csv": [*',;"\n#=', "'", "-", "1e9", "1.5", "name", "kind", "script", "true", "\r"],
 }
 BUILT_IN = [
-    *(*functions.FUNCTIONS, *verbs.VERBS, *names.BUILT_IN_NAMES, *keywords.KEYWORDS),
-    *(member for members in names.BUILT_IN_MEMBERS.values() for member in members),
+    *(*builtins.FUNCTIONS, *verbs.VERBS, *builtins.NAMES, *keywords.KEYWORDS),
+    *(member for members in builtins.MEMBERS.values() for member in members),
 ]
 
 
@@ -85,6 +85,6 @@ def _rearranged(line, other, chance):
 
 
 def _wrapped(old, other, chance):
-    function, sign = chance.choice([*functions.FUNCTIONS]), chance.choice(["+", "-", "==", "in"])
+    function, sign = chance.choice([*builtins.FUNCTIONS]), chance.choice(["+", "-", "==", "in"])
     forms = [f"{function}({old})", f"{function}({old}, {other})", f"({old} {sign} {other})"]
     return chance.choice([other, other, f"[{old}]", f"{old}.{chance.choice(BUILT_IN)}", *forms])

@@ -6,7 +6,8 @@ import pytest
 
 import talespin
 from support import TEST_CARDS
-from talespin.language import tracing
+from talespin.kernel.tracing import Tracer
+from talespin.language import compiler
 from talespin.loading import documents
 from talespin.loading.tables import Table
 from talespin.saves import Session
@@ -23,7 +24,7 @@ def _load(ruleset="standard", traced=False, plugins=()):
 
     if not traced:
         return load()
-    with tracing.enabled():
+    with compiler.observed_by(Tracer()):
         return load()
 
 

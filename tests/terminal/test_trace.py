@@ -1,6 +1,6 @@
 import random
 
-from talespin.language.tracing import Note
+from talespin.kernel.tracing import Note
 
 
 def notes(state, seat=None):

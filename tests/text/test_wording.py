@@ -6,7 +6,7 @@ import pytest
 
 import talespin
 from talespin import text
-from talespin.language.check.functions import FUNCTIONS
+from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.verbs import VERBS
 from talespin.language.syntax import nodes
 from talespin.text import checks, context, english, functions, phrases, rules, statements
@@ -72,7 +72,7 @@ def test_no_change_to_a_script_leaves_its_text_the_same(game, name, monkeypatch)
 
 def test_the_samples_use_every_form_of_the_language(game):
     used = list(parts([line.node for name in EXPECTED for line in game.symbols.cards[name].lines]))
-    forms = {*nodes.Statement.__subclasses__(), *nodes.Expression.__subclasses__()}
+    forms = {*nodes.Statement.__args__, *nodes.Expression.__args__}
     assert forms <= {type(node) for node in used}
     assert set(FUNCTIONS) <= set(functions.WORDINGS)
     assert set(FUNCTIONS) <= {node.function.text for node in used if isinstance(node, nodes.Apply)}

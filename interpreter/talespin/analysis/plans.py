@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin.analysis.instrumentation import Probe
 from talespin.analysis.setups import LoadedSetup
 from talespin.bots import make_bot
 from talespin.errors import SetupError
+from talespin.kernel.observer import Observer
+from talespin.language import compiler
 from talespin.language.editions import Edition
-from talespin.loading import files
+from talespin.loading import Game, files, loader
 from talespin.loading.game import Part
 
 _SEEDS = 10**15  # exact in any JSON reader
@@ -49,7 +50,7 @@ class PortableSetup:
             game.edition,
         )
 
-    def build(self, folder: Path) -> Probe:
+    def build(self, folder: Path) -> Game:
         """Compile the game. A plugin file that is missing or differs here goes in `folder`."""
         plugins = [part.python for part in self.parts if part.python]
         for path, code in self.python_files:
@@ -57,7 +58,10 @@ class PortableSetup:
                 copy = Path(tempfile.mkdtemp(dir=folder)) / Path(path).name
                 copy.write_text(code, encoding="utf-8")
                 plugins[plugins.index(path)] = str(copy)
-        return Probe(self.parts, self.players, dict(self.options), plugins, self.edition)
+        with compiler.observed_by(Observer()):
+            return loader.rebuild(
+                self.parts, self.players, dict(self.options), plugins, self.edition
+            )
 
 
 def _is_file(plugin: str) -> bool:

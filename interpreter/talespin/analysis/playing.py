@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from talespin.analysis.instrumentation import Recorder
 from talespin.analysis.plans import Plan, PortableSetup, game_seed
 from talespin.analysis.totals import GAMES, GROUPS, Fault, Record, Results
 from talespin.bots import Situation, make_bot
@@ -26,9 +27,8 @@ class GameRunner:
 
     def __init__(self, setup: PortableSetup, seed: int, alternate: bool) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="talespin-")
-        self.probe = setup.build(Path(self._folder.name))
+        self.game = setup.build(Path(self._folder.name))
         self.setup, self.seed = setup, seed
-        self.game = self.probe.game
         self._seatings = len(setup.bots) if alternate and len(set(setup.bots)) > 1 else 1
         self._character_names = self._characters()
 
@@ -47,7 +47,8 @@ class GameRunner:
         try:
             seated = dict(zip(self.game.players, names, strict=True))
             bots = {seat: make_bot(name, self.game, seat, seed) for seat, name in seated.items()}
-            state, sheet = self.probe.start(seed), _Sheet(self, seed)
+            state, sheet = State(self.game.program, seed, log=False), _Sheet(seed)
+            api.start(state, api.WHOLE_GAME, observer=sheet.recorder)
             while state.decision:
                 if len(made) >= DECISIONS:
                     raise TalespinError(f"the game had not ended after {DECISIONS:,} decisions")
@@ -57,7 +58,7 @@ class GameRunner:
                 choice = self._in_set_up(state, number, sheet) if setting_up else None
                 choice = choice or bots[seat].choose(Situation(state))
                 trying = f"{seat}: {choice}"
-                self.probe.choose(state, choice)
+                state = api.step(state, choice, observer=sheet.recorder, record=False)
                 made.append(str(choice))
                 trying = None
             return sheet.finish(state, seated)
@@ -95,7 +96,7 @@ class GameRunner:
 
     def _with_user_paths(self, text: str) -> str:
         """Replace the path of each plugin's temporary copy with the path that the user gave."""
-        for mine, theirs in zip(self.game.parts[1:], self.setup.parts, strict=True):
+        for mine, theirs in zip(self.game.parts, self.setup.parts, strict=True):
             if mine.python and theirs.python and mine.python != theirs.python:
                 text = text.replace(mine.python, str(Path(theirs.python)))
         return text
@@ -104,14 +105,15 @@ class GameRunner:
 class _Sheet:
     """The score sheet of one game."""
 
-    def __init__(self, runner: GameRunner, seed: int) -> None:
-        self.probe, self.record = runner.probe, Record(group=seed % GROUPS)
+    def __init__(self, seed: int) -> None:
+        self.recorder, self.record = Recorder(), Record(group=seed % GROUPS)
         self.characters: dict[str, str] = {}
         self._drawn: defaultdict[int, set[int]] = defaultdict(set)
 
     def note_tallies(self, state: State) -> None:
         counts = self.record.counts
-        for name, card, seat, amount, whole in self.probe.take_tallies(state):
+        tallies, self.recorder.tallies = self.recorder.tallies, []
+        for name, card, seat, amount, whole in tallies:
             if card:
                 counts["card", api.Card(state, card).face.name, name] += amount
                 if name == "drawn" and amount > 0:
@@ -143,7 +145,7 @@ class _Sheet:
                 counts[what, name] += 1
                 counts[f"{what} wins", name] += seat in winners
                 wholes[f"{what} wins", name] = (what, name)
-        for name in self.probe.used(state):
+        for name in self.recorder.used:
             counts["card used", name] = 1
         for seat in bots if self._drawn else ():
             cards = self._drawn[program.seat_named(seat)]

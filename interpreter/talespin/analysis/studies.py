@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from talespin.analysis import comparisons, playing, reports
+from talespin.analysis.instrumentation import cards_with_abilities
 from talespin.analysis.plans import Plan, PortableSetup
 from talespin.analysis.reports import Report
 from talespin.analysis.running import Run
@@ -99,7 +100,9 @@ def study(
         failure = str(error)
     found = []
     for loaded, runner, totals in zip(setups, runners, run.results.totals, strict=True):
-        found.append(reports.report(loaded, totals, runner.probe.with_abilities))
+        found.append(
+            reports.report(loaded, totals, cards_with_abilities(runner.game.compiled.typed))
+        )
         first = sorted(totals.faults.values(), key=lambda each: each.number)[:_SAVED_FAULTS]
         for entry, fault in zip(found[-1]["faults"], first, strict=False):
             entry["save"] = faults and _save(loaded, fault, faults)

@@ -6,10 +6,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from talespin.errors import Position, ScriptError, Source, TalespinError
+from talespin.errors import ScriptError, Source, TalespinError
+from talespin.language import trees
 from talespin.language.syntax import nodes, parser
 from talespin.loading import files
 
@@ -131,15 +132,8 @@ def _add(declaration: nodes.Declaration, contents: Contents) -> None:
         case nodes.Amendment(definition=nodes.Card()):
             contents.has_cards = True
         case nodes.Check(body=body):
-            contents.checked_kinds.update(_kinds_tested(body))
-
-
-def _kinds_tested(part: object) -> Iterator[str]:
-    """The kind in each `is KIND` within this part of a tree."""
-    if isinstance(part, nodes.IsKind) and not part.negated:
-        yield part.kind.text
-    if is_dataclass(part):
-        part = list(vars(part).values())
-    if isinstance(part, list | tuple) and not isinstance(part, Position):
-        for each in part:
-            yield from _kinds_tested(each)
+            contents.checked_kinds.update(
+                x.kind.text
+                for x in trees.walk(body)
+                if isinstance(x, nodes.IsKind) and not x.negated
+            )

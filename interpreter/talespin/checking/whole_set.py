@@ -39,7 +39,7 @@ def _is_damaged(symbols: Symbols, scripts: Sequence[nodes.Script]) -> bool:
     read = {"copies"}
     for check in symbols.checks:
         at = check.node.position
-        last = max(each.position.line for each in nodes.walk(check.node.body))
+        last = max(each.position.line for each in nodes.statements_in(check.node.body))
         for line in range(at.line, last + 1):
             read.update(re.findall(r"\.(\w+)", at.source.line(line)))
     for script in scripts:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import Position
-from talespin.language.check import functions, names, verbs
+from talespin.language.check import builtins, verbs
 from talespin.language.check import symbols as sym
-from talespin.language.check.layers import Layered
+from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
 from talespin.loading.customisations import format_value
 
@@ -52,7 +52,7 @@ def sections(symbols: sym.Symbols) -> list[Section]:
         ("rules", "A variant can `amend` or `remove` each.", of.named_rules()),
         ("checks", "What a set of cards must satisfy.", of.checks()),
         ("verbs", "Built-in statements.", _built_in(verbs.VERBS)),
-        ("functions", "Built in.", _built_in(functions.FUNCTIONS)),
+        ("functions", "Built in.", _built_in(builtins.FUNCTIONS)),
         ("names", "Built-in names, and what follows a dot.", _built_in_names()),
     ]
     listed = [Section(name, advice, list(entries)) for name, advice, entries in found]
@@ -73,10 +73,10 @@ def _built_in(table: dict[str, Any]) -> Iterator[Entry]:
 
 
 def _built_in_names() -> Iterator[Entry]:
-    yield from (Entry(name, name, [doc]) for name, doc in names.BUILT_IN_NAMES.items())
-    for owner, members in names.BUILT_IN_MEMBERS.items():
-        for name, (kind, _, doc) in members.items():
-            yield Entry(name, f"{owner.name.upper()}.{name}: {kind}", [doc])
+    yield from _built_in(builtins.NAMES)
+    for owner, members in builtins.MEMBERS.items():
+        for name, each in members.items():
+            yield Entry(name, f"{owner.name.upper()}.{name}: {each.result_for(owner)}", [each.doc])
 
 
 def _within(bounds: tuple[int, int] | None) -> str:

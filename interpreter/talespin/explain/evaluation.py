@@ -1,27 +1,23 @@
-"""Computes any one expression of a script on a blindfolded state, by compiling it on demand."""
+"""Works out any one expression of the typed tree, on a state as one seat sees it."""
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from talespin.errors import ScriptError
-from talespin.kernel import narration
+from talespin.kernel import api, narration
 from talespin.kernel.api import Hidden
-from talespin.kernel.faults import guarded
 from talespin.kernel.state import State
-from talespin.kernel.types import CARD, CARDS, FLAG, SEAT, UNKNOWN, ZONE, Type
-from talespin.language import ir
-from talespin.language.check import expressions, names
-from talespin.language.check import symbols as sym
-from talespin.language.check.report import Report
-from talespin.language.check.scope import Context, Scope
-from talespin.language.syntax import nodes
+from talespin.kernel.types import CARD, CARDS, SEAT, UNKNOWN, ZONE, Type
+from talespin.language.check import typed
+from talespin.language.check.symbols import Local
 from talespin.loading.game import Game
 
 _LONGEST_LIST = 6
+
+Locals = Mapping[Local, Any]  # those whose values are known
 
 
 class Unknowable(Exception):
@@ -33,135 +29,59 @@ class Known(NamedTuple):
     type: Type
 
 
-@dataclass(frozen=True)
-class Names:
-    """The local names at one point of a script, with their values."""
-
-    layer: int
-    bound: Mapping[str, Known] = field(default_factory=dict)
-
-    def __getitem__(self, name: str) -> Known:
-        return self.bound[name]
-
-    def plus(self, more: Mapping[str, Known]) -> Names:
-        return Names(self.layer, {**self.bound, **more})
-
-    def less(self, name: str) -> Names:
-        return Names(self.layer, {key: each for key, each in self.bound.items() if key != name})
-
-
 class Evaluator:
     def __init__(self, game: Game, state: State) -> None:
         self.game, self.state = game, state
-        self.symbols, self.unit = game.symbols, game.compiled.unit
-        self._generate = game.compiled.generate
-        self._compiled: dict[object, tuple[Callable[..., Any], Type]] = {}
+        self.symbols, self.typed = game.symbols, game.compiled.typed
 
-    def compute(self, node: nodes.Expression, at: Names, expected: Type | None = None) -> Known:
+    def compute(self, node: typed.Expression, at: Locals) -> Any:
         """Raises `Hidden` or `Unknowable`."""
-        key = (node, expected, *((name, each.type) for name, each in at.bound.items()))
-        if key not in self._compiled:
-            self._compiled[key] = self._compile(node, at, expected)
-        function, kind = self._compiled[key]
-        return Known(self.call(function, *(each.value for each in at.bound.values())), kind)
+        if isinstance(node, typed.Constant):
+            return node.data
+        function, names = self.game.compiled.code.function_of(node)
+        if not all(name in at for name in names):
+            raise Unknowable
+        return self.call(function, *(at[name] for name in names))
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return guarded(self.state, function, *arguments)
+            return api.call(self.state, function, *arguments)
         except ScriptError:
             # An explanation may work out a part that the game itself would never have reached.
             raise Unknowable from None
 
-    def truth(self, node: nodes.Expression, at: Names) -> bool | None:
+    def truth(self, node: typed.Expression, at: Locals) -> bool | None:
         """None where the seat cannot tell."""
-        try:
-            return bool(self.compute(node, at, FLAG).value)
-        except (Hidden, Unknowable):
-            return None
-
-    def items(self, node: nodes.Expression, at: Names) -> list[Known]:
-        value, kind = self.compute(node, at, ZONE)
-        if kind == ZONE:
-            value, kind = self.state.zones[value], CARDS
-        return [Known(item, kind.element or UNKNOWN) for item in value]
-
-    def after(self, lets: Sequence[nodes.Let], at: Names) -> Names:
-        """With each of these names that can be worked out."""
-        for let in lets:
-            outer, at = at, at.less(let.name.text)
-            if isinstance(let.value, nodes.Expression):
-                try:
-                    at = at.plus({let.name.text: self.compute(let.value, outer)})
-                except (Hidden, Unknowable):
-                    continue
-        return at
-
-    def arguments(
-        self,
-        callee: sym.Value | sym.Action,
-        written: Mapping[str, nodes.Expression | None],
-        at: Names,
-    ) -> Names:
-        """The names inside an action or a value that is called with these arguments."""
-        inner = Names(callee.layer, {"you": at["you"]})
-        for parameter in callee.parameters:
-            if node := written.get(parameter.name):
-                known = self.compute(node, at, parameter.type)
-            elif parameter.default:
-                known = self.compute(parameter.default, inner, parameter.type)
-            else:
-                known = at["you"]
-            if known.type == parameter.type.element:
-                known = Known([known.value] if known.value else [], parameter.type)
-            inner = inner.plus({parameter.name: known})
-        return inner.plus({"you": inner.bound.get("who", at["you"])})
-
-    def symbol(self, node: nodes.Expression, at: Names) -> sym.Symbol | None:
-        """The declared thing that a name, a member or a call refers to."""
-        scope = self._scope(at)
-        match node:
-            case nodes.Name(_, name) if name not in at.bound:
-                return names.declared(scope, name)
-            case nodes.Apply(_, function):
-                return self.symbols.values.get(function.text, at.layer)
-            case nodes.Member(_, subject, member):
-                owner = expressions.lower(scope, subject).type
-                return names.member_symbol(scope, owner, member.text)
+        with suppress(Hidden, Unknowable):
+            return bool(self.compute(node, at))
         return None
 
-    def spell(self, known: Known) -> str:
-        value, kind = known
+    def items(self, node: typed.Expression, at: Locals) -> list[Known]:
+        return [Known(item, node.type.element or UNKNOWN) for item in self.compute(node, at)]
+
+    def after(self, lets: Iterable[typed.Let], at: Locals) -> Locals:
+        """With each of these names that can be worked out."""
+        for let in lets:
+            with suppress(Hidden, Unknowable):
+                assert isinstance(let.value, typed.Expression)
+                at = {**at, let.symbol: self.compute(let.value, at)}
+        return at
+
+    def passed(
+        self, parameters: Iterable[Local], arguments: Sequence[typed.Expression], at: Locals
+    ) -> Locals:
+        return {name: self.compute(x, at) for name, x in zip(parameters, arguments, strict=True)}
+
+    def spell(self, value: Any, kind: Type) -> str:
         if kind == ZONE:
-            value, kind = self.state.zones[value], CARDS
+            value, kind = api.cards_in(self.state, value), CARDS
         if kind.element:
             if len(value) > _LONGEST_LIST:
                 return f"a list of {len(value)}"
-            return ", ".join(self.spell(Known(item, kind.element)) for item in value) or "empty"
+            return ", ".join(self.spell(item, kind.element) for item in value) or "empty"
         try:
             if kind == SEAT and value:
                 return narration.describe(self.state, value, kind, 0)
             return narration.spell(self.state, value, kind) or "none"
         except Hidden:
             return "an unseen card" if kind == CARD else self.state.program.seat_names[value]
-
-    def _scope(self, at: Names) -> Scope:
-        unit = copy.copy(self.unit)
-        unit.report, unit.late = Report(()), []
-        scope = Scope(unit, at.layer, Context("an explanation"))
-        for name, known in at.bound.items():
-            scope.bind(name, known.type)
-        return scope
-
-    def _compile(
-        self, node: nodes.Expression, at: Names, expected: Type | None
-    ) -> tuple[Callable[..., Any], Type]:
-        scope = self._scope(at)
-        typed = expressions.lower(scope, node, expected)
-        if scope.unit.report.errors:
-            raise Unknowable
-        code, kind = typed
-        if expected and (fitted := expressions.converted(typed, expected)):
-            code, kind = fitted, expected
-        parameters = [each.code for each in scope.names.values() if isinstance(each.code, ir.Local)]
-        body = [ir.Return(node.position, code)]
-        return self._generate(ir.Routine("an explanation", node.position, parameters, body)), kind

@@ -52,13 +52,7 @@ class Site(Source):
         return f"# {self.doc}" if number == self.first_line - 1 else ""
 
     def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
-        message = re.sub(r"write `(phase|window|modify) (\w+)`", self._as_a_hook, message)
         return self._at(self.path, line, message, severity)
-
-    def _as_a_hook(self, advice: re.Match[str]) -> str:
-        word, name = advice.groups()
-        timing = "" if word == "modify" else (self.hook or "").removesuffix(name)
-        return f"name the hook `{timing}{word}_{name}`"
 
     def _at(self, path: str, line: int, message: str, severity: Severity = "error") -> Diagnostic:
         text = linecache.getline(path, line).rstrip()

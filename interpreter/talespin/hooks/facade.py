@@ -68,7 +68,8 @@ class Converter:
 
     def to_plugin(self, value: Any, kind: Type) -> Any:
         if kind.element:
-            return FixedList([self.to_plugin(item, kind.element) for item in value])
+            items = api.listed(self.state, value) if kind.element == NUMBER else value
+            return FixedList([self.to_plugin(item, kind.element) for item in items])
         if facade := _FACADES.get(kind.name):
             return facade(self, value) if value else None
         return bool(value) if kind == FLAG else value if kind == NUMBER else value or None

@@ -20,8 +20,7 @@ from talespin.kernel import api, tasks
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
 from talespin.kernel.types import Type
-from talespin.language.check.layers import Layer
-from talespin.language.check.symbols import Symbols
+from talespin.language.check.symbols import Layer, Symbols
 from talespin.language.syntax import nodes
 
 _CALL_STEPS = 5  # charged to the step budget for each call of a hook

@@ -12,7 +12,7 @@ from talespin.errors import Position, TalespinError
 from talespin.hooks.error_reports import Site
 from talespin.hooks.facade import shown
 from talespin.hooks.specs import Option
-from talespin.language.check.layers import Layer
+from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes
 
 if TYPE_CHECKING:

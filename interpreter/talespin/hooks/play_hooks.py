@@ -7,7 +7,6 @@ spec in `specs.InPlay`, a subclass of `Link`, and a line in `LINKS`.
 from __future__ import annotations
 
 import abc
-import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -20,7 +19,8 @@ from talespin.kernel import tasks
 from talespin.kernel.program import Parameter, Paused
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, Type
-from talespin.language.check.layers import Layer
+from talespin.language import trees
+from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes
 
 if TYPE_CHECKING:
@@ -81,44 +81,33 @@ class Link(abc.ABC):
 
 class _Before(Link):
     timing: ClassVar[nodes.Timing] = "before"
-    subjects: Sequence[int] = ()  # where the event has cards that may have left play
 
     def functions(self) -> Functions:
-        return self.trigger, None
-
-    def trigger(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
-        subjects = tuple(event[place] for place in self.subjects)
-        context = HookContext(self.host, you, self.signature, event, None, subjects)
-        builder, returned = self.call(state, context)
-        return None if returned is None else tasks.run(state, builder.tasks(returned))
-
-
-class _After(_Before):
-    timing = "after"
-
-    def functions(self) -> Functions:
-        self.subjects = [place for place, kind in self.signature.values() if kind == CARD]
-        return super().functions()
-
-
-class _InsteadOf(Link):
-    timing = "instead of"
-
-    def functions(self) -> Functions:
-        return self.replace, self.applies
+        return self.run, self.applies
 
     def applies(self, state: State, this: int, you: int, captured: Any, *event: Any) -> bool:
-        """Call the hook, and keep its tasks for `replace` so that it is called only once."""
-        actions = self.host.symbols.actions
-        replaced = actions.get(self.name, self.host.layer) if self.category == "action" else None
-        context = HookContext(self.host, you, self.signature, event, replaced)
+        """Call the hook, and keep its tasks for `run` so that it is called only once."""
+        replaced, subjects = None, tuple[int, ...]()
+        if self.timing == "after":  # these cards may have left play
+            subjects = tuple(event[at] for at, kind in self.signature.values() if kind == CARD)
+        elif self.timing == "instead of" and self.category == "action":
+            replaced = self.host.symbols.actions.get(self.name, self.host.layer)
+        context = HookContext(self.host, you, self.signature, event, replaced, subjects)
         builder, returned = self.call(state, context)
         if returned is not None:
             tasks.hold(state, builder.tasks(returned))
         return returned is not None
 
-    def replace(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
+    def run(self, state: State, this: int, you: int, captured: Any, *event: Any) -> Paused:
         return tasks.run_held(state, self.result.default if self.result else 0)
+
+
+class _After(_Before):
+    timing = "after"
+
+
+class _InsteadOf(_Before):
+    timing = "instead of"
 
 
 class _Modify(Link):
@@ -208,16 +197,11 @@ def rules(host: Host, layers: Sequence[Layer]) -> list[nodes.Rule]:
 
 def _names(layers: Sequence[Layer]) -> Iterator[tuple[str, str]]:
     """Every definition's category and name, and every label, before any of it is compiled."""
-    waiting: list[Any] = [script.declarations for layer in layers for script in layer.scripts]
-    while waiting:
-        part = waiting.pop()
+    scripts = [script for layer in layers for script in layer.scripts]
+    for part in trees.walk(scripts, lambda node: not isinstance(node, nodes.Expression)):
         if isinstance(part, nodes.Definition):
             yield part.category, part.name.text
         elif isinstance(part, nodes.Arm):
             yield "choice", part.label.text
         elif isinstance(part, nodes.Ask | nodes.May):
             yield from (("choice", label) for label in ("pass", "yes", "no"))
-        if isinstance(part, list) or type(part) is tuple:
-            waiting += part
-        elif dataclasses.is_dataclass(part) and not isinstance(part, nodes.Expression):
-            waiting += vars(part).values()

@@ -142,13 +142,17 @@ class TaskBuilder:
         named: Mapping[str, Any] = step.named
         if "narrated" in [each.name for each in action.given[len(step.arguments) :]]:
             named = {"narrated": tasks.is_narrated(converter.state) and not narrates, **named}
-        arguments = vocabulary.bind(converter, action.name, action.given, step.arguments, named)
-        function = converter.state.program.actions[action.key].function
+        entry = converter.state.program.actions[action.key]
+        arguments = vocabulary.bind(
+            converter, action.name, action.given, entry, step.arguments, named
+        )
         is_result = action is self.context.replaced and action.result is not None
         doers = [x for x, each in zip(arguments, action.given, strict=True) if each.is_doer]
         then = self._then(step.then, action.result)
         origin = StepOrigin(self.site, step.written, who_is_none=0 in doers)
-        return Task(origin, function, (self.context.cause, *arguments), then, is_result=is_result)
+        return Task(
+            origin, entry.function, (self.context.cause, *arguments), then, is_result=is_result
+        )
 
     def _assignment(self, step: steps.Set) -> tuple[Any, ...]:
         """The variable, its new value, and the seat or card that holds it."""

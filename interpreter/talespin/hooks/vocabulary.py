@@ -9,14 +9,10 @@ from typing import Any
 from talespin.errors import did_you_mean
 from talespin.hooks.facade import Converter, Reader, UsageError, Vocabulary
 from talespin.kernel import api
-from talespin.kernel.program import VariableSpec
+from talespin.kernel.program import Entry, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, SEATS, TEXT, ZONE, Type
 from talespin.language.check import symbols as sym
-from talespin.language.syntax import nodes
-
-_OWNERS: dict[str, Type | None] = {"game": None, "seat": SEAT, "card": CARD}
-_WORDS = {"true": True, "false": False, "none": None}
 
 
 def _typed(kind: Type, read: Callable[[State, int], Any]) -> Reader:
@@ -40,14 +36,14 @@ def _constant(value: Any, kind: Type) -> Reader:
 
 
 def build(symbols: sym.Symbols, layer: int) -> Vocabulary:
-    """As in a script, a declared name hides a built-in one, and a later layer's an earlier's."""
+    """Each name means what it would in a script of the plugin's layer."""
     vocabulary = _built_in(symbols)
     tables = (symbols.values, symbols.options, symbols.zones, symbols.variables, symbols.fields)
-    declared: list[sym.Symbol] = [symbol for table in tables for symbol in table]
-    for symbol in sorted(declared, key=lambda each: each.layer):
-        for owner, reader in _readers(symbol):
-            if symbol.layer <= layer or symbol.name not in vocabulary[owner]:
-                vocabulary[owner][symbol.name] = reader
+    for name in dict.fromkeys(name for table in tables for name in table.names()):
+        for owner, readers in vocabulary.items():
+            symbol = symbols.declared(name, layer, owner, is_built_in=name in readers)
+            if symbol and (reader := _reader(symbol, owner)):
+                readers[name] = reader
     return vocabulary
 
 
@@ -91,51 +87,45 @@ def _is_a(symbols: sym.Symbols, converter: Converter, card: int, kind: str) -> b
     return own is not None and kind in own.lineage
 
 
-def _readers(symbol: sym.Symbol) -> list[tuple[Type | None, Reader]]:
-    name = symbol.name
+def _reader(symbol: sym.Declared, owner: Type | None) -> Reader | None:
     if isinstance(symbol, sym.Option):
-        return [(None, _constant(symbol.value, symbol.type))]
+        return _constant(symbol.value, symbol.type)
     if isinstance(symbol, sym.Field):
-        return [(CARD, _of_card(symbol.type, lambda card: card.face.fields[name]))]
+        return _of_card(symbol.type, lambda card: card.face.fields[symbol.name])
+    if isinstance(symbol, sym.Value):
+        return _value_reader(symbol, owner)
+    if symbol.spec.per != "game" and owner is None:
+        return None
     if isinstance(symbol, sym.Variable):
-        return [(_OWNERS[symbol.spec.per], _variable(symbol.spec))]
-    if isinstance(symbol, sym.Zone):
-        slot, owner = symbol.spec.slot, _OWNERS[symbol.spec.per]
-        if symbol.spec.single:
-            return [(owner, _typed(CARD, lambda s, seat: (api.cards_in(s, slot + seat) or [0])[0]))]
-        return [(owner, _typed(ZONE, lambda _, seat: slot + seat))]
-    assert isinstance(symbol, sym.Value)
-    return _value_readers(symbol)
+        return _variable(symbol.spec)
+    slot = symbol.spec.slot
+    if symbol.spec.single:
+        return _typed(CARD, lambda state, seat: (api.cards_in(state, slot + seat) or [0])[0])
+    return _typed(ZONE, lambda _, seat: slot + seat)
 
 
-def _value_readers(value: sym.Value) -> list[tuple[Type | None, Reader]]:
+def _value_reader(value: sym.Value, owner: Type | None) -> Reader:
     """A value is a method of the table, and an attribute of its first parameter's type."""
 
     def compute(converter: Converter, /, *given: Any, **named: Any) -> Any:
-        arguments = bind(converter, value.name, value.parameters, given, named)
-        result = converter.state.program.values[value.key].function(converter.state, *arguments)
-        return converter.to_plugin(result, value.result or NUMBER)
-
-    if not value.parameters:
-        return [(None, lambda converter, _: compute(converter))]
-    first = value.parameters[0].type
-    found: list[tuple[Type | None, Reader]] = [
-        (None, lambda converter, _: functools.partial(compute, converter))
-    ]
-    if first in (CARD, SEAT, ZONE):
-        found.append(
-            (
-                first,
-                lambda converter, number: compute(converter, converter.to_plugin(number, first)),
-            )
+        entry = converter.state.program.values[value.key]
+        arguments = bind(converter, value.name, value.parameters, entry, given, named)
+        return converter.to_plugin(
+            entry.function(converter.state, *arguments), value.result or NUMBER
         )
-    return found
+
+    if owner:
+        return lambda converter, number: compute(converter, converter.to_plugin(number, owner))
+    if value.parameters:
+        return lambda converter, _: functools.partial(compute, converter)
+    return lambda converter, _: compute(converter)
 
 
 def bind(
     converter: Converter,
     name: str,
     parameters: Sequence[sym.Parameter],
+    entry: Entry,
     given: Sequence[Any],
     named: Mapping[str, Any],
 ) -> list[Any]:
@@ -152,35 +142,16 @@ def bind(
         if key in written:
             raise UsageError(f"the {key} of `{name}` is given twice")
         written[key] = value
-    return [
-        converter.to_kernel(
-            written[each.name] if each.name in written else _default(converter, name, each),
-            each.type,
-            f"the {each.name} of `{name}`",
-        )
-        for each in parameters
-    ]
 
+    def argument(each: sym.Parameter) -> Any:
+        if each.name in written:
+            return converter.to_kernel(
+                written[each.name], each.type, f"the {each.name} of `{name}`"
+            )
+        if default := entry.defaults.get(each.name):
+            return default(converter.state, converter.you)
+        if each.is_doer:
+            return converter.you
+        raise UsageError(f"`{name}` needs its `{each.name}`")
 
-def _default(converter: Converter, name: str, parameter: sym.Parameter) -> Any:
-    """A parameter's default, if it is one word or a constant. Any other must be given."""
-    kind, table = parameter.type, converter.vocabulary[None]
-    match parameter.default:
-        case None if parameter.is_doer:
-            return converter.to_plugin(converter.you, SEAT)
-        case nodes.Number(_, constant) | nodes.Text(_, constant):
-            return constant
-        case nodes.ListOf(_, []):
-            return []
-        case nodes.Name(_, "you"):
-            return converter.to_plugin(converter.you, SEAT)
-        case nodes.Name(_, word) if word in _WORDS:
-            return _WORDS[word]
-        case nodes.Name(_, word) if (
-            kind.is_enum and word in converter.state.program.enums[kind.name]
-        ):
-            return word
-        case nodes.Name(_, word) if word in table:
-            found = table[word](converter, 0)
-            return found() if callable(found) else found
-    raise UsageError(f"`{name}` needs its `{parameter.name}`")
+    return [*map(argument, parameters)]

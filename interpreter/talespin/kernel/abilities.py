@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from talespin.kernel import card_variables
 from talespin.kernel.listeners import is_off
-from talespin.kernel.program import Clause, Paused, later
+from talespin.kernel.program import Clause
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -55,27 +55,14 @@ def commit(state: State, table: Table, card: int, you: int, selector: Selector) 
         card_variables.write(state, card, _COMMITTED, (id(table), clause))
 
 
-def run(state: State, table: Table, card: int, you: int, selector: Selector) -> Paused:
-    """Run the committed clause, or else each one that applies."""
-    if state.switching and is_off(state, card):
-        return None
+def take_committed(state: State, table: Table, card: int) -> Clause | None:
+    """The clause that `commit` fixed, which serves only once."""
     committed = card_variables.read(state, card, _COMMITTED, None)
-    if committed and committed[0] == id(table):
-        card_variables.write(state, card, _COMMITTED, None)
-        clause: Clause = committed[1]
-        return clause.run(state, card, you)
-    return _run_each(state, table[state.faces[card]].get(selector, ()), card, you)
-
-
-def _run_each(state: State, clauses: Sequence[Clause], card: int, you: int) -> Paused:
-    for index, clause in enumerate(clauses, 1):
-        if clause.applies is None or clause.applies(state, card, you):
-            paused = clause.run(state, card, you)
-            if paused is not None:
-                if index < len(clauses):
-                    paused.append(later(_run_each, clauses[index:], card, you))
-                return paused
-    return None
+    if not committed or committed[0] != id(table):
+        return None
+    card_variables.write(state, card, _COMMITTED, None)
+    clause: Clause = committed[1]
+    return clause
 
 
 def permits(state: State, table: Table, card: int, you: int) -> bool:

@@ -11,10 +11,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from talespin.kernel import card_variables, listeners, views, zones
+from talespin.kernel.builtins import listed
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.decisions import Choice
 from talespin.kernel.faults import guarded as call
 from talespin.kernel.fingerprint import fingerprint
+from talespin.kernel.listeners import Listener
+from talespin.kernel.listeners import gather as listening
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, VariableSpec, later
 from talespin.kernel.state import State
@@ -22,14 +25,17 @@ from talespin.kernel.types import CARD, NUMBER, SEAT, Type
 from talespin.kernel.views import Hidden, export, internal, lasting_effects
 
 __all__ = [
-    "CONTROLLER", "OWNER", "Card", "Hidden", "add_card", "all_cards", "call", "cards_in",
-    "clear_zone", "export", "fingerprint", "internal", "is_forbidden", "lasting_effects",
-    "log_lines", "narrow", "offered_card", "seen_by", "set_variable", "start", "step", "variable",
+    "CONTROLLER", "OWNER", "WHOLE_GAME", "Card", "Hidden", "Listener", "add_card", "all_cards",
+    "call", "cards_in", "clear_zone", "export", "fingerprint", "internal", "is_forbidden",
+    "lasting_effects", "listed", "listening", "log_lines", "narrow", "offered_card", "seen_by",
+    "set_variable", "start", "step", "variable", "without_card",
 ]  # fmt: skip
 
 # Every card has these two, which are read and set like its declared variables.
 CONTROLLER = VariableSpec(card_variables.CONTROLLER, 0, "card", SEAT, 0)
 OWNER = VariableSpec("owner", 0, "card", SEAT, 0)
+
+WHOLE_GAME = ("set_up", "take_turns")  # the actions for `start`
 
 
 # Reading
@@ -121,11 +127,23 @@ def seen_by(state: State, seat: int) -> State:
     return views.blinded(state, seat, strict=True)
 
 
+def without_card(state: State, card: int) -> State:
+    """A copy to compute on, with a card out of its zone as it is when its ability is tested."""
+    other, zone = state.clone(), state.where[card]
+    if card in other.zones[zone] and not state.program.zones[zone].in_play:
+        other.zones[zone].remove(card)
+    return other
+
+
 # Playing
 
 
 def start(
-    state: State, actions: Sequence[str], outcomes: Outcomes | None = None, record: bool = False
+    state: State,
+    actions: Sequence[str],
+    outcomes: Outcomes | None = None,
+    record: bool = False,
+    observer: Observer | None = None,
 ) -> None:
     """Run these actions of `core.tale` in order, with an empty log, up to the first decision.
 
@@ -138,15 +156,21 @@ def start(
         no_cause, first_seat = 0, 1
         functions = [state.program.actions[name].function for name in reversed(actions)]
         state.frames += [later(function, no_cause, first_seat) for function in functions]
+        state.observer = observer
         state.run()
+        state.observer = None
 
 
 def step(
-    before: State, choice: str, outcomes: Outcomes | None = None, observer: Observer | None = None
+    before: State,
+    choice: str,
+    outcomes: Outcomes | None = None,
+    observer: Observer | None = None,
+    record: bool = True,
 ) -> State:
     """A copy with the choice made, under scripted `outcomes`. It records this step's alone."""
     state = before.clone()
-    state.scripted, state.record, state.observer = outcomes, (), observer
+    state.scripted, state.record, state.observer = outcomes, () if record else None, observer
     state.choose(choice)
     state.observer = None
     return state

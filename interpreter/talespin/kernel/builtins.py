@@ -23,9 +23,9 @@ _SHORT_TEXT = 400  # characters that count as one step, which bounds the memory 
 SHORT = 20  # items that can be copied in about the time of one step
 
 
-def sized(state: State, number: int) -> int:
-    if abs(number) > limits.NUMBER:
-        raise Fault(too_large())
+def limited(state: State, number: int, limit: int) -> int:
+    if abs(number) > limit:
+        raise Fault(too_large(), code="limit")
     return number
 
 
@@ -35,9 +35,19 @@ def divisor(state: State, number: int) -> int:
     return number
 
 
-def numbers(state: State, first: int, last: int) -> list[int]:
+def numbers(state: State, first: int, last: int) -> list[int] | range:
+    """A run that is too long to be a list stays a `range`, which only `in` can use."""
+    if last - first >= limits.LIST_LENGTH:
+        return range(first, last + 1)
     _make_room(state, last - first + 1)
     return list(range(first, last + 1))
+
+
+def listed(state: State, items: list[int] | range) -> list[int]:
+    """Refuse a run of numbers that is too long to be a list."""
+    if isinstance(items, range):
+        raise _too_long()
+    return items
 
 
 def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
@@ -88,19 +98,19 @@ def item(state: State, items: list[T], place: int, default: T) -> T:
 
 
 def metered(state: State, items: Sequence[T]) -> Iterable[T]:
-    """Charge for a walk whose body does more than a fixed amount of work."""
+    """Charge a step for each item of a list that is about to be gone through."""
     state.fuel = fuel = state.fuel - len(items)
     return timed(state, items) if fuel < 0 else items
 
 
 def timed(state: State, items: Sequence[T]) -> Iterator[T]:
-    """A long walk is paid for at its start, but must still keep an eye on the clock."""
+    """Go through a list whose steps are already charged, checking the limits every so often."""
     for start in range(0, len(items), STEPS_BETWEEN_CHECKS):
         out_of_fuel(state)
         yield from items[start : start + STEPS_BETWEEN_CHECKS]
 
 
-def held(state: State, items: list[T]) -> list[T]:
+def charged(state: State, items: list[T]) -> list[T]:
     """Charge for one of many lists that are about to be joined."""
     if len(items) > SHORT:
         _make_room(state, len(items))
@@ -112,7 +122,7 @@ def best(state: State, scored: list[tuple[int, T]], default: T) -> T:
     return max(scored, key=_score)[1] if scored else default
 
 
-def ascending(state: State, scored: list[tuple[int, T]]) -> list[T]:
+def ascending(scored: list[tuple[int, T]]) -> list[T]:
     return [item for _, item in sorted(scored, key=_score)]
 
 
@@ -122,5 +132,9 @@ def distinct(state: State, items: list[T]) -> list[T]:
 
 def _make_room(state: State, length: int) -> None:
     if length > limits.LIST_LENGTH:
-        raise Fault(f"this list is past the limit of {limits.LIST_LENGTH:,} items")
+        raise _too_long()
     spend(state, max(length, 0) // SHORT)
+
+
+def _too_long() -> Fault:
+    return Fault(f"this list is past the limit of {limits.LIST_LENGTH:,} items", code="limit")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -66,6 +66,18 @@ def read_last(state: State, card: int, name: str, default: Any) -> Any:
 def last_controller(state: State, card: int) -> int:
     last = _last_known(state, card)
     return int(last[CONTROLLER]) if last else controller(state, card)
+
+
+def as_last_known(
+    state: State, cards: list[int], function: Callable[..., Any], *arguments: Any
+) -> Any:
+    """Call a function while each of these cards that has left play reads as it last was."""
+    now = state.marks
+    state.marks = {**now, **{card: last for card in cards if (last := _last_known(state, card))}}
+    try:
+        return function(state, *arguments)
+    finally:
+        state.marks = now
 
 
 def clear(state: State, names: set[str]) -> None:

@@ -77,7 +77,7 @@ class Decision:
         return f"Decision({self.seat}: {', '.join(self.choices)})"
 
 
-class Arm(dict[Any, Choice]):
+class Label(dict[Any, Choice]):
     """One label, which remembers each choice that it has spelt."""
 
     __slots__ = ("bare", "by_face", "label")
@@ -112,12 +112,12 @@ def _routine(answer: Answer) -> object:
 
 
 def offer_items(
-    state: State, answers: Answers, arm: Arm, how: How, items: list[Any], kind: Type
+    state: State, answers: Answers, label: Label, how: How, items: list[Any], kind: Type
 ) -> None:
     if len(answers) + len(items) > limits.CHOICES:
         raise _too_many()
     for item in items:
-        offer(state, answers, arm[narration.spell(state, item, kind)], (how, item, 0))
+        offer(state, answers, label[narration.spell(state, item, kind)], (how, item, 0))
 
 
 def _too_many() -> Fault:
@@ -125,11 +125,11 @@ def _too_many() -> Fault:
 
 
 def offer_cards(
-    state: State, answers: Answers, arm: Arm, how: How, cards: list[int], seat: int
+    state: State, answers: Answers, label: Label, how: How, cards: list[int], seat: int
 ) -> None:
     """The usual case is quick: the seat knows every card, and no two share a name."""
-    if not (names := arm.by_face):
-        names = arm.by_face = [Choice(arm.label, name) for name in state.program.face_names]
+    if not (names := label.by_face):
+        names = label.by_face = [Choice(label.label, name) for name in state.program.face_names]
     faces, known, viewer = state.faces, state.known, 1 << seat
     if (earlier := len(answers)) > limits.CHOICES:
         raise _too_many()
@@ -139,21 +139,21 @@ def offer_cards(
             answers[choice] = (how, card, viewer)
         else:
             unplaced.append(card)
-    if unplaced and not _merge_copies(state, answers, arm, how, unplaced, viewer):
+    if unplaced and not _merge_copies(state, answers, label, how, unplaced, viewer):
         while len(answers) > earlier:
             answers.popitem()
-        _offer_by_place(state, answers, arm, how, cards, viewer)
+        _offer_by_place(state, answers, label, how, cards, viewer)
 
 
 def _merge_copies(
-    state: State, answers: Answers, arm: Arm, how: How, cards: list[int], viewer: int
+    state: State, answers: Answers, label: Label, how: How, cards: list[int], viewer: int
 ) -> bool:
     """Whether each of these, which has no choice of its own, is the same as a card that does."""
     known = state.known
     for card in cards:
         if not known[card] & viewer:
             return False
-        choice = arm.by_face[state.faces[card]]
+        choice = label.by_face[state.faces[card]]
         other_how, other, _ = answers[choice]
         if other_how != how or (other != card and not _interchangeable(state, card, other)):
             return False
@@ -173,7 +173,7 @@ def _interchangeable(state: State, card: int, other: int) -> bool:
 
 
 def _offer_by_place(
-    state: State, answers: Answers, arm: Arm, how: How, cards: list[int], viewer: int
+    state: State, answers: Answers, label: Label, how: How, cards: list[int], viewer: int
 ) -> None:
     """The general case, in which some card is unseen or shares its name with a different one."""
     known, where, zone_of = state.known, state.where, state.program.zones
@@ -192,7 +192,7 @@ def _offer_by_place(
     for card in metered(state, offered + shuffled):
         named = known[card] & viewer and len(namesakes[state.faces[card]]) == 1
         text = narration.spell(state, card, CARD) if named else zones.address(state, card, viewer)
-        offer(state, answers, arm[text], (how, card, viewer))
+        offer(state, answers, label[text], (how, card, viewer))
 
 
 def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, cause: int) -> Paused:
@@ -215,13 +215,13 @@ def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, ca
 
 
 def ask_for_card(
-    state: State, seat: int, arm: Arm, cards: list[int], prompt: str, secret: bool, cause: int
+    state: State, seat: int, label: Label, cards: list[int], prompt: str, secret: bool, cause: int
 ) -> Paused:
     """The commonest question: its one arm offers cards from one zone, each at most once.
 
     If the seat sees that zone and no two cards share a name, it needs no table of answers.
     """
-    zone, names = state.program.zones[state.where[cards[0]]], arm.by_face
+    zone, names = state.program.zones[state.where[cards[0]]], label.by_face
     if zone.decider == seat and names:
         choices, faces = [], state.faces
         for card in cards:
@@ -237,7 +237,7 @@ def ask_for_card(
             decision.viewer = zone.seers
             return []
     answers: Answers = {}
-    offer_cards(state, answers, arm, 0, cards, seat)
+    offer_cards(state, answers, label, 0, cards, seat)
     return ask(state, seat, answers, prompt, secret, cause)
 
 

@@ -13,7 +13,7 @@ from talespin import limits
 from talespin.kernel import card_variables, listeners
 from talespin.kernel.faults import Fault
 from talespin.kernel.listeners import Listener
-from talespin.kernel.program import Paused, Rule, Zone, later
+from talespin.kernel.program import Rule, Zone
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -79,8 +79,8 @@ def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> 
     return replace(effect, captured=tuple(captured))
 
 
-def begin_turn(state: State, seat: int) -> Paused:
-    # An effect that waits for the turn of a seat that is out of the game goes now.
+def begin_turn(state: State, seat: int) -> None:
+    """Effects that last until this turn ends now end with it. Those of eliminated seats go."""
     ending, out = (NEXT_TURN_ENDS, seat), state.program.variables["eliminated"].slot
     _keep(
         state,
@@ -90,34 +90,29 @@ def begin_turn(state: State, seat: int) -> Paused:
             if not (isinstance(effect.ends, tuple) and state.variables[out + effect.ends[1]])
         ),
     )
-    return end_span(state, (NEXT_TURN_STARTS, seat))
 
 
-def end_span(state: State, span: Any, newest: int | None = None) -> Paused:
-    """Run the effects delayed until now, then drop everything that lasted until now."""
-    if state.effects:
-        newest = state.serial if newest is None else newest
-        while due := _first_due(state, span, newest):
+def take_due(state: State, span: object, newest: int) -> Listener | None:
+    """Remove and return the oldest effect delayed until this span ends, up to a serial number.
+
+    Once none is left, drop the effects that lasted until then.
+    """
+    for due in state.listeners.get(DELAYED, ()):
+        if due.ends == span and due.captured[0] <= newest:
             _keep(state, (effect for effect in state.effects if effect is not due))
-            paused: Paused = due.rule.run(state, due.this, due.you, due.captured)
-            if paused is not None:
-                paused.append(later(end_span, span, newest))
-                return paused
-        _keep(state, (e for e in state.effects if e.ends != span or e.captured[0] > newest))
+            return due
+    _keep(state, (e for e in state.effects if e.ends != span or e.captured[0] > newest))
+    return None
+
+
+def reset(state: State, span: str) -> None:
+    """Renew the allowances and the variables that start afresh when this span ends."""
     if state.used:
         state.used = frozenset(key for key in state.used if key[0] != span)
     for slot, default in state.program.resets.get(span, ()):
         state.variables[slot] = default
     if state.marks and span in state.program.mark_resets:
         card_variables.clear(state, state.program.mark_resets[span])
-    return None
-
-
-def _first_due(state: State, span: object, newest: int) -> Listener | None:
-    for effect in state.listeners.get(DELAYED, ()):
-        if effect.ends == span and effect.captured[0] <= newest:
-            return effect
-    return None
 
 
 def use_up(state: State, allowance: tuple[Any, ...]) -> None:

@@ -12,7 +12,7 @@ import itertools
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin import limits
 from talespin.errors import Code, Diagnostic, Position, ScriptError
@@ -20,9 +20,7 @@ from talespin.errors import Code, Diagnostic, Position, ScriptError
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
-STEPS_BETWEEN_CHECKS = (
-    250  # steps between two looks at the limits; CPython keeps numbers this small ready made
-)
+STEPS_BETWEEN_CHECKS = 250  # of the limits; CPython keeps numbers this small ready made
 
 _TRACEBACK_LINES = 12
 
@@ -40,6 +38,14 @@ class Failure(Fault):
     """A script's own `fail`."""
 
 
+class Runaway(Fault):
+    """A script went past the limit on steps or seconds."""
+
+    def __init__(self, limit: str) -> None:
+        message = f"this never ends: it went past the limit of {limit} without a decision"
+        super().__init__(message, code="limit")
+
+
 class GameOver(Exception):
     """Unwinds whatever was running when the game ended."""
 
@@ -52,29 +58,48 @@ def fail(state: State, message: str, card: int = 0) -> None:
     raise Failure(message, card)
 
 
+class Meter(NamedTuple):
+    """What a game has used since its last decision, beyond what `State.fuel` counts."""
+
+    granted: int  # steps, including those still in `State.fuel`
+    started: float
+    abandoned: int = 0  # tests of what is possible that used up a whole budget
+
+
 def out_of_fuel(state: State) -> None:
-    """Refill the tank, unless too many steps or seconds have passed since the last decision."""
+    """Grant more steps, unless too many steps or seconds have passed since the last decision."""
     now = time.thread_time()
-    steps, started = state.meter or (0, now)
-    steps += STEPS_BETWEEN_CHECKS - state.fuel
+    granted, started, abandoned = state.meter or Meter(STEPS_BETWEEN_CHECKS, now)
+    steps = granted - state.fuel
     if steps > limits.STEPS:
-        raise _endless(f"{limits.STEPS:,} steps")
+        raise Runaway(f"{limits.STEPS:,} steps")
     if now - started > limits.SECONDS:
-        raise _endless(f"{limits.SECONDS} seconds")
-    state.fuel, state.meter = STEPS_BETWEEN_CHECKS, (steps, started)
+        raise Runaway(f"{limits.SECONDS} seconds")
+    state.fuel = min(STEPS_BETWEEN_CHECKS, limits.STEPS - steps)
+    state.meter = Meter(steps + state.fuel, started, abandoned)
+
+
+def abandon_test(state: State) -> None:
+    """Go on after a test of what is possible has failed. Call it while handling that fault."""
+    if state.meter and isinstance(sys.exception(), Runaway):
+        if state.meter.abandoned >= limits.ABANDONED_TESTS:
+            raise
+        state.fuel = STEPS_BETWEEN_CHECKS
+        state.meter = Meter(state.fuel, time.thread_time(), state.meter.abandoned + 1)
+
+
+def restart_clock(state: State) -> None:
+    if state.meter:
+        state.meter = state.meter._replace(started=time.thread_time())
 
 
 @contextlib.contextmanager
 def off_the_clock(state: State) -> Iterator[None]:
-    """For the engine's own work, such as writing a routine at its first call."""
+    """Leave the engine's own work, such as generating code, out of the limit on seconds."""
     paused_at = time.thread_time()
     yield
-    if state.meter:
-        state.meter = state.meter[0], state.meter[1] + time.thread_time() - paused_at
-
-
-def _endless(limit: str) -> Fault:
-    return Fault(f"this never ends: it went past the limit of {limit} without a decision")
+    if meter := state.meter:
+        state.meter = meter._replace(started=meter.started + time.thread_time() - paused_at)
 
 
 def too_deep(limit: int) -> str:
@@ -101,15 +126,18 @@ def guarded(state: State, function: Callable[..., Any], *arguments: Any) -> Any:
         raise ScriptError(explain(state, fault)) from None
 
 
+def describe(fault: BaseException) -> tuple[str, Code]:
+    """The message and the code of one of the `FAULTS`."""
+    if isinstance(fault, Fault):
+        return str(fault), fault.code
+    is_deep = isinstance(fault, RecursionError)
+    return too_deep(sys.getrecursionlimit()) if is_deep else too_large(), "limit"
+
+
 def explain(state: State, fault: BaseException) -> Diagnostic:
     """The fault at the innermost line that is not the kernel's, then each caller once."""
     trail = list(dict.fromkeys(reversed([*paused(state), *_running(state, fault)])))
-    message = str(fault)
-    code: Code = fault.code if isinstance(fault, Fault) else "limit"
-    if isinstance(fault, RecursionError):
-        message = too_deep(sys.getrecursionlimit())
-    elif isinstance(fault, OverflowError):
-        message = too_large()
+    message, code = describe(fault)
     kernel = state.program.kernel
     trail = [step for step in trail if step[1].source is not kernel] or _phases(state) or trail
     notes = [f"in {title}, {position}" for title, position in trail[:_TRACEBACK_LINES]]
@@ -138,6 +166,7 @@ def _running(state: State, fault: BaseException) -> Iterator[tuple[str, Position
         code = entry.tb_frame.f_code
         if info := state.program.routines.get(code):
             place = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
-            line = place[0] or info.position.line
-            yield info.title, Position(info.position.source, line, (place[2] or 0) + 1)
+            line, column = place[0] or info.position.line, place[2] or 0
+            yield info.title, Position(info.position.source, line, column + 1)
+            yield from info.inlined[(place[3] or 0) - column]
         entry = entry.tb_next

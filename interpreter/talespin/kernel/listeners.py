@@ -7,12 +7,12 @@ them in a table by hook, rebuilt when one arrives or leaves; generated code look
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from talespin.kernel import card_variables
 from talespin.kernel.faults import spend
-from talespin.kernel.program import Paused, Rule, later
+from talespin.kernel.program import Rule
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 # Gathering uses these two values, so their own listeners must not depend on it.
 PRIORITY_HOOK = "modify priority"
 SWITCH_HOOK = "modify switched_on"
+
+_DEPARTED = "departed"  # the `ends` of a card's listener that hears of the card leaving play
 
 
 @dataclass(slots=True, unsafe_hash=True)  # never changed, but `frozen` is slow to construct
@@ -100,47 +102,23 @@ def involved(state: State, hook: str, subjects: list[int]) -> list[Listener]:
     return [each for each in gather(state, hook) if not each.captured and each.this in subjects]
 
 
-def trigger(
-    state: State, hook: str, event: tuple[Any, ...], involved: Sequence[Listener] = ()
-) -> Paused:
-    """Run each listener, and each `involved` card's even if the action took it out of play."""
+def triggered(state: State, hook: str, involved: Sequence[Listener]) -> Sequence[Listener]:
+    """The listeners, with each `involved` card's even if the action took it out of play."""
     found = gather(state, hook)
-    departed: list[Listener] = []
-    if involved:
-        present = {each.this for each in found if not each.captured}
-        departed = [each for each in involved if each.this not in present]
-        found = _in_priority_order(state, [*found, *departed])
-    return _run_each(state, found, departed, event, 0)
+    if not involved:
+        return found
+    present = {each.this for each in found if not each.captured}
+    departed = [replace(each, ends=_DEPARTED) for each in involved if each.this not in present]
+    return _in_priority_order(state, [*found, *departed])
 
 
-def _run_each(
-    state: State,
-    found: Sequence[Listener],
-    departed: Sequence[Listener],
-    event: tuple[Any, ...],
-    start: int,
-) -> Paused:
-    for index in range(start, len(found)):
-        listener: Listener | None = found[index]
-        if index and found[index] not in departed:
-            listener = _as_it_is_now(state, found[index])
-        if listener:
-            paused: Paused = listener.rule.run(*_arguments(state, listener, event))
-            if paused is not None:
-                paused.append(later(_run_each, found, departed, event, index + 1))
-                return paused
-    return None
-
-
-def _arguments(state: State, listener: Listener, event: tuple[Any, ...]) -> tuple[Any, ...]:
-    return (state, listener.this, listener.you, listener.captured, *event)
-
-
-def _as_it_is_now(state: State, listener: Listener) -> Listener | None:
+def current(state: State, listener: Listener) -> Listener | None:
     """An earlier listener may have removed this one, or moved a card that it captured."""
     if listener.captured:
         serial = listener.captured[0]
         return next((each for each in state.effects if each.captured[0] == serial), None)
+    if listener.ends == _DEPARTED:
+        return listener
     if listener not in state.listeners.get(listener.rule.hook, ()):
         return None
     return None if is_off(state, listener.this) else listener
@@ -152,23 +130,17 @@ def _identity(listener: Listener) -> object:
 
 def replacement(state: State, hook: str, event: tuple[Any, ...]) -> Listener | None:
     """The first `instead of` that applies and is not itself the cause of this event."""
-    for listener in gather(state, hook):
-        running = _identity(listener) in state.replacing
-        if not running and listener.rule.test(*_arguments(state, listener, event)):
-            return listener
+    for each in gather(state, hook):
+        test = each.rule.test
+        if _identity(each) not in state.replacing and (
+            test is None or test(state, each.this, each.you, each.captured, *event)
+        ):
+            return each
     return None
 
 
-def replace(state: State, listener: Listener, event: tuple[Any, ...]) -> Paused:
+def begin_replacing(state: State, listener: Listener) -> tuple[object, ...]:
+    """Note that this `instead of` is running, and return what was running before."""
     outer = state.replacing
     state.replacing = (*outer, _identity(listener))
-    paused: Paused = listener.rule.run(*_arguments(state, listener, event))
-    if paused is None:
-        state.replacing = outer
-    else:
-        paused.append(later(_end_replacement, outer))
-    return paused
-
-
-def _end_replacement(state: State, outer: tuple[object, ...]) -> None:
-    state.replacing = outer
+    return outer

@@ -2,14 +2,35 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from talespin.errors import Position
+    from talespin.kernel.program import Clause, Rule
     from talespin.kernel.state import State
 
 
 class Observer:
-    """Override the methods that you need. None of them may change the game."""
+    """Override the methods that you need. None of them may change the game.
+
+    Any game calls `logged`. The others are called only in a game that was compiled for an observer.
+    """
+
+    tallying = False  # what the script value of that name gives
 
     def logged(self, state: State) -> None:
         """A line has been added to the log of one seat or more."""
+
+    def ran(self, state: State, source: Rule | Clause, at: Position, this: int, you: int) -> None:
+        """An ability, a rule that acts, or one arm of an `offer` is about to run."""
+
+    def answered(
+        self, state: State, rule: Rule, this: int, answer: Any, event: Sequence[Any]
+    ) -> None:
+        """A `modify` has changed a value, or a `forbid` has denied a choice."""
+
+    def tallied(
+        self, state: State, name: str, card: int, amount: int, whole: str, seat: int
+    ) -> None:
+        """The action `tally` has been done."""

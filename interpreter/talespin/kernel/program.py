@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, Literal, NamedTuple
 
 from talespin.errors import Position, SetupError, Source, did_you_mean
+from talespin.kernel.observer import Observer
 from talespin.kernel.types import CARD, SEAT, Type
 
 # How to go on: a function, to call with the state and the frame itself, then the values it needs.
@@ -106,23 +107,26 @@ class VariableSpec:
 class Rule:
     """One `before`, `instead of`, `after`, `modify`, `forbid`, `offer` or delayed effect.
 
-    Both functions take `(state, this, you, captured, *event)`; only `instead of` has a test.
+    Both functions take `(state, this, you, captured, *event)`. Only a rule about an action has a
+    `test`, which says whether it applies.
     """
 
     hook: str
-    title: str
+    title: str  # whose rule it is and then its head, as in `house rule grudge, modify strength`
     position: Position
-    run: Callable[..., Any] = field(init=False, repr=False)
-    test: Callable[..., Any] = field(init=False, repr=False)
+    run: Callable[..., Any] = field(repr=False)
+    test: Callable[..., bool] | None = field(default=None, repr=False)
     card_slots: tuple[int, ...] = ()  # which captured values are cards or lists of cards
+    event: tuple[Parameter, ...] = ()
 
 
 @dataclass(eq=False)
 class Clause:
     """One ability on one card. Its functions take `(state, this, you)`."""
 
+    title: str
     position: Position
-    run: Callable[..., Paused] = field(init=False, repr=False)
+    run: Callable[..., Paused] = field(repr=False)
     applies: Callable[..., bool] | None = None  # the `if` in its head
     possible: Callable[..., bool] | None = None  # whether it could be done in full
 
@@ -140,6 +144,8 @@ class Entry:
     parameters: tuple[Parameter, ...]
     result: Type | None
     shown: bool = False
+    # By parameter, a function of the state and of the seat that calls.
+    defaults: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
 
 
 class Layout(NamedTuple):
@@ -157,6 +163,8 @@ class RoutineInfo:
     title: str
     position: Position
     is_phase: bool = False
+    # The calls that were inlined at each point of the code, indexed by that point's width.
+    inlined: Sequence[Sequence[tuple[str, Position]]] = ((),)
 
 
 class Pause(NamedTuple):
@@ -184,6 +192,7 @@ class Program:
     pauses: Mapping[Callable[..., Any], Pause]  # by a frame's function
     kernel: Source  # `core.tale`, whose lines mean little to an author
     always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
+    observer: Observer | None  # of every state that has none of its own
 
     def __post_init__(self) -> None:
         self.seats = range(1, len(self.seat_names))

@@ -97,7 +97,7 @@ class State:
 
         self.frames: list[Frame] = []
         self.fuel = faults.STEPS_BETWEEN_CHECKS
-        self.meter: tuple[int, float] | None = None  # steps since the decision, and the start time
+        self.meter: faults.Meter | None = None
         self.result: Any = 0  # of the action that finished last
         self.answer: decisions.Answer = (0, 0, 0)
         self.decision: Decision | None = None

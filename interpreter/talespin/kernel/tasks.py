@@ -84,7 +84,7 @@ def follow(state: State, then: Then, outcome: Any) -> Sequence[Task]:
 
 
 def hold(state: State, todo: Sequence[Task]) -> None:
-    """Pass tasks from the test of an `instead of` rule to its body, which runs next."""
+    """Pass tasks from the test of a plugin's rule to its body, which runs next."""
     state.result = todo
 
 
@@ -115,7 +115,7 @@ def add_choices(
     state: State, answers: decisions.Answers, seat: int, offer: Offer, how: decisions.How
 ) -> None:
     """Add an offer's choices, less the forbidden ones, to a decision that is being built."""
-    label, kind, arm = offer.label, offer.kind, decisions.Arm(offer.label)
+    label, kind, arm = offer.label, offer.kind, decisions.Label(offer.label)
     items = [0] if offer.items is None else offer.items
     items = [item for item in items if not api.is_forbidden(state, label, seat, item, kind)]
     if kind == CARD:

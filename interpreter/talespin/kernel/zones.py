@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 
 from talespin import limits
 from talespin.kernel import card_variables, effects, listeners
-from talespin.kernel.builtins import timed
-from talespin.kernel.faults import STEPS_BETWEEN_CHECKS, Fault
+from talespin.kernel.faults import Fault
 from talespin.kernel.program import EVERYONE, Zone
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         listeners.refresh(state)
 
 
-def lay_out(state: State, card: int, destination: int) -> None:
+def move_to_open_zone(state: State, card: int, destination: int) -> None:
     """`move` to the end of a public zone that is out of play, which is the commonest move."""
     origin, zones = state.where[card], state.zones
     if (
@@ -78,7 +77,6 @@ def _is_tracked(state: State, card: int) -> object:
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
     """`move` for each card in turn, all at once where no card needs attention of its own."""
     count = len(cards)
-    state.fuel -= count
     table, zones, faceup = state.program.zones, state.zones, state.faceup
     origin = state.where[cards[0]] if count > 0 else 0
     source, target, there = table[origin], table[destination], zones[origin]
@@ -97,7 +95,7 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         and len(staying) + count == len(there)
         and (shown or source.ordered or not _would_blur(state, there, source.seers | target.seers))
     ):
-        for card in cards if count < STEPS_BETWEEN_CHECKS else timed(state, cards):
+        for card in cards:
             move(state, card, destination, 0, facing)
         return
     if not state.untracked:

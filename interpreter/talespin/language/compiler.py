@@ -1,37 +1,73 @@
-"""Runs the passes: layers of parsed scripts in, a `Program` out."""
+"""Runs the stages: layers of parsed scripts in, a `Program` out."""
 
 from __future__ import annotations
 
+import functools
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
 
 from talespin import gc_pause
 from talespin.errors import Diagnostic, Position, ScriptError
-from talespin.kernel import faults, listeners
-from talespin.kernel.program import CardFace, Entry, Parameter, Program
+from talespin.kernel import api, faults
+from talespin.kernel.observer import Observer
+from talespin.kernel.program import Program, Rule
 from talespin.kernel.state import State
-from talespin.language import ir, linker, routines, tracing
-from talespin.language.check import cards
-from talespin.language.check.declarations import Declarer
-from talespin.language.check.layers import Layer, merge
+from talespin.language.check import checker, typed
+from talespin.language.check.constants import Evaluator
+from talespin.language.check.game import TypedGame
 from talespin.language.check.report import Report
-from talespin.language.check.symbols import Symbols
-from talespin.language.codegen import Generator
+from talespin.language.check.symbols import Layer, Local, Symbols
 from talespin.language.editions import CURRENT, Edition
-from talespin.language.optimiser import Optimiser
-from talespin.language.unit import Unit
+from talespin.language.ir import nodes as ir
+from talespin.language.lower import definitions, expressions
+from talespin.language.lower.builder import Builder, Unit
+from talespin.language.lower.tables import Tables
+from talespin.language.passes import instrumentation, linking
+from talespin.language.pipeline import Pipeline
+from talespin.language.pygen import functions, program
+
+_observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
 
 
-@dataclass(frozen=True)
-class Compiled:
+@contextmanager
+def observed_by(observer: Observer) -> Iterator[None]:
+    """Games that are loaded within this report to an observer, for as long as they live."""
+    token = _observer.set(observer)
+    try:
+        yield
+    finally:
+        _observer.reset(token)
+
+
+class Code:
+    """A lowered game's functions, to which more can be added."""
+
+    def __init__(self, unit: Unit, optimise: bool) -> None:
+        self.unit, self.pipeline = unit, Pipeline(unit.module, unit.game.edition, optimise)
+        self.generator = functions.Generator(
+            unit.module, unit.externs, self.pipeline.finished, optimise
+        )
+        self.function_of = functools.lru_cache(maxsize=2**12)(self._function_of)
+
+    def _function_of(self, value: typed.Expression) -> tuple[Callable[..., Any], list[Local]]:
+        """A function that works out one expression, given a state and then the locals listed."""
+        at, names = value.position, [*typed.locals_read([value])]
+        body = [ir.Return(at, expressions.lower(Builder(self.unit), value))]
+        routine = ir.Routine("an expression", at, [*map(self.unit.local, names)], value.type, body)
+        return self.generator.function(routine), names
+
+    def standing(self, hook: str) -> list[Rule]:
+        return [self.generator.static("rule", each) for each in self.unit.module.standing(hook)]
+
+
+class Compiled(NamedTuple):
     program: Program
-    symbols: Symbols
+    typed: TypedGame
+    code: Code
     warnings: Sequence[Diagnostic]
-    # For tools that lower more code later, such as one condition of a card. It must not pause.
-    unit: Unit
-    generate: Callable[[ir.Routine], Callable[..., Any]]
 
 
 @gc_pause.paused()
@@ -46,39 +82,36 @@ def compile_layers(
 ) -> Compiled:
     """Raises a `ScriptError` with every fault found, the earlier ones included.
 
-    `declared` is told of the symbols before any body is lowered or run.
+    `declared` is told of the symbols before any body is checked or run.
     """
-    report, symbols = Report(earlier_faults), Symbols(layers, players)
-    definitions = merge(layers, report)
-    declarer = Declarer(definitions, symbols, report)
-    declarer.declare(most_players, options)
-    cards.declare(definitions, declarer.constants)
+    report, game = Report(earlier_faults), TypedGame(Symbols(layers, players), edition)
+    checking = checker.declare(game, report, most_players, options, _evaluator)
     if declared:
-        declared(symbols)
-    unit = Unit(symbols, report)
-    checks = routines.lower_all(unit)
-    for finish in unit.late:
-        finish()
+        declared(game.symbols)
+    checker.check_bodies(checking)
     report.raise_if_faulty()
 
-    tracing.instrument(unit)
-    linker.link(unit)
-    generator = Generator(unit.routines)
-    for holder, attribute, target in unit.fixups:
-        setattr(
-            holder,
-            attribute,
-            generator.function(target) if isinstance(target, ir.Routine) else target,
-        )
-    program = _program(unit, generator)
-    if not lines_are_watched():
-        generator.optimise = Optimiser(generator.graph, program).optimise
-    for check in checks:
+    with functions.room_to_recurse():
+        unit = definitions.lower(game)
+        if observer := _observer.get():
+            instrumentation.instrument(unit.module)
+        linking.link(unit.module)
+    # A save of the first edition may depend on a fault that only the optimiser leaves out.
+    code = Code(unit, optimise=edition.drops_unneeded_faults or not lines_are_watched())
+    runnable = program.assemble(game.symbols, code.generator, observer)
+    for check in unit.module.checks:
         _run_check(
-            program, generator.function(check), _home_of_cards(layers) or check.position, report
+            runnable, code.generator.function(check), check.position, _last_cards(layers), report
         )
     report.raise_if_faulty()
-    return Compiled(program, symbols, report.diagnostics, unit, generator.function)
+    return Compiled(runnable, game, code, report.diagnostics)
+
+
+def declarations(layers: Sequence[Layer]) -> Symbols:
+    """Only the symbols of some layers. Their faults are left for `compile_layers` to report."""
+    game = TypedGame(Symbols(layers, 1), CURRENT)
+    checker.declare(game, Report(), 1, {}, _evaluator)
+    return game.symbols
 
 
 def lines_are_watched() -> bool:
@@ -87,52 +120,34 @@ def lines_are_watched() -> bool:
     return bool(sys.gettrace() or (monitoring and monitoring.get_tool(monitoring.COVERAGE_ID)))
 
 
-def _program(unit: Unit, generator: Generator) -> Program:
-    symbols, function = unit.symbols, generator.function
+def _evaluator(game: TypedGame, read_field: Callable[[int, str], Any]) -> Evaluator:
+    """Fixed values go through the same stages as any other, and share one budget of steps."""
+    code = Code(Unit(game, Tables(game, read_field)), optimise=False)
+    state = functions.bare_state(len(game.symbols.cards) + 1)
 
-    def entry(symbol: Any, parameters: Sequence[Any], shown: bool = False) -> Entry:
-        typed = tuple(Parameter(each.name, each.type) for each in parameters)
-        return Entry(function(unit.callee(symbol).entry), typed, symbol.result, shown)
+    def evaluate(value: typed.Expression) -> Any:
+        faults.restart_clock(state)
+        return code.function_of(value)[0](state)
 
-    blank = CardFace("none", "none", {field.name: field.default for field in symbols.fields})
-    faces = [
-        CardFace(name, card.kind.name, card.fields, card.position, tuple(unit.card_rules[name]))
-        for name, card in symbols.cards.items()
-    ]
-    values = {each.key: entry(each, each.parameters, each.shown) for each in symbols.values}
-    return Program(
-        seat_names=("none", *(name for name, seat in symbols.seats.items() if seat)),
-        automatic=frozenset(symbols.automatic_seats),
-        faces=(blank, *faces),
-        zone_specs={zone.name: zone.spec for zone in symbols.zones},
-        variables={variable.name: variable.spec for variable in symbols.variables},
-        enums={name: tuple(members) for name, members in symbols.enums.items()},
-        phases=tuple(symbols.phases.names()),
-        actions={each.key: entry(each, each.given) for each in symbols.actions},
-        values=values,
-        forbids={label: function(routine) for label, routine in unit.forbidders.items()},
-        routines=generator.infos,
-        pauses=generator.pauses,
-        kernel=symbols.layers[0].scripts[0].source,
-        always_switching=bool(unit.hooks[listeners.SWITCH_HOOK].standing)
-        or len(symbols.values["switched_on"].versions) > 1,
-    )
+    return evaluate
 
 
-def _home_of_cards(layers: Sequence[Layer]) -> Position | None:
+def _last_cards(layers: Sequence[Layer]) -> Position | None:
     """Where to report a fault of the whole set: the top of the last file of cards."""
     scripts = [script for layer in layers if layer.role == "cards" for script in layer.scripts]
     return Position(scripts[-1].source, 1, 1) if scripts else None
 
 
-def _run_check(program: Program, check: Callable[..., Any], home: Position, report: Report) -> None:
+def _run_check(
+    game: Program, check: Callable[..., Any], at: Position, cards: Position | None, report: Report
+) -> None:
     """A check runs on a table with every card still in the box."""
-    state = State(program, seed=0, log=False)
+    state = State(game, seed=0, log=False)
     try:
         check(state)
     except faults.Failure as fault:
-        report.error(program.faces[state.faces[fault.card]].position or home, str(fault))
+        report.error("check", api.Card(state, fault.card).face.position or cards or at, str(fault))
     except faults.FAULTS as fault:
         raise ScriptError(*report.diagnostics, faults.explain(state, fault)) from None
     except faults.GameOver:
-        report.error(program.routines[check.__code__].position, "a check cannot end the game")
+        report.error("misplaced", at, "a check cannot end the game")

@@ -18,6 +18,10 @@ class Edition:
     searches_by_spelling: bool = False
     # An `after` rule reads a card as it last was only through the event's own name for it.
     last_known_by_spelling: bool = False
+    # In `each(n in xs where ..., n)`, the last `n` is not the item.
+    item_name_ends_with_filter: bool = False
+    # The test of what is possible passes over the `needs` of an action whose result is `set`.
+    trusts_set_results: bool = False
     # `set` on a variable of the seat `none` is kept.
     keeps_writes_to_none: bool = False
     # The optimiser may leave out an expression whose answer is not needed, even if it would fail.
@@ -26,6 +30,6 @@ class Edition:
     largest_sum: int = limits.NUMBER
 
 
-FIRST = Edition(1, True, True, True, True, 10**4000)
+FIRST = Edition(1, True, True, True, True, True, True, 10**4000)
 CURRENT = Edition(2)
 BY_NUMBER = {each.number: each for each in (FIRST, CURRENT)}

@@ -54,7 +54,7 @@ class Game:
         self.edition = edition
         self.house_rules = tuple(house_rules)
         self.program: Program = compiled.program
-        self.symbols: Symbols = compiled.symbols
+        self.symbols: Symbols = compiled.typed.symbols
         self.warnings: Sequence[Diagnostic] = compiled.warnings
         self.bots: dict[str, Any] = {}  # the bot makers that its plugins add, by name
 
@@ -94,5 +94,5 @@ class Game:
         them. With `record`, `state.outcomes` gives every outcome so far in the same form.
         """
         state = State(self.program, chance.seed_or_fresh(seed), log)
-        api.start(state, ("set_up", "take_turns"), outcomes, record)
+        api.start(state, api.WHOLE_GAME, outcomes, record)
         return state

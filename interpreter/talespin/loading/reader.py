@@ -10,7 +10,7 @@ from pathlib import Path
 from talespin import limits
 from talespin.errors import Diagnostic, Position, ScriptError, SetupError, Source, did_you_mean
 from talespin.language.check import headers, verbs
-from talespin.language.check.layers import Layer
+from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes, parser
 from talespin.loading import files
 from talespin.loading.files import PathLike
@@ -54,14 +54,14 @@ class Reader:
 
     def _with_actions_known(self, script: nodes.Script) -> nodes.Script:
         """Parse a faulty script again, if a fault may be an action called in an expression."""
-        if not isinstance(script, parser.RecoveredScript) or not script.possible_actions:
+        if not script.possible_actions:
             return script
         declared = (each for x in (*kernel().scripts, *self.parsed) for each in x.declarations)
         actions = {each.name.text for each in declared if isinstance(each, nodes.Action)}
         actions.update(verbs.VERBS)
         if not actions.isdisjoint(script.possible_actions):
             script = parser.parse_with_actions(script.source, actions)
-            self._faults[script.source] = parser.faults_of(script)
+            self._faults[script.source] = list(script.faults)
         return script
 
     def cards(self, path: Path) -> list[Layer]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
-from talespin.language.check.layers import Layer
+from talespin.language.check.symbols import Layer
 from talespin.language.syntax import keywords, nodes, parser
 from talespin.loading import files, loader, plugins, typography
 from talespin.loading.game import Game

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from talespin.errors import Source
-from talespin.language.check import functions, names
+from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
-from talespin.language.check.references import Candidate, Local
+from talespin.language.check.symbols import Candidate, Local
 from talespin.language.syntax import parser
 from talespin.language.syntax.keywords import DECLARATIONS, STATEMENTS, masked, quoted
 from talespin.lsp import descriptions
@@ -92,7 +92,7 @@ def _widened(candidates: list[Candidate], before: str) -> Iterator[Candidate]:
     elif "verb" in categories:
         yield from (Candidate(word, "word") for word in STATEMENTS)
     elif "local" in categories:
-        yield from (Candidate(name, "function") for name in functions.FUNCTIONS)
+        yield from (Candidate(name, "function") for name in builtins.FUNCTIONS)
     elif "action" in categories and re.search(r"\b(before|after|of) $", before):
         yield from (Candidate(word, "word") for word in ("phase", "window"))
 
@@ -104,6 +104,6 @@ def _meaning(symbols: sym.Symbols | None, candidate: Candidate) -> Meaning:
     if category == "local" and kind:
         return Local(name, kind, None)
     if category == "member" and kind:
-        return next((each for each in names.members(symbols, kind) if each.name == name), candidate)
+        return next((each for each in symbols.members(kind) if each.name == name), candidate)
     table = descriptions.namespaces(symbols).get(category.removesuffix(" of this kind"))
     return (table and table.get(name)) or candidate

@@ -6,9 +6,9 @@ import re
 from typing import Any, NamedTuple
 
 from talespin.errors import printable
-from talespin.language.check import functions, names, verbs
+from talespin.language.check import builtins, verbs
 from talespin.language.check import symbols as sym
-from talespin.language.check.references import Candidate, Local
+from talespin.language.check.symbols import Candidate, Local
 from talespin.language.syntax import keywords
 
 Meaning = sym.Symbol | Local | Candidate
@@ -71,16 +71,16 @@ def _facts(symbol: sym.Symbol) -> str:
 
 def _built_in(candidate: Candidate) -> Description:
     name, category, kind = candidate
-    tables: dict[str, Any] = {"function": functions.FUNCTIONS, "verb": verbs.VERBS}
+    tables: dict[str, Any] = {"function": builtins.FUNCTIONS, "verb": verbs.VERBS}
     if category in tables:
         return Description(tables[category][name].usage, tables[category][name].doc)
     if category == "word":
         return Description(*keywords.DESCRIBED[name])
     if category == "member" and kind:
-        result, _, doc = names.BUILT_IN_MEMBERS[kind][name]
-        return Description(f"{kind}.{name}: {result}", doc)
+        member = builtins.MEMBERS[kind][name]
+        return Description(f"{kind}.{name}: {member.result_for(kind)}", member.doc)
     if category == "name":
-        return Description(name, names.BUILT_IN_NAMES.get(name, "A seat."))
+        return Description(name, builtins.NAMES[name].doc if name in builtins.NAMES else "A seat.")
     return Description(f"{name}: {kind}" if kind else f"{category} {name}")
 
 

@@ -12,9 +12,8 @@ from typing import NamedTuple, cast
 
 from talespin import text
 from talespin.errors import Position
-from talespin.language.check import constants
 from talespin.language.check import symbols as sym
-from talespin.language.check.references import Candidate
+from talespin.language.check.symbols import Candidate
 from talespin.language.syntax import nodes
 from talespin.language.syntax.keywords import DESCRIBED, masked, unquoted
 from talespin.lsp import descriptions
@@ -103,6 +102,6 @@ def _guessed(symbols: sym.Symbols, written: str, token: re.Match[str]) -> Meanin
     for category in (likeliest, *tables):
         if category in tables and (symbol := tables[category].get(word)):
             return cast("sym.Symbol", symbol)
-    if kind := constants.enum_with(word, symbols):
+    if kind := symbols.enum_with(word):
         return Candidate(word, "member of an enum", kind)
     return Candidate(word, "word") if word in DESCRIBED else None

@@ -30,7 +30,7 @@ def _running(node: object) -> Iterator[nodes.Node]:
             yield node
         case nodes.Rule():
             yield from _all([*node.body, node.formula, *node.arms])
-        case nodes.Call(verb=nodes.Name(text="needs"), first=nodes.Expression() as condition):
+        case nodes.Call(verb=nodes.Name(text="needs"), first=condition) if condition:
             yield condition
         case nodes.Call(verb=nodes.Name(text=verb)) if verb in _DESCRIPTIONS:
             pass

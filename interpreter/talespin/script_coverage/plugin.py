@@ -26,18 +26,21 @@ class ScriptPlugin(coverage.CoveragePlugin):
 
 
 class _Tracer(coverage.FileTracer):
-    """Its file name is dynamic only so that it can decline a frame."""
+    """Leaves out the code that tests whether a card could be played, which has the same lines.
+
+    Counting that would cover a card merely for being in a hand.
+    """
 
     def __init__(self, filename: str) -> None:
-        from talespin.script_coverage.trials import is_trial
+        from talespin.language.pygen.functions import is_test
 
-        self.filename, self.is_trial = filename, is_trial
+        self.filename, self.is_test = filename, is_test
 
     def has_dynamic_source_filename(self) -> bool:
         return True
 
     def dynamic_source_filename(self, filename: str, frame: FrameType) -> str | None:
-        return None if self.is_trial(frame) else self.filename
+        return None if self.is_test(frame.f_code) else self.filename
 
 
 class _Reporter(coverage.FileReporter):

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from talespin.kernel import api
 from talespin.kernel.state import State
-from talespin.language.tracing import Finding, Note
+from talespin.kernel.tracing import Finding, Note
 from talespin.presentation import prose
 from talespin.presentation.paths import shortened
 from talespin.presentation.seat_view import SeatView

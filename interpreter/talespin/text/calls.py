@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, UNKNOWN, Type
 from talespin.language.check import symbols as sym
-from talespin.language.check.functions import FUNCTIONS
+from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.verbs import VERBS
 from talespin.language.syntax import nodes
 from talespin.text import expressions, filters, functions

@@ -21,7 +21,9 @@ _CHARACTERS_A_PART = 5_000  # a statement, or a name that is read
 def generated(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card) -> str:
     """The work allowed grows in line with the script, and is far more than any real card needs."""
     written = [line.node for line in card.lines]
-    statements = nodes.walk([each for node in written for each in getattr(node, "body", ())])
+    statements = nodes.statements_in(
+        [each for node in written for each in getattr(node, "body", ())]
+    )
     parts = len(written) + sum(1 for _ in statements) + mentions(written).total()
     effort = Effort(_CHARACTERS_A_CARD + _CHARACTERS_A_PART * parts)
     try:
@@ -105,7 +107,7 @@ def _occasion(context: Context, node: nodes.Ability) -> tuple[str, Context]:
     window = node.windows[0].text
     variables, templates = _variables(context, window), _window_wordings(context, window)
     changed = mentions(
-        [each.target for each in nodes.walk(node.body) if isinstance(each, nodes.Set)]
+        [each.target for each in nodes.statements_in(node.body) if isinstance(each, nodes.Set)]
     )
     cards = [name for name, kind in variables.items() if kind == CARD and name not in changed]
     later = [nodes.Name(node.position, name) for name in cards if name in mentions(node.body)]

@@ -9,7 +9,7 @@ from typing import Any
 from talespin.errors import Diagnostic, did_you_mean
 from talespin.kernel.types import NUMBER, UNKNOWN, Type
 from talespin.language.check import symbols as sym
-from talespin.language.check.names import BUILT_IN_MEMBERS
+from talespin.language.check.builtins import MEMBERS
 from talespin.language.check.report import Report
 from talespin.language.syntax import nodes
 from talespin.text import expressions, rules
@@ -18,7 +18,7 @@ from talespin.text.phrases import GAP, gap_name
 Gaps = Mapping[str, Type]
 
 _GAP_FORMS = "{name}, {name's}, {a list}, {number|one|many} or, to open a list's phrase, {one|many}"
-_MEMBERS = [name for members in BUILT_IN_MEMBERS.values() for name in members]
+_MEMBERS = [name for members in MEMBERS.values() for name in members]
 
 
 def faults(symbols: sym.Symbols, phrases: Collection[tuple[nodes.Phrase, int]]) -> list[Diagnostic]:
@@ -28,7 +28,9 @@ def faults(symbols: sym.Symbols, phrases: Collection[tuple[nodes.Phrase, int]]) 
         for text in phrase.texts if gaps is not None else ():
             for offset, message in _gap_faults(text.value, gaps or {}):
                 report.error(
-                    text.position._replace(column=text.position.column + offset + 1), message
+                    "unknown-name",
+                    text.position._replace(column=text.position.column + offset + 1),
+                    message,
                 )
     return report.diagnostics
 
@@ -64,7 +66,11 @@ def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Rep
     """The gaps that a phrase may have, or None if it is about nothing."""
     tables, (sort, *words) = _tables(symbols), phrase.subject
     if sort.text not in tables or not words:
-        report.error(sort.position, f"`phrase {sort.text}` words nothing{_advice(symbols, sort)}")
+        report.error(
+            "unknown-name",
+            sort.position,
+            f"`phrase {sort.text}` words nothing{_advice(symbols, sort)}",
+        )
         return None
     (category, namespaces), name = tables[sort.text], words[0]
     symbol = next((found for table in namespaces if (found := table.get(name.text, layer))), None)
@@ -106,12 +112,12 @@ def _check_call_form(
     """The `to stack` of `phrase action move to stack`."""
     *prepositions, name = words
     if action is None or len(prepositions) > 1:
-        report.error(name.position, f"expected `:` before `{name.text}`")
+        report.error("syntax", name.position, f"expected `:` before `{name.text}`")
     elif (prepositions[0].text if prepositions else None) not in [
         p.preposition for p in action.given
     ]:
         message = f"`{action.name}` does not take `{words[0].text}`: it is `{action.usage}`"
-        report.error(words[0].position, message)
+        report.error("syntax", words[0].position, message)
     else:
         tables = (symbols.zones, symbols.values, symbols.variables, symbols.options)
         known = ["you", "this", *symbols.seats, *(each for t in tables for each in t.names())]

@@ -21,7 +21,7 @@ from talespin.kernel.types import (
     list_of,
 )
 from talespin.language.check import symbols as sym
-from talespin.language.check.names import BUILT_IN_MEMBERS
+from talespin.language.check.builtins import MEMBERS
 from talespin.language.syntax import nodes
 from talespin.text import conditions, english, filters, functions
 from talespin.text.context import Context
@@ -143,7 +143,11 @@ def enum_member(context: Context, name: str, kind: Type) -> Term:
 def named(context: Context, name: str, expected: Type = UNKNOWN) -> Term:
     symbols, local = context.symbols, context.names.get(name)
     wanted = expected.element or expected
-    if symbols.reads_as_member(name, wanted, local.type if local else None):
+    if (
+        wanted.is_enum
+        and name in symbols.enums[wanted.name]
+        and not (local and local.type == wanted)
+    ):
         return enum_member(context, name, wanted)
     if local:
         return local
@@ -160,13 +164,13 @@ def named(context: Context, name: str, expected: Type = UNKNOWN) -> Term:
 
 
 def member(context: Context, subject: Term, name: str) -> Term:
-    if subject.type.element or (subject.type == ZONE and name not in BUILT_IN_MEMBERS[ZONE]):
+    if subject.type.element or (subject.type == ZONE and name not in MEMBERS[ZONE]):
         return _member_of_each(context, group_of(subject), name)
     symbol = context.declared(name, subject.type)
-    built_in = BUILT_IN_MEMBERS.get(subject.type, {}).get(name)
+    built_in = MEMBERS.get(subject.type, {}).get(name)
     if symbol and (symbol.layer <= context.layer or not built_in):
         return declared(context, symbol, [subject])
-    kind = built_in[0] if built_in else UNKNOWN
+    kind = built_in.result_for(subject.type) if built_in else UNKNOWN
     if kind == FLAG:
         return subject.does("be", {"faceup": "face up"}.get(name, words(name))).term
     return Term(subject.owning(words(name)), kind)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, list_of
-from talespin.language.check.functions import FUNCTIONS
+from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.syntax import nodes
 from talespin.text import conditions, english, expressions, filters, rules
 from talespin.text.context import Context, conjuncts

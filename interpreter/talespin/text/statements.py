@@ -214,7 +214,7 @@ def _read_at_once(name: str, later: Sequence[object]) -> bool:
             return name in mentions(condition)
         case nodes.Set(_, _, _, value):
             return name in mentions(value)
-        case nodes.Call() | nodes.Expression():
+        case first if isinstance(first, nodes.Call | nodes.Expression):
             return name in mentions(later[0])
     return False
 

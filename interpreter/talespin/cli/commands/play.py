@@ -31,12 +31,13 @@ def command(
 ) -> None:
     """Play a game in the terminal. You are p1, and the computer plays the other seats."""
     from talespin.bots.registry import DEFAULT_OPPONENT
-    from talespin.language import tracing
+    from talespin.kernel.tracing import Tracer
+    from talespin.language import compiler
     from talespin.loading.tables import HUMAN
     from talespin.saves import Session
     from talespin.terminal import GameLoop, Screen
 
-    with tracing.enabled() if trace else contextlib.nullcontext():
+    with compiler.observed_by(Tracer()) if trace else contextlib.nullcontext():
         if resume:
             _refuse_a_set_up(flags, start_with)
             session = Session.resume(resume, flags["plugins"], options.seats_from(flags["seats"]))

@@ -1,1 +1,6 @@
-"""Layers of syntax trees to a typed tree."""
+"""Layers of syntax trees to a typed tree, with every diagnostic found on the way.
+
+`checker` runs the steps. `layers` merges amendments, `declarations` gives each definition a
+symbol, `constants` works out fixed values, and `definitions` checks each body. The result is a
+`game.TypedGame`, made of the nodes in `typed`. The `lint_` modules then read it for warnings.
+"""

@@ -1,81 +1,104 @@
-"""Lowers a call: a verb, perhaps a first argument, then arguments named by prepositions."""
+"""Checks a call: a verb, perhaps a first argument, then arguments named by prepositions."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from talespin.errors import did_you_mean
-from talespin.kernel.types import CARDS, SEATS, Type
-from talespin.language import ir
-from talespin.language.check import expressions, functions, names, references, values, verbs
+from talespin.kernel.types import CARDS, FLAG, SEATS, UNKNOWN, Type
+from talespin.language.check import builtins, names, references, typed, values
 from talespin.language.check import symbols as sym
-from talespin.language.check.scope import FAULTY, Feasibility, Scope, Typed
+from talespin.language.check.builtins import FUNCTIONS
+from talespin.language.check.game import applied
+from talespin.language.check.scope import Scope, invalid
+from talespin.language.check.verbs import VERBS, Given
+from talespin.language.ir import nodes as ir
+from talespin.language.ir import primitives
 from talespin.language.syntax import nodes
 
+Called = typed.ActionCall | typed.VerbCall
+
 _STATEMENTS = ("let", "set", "if", "else", "for", "repeat", "while", "may", "ask", "until")
-
-
-class Called(NamedTuple):
-    statements: list[ir.Stmt]
-    result: Typed | None = None
 
 
 def _action(scope: Scope, name: str) -> sym.Action | None:
     """A script's own action hides a built-in verb, so that more verbs can be added."""
     action = scope.symbols.actions.get(name, scope.layer)
-    return action if action and (action.layer <= scope.layer or name not in verbs.VERBS) else None
+    return action if action and (action.layer <= scope.layer or name not in VERBS) else None
 
 
-def as_call(scope: Scope, node: nodes.Expression | nodes.Call) -> nodes.Call | None:
-    """What follows `=`, if it is a call. To the grammar, `ship` and `draw(2)` are values."""
-    if isinstance(node, nodes.Call):
-        name = node.verb.text
-        computes = name in functions.FUNCTIONS or name in scope.symbols.values
-        if computes and not _action(scope, name):
-            advice = f"write `{name}(...)`, with no space before the bracket"
-            scope.error(node.position, f"`{name}` is not an action; {advice}")
-            return nodes.Call(node.position, nodes.Name(node.position, "nothing"), None)
-        return node
-    if isinstance(node, nodes.Name):
-        verb, first = node, None
-    elif isinstance(node, nodes.Apply) and len(node.arguments) == 1:
-        verb, first = node.function, node.arguments[0]
-    else:
+def assigned(scope: Scope, node: nodes.Expression | nodes.Call) -> tuple[Called, Type] | None:
+    """What follows `=` and its result's type, if it is a call."""
+    if not (call := _as_call(scope, node)):
         return None
+    name, errors = call.verb.text, scope.report.errors
+    if (name in FUNCTIONS or name in scope.symbols.values) and not _action(scope, name):
+        advice = f"write `{name}(...)`, with no space before the bracket"
+        scope.error("syntax", node, f"`{name}` is not an action; {advice}")
+        return typed.VerbCall(call, "nothing"), UNKNOWN
+    called = check(scope, call)
+    result = called.symbol.result if isinstance(called, typed.ActionCall) else called.type
+    if result is None and scope.report.errors == errors and name != "nothing":
+        scope.error("type", node, f"`{name}` gives no result")
+    return called, result or UNKNOWN
+
+
+def _as_call(scope: Scope, node: nodes.Expression | nodes.Call) -> nodes.Call | None:
+    """To the grammar, `ship` and `draw(2)` are values."""
+    match node:
+        case nodes.Call():
+            return node
+        case nodes.Name() as verb:
+            first = None
+        case nodes.Apply(_, verb, [first]):
+            pass
+        case _:
+            return None
     name, symbols = verb.text, scope.symbols
-    if not (_action(scope, name) or name in verbs.VERBS):
-        return None
-    if scope.lookup(name) or names.declared(scope, name) or name in functions.FUNCTIONS:
-        return None
     action = _action(scope, name)
-    if not (action and action.result) and any(
-        name in members for members in symbols.enums.values()
-    ):
+    if not (action or name in VERBS):
+        return None
+    if scope.lookup(name) or symbols.declared(name, scope.layer) or name in FUNCTIONS:
+        return None
+    if not (action and action.result) and symbols.enum_with(name):
         return None
     return nodes.Call(node.position, verb, first)
 
 
-def lower_for_result(
-    scope: Scope, node: nodes.Call, test: Feasibility | None
-) -> tuple[list[ir.Stmt], Typed]:
-    errors = scope.unit.report.errors
-    statements, result = lower(scope, node, test)
-    if result is None and scope.unit.report.errors == errors and node.verb.text != "nothing":
-        scope.error(node.position, f"`{node.verb.text}` gives no result")
-    return statements, result or FAULTY
-
-
-def lower(scope: Scope, node: nodes.Call, test: Feasibility | None) -> Called:
-    name = node.verb.text
+def check(scope: Scope, node: nodes.Call) -> Called:
+    """A call that is too faulty to understand comes out as `nothing`."""
+    name, report, errors = node.verb.text, scope.report, scope.report.errors
     if action := _action(scope, name):
-        return _call_action(scope, node, action, test)
-    if name in verbs.VERBS:
-        return verbs.lower(scope, node)
-    references.offer_all(node.verb, "action", scope.symbols.actions.names())
-    references.offer_all(node.verb, "verb", verbs.VERBS)
-    scope.error(node.position, _no_such_action(scope, node))
-    return Called([])
+        return _call_action(scope, node, action)
+    if not (verb := VERBS.get(name)):
+        references.offer_all(node.verb, "action", scope.symbols.actions.names())
+        references.offer_all(node.verb, "verb", VERBS)
+        if advice := _out_of_place(scope, node):
+            scope.error("misplaced", node, advice)
+        else:
+            report.missing(node.verb, _no_such_action(scope.symbols, name))
+        return typed.VerbCall(node, "nothing")
+    scope.symbols.meanings[node.verb] = sym.Candidate(name, "verb")
+    given = _by_preposition(scope, node, verb.required + verb.optional, verb.usage)
+    if report.errors == errors and any(word not in given for word in verb.required):
+        scope.error("arguments", node, f"something is missing: write `{verb.usage}`")
+    arguments = verb.check(scope, node, given) if report.errors == errors else None
+    if arguments is None:
+        return typed.VerbCall(node, "nothing")
+    return typed.VerbCall(node, verb.name, arguments, _result(scope, verb.name, arguments))
+
+
+def _result(scope: Scope, verb: typed.Verb, arguments: Sequence[typed.Node]) -> Type | None:
+    match verb, arguments:
+        case "proceed", _:
+            return scope.context.result
+        case "random", [items] if isinstance(items, typed.Expression):
+            return items.type.element
+        case "kernel", [typed.Word(symbol=str(name)), *_] if row := primitives.ALL.get(
+            name.upper()
+        ):
+            return None if row.result is ir.VOID else row.result
+    return None
 
 
 def leaves(scope: Scope, node: nodes.Call) -> bool:
@@ -85,17 +108,21 @@ def leaves(scope: Scope, node: nodes.Call) -> bool:
     return name in ("return", "fail", *jumps) and not _action(scope, name)
 
 
-def _no_such_action(scope: Scope, node: nodes.Call) -> str:
-    name, symbols = node.verb.text, scope.symbols
+def _out_of_place(scope: Scope, node: nodes.Call) -> str | None:
+    name = node.verb.text
     if name in ("needs", "skip", "during"):
         return f"`{name}` belongs on the opening lines of an action"
     if name == "requires":
         return "`requires` lines up with the card's abilities; here, write `if`"
-    if name in ("you", "this") or name in scope.visible():
+    if name in ("you", "this") or scope.lookup(name):
         if isinstance(node.first, nodes.Name) and node.first.text == "may":
             return "write `may:`, then what may be done"
         return f"a line starts with its verb; name `{name}` after it, as in `VERB by {name}`"
-    hint = did_you_mean(name, [*symbols.actions.names(), *verbs.VERBS, *_STATEMENTS])
+    return None
+
+
+def _no_such_action(symbols: sym.Symbols, name: str) -> str:
+    hint = did_you_mean(name, [*symbols.actions.names(), *VERBS, *_STATEMENTS])
     if name in ("before", "after", "instead", "modify", "forbid", "offer"):
         hint = "; a rule inside an ability goes under `until ...:`"
     elif name in symbols.values:
@@ -109,69 +136,56 @@ def _no_such_action(scope: Scope, node: nodes.Call) -> str:
     return f"there is no action `{name}`{hint}"
 
 
-def arguments_by_preposition(
+def _by_preposition(
     scope: Scope, node: nodes.Call, allowed: Sequence[str | None], usage: str
-) -> dict[str | None, nodes.Expression]:
-    """The first argument is under None."""
-    given: dict[str | None, nodes.Expression] = {}
+) -> Given:
+    given: Given = {}
     verb = node.verb.text
     if node.first is not None:
         given[None] = node.first
         if None not in allowed:
-            scope.error(node.first.position, f"`{verb}` takes nothing here: write `{usage}`")
+            scope.error("arguments", node.first, f"`{verb}` takes nothing here: write `{usage}`")
     for argument in node.arguments:
         word = argument.preposition
         if word.text not in allowed:
             references.offer_all(word, "preposition", filter(None, allowed))
-            scope.error(word.position, f"`{verb}` does not take `{word.text}`: write `{usage}`")
+            scope.error("arguments", word, f"`{verb}` does not take `{word.text}`: write `{usage}`")
         elif word.text in given:
-            scope.error(word.position, f"`{word.text}` is given twice")
+            scope.error("duplicate", word, f"`{word.text}` is given twice")
         given[word.text] = argument.value
     return given
 
 
-def _call_action(
-    scope: Scope, node: nodes.Call, action: sym.Action, test: Feasibility | None
-) -> Called:
-    context, position, report = scope.context, node.position, scope.unit.report
+def _call_action(scope: Scope, node: nodes.Call, action: sym.Action) -> typed.ActionCall:
     scope.symbols.meanings[node.verb] = action
-    names.check_occasion(scope, node.verb, action.during)
-    errors, mark = report.errors, len(context.reads)
-    allowed = [parameter.preposition for parameter in action.given]
-    given = arguments_by_preposition(scope, node, allowed, action.usage)
-    misspelt = report.errors > errors
-    arguments = [context.cause]
-    for parameter in action.given:
-        code: ir.Expr | None
+    names.check_during(scope, node.verb, action.during)
+    errors, parameters = scope.report.errors, action.given
+    given = _by_preposition(scope, node, [each.preposition for each in parameters], action.usage)
+    is_misspelt = scope.report.errors > errors
+    arguments = []
+    for parameter in parameters:
+        argument: typed.Expression | None
         if written := given.get(parameter.preposition):
-            code = _argument(
-                scope, written, parameter.type, f"the {parameter.name} of `{action.name}`"
-            )
+            what = f"the {parameter.name} of `{action.name}`"
+            argument = _argument(scope, written, parameter.type, what)
         elif parameter.name == "narrated":
-            code = ir.FALSE if node.quiet or context.narrates else ir.op("not not s.logs")
-        else:
-            code = values.default_argument(scope, parameter, action.layer)
-        if code is None and not misspelt:
-            scope.error(
-                position, f"`{action.name}` needs its {parameter.name}: write `{action.usage}`"
+            is_quiet = node.quiet or scope.context.narrates
+            flag = (
+                typed.Constant(node, FLAG, False) if is_quiet else applied(node, builtins.NARRATING)
             )
-        arguments.append(code or ir.NONE)
-    callee, uses = scope.unit.callee(action), scope.unit.uses
-    uses.called.add(action)
-    if action.key == "window":
-        uses.opened.add(arguments[1].value if isinstance(arguments[1], ir.Const) else None)
-    if test and callee.needs and test.foresees(context.reads[mark:]):
-        test.require(position, ir.Call(callee.needs, arguments))
-    statements: list[ir.Stmt] = [ir.Invoke(position, callee.entry, arguments)]
-    if context.replaces is action and context.fallback:
-        statements.append(ir.Assign(position, context.fallback, ir.RESULT))
-    return Called(statements, Typed(ir.RESULT, action.result) if action.result else None)
+            argument = typed.Default(node, FLAG, flag)
+        else:
+            argument = values.default(scope, node, parameter, action.layer)
+        if argument is None and not is_misspelt:
+            message = f"`{action.name}` needs its {parameter.name}: write `{action.usage}`"
+            scope.error("arguments", node, message)
+        arguments.append(argument or invalid(node))
+    return typed.ActionCall(node, action, arguments)
 
 
-def _argument(scope: Scope, node: nodes.Expression, kind: Type, what: str) -> ir.Expr:
+def _argument(scope: Scope, node: nodes.Expression, kind: Type, what: str) -> typed.Expression:
     """One card or seat will do where a list of them is wanted."""
-    typed = expressions.lower(scope, node, kind)
-    if kind in (CARDS, SEATS) and typed.type == kind.element:
-        item = scope.unit.local()
-        return ir.Each(item, ir.bundle(typed.code), item, item)
-    return expressions.fit(scope, node, typed, kind, what)
+    value = scope.check(node, kind)
+    if kind in (CARDS, SEATS) and value.type == kind.element:
+        return typed.Call(node, kind, builtins.LIST_OF, [value])
+    return scope.fit(value, kind, what)

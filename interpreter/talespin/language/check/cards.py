@@ -10,25 +10,44 @@ from talespin.errors import did_you_mean
 from talespin.language.check import references
 from talespin.language.check import symbols as sym
 from talespin.language.check.constants import Constants
-from talespin.language.check.layers import Definitions, Layered, Merged
+from talespin.language.check.layers import Definitions, Merged
 from talespin.language.check.report import Report
+from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
 
 
-def declare(definitions: Definitions, constants: Constants) -> None:
-    _check_spans(definitions, constants.report)
-    total = 0
-    for merged in definitions.of("card"):
-        card = constants.symbols.cards[merged.first.name.text] = _card(merged, constants)
-        if total <= limits.CARDS < total + card.fields["copies"]:
-            message = f"this takes the set past the limit of {limits.CARDS:,} cards"
-            constants.report.error(card.position, message)
-        total += card.fields["copies"]
-    for merged in (each for each in definitions.duplicates if each.first.category == "card"):
-        twin = _card(merged, constants)
+def declare(definitions: Definitions, symbols: sym.Symbols, report: Report) -> list[sym.Card]:
+    """Returns every card, with any that has another's name and so is only checked."""
+    _check_spans(definitions, report)
+    for face, merged in enumerate(definitions.of("card"), 1):
+        symbols.cards[merged.first.name.text] = _card(merged, face, symbols, report)
+    twins = [each for each in definitions.duplicates if each.first.category == "card"]
+    duplicates = [_card(merged, 0, symbols, report) for merged in twins]
+    for twin in duplicates:
         abilities = [line for line in twin.lines if isinstance(line.node, nodes.Ability)]
         for line in (*twin.refused, *abilities):
-            _refuse(constants.symbols.cards[twin.name], line, constants.report)
+            _refuse(symbols.cards[twin.name], line, report)
+    return [*symbols.cards.values(), *duplicates]
+
+
+def fill_in(cards: list[sym.Card], constants: Constants) -> None:
+    """Give each card the values of its fields."""
+    report, total = constants.report, 0
+    defaults = {field.name: field.default for field in constants.symbols.fields}
+    for card in cards:
+        card.fields = defaults | card.fields
+        faulty = [name for name in card.given if not constants.card_field(card, name)]
+        is_sound = card.is_sound and not faulty
+        for missing in sorted(card.kind.expected_fields - set(card.given)) if is_sound else ():
+            message = f"this {card.kind.name} has no `{missing}`, which each should have"
+            report.warning("misleading", card.position, message)
+        if card.face and total <= limits.CARDS < total + card.fields["copies"]:
+            report.error(
+                "limit",
+                card.position,
+                f"this takes the set past the limit of {limits.CARDS:,} cards",
+            )
+        total += card.fields["copies"]
 
 
 def _check_spans(definitions: Definitions, report: Report) -> None:
@@ -43,39 +62,33 @@ def _check_spans(definitions: Definitions, report: Report) -> None:
                     report.stop(span.position, f"this takes the set's abilities past {limit}")
 
 
-def _card(merged: Merged, constants: Constants) -> sym.Card:
-    symbols, report = constants.symbols, constants.report
+def _card(merged: Merged, face: int, symbols: sym.Symbols, report: Report) -> sym.Card:
     name, errors = merged.first.name, report.errors
     kind = _kind(merged, symbols, report) or _any_kind(merged, symbols)
     if not name.text or name.text == "none":
-        report.error(name.position, "a card needs a name, and `none` is not one")
-    defaults = {field.name: field.default for field in symbols.fields}
-    card = sym.Card(name.text, name.position, merged.layer, kind, defaults, {}, [])
+        report.error("syntax", name.position, "a card needs a name, and `none` is not one")
+    card = sym.Card(name.text, name.position, merged.layer, face, kind)
     for version in merged.versions:
-        _assign(card, version.node, constants)
-    is_sound = report.errors == errors
+        _assign(card, version, symbols, report)
+    card.is_sound = report.errors == errors
     for version in merged.versions:
         lines = []
         for line in version.node.lines:
             if _allowed(card, line, symbols, report):
                 lines.append(line)
             elif line.name.text in symbols.fields:
-                is_sound = False
+                card.is_sound = False
             else:
                 _refuse(card, Layered(line, version.layer), report)
         if len(card.lines) + len(lines) > limits.CARD_LINES:
             message = f"this card is past the limit of {limits.CARD_LINES} abilities and rules"
-            report.error(version.node.position, message)
+            report.error("limit", version.node.position, message)
             break
         for line in lines:
             card.lines = _without(card, line, report)
         card.lines += [
             Layered(x, version.layer) for x in lines if not isinstance(x, nodes.Omission)
         ]
-    for missing in sorted(kind.expected_fields - set(card.given)) if is_sound else ():
-        report.warning(
-            card.position, f"this {kind.name} has no `{missing}`, which each should have"
-        )
     return card
 
 
@@ -89,7 +102,7 @@ def _any_kind(merged: Merged, symbols: sym.Symbols) -> sym.Kind:
 def _refuse(card: sym.Card, line: Layered[nodes.Ability], report: Report) -> None:
     """Its body is still checked, and a later ability may have meant to use the names it makes."""
     card.refused.append(line)
-    for statement in nodes.walk(line.node.body):
+    for statement in nodes.statements_in(line.node.body):
         made = [statement.name] if isinstance(statement, nodes.Let) else []
         made += [arm.variable for arm in getattr(statement, "arms", ()) if arm.variable]
         for name in made:
@@ -104,26 +117,33 @@ def _kind(merged: Merged, symbols: sym.Symbols, report: Report) -> sym.Kind | No
     concrete = [each.name for each in symbols.kinds if not each.abstract]
     if name is None:
         message = f"a card needs a kind: write `is` and one of {', '.join(concrete)}"
-        report.error(merged.first.position, message)
+        report.error("syntax", merged.first.position, message)
     elif kind is None:
         report.unknown(name, "kind", concrete)
     else:
         members = [each for each in concrete if kind.name in symbols.kinds[each].lineage]
-        report.error(name.position, f"`{kind.name}` is a family; choose from {', '.join(members)}")
+        report.error(
+            "type", name.position, f"`{kind.name}` is a family; choose from {', '.join(members)}"
+        )
     return None
 
 
-def _assign(card: sym.Card, node: nodes.Card, constants: Constants) -> None:
-    symbols, report = constants.symbols, constants.report
+def _assign(
+    card: sym.Card, version: Layered[nodes.Card], symbols: sym.Symbols, report: Report
+) -> None:
     seen = set()
-    for assignment in node.assignments:
+    for assignment in version.node.assignments:
         name = assignment.name
         field = symbols.fields.get(name.text)
         if field is None and name.text in symbols.abilities:
-            report.error(name.position, f"`{name.text}` is an ability, so it takes `:`, not `=`")
+            report.error(
+                "syntax", name.position, f"`{name.text}` is an ability, so it takes `:`, not `=`"
+            )
         elif field is None and name.text in ("name", "kind"):
             advice = f'`card "NAME" is {card.kind.name}:`'
-            report.error(name.position, f"a card's {name.text} goes on its first line: {advice}")
+            report.error(
+                "syntax", name.position, f"a card's {name.text} goes on its first line: {advice}"
+            )
         elif field is None:
             references.offer_all(name, "field of this kind", card.kind.fields)
             own = did_you_mean(name.text, card.kind.fields)
@@ -131,25 +151,23 @@ def _assign(card: sym.Card, node: nodes.Card, constants: Constants) -> None:
         elif name.text not in card.kind.fields:
             _not_for_kind(card, name, [k for k in symbols.kinds if name.text in k.fields], report)
         elif name.text in seen:
-            report.error(name.position, f"`{name.text}` is given twice")
+            report.error("duplicate", name.position, f"`{name.text}` is given twice")
         else:
-            errors = report.errors
-            value = constants.value(assignment.value, field.type, f"`{name.text}`", field.bounds)
-            if report.errors == errors:
-                symbols.meanings[name] = field
-            card.fields[name.text], card.given[name.text] = value, name.position
+            card.assignments.setdefault(name.text, []).append(Layered(assignment, version.layer))
+            card.given[name.text] = name.position
         seen.add(name.text)
 
 
 def _not_for_kind(card: sym.Card, name: nodes.Name, kinds: list[sym.Kind], report: Report) -> None:
     names = ", ".join(kind.name for kind in kinds if not kind.abstract)
     others = f"; it is for {names}" if names else ""
-    report.error(name.position, f"{card.kind.name} cards cannot have `{name.text}`{others}")
+    report.missing(name, f"{card.kind.name} cards cannot have `{name.text}`{others}")
 
 
 def _allowed(card: sym.Card, line: nodes.CardLine, symbols: sym.Symbols, report: Report) -> bool:
     if isinstance(line, nodes.Rule) and not card.kind.stays_in_play:
         report.warning(
+            "no-effect",
             line.position,
             f"this can never apply, because {card.kind.name} cards do not stay in play; "
             "put it under `until end of turn:` in one of the card's abilities",
@@ -162,7 +180,9 @@ def _allowed(card: sym.Card, line: nodes.CardLine, symbols: sym.Symbols, report:
         references.offer_all(name, "field of this kind", card.kind.fields)
         references.offer_all(name, "ability of this kind", card.kind.abilities)
         if name.text in symbols.fields:
-            report.error(name.position, f"a field takes `=`, not `:`; write `{name.text} = ...`")
+            report.error(
+                "syntax", name.position, f"a field takes `=`, not `:`; write `{name.text} = ...`"
+            )
         else:
             report.unknown(name, "ability", symbols.abilities.names())
         return False
@@ -171,7 +191,7 @@ def _allowed(card: sym.Card, line: nodes.CardLine, symbols: sym.Symbols, report:
     symbols.meanings[name] = ability
     _check_numbers(line, ability, report)
     if line.windows and not ability.timed:
-        report.error(line.windows[0].position, f"`{name.text}` cannot name a window")
+        report.error("arguments", line.windows[0].position, f"`{name.text}` cannot name a window")
     for window in line.windows:
         if window.text not in symbols.windows:
             report.unknown(window, "window", symbols.windows.names())
@@ -182,18 +202,20 @@ def _check_numbers(line: nodes.Ability, ability: sym.Ability, report: Report) ->
     numbers = ability.numbers
     if numbers is None:
         if line.spans:
-            report.error(line.spans[0].position, f"`{ability.name}` takes no number")
+            report.error("arguments", line.spans[0].position, f"`{ability.name}` takes no number")
         return
     low, high = numbers[0], numbers[-1]
     if not line.spans:
         example = f"as in `{ability.name} {low}..{high}:`"
-        report.error(line.position, f"`{ability.name}` needs its numbers, {example}")
+        report.error("arguments", line.position, f"`{ability.name}` needs its numbers, {example}")
     for span in line.spans:
         if stray := [number for number in (span.first, span.last) if number not in numbers]:
             message = f"`{ability.name}` takes {low} to {high}, so {stray[0]} can never come up"
-            report.error(span.position, message)
+            report.error("range", span.position, message)
         elif span.first > span.last:
-            report.error(span.position, f"write the lower number first: {span.last}..{span.first}")
+            report.error(
+                "range", span.position, f"write the lower number first: {span.last}..{span.first}"
+            )
 
 
 def selectors(ability: nodes.Ability) -> list[int | str]:
@@ -214,7 +236,8 @@ def _without(card: sym.Card, newer: nodes.CardLine, report: Report) -> list[Laye
     heads = [_head(line.node) for line in card.lines]
     if isinstance(newer, nodes.Omission) and newer.head not in heads:
         hint = did_you_mean(newer.head, heads)
-        report.error(newer.position, f"`{card.name}` has no `{newer.head}` to remove{hint}")
+        message = f"`{card.name}` has no `{newer.head}` to remove{hint}"
+        report.missing(nodes.Name(newer.position, newer.head), message)
     kept = []
     for line, head in zip(card.lines, heads, strict=True):
         if head != _head(newer):

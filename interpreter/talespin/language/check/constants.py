@@ -1,154 +1,211 @@
-"""Values that are settled at load: fields, defaults, bounds and options."""
+"""Works out fixed values: options, the fields of cards, defaults and bounds.
+
+A fixed value is any expression that reads nothing that changes in play, and no `value`, since rules
+can modify those. Each is worked out when another first needs it, so their order does not matter.
+"""
 
 from __future__ import annotations
 
-import operator
+import dataclasses
 import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from talespin import limits
-from talespin.errors import SetupError, did_you_mean
-from talespin.kernel import types
-from talespin.kernel.types import FLAG, NUMBER, SEAT, TEXT, UNKNOWN, Type
-from talespin.language.check import references
-from talespin.language.check.report import Report
-from talespin.language.check.symbols import Option, Symbols
+from talespin.errors import Position, SetupError, did_you_mean
+from talespin.kernel import faults
+from talespin.kernel.types import CARD, FLAG, NUMBER, TEXT, UNKNOWN, ZONE, Type, list_of
+from talespin.language import trees
+from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.game import TypedGame, direct
+from talespin.language.check.layers import Definitions, Merged
+from talespin.language.check.scope import Checker, Scope, invalid
+from talespin.language.check.symbols import Layered
+from talespin.language.ir.nodes import Effect
 from talespin.language.syntax import nodes
-from talespin.language.syntax.syntax_errors import too_deep
+from talespin.language.syntax.unparser import quote
 
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_FLAGS = {"true": True, "false": False}
-_SPOKEN_FLAGS = {**_FLAGS, "yes": True, "no": False, "on": True, "off": False}
-BASIC_TYPES = {t.name: t for t in (NUMBER, FLAG, TEXT, types.CARD, SEAT, types.ZONE)}
+# Runs an expression as a game would. The function gives a card's field, by the card's face.
+Evaluator = Callable[[typed.Expression], Any]
+EvaluatorFor = Callable[[TypedGame, Callable[[int, str], Any]], Evaluator]
+
+_FLAGS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
+
+
+class _Faulty(Exception):
+    """A fixed value depends on one whose fault has been reported."""
 
 
 class Constants:
-    def __init__(self, symbols: Symbols, report: Report) -> None:
-        self.symbols, self.report = symbols, report
+    def __init__(
+        self,
+        checker: Checker,
+        definitions: Definitions,
+        settings: Mapping[str, object],
+        evaluator_for: EvaluatorFor,
+    ) -> None:
+        self.checker, self.definitions, self.settings = checker, definitions, settings
+        self.symbols, self.report = checker.game.symbols, checker.report
+        self.evaluate = evaluator_for(checker.game, self.printed)
+        self.cards = list(self.symbols.cards.values())
+        self.places = {option: place for place, option in enumerate(self.symbols.options)}
+        self.started: set[object] = set()
+        self.sound: dict[object, bool] = {}  # for each that is finished: whether it had no fault
 
-    def type(self, node: nodes.TypeName) -> Type:
-        enums = self.symbols.enums
-        found = types.enum(node.name) if node.name in enums else BASIC_TYPES.get(node.name)
-        if found is None:
-            name = nodes.Name(node.position, node.name)
-            self.report.unknown(name, "type", [*BASIC_TYPES, *enums])
-            return UNKNOWN
-        if node.depth > 1:
-            self.report.error(node.position, "a list cannot hold lists")
-        return types.list_of(found) if node.depth else found
+    def settle_all(self) -> None:
+        symbols = self.symbols
+        for option in symbols.options:
+            self.option(option)
+        for name in self.settings:
+            if name not in symbols.options and not self.report.errors:
+                known = symbols.options.names()
+                hint = did_you_mean(str(name), known) or f"; the options are: {', '.join(known)}"
+                raise SetupError(f"there is no option `{name}`{hint}", ("options", name))
+        for field in symbols.fields:
+            self.field(field)
+        for variable in symbols.variables:
+            merged = self.definitions.named["variable"][variable.name][0]
+            default, bounds = self.default_and_bounds(merged, variable.spec.type)
+            variable.spec = dataclasses.replace(variable.spec, default=default, bounds=bounds)
+        for value in symbols.values:
+            value.bounds = self.bounds(value.written_bounds, value.result)
 
-    def bounds(self, bounds: nodes.Bounds | None, kind: Type | None) -> tuple[int, int] | None:
-        if bounds is None:
+    def once(self, key: object, name: str, at: Position, work: Callable[[], None]) -> bool:
+        """Do the work unless it has been done, and say whether it went without a fault."""
+        if key not in self.started:
+            self.started.add(key)
+            errors = self.report.errors
+            work()
+            self.sound[key] = self.report.errors == errors
+        elif key not in self.sound:
+            message = f"this fixed value depends on itself, by way of `{name}`"
+            self.report.error("not-fixed", at, message)
+        return self.sound.get(key, False)
+
+    def option(self, option: sym.Option) -> None:
+        def work() -> None:
+            merged, name = self.definitions.named["option"][option.name][0], option.name
+            first = merged.first.default
+            if isinstance(first, nodes.ListOf):  # its first item gives the type
+                first = dataclasses.replace(first, items=first.items[:1])
+            kind = self.checked(Layered(first, merged.layer), UNKNOWN, name, option).type
+            kind = list_of(TEXT) if kind == list_of(UNKNOWN) else kind
+            if (kind.element or kind) in (CARD, ZONE):
+                self.report.error("type", option.position, "an option cannot hold a card or a zone")
+            option.default, option.bounds = self.default_and_bounds(merged, kind, option)
+            option.type, option.value = kind, option.default
+            if name in self.settings and kind != UNKNOWN:
+                option.value = _setting(option, self.settings[name], self.symbols)
+
+        self.once(option, option.name, option.position, work)
+
+    def field(self, field: sym.Field) -> bool:
+        def work() -> None:
+            merged = self.definitions.named["field"][field.name][0]
+            field.default, field.bounds = self.default_and_bounds(merged, field.type)
+
+        return self.once(field, field.name, field.position, work)
+
+    def card_field(self, card: sym.Card, name: str) -> bool:
+        """Fill in one of a card's fields, and say whether that went without a fault."""
+        field = self.symbols.fields[name]
+        is_sound = self.field(field)
+        if name not in card.assignments:
+            card.fields[name] = field.default
+            return is_sound
+
+        def work() -> None:
+            for each in card.assignments[name]:
+                errors, value = self.report.errors, Layered(each.node.value, each.layer)
+                card.fields[name] = self.value(value, field.type, f"`{name}`", field.bounds)
+                if self.report.errors == errors:
+                    self.symbols.meanings[each.node.name] = field
+
+        return self.once((card, name), name, card.given[name], work)
+
+    def printed(self, face: int, name: str) -> Any:
+        """A field of a card, or its default for face 0, for a fixed value that reads it."""
+        field = self.symbols.fields[name]
+        if not (self.card_field(self.cards[face - 1], name) if face else self.field(field)):
+            raise _Faulty
+        return self.cards[face - 1].fields[name] if face else field.default
+
+    def default_and_bounds(
+        self, merged: Merged, kind: Type, option: sym.Option | None = None
+    ) -> tuple[Any, tuple[int, int] | None]:
+        bounds = self.bounds(merged.latest_layered("bounds"), kind)
+        written, what = merged.latest_layered("default"), f"`{merged.first.name.text}`"
+        return self.value(written, kind, what, bounds, option) if written else kind.default, bounds
+
+    def bounds(self, written: Layered[Any] | None, kind: Type | None) -> tuple[int, int] | None:
+        if written is None:
             return None
-        low, high = (self.value(bound, NUMBER, "a bound") for bound in bounds)
+        low, high = (self.value(Layered(x, written.layer), NUMBER, "a bound") for x in written.node)
+        at = written.node[0].position
         if kind not in (NUMBER, UNKNOWN, None):
-            self.report.error(bounds[0].position, "only a number can have bounds")
-            return None
-        if low > high:
-            self.report.error(bounds[0].position, f"no number is within {low}..{high}")
-            return None
-        return low, high
+            self.report.error("type", at, "only a number can have bounds")
+        elif low > high:
+            self.report.error("range", at, f"no number is within {low}..{high}")
+        else:
+            return low, high
+        return None
 
     def value(
-        self, node: nodes.Expression, kind: Type, what: str, bounds: tuple[int, int] | None = None
+        self,
+        written: Layered[nodes.Expression],
+        kind: Type,
+        what: str,
+        bounds: tuple[int, int] | None = None,
+        option: sym.Option | None = None,
     ) -> Any:
-        """The constant, or after reporting why it is not one of this type, the type's default."""
-        value, found = self.evaluate(node, kind)
-        if UNKNOWN in (found, kind):
+        """The fixed value or, after reporting why it is not one of this type, a default."""
+        errors, at = self.report.errors, written.node.position
+        checked = self.checked(written, kind, what, option)
+        if self.report.errors > errors or UNKNOWN in (kind, checked.type):
             return kind.default
-        if found != kind and not (found == types.NONE and kind.admits_none):
-            hint = "; put it in [brackets]" if kind.element == found else ""
-            if found == TEXT and (kind.is_enum or kind in (NUMBER, FLAG)):
-                hint = "; leave out the quotes"
-            self.report.error(
-                node.position, f"{what} must be {kind.spoken}, not {found.spoken}{hint}"
-            )
+        try:
+            value = self.literal_or_evaluated(checked)
+        except _Faulty:
+            return kind.default
+        except faults.FAULTS as fault:
+            message, code = faults.describe(fault)
+            self.report.error(code, at, message)
             return kind.default
         if bounds and not bounds[0] <= value <= bounds[1]:
             message = f"{what} must be from {bounds[0]} to {bounds[1]}, not {value}"
-            self.report.error(node.position, message)
+            self.report.error("range", at, message)
             return bounds[0]
         return value
 
-    def evaluate(self, node: nodes.Expression, expected: Type, depth: int = 0) -> tuple[Any, Type]:
-        if depth > limits.NESTING:
-            self.report.error(node.position, too_deep())
-            return 0, UNKNOWN
-        match node:
-            case nodes.Number(_, number):
-                return number, NUMBER
-            case nodes.Text(_, text):
-                return text, TEXT
-            case nodes.Name():
-                return self._named(node, expected.element or expected)
-            case nodes.ListOf(_, items) if expected.element:
-                return [self.value(item, expected.element, "an item") for item in items], expected
-            case nodes.ListOf():
-                return [], types.list_of(UNKNOWN)
-            case nodes.Unary(position, "-", operand):
-                zero = nodes.Number(position, 0)
-                return self.evaluate(nodes.Binary(position, "-", zero, operand), NUMBER, depth)
-            case nodes.Binary(_, sign, left, right) if sign in _ARITHMETIC:
-                (a, first), (b, second) = (
-                    self.evaluate(x, NUMBER, depth + 1) for x in (left, right)
-                )
-                if UNKNOWN in (first, second):
-                    return 0, UNKNOWN
-                if first == second == NUMBER:
-                    return self._sized(node, _ARITHMETIC[sign](a, b))
-        message = 'this must be a fixed value, such as 3, true or "text"; it is read at load'
-        self.report.error(node.position, message)
-        return 0, UNKNOWN
+    def literal_or_evaluated(self, value: typed.Expression) -> Any:
+        if isinstance(value, typed.ListOf):
+            return [*map(self.literal_or_evaluated, value.items)]
+        return value.data if isinstance(value, typed.Constant) else self.evaluate(value)
 
-    def _sized(self, node: nodes.Expression, number: int) -> tuple[int, Type]:
-        if abs(number) > limits.NUMBER:
-            self.report.error(node.position, f"this number is past the limit of {limits.NUMBER:,}")
-            return 0, UNKNOWN
-        return number, NUMBER
-
-    def _named(self, name: nodes.Name, expected: Type) -> tuple[Any, Type]:
-        symbols, text = self.symbols, name.text
-        if expected.is_enum and text in symbols.enums[expected.name]:
-            return text, expected
-        if text in _FLAGS:
-            return _FLAGS[text], FLAG
-        if text == "none":
-            return 0, types.NONE
-        if option := symbols.options.get(text):
-            symbols.meanings[name] = option
-            return option.value, option.type
-        if text in symbols.seats:
-            return symbols.seats[text], SEAT
-        if expected.is_enum:
-            unknown_member(name, expected, symbols, self.report)
-        elif owner := enum_with(text, symbols):
-            return text, owner
-        elif expected in (TEXT, FLAG):
-            references.offer_all(name, "name", _FLAGS if expected == FLAG else ())
-            wanted = f'text goes in quotes: "{text}"' if expected == TEXT else "write true or false"
-            self.report.error(name.position, f"`{text}` means nothing here; {wanted}")
-        elif expected == NUMBER and not did_you_mean(text, symbols.options.names()):
-            self.report.error(name.position, f"`{text}` means nothing here; write it in digits")
-        else:
-            self.report.unknown(name, "option", symbols.options.names())
-        return 0, UNKNOWN
+    def checked(
+        self, written: Layered[nodes.Expression], kind: Type, what: str, option: sym.Option | None
+    ) -> typed.Expression:
+        scope = self.checker.scope(written.layer, what)
+        scope.context.fixed = kind
+        if option:
+            scope.context.is_later = lambda other: self.places[other] >= self.places[option]
+        with self.checker.recovering(written.node.position):
+            return _fixed(scope, scope.expect(written.node, kind, what))
+        return invalid(written.node)
 
 
-def enum_with(member: str, symbols: Symbols) -> Type | None:
-    return next((types.enum(name) for name, all_ in symbols.enums.items() if member in all_), None)
+def _fixed(scope: Scope, value: typed.Expression) -> typed.Expression:
+    for node in trees.walk([value]):
+        if isinstance(node, typed.Call) and (
+            effects := direct(node) & (Effect.STATE | Effect.RULES)
+        ):
+            why = "can change in play" if Effect.STATE in effects else "can be modified by a rule"
+            message = f"this must be a fixed value, but `{quote(node.syntax)}` {why}"
+            return scope.error("not-fixed", node.syntax, message)
+    return value
 
 
-def unknown_member(name: nodes.Name, kind: Type, symbols: Symbols, report: Report) -> None:
-    members = symbols.enums[kind.name]
-    references.offer_all(name, kind.name.lower(), members)
-    if kind == types.KEYWORD and not did_you_mean(name.text, members):
-        advice = f"to make one, write `keyword {name.text}` at the top of the file"
-        report.error(name.position, f"there is no keyword `{name.text}`; {advice}")
-    else:
-        report.unknown(name, kind.name.lower(), members)
-
-
-def setting(option: Option, given: object, symbols: Symbols) -> Any:
+def _setting(option: sym.Option, given: object, symbols: sym.Symbols) -> Any:
     """An option's value as the user gave it, which may be text from a file or a command line."""
     value = _converted(given, option.type, symbols)
     wanted = option.type.spoken
@@ -162,7 +219,7 @@ def setting(option: Option, given: object, symbols: Symbols) -> Any:
     return value
 
 
-def _converted(given: object, kind: Type, symbols: Symbols) -> Any:
+def _converted(given: object, kind: Type, symbols: sym.Symbols) -> Any:
     if kind.element:
         items = [i for i in given.split(",") if i.strip()] if isinstance(given, str) else given
         if not isinstance(items, list | tuple):
@@ -173,5 +230,5 @@ def _converted(given: object, kind: Type, symbols: Symbols) -> Any:
     if kind == NUMBER:
         return int(text) if re.fullmatch(r"[+-]?[0-9]{1,15}", text) else None
     if kind == FLAG:
-        return _SPOKEN_FLAGS.get(text.lower())
+        return _FLAGS.get(text.lower())
     return text if kind == TEXT or text in symbols.enums.get(kind.name, ()) else None

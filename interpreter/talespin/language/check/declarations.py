@@ -1,15 +1,15 @@
-"""Gives each merged definition a typed symbol. Bodies are left for the lowering passes."""
+"""Gives each merged definition a typed symbol. Fixed values and bodies come later."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from talespin import limits
-from talespin.errors import Position, SetupError, did_you_mean
+from talespin.errors import Position
 from talespin.kernel import types
 from talespin.kernel.program import Per, VariableSpec, Visibility, ZoneSpec
-from talespin.language.check import constants, references, signatures, traits
+from talespin.language.check import references, signatures, traits
 from talespin.language.check import symbols as sym
 from talespin.language.check.layers import Definitions, Merged
 from talespin.language.check.report import Report
@@ -36,24 +36,24 @@ def _identity(merged: Merged) -> tuple[str, Position, int]:
     return merged.first.name.text, merged.first.position, merged.layer
 
 
-class Declarer:
+def declare(definitions: Definitions, symbols: sym.Symbols, report: Report, seats: int) -> None:
+    """`seats` is the most players that the ruleset allows."""
+    references.begin(symbols)
+    _Declarer(definitions, symbols, report).declare(seats)
+
+
+class _Declarer:
     def __init__(self, definitions: Definitions, symbols: sym.Symbols, report: Report) -> None:
         self.definitions, self.symbols, self.report = definitions, symbols, report
-        references.begin(symbols)
-        self.constants = constants.Constants(symbols, report)
-        self.occasions = sym.Words(
-            [
-                sym.ANY_TIME,
-                *definitions.named.get("action", ()),
-                *definitions.named.get("window", ()),
-            ]
-        )
+        actions, windows = (definitions.named.get(each, ()) for each in ("action", "window"))
+        self.spans = sym.Words([sym.ANY_TIME, *actions, *windows])  # what `during` can name
 
-    def declare(self, most_players: int, settings: Mapping[str, object]) -> None:
+    def declare(self, most_players: int) -> None:
         definitions, symbols = self.definitions, self.symbols
         self.seats(most_players)
         self.enums()
-        self.options(settings)
+        for merged in definitions.of("option"):
+            symbols.options.add(sym.Option(*_identity(merged)))
         self.fields()
         self.zones()
         self.variables()
@@ -62,7 +62,7 @@ class Declarer:
             symbols.windows.add(sym.Window(*_identity(merged), during | {merged.first.name.text}))
         self.abilities()
         self.kinds()
-        signatures.declare(definitions, self.constants, self.occasions)
+        signatures.declare(definitions, symbols, self.report, self.spans)
         symbols.enums[types.PHASE.name] = sym.Words(symbols.phases.names())
         symbols.rules = definitions.standing_rules()
         symbols.checks = [merged.versions[-1] for merged in definitions.of("check")]
@@ -75,8 +75,8 @@ class Declarer:
     def during(self, found: list[tuple[str, Any]]) -> frozenset[str]:
         names = [name for form, name in found if form == "during NAME"]
         for name in names:
-            if name.text not in self.occasions:
-                self.report.unknown(name, "action or window", self.occasions)
+            if name.text not in self.spans:
+                self.report.unknown(name, "action or window", self.spans)
         return frozenset(name.text for name in names)
 
     def seats(self, most_players: int) -> None:
@@ -85,7 +85,9 @@ class Declarer:
         for seat, merged in enumerate(self.definitions.of("seat"), players + 1):
             name = merged.first.name
             if name.text in (*seats, "none", "nobody"):
-                self.report.error(name.position, f"a seat cannot be called `{name.text}`")
+                self.report.error(
+                    "duplicate", name.position, f"a seat cannot be called `{name.text}`"
+                )
             seats[name.text] = seat
             if self.traits(merged, ["automatic"], "a seat"):
                 self.symbols.automatic_seats.add(seat)
@@ -101,59 +103,38 @@ class Declarer:
         )
         for merged in definitions.of("enum"):
             name = merged.first.name
-            if name.text in enums or name.text in constants.BASIC_TYPES:
-                self.report.error(name.position, f"`{name.text}` is already a type")
+            if name.text in enums or name.text in signatures.BASIC_TYPES:
+                self.report.error("duplicate", name.position, f"`{name.text}` is already a type")
                 continue
             enums[name.text] = sym.Words(member.text for member in merged.every("members"))
 
-    def options(self, settings: Mapping[str, object]) -> None:
-        for merged in self.definitions.of("option"):
-            name, first = merged.first.name.text, merged.first.default
-            kind = self.option_type(first)
-            bounds = self.constants.bounds(merged.latest("bounds"), kind)
-            default = self.constants.value(merged.latest("default"), kind, f"`{name}`", bounds)
-            option = sym.Option(*_identity(merged), kind, default, default, bounds)
-            if name in settings and kind != types.UNKNOWN:
-                option.value = constants.setting(option, settings[name], self.symbols)
-            self.symbols.options.add(option)
-        known = self.symbols.options.names()
-        for name in settings:
-            if name not in known and not self.report.errors:
-                hint = did_you_mean(str(name), known) or f"; the options are: {', '.join(known)}"
-                raise SetupError(f"there is no option `{name}`{hint}", ("options", name))
-
-    def option_type(self, default: nodes.Expression) -> types.Type:
-        if not isinstance(default, nodes.ListOf):
-            return self.constants.evaluate(default, types.UNKNOWN)[1]
-        first = default.items[0] if default.items else nodes.Text(default.position, "")
-        return types.list_of(self.constants.evaluate(first, types.UNKNOWN)[1])
-
-    def typed(self, merged: Merged) -> tuple[types.Type, Any, tuple[int, int] | None]:
-        """The type, default and bounds of a field or a variable."""
-        kind = self.constants.type(merged.first.type)
-        for amendment in (version.node for version in merged.versions[1:]):
-            if self.constants.type(amendment.type) not in (kind, types.UNKNOWN):
+    def type_of(self, merged: Merged) -> types.Type:
+        """The type of a field or a variable."""
+        kind, *later = (
+            signatures.type_named(x.node.type, self.symbols, self.report) for x in merged.versions
+        )
+        for amendment, restated in zip(merged.versions[1:], later, strict=True):
+            if restated not in (kind, types.UNKNOWN):
                 message = f"an amendment keeps the original's type, which is {kind}"
-                self.report.error(amendment.type.position, message)
-        bounds = self.constants.bounds(merged.latest("bounds"), kind)
-        written = merged.latest("default")
-        what = f"`{merged.first.name.text}`"
-        default = self.constants.value(written, kind, what, bounds) if written else kind.default
-        return kind, default, bounds
+                self.report.error("type", amendment.node.type.position, message)
+        return kind
 
     def fields(self) -> None:
         for merged in self.definitions.of("field"):
-            field = sym.Field(*_identity(merged), *self.typed(merged))
-            if (field.type.element or field.type) in (types.CARD, types.SEAT, types.ZONE):
+            kind = self.type_of(merged)
+            field = sym.Field(*_identity(merged), kind, kind.default)
+            if (kind.element or kind) in (types.CARD, types.SEAT, types.ZONE):
                 message = "a field is printed on the card, so it cannot hold a card, seat or zone"
-                self.report.error(field.position, message)
+                self.report.error("type", field.position, message)
             self.symbols.fields.add(field)
 
     def per(self, merged: Merged, allowed: Sequence[Per]) -> Per:
         each = merged.first.each
         if each and each.text not in allowed:
             choices = " or ".join(f"`of each {word}`" for word in allowed)
-            self.report.error(each.position, f"write {choices}, not `of each {each.text}`")
+            self.report.error(
+                "syntax", each.position, f"write {choices}, not `of each {each.text}`"
+            )
         return next((word for word in allowed if each and each.text == word), "game")
 
     def width(self, per: Per) -> int:
@@ -177,7 +158,9 @@ class Declarer:
                 in_transit="in transit" in forms,
             )
             if spec.visibility == "owner" and per == "game":
-                self.report.error(merged.first.position, "only a zone `of each seat` has an owner")
+                self.report.error(
+                    "misplaced", merged.first.position, "only a zone `of each seat` has an owner"
+                )
             self.symbols.zones.add(sym.Zone(*_identity(merged), spec))
             slot += self.width(per)
 
@@ -191,9 +174,9 @@ class Declarer:
             if reset and reset.text not in actions:
                 self.report.unknown(reset, "action", actions)
             visibility = _visibility([form for form, _ in found])
-            name = merged.first.name.text
+            name, kind = merged.first.name.text, self.type_of(merged)
             spec = VariableSpec(
-                name, slot, per, *self.typed(merged), visibility, reset and reset.text
+                name, slot, per, kind, kind.default, None, visibility, reset and reset.text
             )
             during = min(self.during(found), default=None)
             self.symbols.variables.add(sym.Variable(*_identity(merged), spec, during))
@@ -206,7 +189,9 @@ class Declarer:
             span, follows = given.get("numbered N..M"), given.get("follows NAME")
             if span and not 0 < span.first <= span.last <= limits.ABILITY_NUMBER:
                 self.report.error(
-                    span.position, f"the numbers must run up, within 1..{limits.ABILITY_NUMBER}"
+                    "range",
+                    span.position,
+                    f"the numbers must run up, within 1..{limits.ABILITY_NUMBER}",
                 )
                 span = None
             if follows and follows.text not in self.symbols.abilities:
@@ -268,7 +253,7 @@ class Declarer:
                     message = (
                         f"`{symbol.name}` is also the name of the {category} at {earlier.position}"
                     )
-                    self.report.error(symbol.position, message)
+                    self.report.error("duplicate", symbol.position, message)
 
 
 def _visibility(forms: list[str]) -> Visibility:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from talespin import limits
 from talespin.errors import SetupError
 from talespin.language.check import traits
-from talespin.language.check.layers import Layer
 from talespin.language.check.report import Report
+from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes
 
 _TRAITS = ("players N..M", "cards TEXT")
@@ -51,6 +51,8 @@ def read(layers: Sequence[Layer]) -> Ruleset:
         if span := dict(found).get("players N..M"):
             players = range(span.first, span.last + 1)
             if not 1 <= span.first <= span.last <= limits.SEATS:
-                report.error(span.position, f"players must run up, within 1..{limits.SEATS}")
+                report.error(
+                    "range", span.position, f"players must run up, within 1..{limits.SEATS}"
+                )
     report.raise_if_faulty()
     return Ruleset(name.name.text, nodes.doc_comment(name.position), players, cards)

@@ -9,37 +9,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from talespin import limits
 from talespin.language.check.report import Report
+from talespin.language.check.symbols import Layer, Layered
 from talespin.language.syntax import nodes
 
-N = TypeVar("N", bound=nodes.Node)
-
 _MAY_HIDE = ("action", "value", "rule", "check")
-_COSTLY = (
-    "field",
-    "ability",
-    "kind",
-    "enum",
-    "phase",
-    "check",
-)  # each is work for every card or turn
+# Each of these is work for every card or every turn.
+_COSTLY = ("field", "ability", "kind", "enum", "phase", "check")
 _REMOVABLE = ("action", "phase", "rule", "check")
-
-
-@dataclass(frozen=True)
-class Layer:
-    name: str
-    role: Literal["kernel", "ruleset", "plugin", "cards"]
-    scripts: Sequence[nodes.Script]
-
-
-@dataclass(frozen=True)
-class Layered(Generic[N]):
-    node: N
-    layer: int
 
 
 class Merged(NamedTuple):
@@ -55,10 +35,13 @@ class Merged(NamedTuple):
     def layer(self) -> int:
         return self.versions[0].layer
 
-    def latest(self, part: str) -> Any:
+    def latest_layered(self, part: str) -> Layered[Any] | None:
         """This part of the last version that gives it."""
-        given = (getattr(version.node, part) for version in reversed(self.versions))
-        return next((each for each in given if each), None)
+        given = (Layered(getattr(each.node, part), each.layer) for each in reversed(self.versions))
+        return next((each for each in given if each.node), None)
+
+    def latest(self, part: str) -> Any:
+        return (found := self.latest_layered(part)) and found.node
 
     def every(self, part: str) -> list[Any]:
         return [item for version in self.versions for item in getattr(version.node, part)]
@@ -99,7 +82,7 @@ def merge(layers: Sequence[Layer], report: Report) -> Definitions:
             _add(merged, declaration, index, report)
             if isinstance(declaration, nodes.Header) and layer.role == "cards":
                 message = "this file is a ruleset, but it was given as cards"
-                report.error(declaration.position, message)
+                report.error("misplaced", declaration.position, message)
         for declaration in declarations:
             if isinstance(declaration, nodes.Removal):
                 _remove(merged, declaration, index, report)
@@ -146,10 +129,12 @@ def _define(merged: Definitions, node: nodes.Definition, layer: int, report: Rep
             return
         if category not in _MAY_HIDE or earlier.layer == layer:
             message = f"{category} `{name}` is already defined, at {where}; {advice}"
-            report.error(node.position, message)
+            report.error("duplicate", node.position, message)
             merged.duplicates.append(Merged([Layered(node, layer)]))
             return
-        report.warning(node.position, f"this hides the {category} `{name}` at {where}; {advice}")
+        report.warning(
+            "duplicate", node.position, f"this hides the {category} `{name}` at {where}; {advice}"
+        )
     namesakes.append(Merged([Layered(node, layer)]))
     if category == "rule":
         merged.rules.append(namesakes[-1])
@@ -172,7 +157,7 @@ def _remove(merged: Definitions, removal: nodes.Removal, layer: int, report: Rep
     category = removal.category.text
     if category not in _REMOVABLE:
         message = f"`remove` takes one of {', '.join(_REMOVABLE)}, not `{category}`"
-        report.error(removal.category.position, message)
+        report.error("syntax", removal.category.position, message)
     elif original := _find(merged, category, removal.name, report):
         if category == "action":
             # Its callers remain, so it stays and does nothing.

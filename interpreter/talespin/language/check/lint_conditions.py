@@ -8,26 +8,37 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterator
 
-from talespin.kernel.types import CARD
+from talespin.kernel.types import CARD, FLAG, NUMBER, TEXT
+from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check.references import Candidate
-from talespin.language.check.scope import Scope
+from talespin.language.check.game import TypedGame
+from talespin.language.check.report import Report
 from talespin.language.syntax import nodes
+from talespin.language.syntax.unparser import quote
 
-_ANY_NUMBER = (-math.inf, math.inf)
+
+def warn(game: TypedGame, report: Report) -> None:
+    for call in game.every(typed.Call) if report.takes_warnings else ():
+        if not isinstance(call.syntax, nodes.Binary) or len(call.arguments) != 2:
+            continue
+        left, right = call.arguments
+        if call.symbol is builtins.RANGE and _is_number(left) and _is_number(right):
+            first, last = left.syntax.value, right.syntax.value
+            if first > last:
+                message = f"this holds no numbers; write the lower one first: {last}..{first}"
+                report.warning("no-effect", call.position, message)
+        elif call.type == FLAG:
+            if call.symbol is builtins.AND:
+                reason = _contradiction(game.symbols, left, right)
+            else:
+                _check_names(game.symbols, report, left, right)
+                reason = _out_of_reach(call.syntax.operator, left, right)
+            if reason:
+                report.warning("never-true", call.position, f"this is never true: {reason}")
 
 
-def check(scope: Scope, node: nodes.Binary) -> None:
-    """Call this once the node has been lowered, so that its names have their meanings."""
-    if not scope.unit.report.takes_warnings:
-        return
-    if node.operator == "and":
-        reason = _contradiction(scope.symbols, node)
-    else:
-        _check_names(scope, node)
-        reason = _out_of_reach(scope.symbols, node)
-    if reason:
-        scope.unit.report.warning(node.position, f"this is never true: {reason}")
+def _is_number(node: typed.Expression) -> bool:
+    return isinstance(node.syntax, nodes.Number) and node.type == NUMBER
 
 
 def _spelt(node: nodes.Expression) -> str | None:
@@ -42,17 +53,16 @@ def _spelt(node: nodes.Expression) -> str | None:
     return None
 
 
-def meaning_of(symbols: sym.Symbols, node: nodes.Expression) -> object:
-    name = node.name if isinstance(node, nodes.Member) else getattr(node, "function", node)
-    return symbols.meanings.get(name)
+def _same(one: typed.Expression, other: typed.Expression) -> bool:
+    return _spelt(one.syntax) is not None and _spelt(one.syntax) == _spelt(other.syntax)
 
 
-def _reach(symbols: sym.Symbols, node: nodes.Expression) -> tuple[float, float]:
+def _reach(node: typed.Expression) -> tuple[float, float]:
     """The least and the most that a number can be. What was never set reads as its default."""
-    if isinstance(node, nodes.Number):
-        return node.value, node.value
-    match meaning_of(symbols, node):
-        case Candidate("count", "function"):
+    if _is_number(node):
+        return node.syntax.value, node.syntax.value
+    match symbol := node.symbol if isinstance(node, typed.Call) else None:
+        case builtins.Builtin() if symbol is builtins.FUNCTIONS["count"]:
             return 0, math.inf
         case sym.Value(bounds=(low, high)):
             return low, high
@@ -60,14 +70,13 @@ def _reach(symbols: sym.Symbols, node: nodes.Expression) -> tuple[float, float]:
             return min(low, default), max(high, default)
         case sym.Variable(spec=spec) if spec.bounds:
             return min(spec.bounds[0], spec.default), max(spec.bounds[1], spec.default)
-    return _ANY_NUMBER
+    return -math.inf, math.inf
 
 
-def _out_of_reach(symbols: sym.Symbols, node: nodes.Binary) -> str | None:
-    left, right, sign = node.left, node.right, node.operator
-    if _spelt(left) and _spelt(left) == _spelt(right) and sign in ("!=", "<", ">"):
+def _out_of_reach(sign: str, left: typed.Expression, right: typed.Expression) -> str | None:
+    if sign in ("!=", "<", ">") and _same(left, right):
         return "both sides are the same"
-    (low, high), (least, most) = _reach(symbols, left), _reach(symbols, right)
+    (low, high), (least, most) = _reach(left), _reach(right)
     possible = {
         "==": low <= most and least <= high,
         "<": low < most,
@@ -77,65 +86,66 @@ def _out_of_reach(symbols: sym.Symbols, node: nodes.Binary) -> str | None:
     }
     if possible.get(sign, True):
         return None
-    if isinstance(left, nodes.Number) and isinstance(right, nodes.Number):
-        return f"{left.value} is not {sign} {right.value}"
-    if isinstance(left, nodes.Number):
+    if _is_number(left) and _is_number(right):
+        return f"{low} is not {sign} {least}"
+    if _is_number(left):
         left, low, high, least = right, least, most, low
-    what = _spelt(left) or f"{getattr(left, 'function').text}(...)"  # noqa: B009
+    written = left.syntax
+    what = _spelt(written) or (
+        f"{written.function.text}(...)" if isinstance(written, nodes.Apply) else quote(written)
+    )
     return f"`{what}` is " + (f"at most {high}" if least >= high else f"at least {low}")
 
 
-def _conjuncts(node: nodes.Expression) -> Iterator[nodes.Expression]:
-    while isinstance(node, nodes.Binary) and node.operator == "and":
-        yield node.right
-        node = node.left
+def _conjuncts(node: typed.Expression) -> Iterator[typed.Expression]:
+    while isinstance(node, typed.Call) and node.symbol is builtins.AND:
+        node, right = node.arguments
+        yield right
     yield node
 
 
-def _contradiction(symbols: sym.Symbols, node: nodes.Binary) -> str | None:
+def _contradiction(
+    symbols: sym.Symbols, left: typed.Expression, last: typed.Expression
+) -> str | None:
     """Between the last test of an `and` and an earlier one."""
-    for earlier in _conjuncts(node.left):
-        match earlier, node.right:
-            case nodes.IsKind(_, a, first, False), nodes.IsKind(_, b, second, False):
-                both = {first.text, second.text}
-                known = all(name in symbols.kinds for name in both)
-                if known and _same(a, b) and not any(both <= k.lineage for k in symbols.kinds):
-                    return f"no card is both {first.text} and {second.text}; did you mean `or`?"
-            case nodes.Binary(_, "==", a, one), nodes.Binary(_, "==", b, other) if _same(a, b):
-                if _is_fixed(symbols, one) and _is_fixed(symbols, other) and not _same(one, other):
-                    both_values = f"{_spelt(one)} and {_spelt(other)}"
-                    return f"`{_spelt(a)}` cannot be both {both_values}; did you mean `or`?"
+    for earlier in _conjuncts(left):
+        match earlier, last:
+            case typed.Call(_, _, sym.Kind(first), [a]), typed.Call(_, _, sym.Kind(second), [b]):
+                if _same(a, b) and not any({first, second} <= k.lineage for k in symbols.kinds):
+                    return f"no card is both {first} and {second}; did you mean `or`?"
+            case (
+                typed.Call(_, _, builtins.EQUAL, [a, typed.Constant() as one]),
+                typed.Call(_, _, builtins.EQUAL, [b, typed.Constant() as other]),
+            ) if _same(a, b) and all(_is_number(x) or x.type.is_enum for x in (one, other)):
+                if not _same(one, other):
+                    both = f"{_spelt(one.syntax)} and {_spelt(other.syntax)}"
+                    return f"`{_spelt(a.syntax)}` cannot be both {both}; did you mean `or`?"
     return None
 
 
-def _same(one: nodes.Expression, other: nodes.Expression) -> bool:
-    return _spelt(one) is not None and _spelt(one) == _spelt(other)
-
-
-def _is_fixed(symbols: sym.Symbols, node: nodes.Expression) -> bool:
-    meaning = meaning_of(symbols, node)
-    is_member = isinstance(meaning, Candidate) and meaning.category == "member of an enum"
-    return is_member or isinstance(node, nodes.Number)
-
-
-def _check_names(scope: Scope, node: nodes.Binary) -> None:
+def _check_names(
+    symbols: sym.Symbols, report: Report, left: typed.Expression, right: typed.Expression
+) -> None:
     """`card.name == "..."` and `card.kind == "..."`, where there is no such card or kind."""
-    symbols = scope.symbols
     known: Collection[str]
-    for subject, other in ((node.left, node.right), (node.right, node.left)):
-        meaning = meaning_of(symbols, subject)
-        if meaning == Candidate("name", "member", CARD):
+    for subject, other in ((left, right), (right, left)):
+        if isinstance(subject, typed.Call) and subject.symbol is builtins.MEMBER_OF_EACH:
+            subject = getattr(subject.arguments[1], "body", subject)
+        symbol = getattr(subject, "symbol", None)
+        if symbol is builtins.MEMBERS[CARD]["name"]:
             category, known = "card", symbols.cards.keys()
-        elif meaning == Candidate("kind", "member", CARD):
-            category, known = "kind", {k.name: k for k in symbols.kinds if not k.abstract}.keys()
+        elif symbol is builtins.MEMBERS[CARD]["kind"]:
+            category, known = "kind", [kind.name for kind in symbols.kinds if not kind.abstract]
         else:
             continue
-        for text in other.items if isinstance(other, nodes.ListOf) else [other]:
-            if isinstance(text, nodes.Text) and text.value not in known and text.value != "none":
-                hint = scope.unit.report.warning_hint(text.value, known)
-                if text.value in symbols.kinds:
-                    hint = f"; to test for that kind, write `is {text.value}`"
+        for text in other.items if isinstance(other, typed.ListOf) else [other]:
+            if not (isinstance(text.syntax, nodes.Text) and text.type == TEXT):
+                continue
+            if (name := text.syntax.value) not in known and name != "none":
+                hint = report.warning_hint(name, known)
+                if name in symbols.kinds:
+                    hint = f"; to test for that kind, write `is {name}`"
                 # A ruleset may look for a card that another set does not have.
-                if hint or symbols.layers[scope.layer].role != "ruleset":
-                    message = f"no {category} is called `{text.value}`, so this never matches"
-                    scope.unit.report.warning(text.position, message + hint)
+                if hint or symbols.role_at(text.position) != "ruleset":
+                    message = f"no {category} is called `{name}`, so this never matches"
+                    report.warning("never-true", text.position, message + hint)

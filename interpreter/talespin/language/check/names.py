@@ -1,143 +1,206 @@
-"""What a bare word means, and what follows a dot.
+"""Resolves a bare word, and the word after a dot.
 
-A word is, in order: a local name; the script's own option, variable, zone or value; one of the
-built-in names below; a seat; a member of an enum. Built-in names come late so that a new one
-cannot change the meaning of a script.
+A word is, in order: a local name; the script's own option, variable, zone or value; a built-in
+name or a seat; a member of an enum. Built-in names come late so that a new one cannot change the
+meaning of a script.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from talespin.errors import did_you_mean
-from talespin.kernel import builtins, card_variables, zones
-from talespin.kernel.types import (
-    CARD,
-    CARDS,
-    FLAG,
-    NONE,
-    NUMBER,
-    SEAT,
-    SEATS,
-    TEXT,
-    UNKNOWN,
-    ZONE,
-    Type,
-    enum,
-    list_of,
-)
-from talespin.language import ir
-from talespin.language.check import constants, expressions, references, values
+from talespin.kernel import types
+from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, TEXT, UNKNOWN, ZONE, Type
+from talespin.language.check import builtins, conversions, references, typed, values
 from talespin.language.check import symbols as sym
-from talespin.language.check.references import Candidate, Local
-from talespin.language.check.scope import FAULTY, Scope, Typed
+from talespin.language.check.game import applied
+from talespin.language.check.scope import Scope, invalid
+from talespin.language.check.symbols import Candidate, Local
+from talespin.language.ir import nodes as ir
 from talespin.language.syntax import nodes
 
-BUILT_IN_NAMES = {
-    "true": "Yes.",
-    "false": "No.",
-    "none": "No card, seat, zone or text.",
-    "every_seat": "Every seat from p1, even one that is out of the game.",
-    "printed_cards": "One of each card as printed, even one with no copies. They are in no zone.",
-    "player_count": "How many players the game began with.",
-    "winners": "The seats that have won.",
-}
-# For each type: the member's name, then its type, its code and what it means.
-BUILT_IN_MEMBERS: dict[Type, dict[str, tuple[Type, str | ir.Target, str]]] = {
-    CARD: {
-        "name": (TEXT, "s.program.faces[s.faces[_0]].name", "The card's name."),
-        "kind": (TEXT, "s.program.faces[s.faces[_0]].kind", "The name of its kind."),
-        "zone": (ZONE, "s.where[_0]", "The zone it is in."),
-        "place": (NUMBER, zones.place, "Where it lies in its zone, from 1."),
-        "faceup": (FLAG, "s.faceup[_0]", "Whether every seat can see it."),
-        "controller": (SEAT, card_variables.controller, "The seat that holds it or played it."),
-        "owner": (SEAT, "s.owners.get(_0, 0)", "The seat it was created for."),
-    },
-    SEAT: {
-        "name": (TEXT, "s.program.seat_names[_0]", "The seat's name, such as p1."),
-        "number": (NUMBER, "_0", "Its place round the table, from 1."),
-        "automatic": (FLAG, "_0 in s.program.automatic", "Whether it plays without being asked."),
-    },
-    ZONE: {"owner": (SEAT, "s.program.zones[_0].owner", "The seat whose zone it is.")},
-}
+RANDOM_ALONE = "`random` needs a line of its own first, as in `let card = random rival.hand`"
+
+_LITERALS = ("true", "false", "none")
 _ALIASES = {"me": "you", "I": "you", "self": "this", "yes": "true", "no": "false", "null": "none"}
 _ALIASES |= {word: str(n) for n, word in enumerate(("one", "two", "three", "four", "five"), 1)}
 
 
-def declared(scope: Scope, name: str) -> sym.Symbol | None:
-    """The option, variable, zone or value that this layer sees under a name."""
-    symbols, layer = scope.symbols, scope.layer
-    tables = (symbols.variables, symbols.zones, symbols.options, symbols.values)
-    found = [
-        symbol
-        for table in tables
-        if (symbol := table.get(name, layer))
-        and not (isinstance(symbol, sym.Variable) and symbol.spec.per == "card")
-    ]
-    return max(found, key=lambda each: (each.layer <= layer, each.layer), default=None)
-
-
-def bare(scope: Scope, node: nodes.Name, expected: Type | None) -> Typed:
+def bare(scope: Scope, node: nodes.Name, expected: Type | None) -> typed.Expression:
     name, symbols = node.text, scope.symbols
     wanted = (expected.element or expected) if expected else UNKNOWN
-    binding = scope.lookup(name)
-    if symbols.reads_as_member(name, wanted, binding.type if binding else None):
+    local = scope.lookup(name)
+    # Where an enum is wanted, its member wins over any name but a local of that same enum.
+    if (
+        wanted.is_enum
+        and name in symbols.enums[wanted.name]
+        and not (local and local.type == wanted)
+    ):
         return _enum_member(scope, node, wanted)
-    if binding:
-        scope.context.reads.append(binding)
-        symbols.meanings[node] = Local(name, binding.type, binding.position)
-        return Typed(binding.code, binding.type)
-    symbol = declared(scope, name)
-    built_in = _built_in(name, symbols)
-    if symbol and (symbol.layer <= scope.layer or not built_in):
-        symbols.meanings[node] = symbol
-        return _global(scope, node, symbol, expected)
-    if built_in:
+    if local:
+        symbols.meanings[node] = local if local.name == name else replace(local, name=name)
+        return scope.read(name, node)
+    is_built_in = name in builtins.NAMES or name in symbols.seats
+    symbol = symbols.declared(name, scope.layer, is_built_in=is_built_in)
+    if scope.context.fixed:
+        symbol = _in_fixed_value(scope, name, symbol)
+    if symbol:
+        return _declared(scope, node, node, symbol, [], expected)
+    if is_built_in:
         symbols.meanings[node] = Candidate(name, "name")
-        return built_in
-    if kind := constants.enum_with(name, symbols):
+        return _built_in(node, symbols)
+    if kind := symbols.enum_with(name):
         return _enum_member(scope, node, kind)
     if wanted.is_enum:
-        constants.unknown_member(node, wanted, symbols, scope.unit.report)
-        return FAULTY
-    references.offer(node, _in_reach(scope))
-    return scope.error(node.position, _unknown(scope, name, expected))
+        _unknown_member(scope, node, wanted)
+    elif scope.context.fixed:
+        _unknown_in_fixed_value(scope, node, wanted if expected else scope.context.fixed)
+    else:
+        references.offer(node, _in_reach(scope))
+        scope.report.missing(node, _unknown(scope, name, expected))
+    return invalid(node)
 
 
-def _enum_member(scope: Scope, node: nodes.Name, kind: Type) -> Typed:
+def _in_fixed_value(scope: Scope, name: str, usual: sym.Declared | None) -> sym.Declared | None:
+    """Here a word that is a fixed value wins over a variable, zone or value of the same name."""
+    symbols = scope.symbols
+    option, is_other = symbols.options.get(name), name in symbols.seats or symbols.enum_with(name)
+    if name in _LITERALS or (is_other and (not option or scope.context.is_later(option))):
+        return None
+    return option or usual
+
+
+def _enum_member(scope: Scope, node: nodes.Name, kind: Type) -> typed.Expression:
     scope.symbols.meanings[node] = Candidate(node.text, "member of an enum", kind)
-    return Typed(ir.Const(node.text), kind)
+    return typed.Constant(node, kind, node.text)
+
+
+def _built_in(node: nodes.Name, symbols: sym.Symbols) -> typed.Expression:
+    if node.text in symbols.seats:
+        return typed.Constant(node, SEAT, symbols.seats[node.text])
+    builtin = builtins.NAMES[node.text]
+    code = builtin.forms[0].definition()
+    if isinstance(code, ir.Const):
+        return typed.Constant(node, code.type, code.data)
+    return applied(node, builtin)
+
+
+def _declared(
+    scope: Scope,
+    node: nodes.Expression,
+    name: nodes.Name,
+    symbol: sym.Declared,
+    owner: Sequence[typed.Expression],
+    expected: Type | None,
+) -> typed.Expression:
+    scope.symbols.meanings[name] = symbol
+    if isinstance(symbol, sym.Value):
+        return values.call(scope, node, name, symbol, owner)
+    if isinstance(symbol, sym.Option):
+        scope.checker.settle(symbol)
+    if isinstance(symbol, sym.Option | sym.Field):
+        return typed.Call(node, symbol.type, symbol, owner)
+    if symbol.spec.per == "seat" and not owner:
+        message = f"each seat has its own `{name.text}`; say whose, as in `you.{name.text}`"
+        return scope.error("arguments", name, message)
+    if isinstance(symbol, sym.Variable):
+        check_during(scope, name, symbol.during if symbol.spec.per != "card" else None)
+        return typed.Call(node, symbol.spec.type, symbol, owner)
+    zone = typed.Call(node, ZONE, symbol, owner)
+    if symbol.spec.single and expected != ZONE:
+        return typed.Call(node, CARD, builtins.CARD_OF, [zone])
+    return zone
+
+
+def check_during(scope: Scope, node: nodes.Name, during: str | None) -> None:
+    """Refuse a name that belongs to an action which cannot be under way here."""
+    possible = scope.context.during
+    if during and possible is not None and not possible & {during, sym.ANY_TIME}:
+        windows = [each.name for each in scope.symbols.windows if during in each.during]
+        ability, advice = scope.context.ability, ""
+        if windows and ability and ability.timed:
+            advice = f"; write `{ability.name} when` and one of {', '.join(windows)}"
+        message = f"`{node.text}` belongs to `{during}`, which cannot be under way here{advice}"
+        scope.error("misplaced", node, message)
+
+
+def member(scope: Scope, node: nodes.Member, expected: Type | None) -> typed.Expression:
+    subject = scope.check(node.subject)
+    if subject.type == UNKNOWN:
+        return invalid(node)
+    if subject.type.element == UNKNOWN:
+        return typed.ListOf(node, subject.type, [])
+    if node.name.text not in builtins.MEMBERS[ZONE]:
+        subject = conversions.as_list(subject)
+    if not (element := subject.type.element):
+        return _member_of(scope, node, subject, expected)
+    item = Local("it", element)
+    each = conversions.as_list(_member_of(scope, node, typed.Name(node, element, item), None))
+    if each.type == UNKNOWN:
+        return each
+    per_item = typed.PerItem(node, each.type, item, each)
+    return applied(node, builtins.MEMBER_OF_EACH, subject, per_item)
+
+
+def _member_of(
+    scope: Scope, node: nodes.Member, subject: typed.Expression, expected: Type | None
+) -> typed.Expression:
+    name, symbols, owner = node.name.text, scope.symbols, subject.type
+    built_in = builtins.MEMBERS.get(owner, {})
+    if symbol := symbols.declared(name, scope.layer, owner, name in built_in):
+        return _declared(scope, node, node.name, symbol, [subject], expected)
+    if name in built_in:
+        symbols.meanings[node.name] = Candidate(name, "member", owner)
+        return applied(node, built_in[name], subject)
+    known = [*built_in, *(each.name for each in symbols.members(owner))]
+    references.offer(node.name, (Candidate(each, "member", owner) for each in known))
+    other = {CARD: SEAT, SEAT: CARD}.get(owner)
+    hint = did_you_mean(name, known)
+    if other and symbols.declared(name, scope.layer, other):
+        hint = f"; {other.spoken} does"
+    elif name in ("count", "size", "length"):
+        hint = "; to count cards, write `count(...)` round them"
+    scope.report.missing(node.name, f"{owner.spoken} has no `{name}`{hint}")
+    return invalid(node)
 
 
 def _in_reach(scope: Scope) -> Iterator[Candidate]:
     """Every word that could stand alone here."""
     symbols = scope.symbols
-    for name, binding in scope.visible().items():
+    for name, local in scope.visible().items():
         if name.isidentifier():
-            yield Candidate(name, "local", binding.type)
+            yield Candidate(name, "local", local.type)
     for table in (symbols.options, symbols.variables, symbols.zones, symbols.values):
         for symbol in table:
             if not isinstance(symbol, sym.Variable | sym.Zone) or symbol.spec.per == "game":
                 yield Candidate(symbol.name, type(symbol).__name__.lower())
-    yield from (Candidate(name, "name") for name in (*BUILT_IN_NAMES, *symbols.seats))
+    yield from (Candidate(name, "name") for name in (*builtins.NAMES, *symbols.seats))
     for kind, words in symbols.enums.items():
-        yield from (Candidate(word, "member of an enum", enum(kind)) for word in words)
+        yield from (Candidate(word, "member of an enum", types.enum(kind)) for word in words)
 
 
-def _built_in(name: str, symbols: sym.Symbols) -> Typed | None:
-    if name in symbols.seats:
-        return Typed(ir.Const(symbols.seats[name]), SEAT)
-    if name not in BUILT_IN_NAMES:
-        return None
-    return {
-        "true": Typed(ir.TRUE, FLAG),
-        "false": Typed(ir.FALSE, FLAG),
-        "none": Typed(ir.NONE, NONE),
-        "every_seat": Typed(ir.Const(sorted(filter(None, symbols.seats.values()))), SEATS),
-        "printed_cards": Typed(ir.Const(list(range(1, len(symbols.cards) + 1))), CARDS),
-        "player_count": Typed(ir.Const(symbols.players), NUMBER),
-        "winners": Typed(ir.op("[*s.winning]"), SEATS),
-    }[name]
+def _unknown_member(scope: Scope, name: nodes.Name, kind: Type) -> None:
+    members = scope.symbols.enums[kind.name]
+    references.offer_all(name, kind.name.lower(), members)
+    if kind == types.KEYWORD and not did_you_mean(name.text, members):
+        advice = f"to make one, write `keyword {name.text}` at the top of the file"
+        scope.report.missing(name, f"there is no keyword `{name.text}`; {advice}")
+    else:
+        scope.report.unknown(name, kind.name.lower(), members)
+
+
+def _unknown_in_fixed_value(scope: Scope, node: nodes.Name, wanted: Type) -> None:
+    options, text = scope.symbols.options.names(), node.text
+    advice = {TEXT: f'text goes in quotes: "{text}"', FLAG: "write true or false"}.get(wanted)
+    if wanted == NUMBER and not did_you_mean(text, options):
+        advice = "write it in digits"
+    if advice:
+        references.offer_all(node, "name", ("true", "false") if wanted == FLAG else ())
+        scope.error("unknown-name", node, f"`{text}` means nothing here; {advice}")
+    else:
+        scope.report.unknown(node, "option", options)
 
 
 def _unknown(scope: Scope, name: str, expected: Type | None) -> str:
@@ -154,6 +217,8 @@ def _unknown(scope: Scope, name: str, expected: Type | None) -> str:
         return f"`{name}` belongs to a card; say which, as in `this.{name}`"
     if name in symbols.cards:
         return f'a card\'s name goes in quotes, as in `card.name == "{name}"`'
+    if name == "random":
+        return RANDOM_ALONE
     if name in symbols.actions:
         return f"`{name}` is an action; keep its result first, with `let result = {name} ...`"
     if name in _ALIASES:
@@ -162,130 +227,7 @@ def _unknown(scope: Scope, name: str, expected: Type | None) -> str:
     hint = did_you_mean(name, [*(each.name for each in _in_reach(scope)), *own])
     if expected in (ZONE, CARDS):
         hint = did_you_mean(name, symbols.zones.names()) or hint
-    if expected == SEAT and hint in ("", "; did you mean `opponents`?"):
+    if expected == SEAT and hint in ("", did_you_mean(name, ["opponents"])):
         hint = f"; give a seat this name first, with `for {name} in opponents:` or an `ask`"
     here = ", ".join(sorted(each for each in scope.visible() if each.isidentifier()))
     return f"there is no name `{name}` here{hint or f'; there are: {here}'}"
-
-
-def _global(scope: Scope, node: nodes.Name, symbol: sym.Symbol, expected: Type | None) -> Typed:
-    if isinstance(symbol, sym.Option):
-        return Typed(ir.Const(symbol.value), symbol.type)
-    if isinstance(symbol, sym.Value):
-        return values.call(scope, node, symbol, [])
-    assert isinstance(symbol, sym.Variable | sym.Zone)
-    if symbol.spec.per == "seat":
-        message = f"each seat has its own `{node.text}`; say whose, as in `you.{node.text}`"
-        return scope.error(node.position, message)
-    return _stored(scope, node, symbol, ir.Const(symbol.spec.slot), expected)
-
-
-def _stored(
-    scope: Scope,
-    node: nodes.Name,
-    symbol: sym.Variable | sym.Zone,
-    slot: ir.Expr,
-    expected: Type | None,
-) -> Typed:
-    if isinstance(symbol, sym.Variable):
-        check_occasion(scope, node, symbol.during)
-        if scope.context.after:
-            scope.unit.uses.read_after.append((scope.context.after, symbol, node.position))
-        return Typed(ir.op("s.variables[_0]", slot), symbol.spec.type)
-    if symbol.spec.single and expected != ZONE:
-        return Typed(ir.op("(s.zones[_0] or (0,))[0]", slot), CARD)
-    return Typed(slot, ZONE)
-
-
-def check_occasion(scope: Scope, node: nodes.Name, during: str | None) -> None:
-    possible = scope.context.during
-    if during and possible is not None and not possible & {during, sym.ANY_TIME}:
-        windows = [each.name for each in scope.symbols.windows if during in each.during]
-        ability, advice = scope.context.ability, ""
-        if windows and ability and ability.timed:
-            advice = f"; write `{ability.name} when` and one of {', '.join(windows)}"
-        message = f"`{node.text}` belongs to `{during}`, which cannot be under way here{advice}"
-        scope.error(node.position, message)
-
-
-def member(scope: Scope, node: nodes.Member, expected: Type | None) -> Typed:
-    subject = expressions.lower(scope, node.subject)
-    if subject.type == UNKNOWN:
-        return FAULTY
-    if subject.type.element == UNKNOWN:
-        return Typed(ir.Items([]), subject.type)
-    if node.name.text not in BUILT_IN_MEMBERS[ZONE]:
-        subject = expressions.as_list(subject)
-    if element := subject.type.element:
-        item = scope.unit.local()
-        code, kind = expressions.as_list(_member_of(scope, node, Typed(item, element), None))
-        mapped = expressions.Walk(scope, item, element, subject.code).each(expressions.peek(code))
-        if kind.element:
-            return Typed(ir.call(builtins.flatten, mapped), kind)
-        return FAULTY if kind == UNKNOWN else Typed(mapped, list_of(kind))
-    return _member_of(scope, node, subject, expected)
-
-
-def _member_of(scope: Scope, node: nodes.Member, subject: Typed, expected: Type | None) -> Typed:
-    name, symbols = node.name.text, scope.symbols
-    binding = scope.lookup(node.subject.text) if isinstance(node.subject, nodes.Name) else None
-    as_it_was = bool(binding and binding.may_have_left)
-    symbol = member_symbol(scope, subject.type, name)
-    built_in = BUILT_IN_MEMBERS.get(subject.type, {}).get(name)
-    if built_in and not (symbol and symbol.layer <= scope.layer):
-        kind, how, _ = built_in
-        symbols.meanings[node.name] = Candidate(name, "member", subject.type)
-        if (subject.type, name) == (CARD, "owner") and symbols.layers[
-            scope.layer
-        ].role != "ruleset":
-            scope.unit.uses.owners.append(node.name.position)
-        if how is card_variables.controller and as_it_was:
-            how = card_variables.last_controller
-        code = ir.op(how, subject.code) if isinstance(how, str) else ir.call(how, subject.code)
-        return Typed(code, kind)
-    if symbol:
-        symbols.meanings[node.name] = symbol
-    if isinstance(symbol, sym.Field):
-        table = scope.unit.by_face(symbol, symbol.default, lambda card: card.fields[name])
-        return Typed(ir.op("_0[s.faces[_1]]", table, subject.code), symbol.type)
-    if isinstance(symbol, sym.Value):
-        return values.call(scope, node.name, symbol, [subject.code])
-    if isinstance(symbol, sym.Variable) and subject.type == CARD:
-        read = card_variables.read_last if as_it_was else card_variables.read
-        code = ir.call(read, subject.code, ir.Const(name), ir.Const(symbol.spec.default))
-        return Typed(code, symbol.spec.type)
-    if isinstance(symbol, sym.Variable | sym.Zone):
-        slot = ir.op("_0 + _1", ir.Const(symbol.spec.slot), subject.code)
-        return _stored(scope, node.name, symbol, slot, expected)
-    known = [
-        *BUILT_IN_MEMBERS.get(subject.type, ()),
-        *(s.name for s in members(symbols, subject.type)),
-    ]
-    references.offer(node.name, (Candidate(each, "member", subject.type) for each in known))
-    other = {CARD: SEAT, SEAT: CARD}.get(subject.type)
-    elsewhere = f"; {other.spoken} does" if other and member_symbol(scope, other, name) else ""
-    hint = elsewhere or did_you_mean(name, known)
-    if name in ("count", "size", "length") and not elsewhere:
-        hint = "; to count cards, write `count(...)` round them"
-    return scope.error(node.name.position, f"{subject.type.spoken} has no `{name}`{hint}")
-
-
-def member_symbol(scope: Scope, owner: Type, name: str) -> sym.Symbol | None:
-    symbols, layer = scope.symbols, scope.layer
-    tables = (symbols.fields, symbols.variables, symbols.zones, symbols.values)
-    found = [s for table in tables if (s := table.get(name, layer)) and _belongs_to(s, owner)]
-    return max(found, key=lambda each: (each.layer <= layer, each.layer), default=None)
-
-
-def members(symbols: sym.Symbols, owner: Type) -> Iterator[sym.Symbol]:
-    """The declared things that can follow a dot on a value of this type."""
-    for table in (symbols.fields, symbols.variables, symbols.zones, symbols.values):
-        yield from (symbol for symbol in table if _belongs_to(symbol, owner))
-
-
-def _belongs_to(symbol: sym.Symbol, owner: Type) -> bool:
-    if isinstance(symbol, sym.Value):
-        return bool(symbol.parameters) and symbol.parameters[0].type == owner
-    if isinstance(symbol, sym.Variable | sym.Zone):
-        return symbol.spec.per == {CARD: "card", SEAT: "seat"}.get(owner)
-    return owner == CARD

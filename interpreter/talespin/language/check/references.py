@@ -6,28 +6,9 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
 
-from talespin.errors import Position
-from talespin.kernel.types import Type
+from talespin.language.check.symbols import Candidate, Symbols
 from talespin.language.syntax import nodes
-
-if TYPE_CHECKING:
-    from talespin.language.check.symbols import Symbols
-
-
-class Local(NamedTuple):
-    """A name that a body is given, or makes for itself."""
-
-    name: str
-    type: Type
-    position: Position | None
-
-
-class Candidate(NamedTuple):
-    name: str
-    category: str
-    type: Type | None = None  # of a local, or of what a member belongs to
 
 
 @dataclass

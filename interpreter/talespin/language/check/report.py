@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import NoReturn
 
 from talespin import limits
-from talespin.errors import Diagnostic, Position, ScriptError, did_you_mean
+from talespin.errors import Code, Diagnostic, Position, ScriptError, did_you_mean
 from talespin.language.check import references
 from talespin.language.syntax.nodes import Name, Script
-
-_ABOUT_A_NAME = re.compile(r"(?:there is no|has no|cannot have|takes no)[^`]*`([^`]*)`")
 
 _MET_FOR_EACH = 3  # errors that may be met, counting the excused and repeated, for each one shown
 
@@ -36,29 +33,30 @@ class Report:
         """Its definition has been faulted, so its uses need not be."""
         self._lost.add(name)
 
-    def error(self, position: Position, message: str) -> None:
+    def error(self, code: Code, position: Position, message: str, about: str | None = None) -> None:
+        """`about` is a name that the message finds missing, which a syntax fault may have lost."""
         self.errors += 1
-        about = _ABOUT_A_NAME.search(message)
-        is_guessed = (position.source.path, position.line) in self._guessed
         shown = 0
-        if not is_guessed and not (about and about[1] in self._lost):
-            self._found[position.error(message)] = None
+        if (position.source.path, position.line) not in self._guessed and about not in self._lost:
+            self._found[position.error(message, code)] = None
             shown = len(self._found) - self._warnings
         if shown >= limits.REPORTED_FAULTS or self.errors > _MET_FOR_EACH * limits.REPORTED_FAULTS:
             self.stop(position, f"stopping at the limit of {limits.REPORTED_FAULTS} faults")
 
-    def stop(self, position: Position, message: str) -> NoReturn:
-        """An error after which there is no going on."""
-        raise ScriptError(*self.diagnostics, position.error(message))
+    def missing(self, name: Name, message: str) -> None:
+        self.error("unknown-name", name.position, message, name.text)
 
-    def warning(self, position: Position, message: str) -> None:
-        if self.takes_warnings and (warning := position.warning(message)) not in self._found:
+    def stop(self, position: Position, message: str) -> NoReturn:
+        """Report a limit past which there is no going on."""
+        raise ScriptError(*self.diagnostics, position.error(message, "limit"))
+
+    def warning(self, code: Code, position: Position, message: str) -> None:
+        if self.takes_warnings and (warning := position.warning(message, code)) not in self._found:
             self._found[warning] = None
             self._warnings += 1
             if not self.takes_warnings:
-                self._found[
-                    position.warning(f"stopping at the limit of {self._warnings} warnings")
-                ] = None
+                last = f"stopping at the limit of {self._warnings} warnings"
+                self._found[position.warning(last, "limit")] = None
                 self._warnings += 1
 
     @property
@@ -77,7 +75,7 @@ class Report:
         hint = did_you_mean(name.text, names)
         if not hint and 0 < len(names) <= 10:
             hint = f"; choose from {', '.join(names)}"
-        self.error(name.position, f"there is no {category} `{name.text}`{hint}")
+        self.missing(name, f"there is no {category} `{name.text}`{hint}")
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

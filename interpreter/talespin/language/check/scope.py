@@ -1,161 +1,212 @@
-"""The names in force at one point of a script, and what is known of the routine around it."""
+"""What the checker knows at one point of a script: the names in force, and the body around it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
-from talespin.errors import Position
-from talespin.kernel.types import CARD, CARDS, UNKNOWN, Type
-from talespin.language import ir
+from talespin import limits
+from talespin.errors import Code, Position
+from talespin.kernel.types import FLAG, SEAT, UNKNOWN, ZONE, Type, list_of
+from talespin.language.check import conversions, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check.references import Local
+from talespin.language.check.game import TypedGame
+from talespin.language.check.report import Report
+from talespin.language.check.symbols import Local
 from talespin.language.syntax import nodes
-from talespin.language.unit import Unit
+from talespin.language.syntax.syntax_errors import too_deep
 
 
-class Typed(NamedTuple):
-    code: ir.Expr
-    type: Type
-
-
-FAULTY = Typed(ir.NONE, UNKNOWN)
+class TooDeep(Exception):
+    def __init__(self, position: Position) -> None:
+        self.position = position
 
 
 @dataclass(eq=False)
-class Binding:
-    code: ir.Expr
-    type: Type
-    assignable: bool = False
-    may_have_left: bool = False  # a card that a trigger reads as it last was
-    position: Position | None = None  # where a script named it
+class Checker:
+    """What all the scopes of a game share.
+
+    The modules that check parts of a body call one another through the three functions here, so
+    that none of them has to import another that imports it.
+    """
+
+    game: TypedGame
+    report: Report
+    expression: Callable[[Scope, nodes.Expression, Type | None], typed.Expression]
+    block: Callable[[Scope, nodes.Block], list[typed.Statement]]
+    settle: Callable[[sym.Option], None] = field(init=False)  # works out its type and its value
+    depth: int = 0
+    parts: int = 0  # expressions and statements checked so far
+    default_parts: int = 0  # of those, the ones copied out of long defaults
+    inferred: dict[nodes.Name, Local] = field(default_factory=dict)  # each `let` of a trial run
+    labels: list[nodes.Name] = field(default_factory=list)  # that some choice must have
+
+    def descend(self, position: Position) -> None:
+        self.depth += 1
+        self.parts += 1
+        if self.depth > limits.NESTING:
+            raise TooDeep(position)
+
+    @contextlib.contextmanager
+    def recovering(self, position: Position) -> Iterator[None]:
+        """Report a definition that is too deeply nested, and go on to the next."""
+        outer, self.depth = self.depth, 0
+        try:
+            yield
+        except TooDeep as error:
+            self.report.error("limit", error.position, too_deep())
+        except RecursionError:
+            advice = "if it ends a long chain of values, say what they give, as in `-> Number`"
+            self.report.error("limit", position, f"{too_deep()}, or {advice}")
+        finally:
+            self.depth = outer
+
+    def scope(self, layer: int, title: str, you: Local | None = None) -> Scope:
+        """The outermost scope of a body. With no `you` of its own, that is the active seat."""
+        scope = Scope(self, layer, Context(title, self.report))
+        active = self.game.symbols.variables["active"]
+        scope.names["you"] = you or Alias("you", SEAT, value=typed.Call(None, SEAT, active))
+        return scope
 
 
-class Captures:
-    """The outer names that a routine which runs later must be handed."""
+@dataclass(eq=False)
+class Alias(Local):
+    """A name that stands for an expression, which is worked out wherever the name is used."""
 
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
-        self.inner: dict[Binding, Binding] = {}
-        self.made: set[Binding] = set()  # the values of `inner`
-
-    def of(self, outer: Binding) -> Binding:
-        if outer not in self.inner:
-            self.inner[outer] = Binding(self.unit.local(), outer.type, position=outer.position)
-            self.made.add(self.inner[outer])
-        return self.inner[outer]
-
-    @property
-    def values(self) -> ir.Expr:
-        return ir.bundle(*(outer.code for outer in self.inner))
-
-    @property
-    def card_slots(self) -> tuple[int, ...]:
-        """Counted from 1, since an effect keeps its serial number first."""
-        return tuple(n for n, outer in enumerate(self.inner, 1) if outer.type in (CARD, CARDS))
-
-    def unpack(self, position: Position, source: ir.Expr, start: int = 1) -> list[ir.Stmt]:
-        return [
-            ir.Assign(position, inner.code, ir.op("_0[_1]", source, ir.Const(index)))
-            for index, inner in enumerate(self.inner.values(), start)
-        ]
+    value: typed.Expression = field(kw_only=True)
 
 
 @dataclass(eq=False)
 class Context:
-    """The routine being lowered."""
+    """The body being checked."""
 
     title: str
-    cause: ir.Expr = ir.NONE  # the card whose ability is behind what it does
-    captured: ir.Expr = ir.EMPTY
+    report: Report
+    is_trial: bool = False  # it is checked only for the types that it gives to names
     result: Type | None = None
-    fallback: ir.Expr | None = None  # the result when no `return` gives one
-    after: sym.Action | None = None
-    replaces: sym.Action | None = None
-    proceed: Callable[[Position], list[ir.Stmt]] | None = None
+    can_proceed: bool = False
     takes_offers: sym.Action | None = None  # until its first `ask` has them
     during: frozenset[str] | None = None  # what may be under way; None is anything
     ability: sym.Ability | None = None
     narrates: bool = False
-    chosen: dict[str, Binding] | None = None  # collects what its outermost asks choose
-    reads: list[Binding] = field(default_factory=list)
-    writes: list[Binding] = field(default_factory=list)
+    fixed: Type | None = None  # the type wanted, if it is a fixed value
+    is_later: Callable[[sym.Option], bool] = lambda option: False  # than the one being defined
+    chosen: dict[str, Local] = field(default_factory=dict)  # by an ability's outermost asks
+    # What each `let` gave, for as long as nothing can have changed it or the game.
+    definitions: dict[Local, typed.Expression] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
 class Scope:
-    unit: Unit
+    checker: Checker
     layer: int
     context: Context
     parent: Scope | None = None
-    captures: Captures | None = None  # set where the parent belongs to another routine
-    names: dict[str, Binding] = field(default_factory=dict)
+    captured: dict[Local, None] | None = None  # collects what is read of a parent in another body
+    names: dict[str, Local] = field(default_factory=dict)
     loops: int = 0
+    keeps_choices: bool = False  # it is the outermost block of an ability
 
     @property
     def symbols(self) -> sym.Symbols:
-        return self.unit.symbols
+        return self.checker.game.symbols
 
     @property
-    def you(self) -> ir.Expr:
-        binding = self.lookup("you")
-        assert binding, "every routine binds `you`"
-        return binding.code
+    def report(self) -> Report:
+        return self.context.report
 
-    def error(self, position: Position, message: str) -> Typed:
-        self.unit.report.error(position, message)
-        return FAULTY
+    def error(self, code: Code, node: nodes.Node, message: str) -> typed.Expression:
+        self.report.error(code, node.position, message)
+        return invalid(node)
 
     def child(self) -> Scope:
-        return replace(self, parent=self, captures=None, names={})
+        return Scope(self.checker, self.layer, self.context, self, loops=self.loops)
 
-    def bind(self, name: str | nodes.Name, kind: Type, code: ir.Expr | None = None) -> Binding:
-        binding = Binding(code or self.unit.local(), kind)
-        if isinstance(name, nodes.Name):
-            self.symbols.meanings[name] = Local(name.text, kind, name.position)
-            binding.position, name = name.position, name.text
-        self.names[name] = binding
-        return binding
+    def bind(self, name: str | nodes.Name, kind: Type) -> Local:
+        if isinstance(name, str):
+            local = Local(name, kind)
+        else:
+            local = self.symbols.meanings[name] = Local(name.text, kind, name.position)
+        self.names[local.name] = local
+        return local
 
-    def lookup(self, name: str) -> Binding | None:
-        binding = self.names.get(name)
-        if binding is None and self.parent:
-            binding = self.parent.lookup(name)
-            if binding and self.captures:
-                return self.captures.of(binding)
-        return binding
+    def lookup(self, name: str) -> Local | None:
+        scope: Scope | None = self
+        while scope and name not in scope.names:
+            scope = scope.parent
+        return scope.names[name] if scope else None
 
-    def visible(self) -> dict[str, Binding]:
-        """Unlike `lookup`, this captures nothing."""
+    def boundaries(self, name: str) -> Iterator[dict[Local, None]]:
+        """The `captured` of each body between here and where a local is bound."""
+        scope = self
+        while name not in scope.names and scope.parent:
+            if scope.captured is not None:
+                yield scope.captured
+            scope = scope.parent
+
+    def read(self, name: str, syntax: object) -> typed.Expression:
+        local = self.lookup(name)
+        assert local
+        if isinstance(local, Alias):
+            return replace(local.value, syntax=syntax)
+        for captured in self.boundaries(name):
+            captured[local] = None
+        return typed.Name(syntax, local.type, local, self.context.definitions.get(local))
+
+    def you(self, syntax: object) -> typed.Default:
+        return typed.Default(syntax, SEAT, self.read("you", syntax))
+
+    def visible(self) -> dict[str, Local]:
         return {**(self.parent.visible() if self.parent else {}), **self.names}
 
-    def sees(self, name: str) -> bool:
-        return name in self.names or bool(self.parent and self.parent.sees(name))
+    def check(self, node: nodes.Expression, expected: Type | None = None) -> typed.Expression:
+        """The expected type is a hint, by which a word finds its enum and a zone stays a zone."""
+        checker = self.checker
+        checker.descend(node.position)
+        checked = checker.expression(self, node, expected)
+        checker.depth -= 1
+        return checked
+
+    def fit(self, value: typed.Expression, expected: Type, what: str) -> typed.Expression:
+        if fitted := conversions.converted(value, expected):
+            return fitted
+        hint = conversions.advice(value.type, expected, self.context.fixed is not None)
+        message = f"{what} must be {expected.spoken}, not {value.type.spoken}{hint}"
+        self.error("type", value.syntax, message)
+        return typed.Default(value.syntax, expected, value)
+
+    def expect(self, node: nodes.Expression, expected: Type, what: str) -> typed.Expression:
+        return self.fit(self.check(node, expected), expected, what)
+
+    def condition(self, node: nodes.Expression) -> typed.Expression:
+        test = self.expect(node, FLAG, "a condition")
+        if isinstance(test, typed.Constant) and test.data is False and self.is_false(node):
+            self.report.warning("never-true", node.position, "this is never true: it is `false`")
+        return test
+
+    def is_false(self, node: nodes.Expression) -> bool:
+        return self.symbols.meanings.get(node) == sym.Candidate("false", "name")
+
+    def listed(self, node: nodes.Expression, what: str) -> typed.Expression:
+        """A list, or a zone's cards."""
+        items = conversions.as_list(self.check(node, ZONE))
+        if items.type.element is None and items.type != UNKNOWN:
+            self.error("type", node, f"{what} must be a list or a zone, not {items.type.spoken}")
+        return items if items.type.element else typed.ListOf(node, list_of(UNKNOWN), [])
+
+    def block(self, block: nodes.Block) -> list[typed.Statement]:
+        return self.checker.block(self.child(), block)
+
+    def body(self, block: nodes.Block) -> list[typed.Statement]:
+        """The whole body of an action, ability or rule, whose names go into this scope itself."""
+        self.context.narrates = any(
+            isinstance(each, nodes.Call) and each.verb.text == "say"
+            for each in nodes.statements_in(block)
+        )
+        return self.checker.block(self, block)
 
 
-class Feasibility:
-    """Builds the test of whether each top-level statement of a block could be done.
-
-    A statement is taken on trust if it uses a name whose value only running the block can give.
-    """
-
-    def __init__(self, unit: Unit, position: Position, carried: Captures | None = None) -> None:
-        self.unknown: set[Binding] = set()
-        self._carried = carried
-        self.verdict = unit.local()
-        self.steps: list[ir.Stmt] = [ir.Assign(position, self.verdict, ir.TRUE)]
-        self.is_trivial = True
-        self._lets: list[ir.Stmt] = []
-
-    def foresees(self, reads: Sequence[Binding]) -> bool:
-        carried = self._carried.made if self._carried else set()
-        return self.unknown.isdisjoint(reads) and carried.isdisjoint(reads)
-
-    def remember(self, let: ir.Stmt) -> None:
-        self._lets.append(let)
-
-    def require(self, position: Position, test: ir.Expr, first: Sequence[ir.Stmt] = ()) -> None:
-        body = [*self._lets, *first, ir.Assign(position, self.verdict, test)]
-        self.steps.append(ir.If(position, self.verdict, body))
-        self._lets, self.is_trivial = [], False
+def invalid(node: object) -> typed.Expression:
+    """Stands in for a faulty expression. Its type fits anywhere, so a fault is reported once."""
+    return typed.Constant(node, UNKNOWN, 0)

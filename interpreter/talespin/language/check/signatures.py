@@ -6,27 +6,40 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from talespin.kernel.types import CARD, SEAT, UNKNOWN
+from talespin.kernel import types
+from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, UNKNOWN, ZONE, Type
 from talespin.language.check import symbols as sym
 from talespin.language.check import traits
-from talespin.language.check.constants import Constants
-from talespin.language.check.layers import Definitions, Layered, Merged
+from talespin.language.check.layers import Definitions, Merged
 from talespin.language.check.report import Report
+from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
 
+BASIC_TYPES = {each.name: each for each in (NUMBER, FLAG, TEXT, CARD, SEAT, ZONE)}
 _IMPLICIT_NAMES = ("you", "this", "cause")
 
 
-def declare(definitions: Definitions, constants: Constants, occasions: Sequence[str]) -> None:
-    symbols, report = constants.symbols, constants.report
+def declare(
+    definitions: Definitions, symbols: sym.Symbols, report: Report, spans: Sequence[str]
+) -> None:
     for merged in definitions.of("action"):
-        symbols.actions.add(_action(merged, constants, occasions))
+        symbols.actions.add(_action(merged, symbols, report, spans))
     for merged in _in_turn_order(list(definitions.of("phase")), report):
         name, doer = merged.first.name.text, sym.Parameter("who", SEAT, "by")
         identity = (name, merged.first.position, merged.layer, f"phase {name}")
         symbols.phases.add(sym.Action(*identity, [doer], None, merged.versions, is_phase=True))
     for merged in definitions.of("value"):
-        symbols.values.add(_value(merged, constants))
+        symbols.values.add(_value(merged, symbols, report))
+
+
+def type_named(node: nodes.TypeName, symbols: sym.Symbols, report: Report) -> Type:
+    found = types.enum(node.name) if node.name in symbols.enums else BASIC_TYPES.get(node.name)
+    if found is None:
+        report.unknown(nodes.Name(node.position, node.name), "type", [*BASIC_TYPES, *symbols.enums])
+        return UNKNOWN
+    if node.depth > 1:
+        report.error("type", node.position, "a list cannot hold lists")
+    return types.list_of(found) if node.depth else found
 
 
 def _key(merged: Merged, taken: sym.Namespace[Any]) -> str:
@@ -34,9 +47,11 @@ def _key(merged: Merged, taken: sym.Namespace[Any]) -> str:
     return f"{name} of layer {merged.layer}" if name in taken else name
 
 
-def _action(merged: Merged, constants: Constants, occasions: Sequence[str]) -> sym.Action:
-    first, report = merged.first, constants.report
-    parameters = _parameters(merged, constants)
+def _action(
+    merged: Merged, symbols: sym.Symbols, report: Report, spans: Sequence[str]
+) -> sym.Action:
+    first = merged.first
+    parameters = _parameters(merged, symbols, report)
     if not any(parameter.is_doer for parameter in parameters):
         parameters.append(sym.Parameter("who", SEAT, "by"))
     prepositions = [parameter.preposition for parameter in parameters]
@@ -47,19 +62,21 @@ def _action(merged: Merged, constants: Constants, occasions: Sequence[str]) -> s
         parameter.derived = index > 0 and parameter.preposition is None
         if parameter.derived and (parameter.default is None or parameter.is_doer):
             advice = f"as in `with {parameter.name}: {parameter.type}`"
-            report.error(at, f"every parameter after the first needs a preposition, {advice}")
+            report.error(
+                "syntax", at, f"every parameter after the first needs a preposition, {advice}"
+            )
             parameter.derived, parameter.preposition = False, "with"
         elif parameter.preposition and prepositions.count(parameter.preposition) > 1:
             implied = "; `by` names the seat, unless `who` is declared" * (
                 parameter.preposition == "by"
             )
-            report.error(at, f"two parameters use `{parameter.preposition}`{implied}")
-    result = constants.type(first.result) if first.result else None
-    key = _key(merged, constants.symbols.actions)
+            report.error("duplicate", at, f"two parameters use `{parameter.preposition}`{implied}")
+    result = type_named(first.result, symbols, report) if first.result else None
+    key = _key(merged, symbols.actions)
     action = sym.Action(first.name.text, first.position, merged.layer, key, parameters, result, [])
     for version in merged.versions:
         body = list(version.node.body)
-        while body and _read_opening_line(action, body[0], version.layer, occasions, report):
+        while body and _read_opening_line(action, body[0], version.layer, spans, report):
             del body[0]
         if not version.node.body:
             action.needs = None
@@ -68,40 +85,41 @@ def _action(merged: Merged, constants: Constants, occasions: Sequence[str]) -> s
 
 
 def _read_opening_line(
-    action: sym.Action, line: nodes.Statement, layer: int, occasions: Sequence[str], report: Report
+    action: sym.Action, line: nodes.Statement, layer: int, spans: Sequence[str], report: Report
 ) -> bool:
     match line:
-        case nodes.Call(_, nodes.Name(_, "needs"), nodes.Expression() as condition, []):
+        case nodes.Call(_, nodes.Name(_, "needs"), condition, []) if condition:
             action.needs = Layered(condition, layer)
         case nodes.Call(
             _, nodes.Name(_, "skip"), None, [nodes.Argument(nodes.Name(_, "when"), test)]
         ):
             action.skip = Layered(test, layer)
-        case nodes.Call(_, nodes.Name(_, "during"), nodes.Name() as occasion, []):
-            action.during = occasion.text
-            if occasion.text not in occasions:
-                report.unknown(occasion, "action or window", occasions)
+        case nodes.Call(_, nodes.Name(_, "during"), nodes.Name() as span, []):
+            action.during = span.text
+            if span.text not in spans:
+                report.unknown(span, "action or window", spans)
         case _:
             return False
     return True
 
 
-def _parameters(merged: Merged, constants: Constants) -> list[sym.Parameter]:
-    report = constants.report
+def _parameters(merged: Merged, symbols: sym.Symbols, report: Report) -> list[sym.Parameter]:
     parameters: list[sym.Parameter] = []
     for node in merged.first.parameters or ():
-        name, kind = node.name, constants.type(node.type)
+        name, kind = node.name, type_named(node.type, symbols, report)
         if name.text in (*_IMPLICIT_NAMES, *(parameter.name for parameter in parameters)):
-            report.error(name.position, f"`{name.text}` is already a name here")
+            report.error("duplicate", name.position, f"`{name.text}` is already a name here")
         if name.text == "who" and kind not in (SEAT, UNKNOWN):
-            report.error(name.position, "`who` is the seat doing the thing, so it must be a Seat")
+            report.error(
+                "type", name.position, "`who` is the seat doing the thing, so it must be a Seat"
+            )
         preposition = node.preposition.text if node.preposition else None
         parameters.append(sym.Parameter(name.text, kind, preposition, node.default))
     for amendment in merged.versions[1:]:
         restated = amendment.node.parameters
         if restated is not None and _shape(restated) != _shape(merged.first.parameters or ()):
             message = "an amendment keeps the original's parameters, so leave them out"
-            report.error(amendment.node.position, message)
+            report.error("arguments", amendment.node.position, message)
     return parameters
 
 
@@ -109,24 +127,28 @@ def _shape(parameters: Sequence[nodes.Parameter]) -> list[tuple[str, str, int]]:
     return [(each.name.text, each.type.name, each.type.depth) for each in parameters]
 
 
-def _value(merged: Merged, constants: Constants) -> sym.Value:
-    first, report = merged.first, constants.report
-    parameters = _parameters(merged, constants)
+def _value(merged: Merged, symbols: sym.Symbols, report: Report) -> sym.Value:
+    first = merged.first
+    parameters = _parameters(merged, symbols, report)
     for node in first.parameters or ():
         if node.preposition:
-            report.error(node.preposition.position, "a value's parameters take no prepositions")
-    result = constants.type(first.result) if first.result else None
+            report.error(
+                "syntax", node.preposition.position, "a value's parameters take no prepositions"
+            )
+    result = type_named(first.result, symbols, report) if first.result else None
     shown = bool(traits.read(merged.every("traits"), ["shown"], "a value", report))
     if shown and [parameter.type for parameter in parameters] not in ([], [SEAT], [CARD]):
-        report.error(first.position, "a value that is `shown` takes one seat, one card, or nothing")
+        report.error(
+            "type", first.position, "a value that is `shown` takes one seat, one card, or nothing"
+        )
     return sym.Value(
         first.name.text,
         first.position,
         merged.layer,
-        _key(merged, constants.symbols.values),
+        _key(merged, symbols.values),
         parameters,
         result,
-        constants.bounds(merged.latest("bounds"), result),
+        merged.latest_layered("bounds"),
         shown,
         merged.versions,
     )

@@ -2,18 +2,51 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from talespin.errors import Position
+from talespin.errors import Position, Source
 from talespin.kernel.program import VariableSpec, ZoneSpec
-from talespin.kernel.types import Type
-from talespin.language.check.layers import Layer, Layered
-from talespin.language.check.references import Candidate, Local
+from talespin.kernel.types import CARD, SEAT, UNKNOWN, Type, enum
 from talespin.language.syntax import nodes
 
 ANY_TIME = "anything"  # as in `during anything`
+
+
+N = TypeVar("N")
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    role: Literal["kernel", "ruleset", "plugin", "cards"]
+    scripts: Sequence[nodes.Script]
+
+
+@dataclass(frozen=True)
+class Layered(Generic[N]):
+    node: N
+    layer: int
+
+
+@dataclass(eq=False)
+class Local:
+    """A name that a body is given, or makes for itself."""
+
+    name: str
+    type: Type
+    position: Position | None = None  # where a script named it
+    is_assignable: bool = False
+
+
+class Candidate(NamedTuple):
+    """A word that is built in or a member of an enum, or any word that an editor may offer."""
+
+    name: str
+    category: str
+    type: Type | None = None  # of a local, or of what a member belongs to
 
 
 @dataclass(eq=False)
@@ -29,17 +62,17 @@ class Symbol:
 
 @dataclass(eq=False)
 class Option(Symbol):
-    type: Type
-    default: Any  # the ruleset's, after its overlays
-    value: Any  # in this game
-    bounds: tuple[int, int] | None
+    type: Type = UNKNOWN
+    default: Any = 0  # the ruleset's, after its overlays
+    value: Any = 0  # in this game
+    bounds: tuple[int, int] | None = None
 
 
 @dataclass(eq=False)
 class Field(Symbol):
     type: Type
     default: Any
-    bounds: tuple[int, int] | None
+    bounds: tuple[int, int] | None = None
 
 
 @dataclass(eq=False)
@@ -130,9 +163,10 @@ class Value(Symbol):
     key: str
     parameters: Sequence[Parameter]
     result: Type | None  # None until it has been inferred
-    bounds: tuple[int, int] | None
+    written_bounds: Layered[nodes.Bounds] | None
     shown: bool
     versions: list[Layered[nodes.Value]]
+    bounds: tuple[int, int] | None = None
 
     @property
     def usage(self) -> str:
@@ -144,11 +178,17 @@ class Value(Symbol):
 class Card(Symbol):
     """A card after its amendments. `fields` has every declared field, `given` those it sets."""
 
+    face: int  # its number among the cards, from 1
     kind: Kind
-    fields: dict[str, Any]
-    given: dict[str, Position]
-    lines: list[Layered[Any]]  # its abilities, rules and requirements, in order
+    fields: dict[str, Any] = field(default_factory=dict)
+    given: dict[str, Position] = field(default_factory=dict)
+    assignments: dict[str, list[Layered[nodes.Assignment]]] = field(default_factory=dict)
+    lines: list[Layered[Any]] = field(default_factory=list)  # abilities, rules and requirements
     refused: list[Layered[nodes.Ability]] = field(default_factory=list)  # for faults in their heads
+    is_sound: bool = True  # its kind and its fields have no faults
+
+
+Declared = Option | Field | Variable | Zone | Value  # what a word in an expression can name
 
 
 S = TypeVar("S", bound=Symbol)
@@ -224,6 +264,54 @@ class Symbols:
     # What each name in a body turned out to mean: a symbol, a local or something built in.
     meanings: dict[nodes.Node, Symbol | Local | Candidate] = field(default_factory=dict)
 
-    def reads_as_member(self, word: str, wanted: Type, local: Type | None) -> bool:
-        """Where an enum is wanted, its member wins over any name but a local of that same enum."""
-        return wanted.is_enum and word in self.enums[wanted.name] and local != wanted
+    def declared(
+        self, name: str, layer: int, owner: Type | None = None, is_built_in: bool = False
+    ) -> Declared | None:
+        """What a layer sees under a bare word, or after a dot on a value of the owner's type.
+
+        A name from a later layer serves only if nothing else has it, built-ins included.
+        """
+        tables: Sequence[Namespace[Any]] = (self.variables, self.zones, self.options, self.values)
+        if owner:
+            tables = (self.fields, self.variables, self.zones, self.values)
+        best: Declared | None = None
+        for table in tables:
+            symbol = table.get(name, layer)
+            if (
+                symbol
+                and _belongs_to(symbol, owner)
+                and (not best or _rank(symbol, layer) > _rank(best, layer))
+            ):
+                best = symbol
+        return None if best and is_built_in and best.layer > layer else best
+
+    def members(self, owner: Type) -> Iterator[Declared]:
+        """The declared things that can follow a dot on a value of this type."""
+        for table in (self.fields, self.variables, self.zones, self.values):
+            yield from (symbol for symbol in table if _belongs_to(symbol, owner))
+
+    def enum_with(self, member: str) -> Type | None:
+        return next((enum(name) for name, words in self.enums.items() if member in words), None)
+
+    def layer_at(self, position: Position) -> int:
+        return self._layers.get(position.source, len(self.layers) - 1)
+
+    def role_at(self, position: Position) -> str:
+        return self.layers[self.layer_at(position)].role
+
+    @functools.cached_property
+    def _layers(self) -> dict[Source, int]:
+        return {each.source: n for n, layer in enumerate(self.layers) for each in layer.scripts}
+
+
+def _rank(symbol: Symbol, layer: int) -> tuple[bool, int]:
+    return symbol.layer <= layer, symbol.layer
+
+
+def _belongs_to(symbol: Declared, owner: Type | None) -> bool:
+    if isinstance(symbol, Value):
+        return owner is None or [each.type for each in symbol.parameters[:1]] == [owner]
+    if isinstance(symbol, Variable | Zone):
+        per = symbol.spec.per
+        return per != "card" if owner is None else per == {CARD: "card", SEAT: "seat"}.get(owner)
+    return owner in (None, CARD)

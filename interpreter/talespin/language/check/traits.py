@@ -27,7 +27,7 @@ def read(
         if form is None:
             written = " ".join(w.text if isinstance(w, nodes.Name) else "..." for w in trait.words)
             hint = did_you_mean(written, forms) or f"; it can be: {', '.join(forms)}"
-            report.error(trait.position, f"`{written}` does not describe {owner}{hint}")
+            report.error("syntax", trait.position, f"`{written}` does not describe {owner}{hint}")
         else:
             found.append((form, trait.words[-1] if form.split()[-1] in _BLANKS else trait))
     return found

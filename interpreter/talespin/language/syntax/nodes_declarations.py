@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from talespin.errors import Position, Source, printable
+from talespin.errors import Diagnostic, Position, Source, printable
+from talespin.language import trees
 from talespin.language.syntax.nodes_expressions import Expression, Name, Node, Text
 from talespin.language.syntax.nodes_statements import (
     Block,
@@ -40,7 +41,7 @@ Bounds = tuple[Expression, Expression]
 
 
 @dataclass(eq=False)
-class Parameter:
+class Parameter(trees.Node):
     preposition: Name | None
     name: Name
     type: TypeName
@@ -48,7 +49,7 @@ class Parameter:
 
 
 @dataclass(eq=False)
-class Assignment:
+class Assignment(trees.Node):
     name: Name
     value: Expression
 
@@ -242,12 +243,15 @@ class Header(Declaration):
 
 
 @dataclass(eq=False)
-class Script:
+class Script(trees.Node):
     source: Source
     declarations: Sequence[Declaration] = field(default_factory=list)
     # After syntax faults: the lines that had to be guessed at, and the names they may define.
     guessed_lines: frozenset[int] = frozenset()
     lost_names: frozenset[str] = frozenset()
+    faults: Sequence[Diagnostic] = ()
+    # Words that would change how a fault is reported, if they were known to be actions.
+    possible_actions: Collection[str] = ()
 
     @property
     def header(self) -> Header | None:

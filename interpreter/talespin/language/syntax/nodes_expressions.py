@@ -6,70 +6,72 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from talespin.errors import Position
+from talespin.language import trees
 
 
-class Node:
+class Node(trees.Node):
+    not_children = ("position",)
     position: Position
 
 
-class Expression(Node):
+class BaseExpression(Node):
     chain = 0  # how many operators lie down its left side, as in `a + b + c`
 
 
 @dataclass(eq=False)
-class Name(Expression):
+class Name(BaseExpression):
     position: Position
     text: str
 
 
 @dataclass(eq=False)
-class Number(Expression):
+class Number(BaseExpression):
     position: Position
     value: int
 
 
 @dataclass(eq=False)
-class Text(Expression):
+class Text(BaseExpression):
     position: Position
     value: str
 
 
 @dataclass(eq=False)
-class ListOf(Expression):
+class ListOf(BaseExpression):
     position: Position
     items: Sequence[Expression]
 
 
 @dataclass(eq=False)
-class Member(Expression):
+class Member(BaseExpression):
     position: Position
     subject: Expression
     name: Name
 
 
 @dataclass(eq=False)
-class Index(Expression):
+class Index(BaseExpression):
     position: Position
     subject: Expression
     place: Expression
 
 
 @dataclass(eq=False)
-class Apply(Expression):
+class Apply(BaseExpression):
     position: Position
     function: Name
     arguments: Sequence[Expression]
 
 
 @dataclass(eq=False)
-class Unary(Expression):
+class Unary(BaseExpression):
     position: Position
     operator: str
     operand: Expression
 
 
 @dataclass(eq=False)
-class Binary(Expression):
+class Binary(BaseExpression):
     position: Position
     operator: str
     left: Expression
@@ -77,7 +79,7 @@ class Binary(Expression):
 
 
 @dataclass(eq=False)
-class IsKind(Expression):
+class IsKind(BaseExpression):
     position: Position
     subject: Expression
     kind: Name
@@ -85,7 +87,7 @@ class IsKind(Expression):
 
 
 @dataclass(eq=False)
-class Where(Expression):
+class Where(BaseExpression):
     """`xs where ...it...`, or `x in xs where ...x...`."""
 
     position: Position
@@ -94,8 +96,24 @@ class Where(Expression):
 
 
 @dataclass(eq=False)
-class Conditional(Expression):
+class Conditional(BaseExpression):
     position: Position
     condition: Expression
     then: Expression
     otherwise: Expression
+
+
+Expression = (
+    Name
+    | Number
+    | Text
+    | ListOf
+    | Member
+    | Index
+    | Apply
+    | Unary
+    | Binary
+    | IsKind
+    | Where
+    | Conditional
+)

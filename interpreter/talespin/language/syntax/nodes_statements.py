@@ -9,7 +9,8 @@ from typing import Any, Literal
 from talespin.errors import Position
 from talespin.kernel.program import Parameter as EventParameter
 from talespin.kernel.types import Type
-from talespin.language.syntax.nodes_expressions import Expression, Name, Node, Text
+from talespin.language import trees
+from talespin.language.syntax.nodes_expressions import BaseExpression, Expression, Name, Node, Text
 
 
 @dataclass(eq=False)
@@ -60,21 +61,14 @@ class Native:
     ]
 
 
-class Statement(Node):
-    pass
-
-
-Block = Sequence[Statement]
-
-
 @dataclass(eq=False)
-class Argument:
+class Argument(trees.Node):
     preposition: Name
     value: Expression
 
 
 @dataclass(eq=False)
-class Call(Statement):
+class Call(Node):
     position: Position
     verb: Name
     first: Expression | None
@@ -83,14 +77,14 @@ class Call(Statement):
 
 
 @dataclass(eq=False)
-class Let(Statement):
+class Let(Node):
     position: Position
     name: Name
     value: Expression | Call
 
 
 @dataclass(eq=False)
-class Set(Statement):
+class Set(Node):
     position: Position
     target: Expression
     operator: str
@@ -98,7 +92,7 @@ class Set(Statement):
 
 
 @dataclass(eq=False)
-class If(Statement):
+class If(Node):
     position: Position
     condition: Expression
     body: Block
@@ -106,7 +100,7 @@ class If(Statement):
 
 
 @dataclass(eq=False)
-class For(Statement):
+class For(Node):
     position: Position
     variable: Name
     source: Expression
@@ -114,21 +108,21 @@ class For(Statement):
 
 
 @dataclass(eq=False)
-class Repeat(Statement):
+class Repeat(Node):
     position: Position
     times: Expression
     body: Block
 
 
 @dataclass(eq=False)
-class While(Statement):
+class While(Node):
     position: Position
     condition: Expression
     body: Block
 
 
 @dataclass(eq=False)
-class May(Statement):
+class May(Node):
     position: Position
     prompt: Text | None
     body: Block
@@ -146,7 +140,7 @@ class Arm(Node):
 
 
 @dataclass(eq=False)
-class Ask(Statement):
+class Ask(Node):
     position: Position
     seat: Expression
     prompt: Text | None
@@ -156,7 +150,7 @@ class Ask(Statement):
 
 
 @dataclass(eq=False)
-class Limited(Statement):
+class Limited(Node):
     """`once a turn: ...`"""
 
     position: Position
@@ -165,21 +159,25 @@ class Limited(Statement):
 
 
 @dataclass(eq=False)
-class Lasting(Statement):
+class Lasting(Node):
     position: Position
     until: Moment
     rules: Sequence[Rule]
 
 
 @dataclass(eq=False)
-class Delayed(Statement):
+class Delayed(Node):
     position: Position
     moment: Moment
     body: Block
 
 
+Statement = Call | Let | Set | If | For | Repeat | While | May | Ask | Limited | Lasting | Delayed
+Block = Sequence[Statement]
+
+
 @dataclass(eq=False)
-class Formula:
+class Formula(trees.Node):
     """The body of a value or a modifier: some `let`s, then the answer."""
 
     lets: Sequence[Let]
@@ -212,13 +210,7 @@ class Rule(Declaration):
         return f"{self.timing} {self.target}"
 
 
-def walk(block: Block) -> Iterator[Statement]:
+def statements_in(block: Block) -> Iterator[Statement]:
     """Every statement that runs as part of this block, in the order written."""
-    waiting = list(reversed(block))
-    while waiting:
-        statement = waiting.pop()
-        yield statement
-        if not isinstance(statement, Delayed):
-            waiting += reversed(getattr(statement, "otherwise", ()))
-            for part in reversed(statement.arms if isinstance(statement, Ask) else [statement]):
-                waiting += reversed(getattr(part, "body", ()))
+    found = trees.walk(block, lambda node: not isinstance(node, (BaseExpression, Delayed, Lasting)))
+    return (node for node in found if isinstance(node, Statement))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import weakref
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 from importlib import resources
 from typing import Any
 
@@ -25,15 +24,6 @@ _LARGEST_CACHED = 200_000  # characters; a larger file's tree is reused only whi
 _LONGEST_OPENING = 1_100  # characters
 
 _in_use: weakref.WeakValueDictionary[tuple[str, str], nodes.Script] = weakref.WeakValueDictionary()
-
-
-@dataclass(eq=False)
-class RecoveredScript(nodes.Script):
-    """The tree of a file that has syntax faults."""
-
-    faults: Sequence[Diagnostic] = ()
-    # Words that would change how a fault is reported, if they were known to be actions.
-    possible_actions: Collection[str] = ()
 
 
 def build_parser(**options: Any) -> Lark:
@@ -79,18 +69,14 @@ def parse_leniently(source: Source) -> tuple[nodes.Script, list[Diagnostic]]:
         key = source.path, source.text
         read = _parse_file if len(source.text) > _LARGEST_CACHED else _parse_file_cached
         script = _in_use[key] = _in_use.get(key) or read(*key)
-    return script, faults_of(script)
-
-
-def faults_of(script: nodes.Script) -> list[Diagnostic]:
-    return list(script.faults) if isinstance(script, RecoveredScript) else []
+    return script, list(script.faults)
 
 
 def _parse_file(path: str, text: str) -> nodes.Script:
     if cached := parse_cache.fetch(path, text):
         return cached
     script = parse_with_actions(Source(path, text), ())
-    if not isinstance(script, RecoveredScript):
+    if not script.faults:
         parse_cache.store(script)
     return script
 

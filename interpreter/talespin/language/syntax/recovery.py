@@ -21,7 +21,6 @@ from talespin.language.syntax import common_mistakes, misplaced_calls, nodes
 from talespin.language.syntax.common_mistakes import Mistake
 from talespin.language.syntax.indenter import width_of
 from talespin.language.syntax.keywords import DECLARATIONS, masked
-from talespin.language.syntax.parser import RecoveredScript
 from talespin.language.syntax.syntax_errors import SyntaxFault, never_closed
 from talespin.language.syntax.tree_builder import Parsed
 
@@ -50,7 +49,7 @@ class _Repair(NamedTuple):
 
 def recover(
     source: Source, whole: Parsed | SyntaxFault, parse: Parse, actions: Collection[str]
-) -> RecoveredScript:
+) -> nodes.Script:
     """`whole` is the result of `parse` on the whole text. `actions` are the known actions."""
     file, parts = _FileRecovery(parse, actions), _DECLARATION_START.split(source.text)
     offset = [0, *itertools.accumulate(part.count("\n") for part in parts)]
@@ -78,7 +77,7 @@ def recover(
         file.lost.update(re.findall(r"\w+", "".join(parts[unparsed:])))
     guessed, lost = frozenset(file.guessed), frozenset(file.lost)
     faults = [fault.diagnostic(source) for fault in file.faults]
-    return RecoveredScript(source, file.declarations, guessed, lost, faults, file.possible_actions)
+    return nodes.Script(source, file.declarations, guessed, lost, faults, file.possible_actions)
 
 
 class _FileRecovery:

@@ -40,10 +40,10 @@ def _at(token: Token) -> Position:
     return Position(current_reading.get().source, token.line or 1, token.column or 1)
 
 
-def _fault(at: Position, message: str) -> None:
+def _fault(at: Position, message: str, is_limit: bool = True) -> None:
     faults = current_reading.get().faults
     if len(faults) <= limits.REPORTED_FAULTS:
-        faults.append(SyntaxFault(at.line, at.column, message))
+        faults.append(SyntaxFault(at.line, at.column, message, "limit" if is_limit else "words"))
 
 
 def _linked(left: n.Expression, node: E) -> E:
@@ -72,7 +72,7 @@ def _integer(token: Token) -> int:
 def _text(token: Token) -> n.Text:
     text = token[1:-1]
     if printable(text) != text:
-        _fault(_at(token), "text cannot hold a control character")
+        _fault(_at(token), "text cannot hold a control character", is_limit=False)
     if len(text) > limits.TEXT_LENGTH:
         _fault(_at(token), f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
     return n.Text(_at(token), unquoted(text))
@@ -262,7 +262,11 @@ class TreeBuilder(Transformer[Token, Any]):
                 statements.append(line)
                 above = line
             elif not isinstance(above, n.If | n.Ask | n.May):
-                _fault(line.position, "`else` must line up under an `if`, an `ask` or a `may`")
+                _fault(
+                    line.position,
+                    "`else` must line up under an `if`, an `ask` or a `may`",
+                    is_limit=False,
+                )
             elif line.condition is None:
                 above.otherwise, above = line.body, None
             else:

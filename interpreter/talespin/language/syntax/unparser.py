@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import assert_never
 
 from talespin.language.syntax import nodes
 
@@ -55,5 +56,6 @@ def _write(node: nodes.Expression) -> tuple[str, int]:
             return f"{quote(source)} where {quote(condition, _LOOSEST + 1)}", _LOOSEST
         case nodes.Conditional(_, condition, then, otherwise):
             return f"if {quote(condition)} then {quote(then)} else {quote(otherwise)}", _LOOSEST
-    assert isinstance(node, nodes.Name)
-    return node.text, _TIGHTEST
+        case nodes.Name(_, text):
+            return text, _TIGHTEST
+    assert_never(node)

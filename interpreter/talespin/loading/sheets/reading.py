@@ -17,10 +17,8 @@ from typing import NamedTuple
 
 from talespin.errors import Diagnostic, ScriptError, Source, did_you_mean
 from talespin.kernel.types import KEYWORD, TEXT
+from talespin.language import compiler
 from talespin.language.check import symbols as sym
-from talespin.language.check.declarations import Declarer
-from talespin.language.check.layers import Layer, merge
-from talespin.language.check.report import Report
 from talespin.language.syntax import nodes, parser
 from talespin.loading import reader
 from talespin.loading.sheets import cells, grids
@@ -76,10 +74,7 @@ def _source(path: Path, lines: Sequence[Line]) -> SheetSource:
 def _declared(scripts: Sequence[nodes.Script]) -> sym.Symbols:
     """Any faults in these scripts are found again when the game is compiled."""
     uncarded = [replace(script, declarations=_not_cards(script)) for script in scripts]
-    layers = [reader.kernel(), Layer("game", "ruleset", uncarded)]
-    symbols, report = sym.Symbols(layers, 1), Report()
-    Declarer(merge(layers, report), symbols, report).declare(1, {})
-    return symbols
+    return compiler.declarations([reader.kernel(), sym.Layer("game", "ruleset", uncarded)])
 
 
 def _not_cards(script: nodes.Script) -> list[nodes.Declaration]:

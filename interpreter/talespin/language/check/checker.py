@@ -1,0 +1,63 @@
+"""Runs the checker's steps over a game's layers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from talespin.language.check import (
+    cards,
+    declarations,
+    definitions,
+    expressions,
+    lint_conditions,
+    lint_misleading,
+    lint_unused,
+    statements,
+    typed,
+)
+from talespin.language.check.constants import Constants, EvaluatorFor
+from talespin.language.check.game import TypedGame
+from talespin.language.check.layers import merge
+from talespin.language.check.report import Report
+from talespin.language.check.scope import Checker
+
+
+def declare(
+    game: TypedGame,
+    report: Report,
+    most_players: int,
+    options: Mapping[str, object],
+    evaluator_for: EvaluatorFor,
+) -> Checker:
+    """The first half: fill in the game's symbols, with their fixed values."""
+    symbols = game.symbols
+    merged = merge(symbols.layers, report)
+    declarations.declare(merged, symbols, report, most_players)
+    every_card = cards.declare(merged, symbols, report)
+    checker = Checker(game, report, expressions.check, statements.check_block)
+    constants = Constants(checker, merged, options, evaluator_for)
+    checker.settle = constants.option
+    constants.settle_all()
+    cards.fill_in(every_card, constants)
+    return checker
+
+
+def check_bodies(checker: Checker) -> None:
+    """The second half: build the typed tree, and read it for what only the whole shows."""
+    definitions.check_all(checker)
+    _check_targets(checker)
+    for lint in (lint_conditions, lint_misleading, lint_unused):
+        lint.warn(checker.game, checker.report)
+
+
+def _check_targets(checker: Checker) -> None:
+    """A label must be offered somewhere, and an `offer` needs an `ask` to join."""
+    game, report = checker.game, checker.report
+    for label in checker.labels:
+        if label.text not in game.symbols.labels:
+            report.unknown(label, "choice", game.symbols.labels)
+    asking = {ask.takes_offers for ask in game.every(typed.Ask)}
+    for rule in game.every(typed.Rule):
+        if rule.timing == "offer in" and rule.symbol not in asking:
+            message = f"{getattr(rule.symbol, 'title', '')} has no `ask` for this to join"
+            report.error("misplaced", rule.syntax.target.position, message)

@@ -1,0 +1,217 @@
+"""The table of primitives: every operation that the IR can ask of a back end.
+
+A row gives the parameter types, the result type, the effects and the cost. Passes ask these rows
+what an operation does. `pygen.operations` says how each one is carried out in Python.
+"""
+
+from __future__ import annotations
+
+from talespin.kernel.types import (
+    CARD,
+    CARDS,
+    FLAG,
+    NUMBER,
+    SEAT,
+    SEATS,
+    TEXT,
+    UNKNOWN,
+    ZONE,
+    list_of,
+)
+from talespin.language.ir.nodes import (
+    ABILITY,
+    ANSWERS,
+    CLAUSE,
+    LABEL,
+    LISTENER,
+    PAUSED,
+    ROUTINE,
+    RULE,
+    TUPLE,
+    VOID,
+    Effect,
+    Primitive,
+    T,
+)
+
+ANY, NUMBERS = UNKNOWN, list_of(NUMBER)
+_TS, _LISTENERS, _SCORED = list_of(T), list_of(LISTENER), list_of(TUPLE)
+_STATE, _FAILS, _WRITES = Effect.STATE, Effect.FAILS, Effect.WRITES
+_POSITIONS = _STATE | Effect.POSITIONS
+_CARD_VARIABLES = _POSITIONS | Effect.CARD_VARIABLES
+_RUNS_SCRIPTS = _CARD_VARIABLES | Effect.SECRET | Effect.RULES | _FAILS
+_CHANGES = _RUNS_SCRIPTS | _WRITES
+_PAUSES = _CHANGES | Effect.PAUSES
+
+# Logic
+NOT = Primitive([FLAG], FLAG)
+AND = Primitive([FLAG, FLAG], FLAG, short_circuits=True)
+OR = Primitive([FLAG, FLAG], FLAG, short_circuits=True)
+IF = Primitive([FLAG, T, T], T, short_circuits=True)
+IS_SET = Primitive([ANY], FLAG, borrows=True)  # it is not none, 0 or empty
+EQUAL = Primitive([T, T], FLAG, borrows=True)
+NOT_EQUAL = Primitive([T, T], FLAG, borrows=True)
+SAME = Primitive([T, T], FLAG)  # the very same object
+LESS = Primitive([NUMBER, NUMBER], FLAG)
+AT_MOST = Primitive([NUMBER, NUMBER], FLAG)
+GREATER = Primitive([NUMBER, NUMBER], FLAG)
+AT_LEAST = Primitive([NUMBER, NUMBER], FLAG)
+WITHIN = Primitive([NUMBER, NUMBER, NUMBER], FLAG)  # the number, the lowest and the highest
+
+# Numbers
+ADD = Primitive([NUMBER, NUMBER], NUMBER)
+SUBTRACT = Primitive([NUMBER, NUMBER], NUMBER)
+MULTIPLY = Primitive([NUMBER, NUMBER], NUMBER)
+DIVIDE = Primitive([NUMBER, NUMBER], NUMBER)
+REMAINDER = Primitive([NUMBER, NUMBER], NUMBER)
+NEGATE = Primitive([NUMBER], NUMBER)
+ABSOLUTE = Primitive([NUMBER], NUMBER)
+SMALLER = Primitive([NUMBER, NUMBER], NUMBER)
+LARGER = Primitive([NUMBER, NUMBER], NUMBER)
+CLAMP = Primitive([NUMBER, NUMBER, NUMBER], NUMBER)  # the number, the lowest and the highest
+LIMITED = Primitive([NUMBER, NUMBER], NUMBER, _FAILS)  # the number, if it is within this limit
+NONZERO = Primitive([NUMBER], NUMBER, _FAILS)
+SEAT_NUMBER = Primitive([SEAT], NUMBER)
+OF_SEAT = Primitive([T, SEAT], T)  # a seat's own zone, or its variable's slot, from the first one
+
+# Lists, tuples and text
+LIST = Primitive([], _TS, rest=T)
+TUPLE_OF = Primitive([], TUPLE, rest=ANY)
+PART = Primitive([TUPLE, NUMBER], ANY)  # counted from 0
+LOOKUP = Primitive([_TS, ANY], T)  # counted from 0, and sure to be there
+LENGTH = Primitive([_TS], NUMBER, borrows=True)
+ITEM = Primitive([_TS, NUMBER, T], T, borrows=True)  # counted from 1, or else the default
+FIRST = Primitive([_TS, T], T, borrows=True)
+LAST = Primitive([_TS, T], T, borrows=True)
+CONTAINS = Primitive([T, _TS], FLAG, cost="linear", borrows=True)
+INCLUDES = Primitive([ANY, ANY], FLAG)  # as `CONTAINS`, for a set
+TAKE = Primitive([_TS, NUMBER], _TS, cost="linear", borrows=True)  # that many, from 0 up
+TAKE_LAST = Primitive([_TS, NUMBER], _TS, cost="linear", borrows=True)
+REST = Primitive([_TS], _TS, cost="linear", borrows=True)
+REVERSED = Primitive([_TS], _TS, cost="linear", borrows=True)
+DISTINCT = Primitive([_TS], _TS, cost="linear", borrows=True)
+SUM = Primitive([NUMBERS], NUMBER, cost="linear")
+MINIMUM = Primitive([NUMBERS], NUMBER, cost="linear")
+MAXIMUM = Primitive([NUMBERS], NUMBER, cost="linear")
+BEST = Primitive([_SCORED, T], T, cost="linear")  # of (score, item) tuples, or else the default
+ASCENDING = Primitive([_SCORED, T], _TS, cost="linear")  # likewise; the default gives the type
+CONCATENATE = Primitive([_TS, _TS], _TS, cost="linear", borrows=True)  # with no limit or charge
+JOIN = Primitive([_TS, _TS], _TS, _FAILS, "linear", borrows=True)
+WITHOUT = Primitive([_TS, _TS], _TS, _FAILS, "linear", borrows=True)
+FLATTEN = Primitive([list_of(_TS)], _TS, _FAILS, "linear")
+CHARGED = Primitive([_TS], _TS, _FAILS)  # the list, after charging for its length
+RANGE = Primitive([NUMBER, NUMBER], NUMBERS, _FAILS, "linear")  # may be too long for a list
+LISTED = Primitive([NUMBERS], NUMBERS, _FAILS)  # the numbers, unless they are too many for a list
+ROUNDS = Primitive([NUMBER], NUMBERS)  # that many, only to be looped over
+APPEND = Primitive([_TS, T], VOID)  # to a list that is still being built
+JOIN_TEXT = Primitive([list_of(TEXT)], TEXT, _FAILS, "linear")
+
+# Reading the game
+VARIABLE = Primitive([NUMBER, T], T, _STATE)  # by its slot; the default gives the type
+ZONE_CARDS = Primitive([ZONE], CARDS, _POSITIONS)  # the zone's own list, which moves change
+FACE = Primitive([CARD], NUMBER, Effect.FACE | Effect.SECRET)
+ZONE_OF = Primitive([CARD], ZONE, _POSITIONS)
+PLACE_OF = Primitive([CARD], NUMBER, _POSITIONS, "linear")
+IS_FACE_UP = Primitive([CARD], FLAG, _POSITIONS | Effect.FACING)
+OWNER = Primitive([CARD], SEAT, _STATE)
+CONTROLLER = Primitive([CARD], SEAT, _CARD_VARIABLES)
+CARD_VARIABLE = Primitive([CARD, TEXT, T], T, _CARD_VARIABLES)  # by name, or else the default
+# Call a routine while those of the cards that have left play read as they last were.
+# The third operand gives the type, and the rest are the arguments.
+AS_LAST_KNOWN = Primitive([CARDS, ROUTINE, T], T, _RUNS_SCRIPTS, "linear", rest=ANY)
+WINNERS = Primitive([], SEATS, _STATE)
+RESULT = Primitive([], ANY, _POSITIONS)  # of the action that finished last
+
+# Changing the game
+SET_VARIABLE = Primitive([ANY, NUMBER], VOID, _WRITES)  # the value, and then the slot
+SET_CARD_VARIABLE = Primitive([CARD, TEXT, ANY], VOID, _WRITES)
+SET_CONTROLLER = Primitive([CARD, SEAT], VOID, _WRITES)
+SET_RESULT = Primitive([ANY], VOID, _WRITES)
+MOVE = Primitive([CARD, ZONE, NUMBER, ANY], VOID, _CHANGES)  # to a place, facing up or down
+MOVE_TO_OPEN_ZONE = Primitive([CARD, ZONE], VOID, _CHANGES)  # to the end of one that is out of play
+MOVE_ALL = Primitive([CARDS, ZONE, ANY], VOID, _CHANGES, "linear")
+FLIP = Primitive([CARD, ANY], VOID, _CHANGES)
+SHOW = Primitive([CARDS, SEATS], VOID, _WRITES, "linear", borrows=True)
+CREATE = Primitive([CARD, ZONE], CARD, _CHANGES, "linear")
+SHUFFLE = Primitive([ZONE], VOID, _CHANGES, "linear")
+ROLL = Primitive([NUMBER], NUMBER, _CHANGES)
+PICK = Primitive([_TS, ANY], T, _CHANGES, "linear")  # by chance, given the items' type
+END_GAME = Primitive([SEATS, TEXT], VOID, _CHANGES)
+FAIL = Primitive([TEXT, CARD], VOID, _FAILS)
+
+# The log. A template is text and the types of its gaps, which the next tuple fills.
+NARRATING = Primitive([], FLAG, _STATE)
+WORD = Primitive([TUPLE, TUPLE, SEAT], TEXT, _RUNS_SCRIPTS, "linear")
+SAY = Primitive([TUPLE, TUPLE, SEAT], VOID, _CHANGES, "linear")
+
+# Decisions. Each choice records how to go on: an arm's number, or a routine and its arguments.
+NO_ANSWERS = Primitive([], ANSWERS, _STATE)
+OFFER = Primitive([ANSWERS, ANY, TUPLE], VOID, _CHANGES)  # a bare choice, and its answer
+BARE_CHOICE = Primitive([LABEL], ANY)
+OFFER_CARDS = Primitive([ANSWERS, LABEL, ANY, CARDS, SEAT], VOID, _CHANGES, "linear")
+OFFER_ITEMS = Primitive([ANSWERS, LABEL, ANY, _TS, ANY], VOID, _CHANGES, "linear")
+ASK = Primitive([SEAT, ANSWERS, TEXT, FLAG, CARD], PAUSED, _PAUSES)  # prompt, secret, cause
+ASK_FOR_CARD = Primitive([SEAT, LABEL, CARDS, TEXT, FLAG, CARD], PAUSED, _PAUSES, "linear")
+CHOSEN_ARM = Primitive([], ANY, _POSITIONS)
+CHOSEN_ITEM = Primitive([], ANY, _POSITIONS)
+RUN_OFFERED = Primitive([ANY, ANY], PAUSED, _PAUSES)
+
+# Abilities. A selector is a number, a window or none.
+CAN = Primitive([ABILITY, CARD, SEAT, ANY], FLAG, _RUNS_SCRIPTS | Effect.FACE, "linear")
+PERMITS = Primitive([ABILITY, CARD, SEAT], FLAG, _RUNS_SCRIPTS | Effect.FACE, "linear")
+IS_SWITCHED_OFF = Primitive([CARD], FLAG, _RUNS_SCRIPTS)
+COMMIT = Primitive([ABILITY, CARD, SEAT, ANY], VOID, _CHANGES)
+TAKE_COMMITTED = Primitive([ABILITY, CARD], CLAUSE, _CHANGES)
+CLAUSES = Primitive([ABILITY, CARD, ANY], list_of(CLAUSE), Effect.FACE | Effect.SECRET)
+CLAUSE_APPLIES = Primitive([CLAUSE, CARD, SEAT], FLAG, _RUNS_SCRIPTS)
+RUN_CLAUSE = Primitive([CLAUSE, CARD, SEAT], PAUSED, _PAUSES)
+
+# The rules of cards in play and of lasting effects, which listen for a hook such as `after draw`
+IS_LISTENED_TO = Primitive([TEXT], FLAG, _POSITIONS)
+LISTENERS = Primitive([TEXT], _LISTENERS, _RUNS_SCRIPTS, "linear")  # of a hook that has some
+INVOLVED = Primitive([TEXT, CARDS], _LISTENERS, _RUNS_SCRIPTS, "linear")
+TRIGGERED = Primitive([TEXT, _LISTENERS], _LISTENERS, _RUNS_SCRIPTS, "linear")
+CURRENT = Primitive([LISTENER], LISTENER, _RUNS_SCRIPTS, "linear")  # or none, if it has gone
+LISTENER_OF = Primitive([RULE, SEAT], LISTENER)
+LISTENER_APPLIES = Primitive([LISTENER, TUPLE], FLAG, _RUNS_SCRIPTS)
+RUN_LISTENER = Primitive([LISTENER, TUPLE], PAUSED, _PAUSES)
+CALL_LISTENER = Primitive([LISTENER], ANY, _RUNS_SCRIPTS, rest=ANY)  # one that cannot pause
+REPLACEMENT = Primitive([TEXT, TUPLE], LISTENER, _RUNS_SCRIPTS, "linear")
+IS_REPLACING = Primitive([RULE], FLAG, _STATE)
+BEGIN_REPLACING = Primitive([LISTENER], TUPLE, _CHANGES)
+END_REPLACING = Primitive([TUPLE], VOID, _WRITES)
+
+# Lasting effects and allowances. A moment is a span's name, or an edge of a seat's next turn.
+HAS_EFFECTS = Primitive([], FLAG, _POSITIONS)
+NEWEST_EFFECT = Primitive([], NUMBER, _STATE)
+BEGIN_EFFECT = Primitive([RULE, CARD, SEAT, TUPLE, ANY], VOID, _CHANGES, "linear")
+CARRIED = Primitive([CARD, TUPLE], TUPLE, _POSITIONS, "linear")  # from the card's earlier ability
+BEGIN_TURN = Primitive([SEAT], VOID, _WRITES, "linear")
+TAKE_DUE = Primitive([ANY, NUMBER], LISTENER, _CHANGES, "linear")
+RESET = Primitive([TEXT], VOID, _WRITES, "linear")
+ALLOWANCE = Primitive([TEXT, NUMBER, CARD, SEAT, TUPLE], TUPLE)
+IS_UNUSED = Primitive([TUPLE], FLAG, _POSITIONS)
+USE_UP = Primitive([TUPLE], VOID, _WRITES)
+
+# The step budget
+SPEND = Primitive([NUMBER], VOID, _WRITES)
+IS_OUT_OF_STEPS = Primitive([], FLAG, _POSITIONS)
+CHECK_LIMITS = Primitive([], VOID, _WRITES | _FAILS)
+TIMED = Primitive([_TS], _TS, _FAILS)  # checks the limits as it is looped over
+
+# Pausing
+FRAME = Primitive([ROUTINE], TUPLE, rest=ANY)  # a continuation, and its arguments
+WHOLE_FRAME = Primitive([ROUTINE], TUPLE, _STATE)  # its arguments are the locals of those names
+IS_PAUSED = Primitive([PAUSED], FLAG)
+ADD_FRAME = Primitive([PAUSED, TUPLE], VOID)
+PUSH_FRAME = Primitive([TUPLE], VOID, _WRITES)
+
+# Observing
+IS_TALLYING = Primitive([], FLAG, _STATE)
+OBSERVE_RUN = Primitive([ANY, ANY, CARD, SEAT], VOID, _WRITES)
+OBSERVE_ANSWER = Primitive([RULE, CARD, ANY, TUPLE], VOID, _WRITES)
+OBSERVE_TALLY = Primitive([TEXT, CARD, NUMBER, TEXT, SEAT], VOID, _WRITES)
+
+ALL = {name: row for name, row in globals().items() if isinstance(row, Primitive)}
+for _name, _row in ALL.items():
+    _row.name = _name.lower()

@@ -1,0 +1,177 @@
+"""Lowers a whole game: its values, actions, rules, cards and checks."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from talespin.errors import Position
+from talespin.kernel import effects
+from talespin.kernel.program import Parameter
+from talespin.kernel.types import FLAG, Type
+from talespin.language.check import cards, feasibility, typed
+from talespin.language.check import symbols as sym
+from talespin.language.check.builtins import REQUIRES
+from talespin.language.check.game import TypedGame
+from talespin.language.ir import nodes as ir
+from talespin.language.ir import primitives as p
+from talespin.language.lower import decisions, expressions, rules, runtime, statements
+from talespin.language.lower.builder import Builder, Unit, card_slots
+from talespin.language.lower.tables import Tables
+
+
+def lower(game: TypedGame) -> Unit:
+    unit = Unit(game, Tables(game))
+    module = unit.module
+    runtime.add_to(module)
+    for value in game.symbols.values:
+        unit.declare_value(value)
+    for action in game.actions.values():
+        unit.declare_action(action)
+    for rule in (*game.rules, *game.every(typed.Rule)):
+        unit.rule(rule)
+    for span in (effects.TURN, *(each.spec.reset for each in game.symbols.variables)):
+        if span:
+            module.actions[span].is_span = True
+
+    for value in game.symbols.values:
+        _value(unit, value)
+    for action in game.actions.values():
+        _action(unit, action)
+    for rule in game.every(typed.Rule):
+        rules.lower(unit, rule)
+        if rule.timing == "forbid":
+            unit.label(str(rule.symbol))
+    for card in game.symbols.cards.values():
+        _card(unit, card)
+    for check in game.checks:
+        title, at = f"check {check.syntax.name.text}", check.position
+        module.checks.append(routine := unit.routine(title, at, []))
+        routine.body = statements.body(
+            Builder(unit, title, unit.active_seat()), check.statements, at
+        )
+    return unit
+
+
+def _defaults(unit: Unit, owner: sym.Action | sym.Value, callee: ir.Callee) -> None:
+    for each in owner.parameters:
+        if formula := unit.game.defaults.get(each):
+            routine = callee.defaults[each.name] = unit.formula(
+                formula, callee.entry.title, each.type
+            )
+            routine.body = rules.formula(Builder(unit), formula)
+
+
+def _value(unit: Unit, value: sym.Value) -> None:
+    _defaults(unit, value, unit.module.values[value.key])
+    for version in unit.game.values[value]:
+        routine = unit.formula(version)
+        if version.result:
+            routine.body = rules.formula(Builder(unit, routine.title), version)
+        else:
+            event = [Parameter(each.name, each.type) for each in value.parameters]
+            unit.make_extern(routine, version.syntax.formula.link(event, value.result)[0])
+
+
+def _action(unit: Unit, action: typed.Action) -> None:
+    symbol = action.symbol
+    callee, result = unit.module.actions[symbol.key], symbol.result
+    event = callee.body.parameters
+    _defaults(unit, symbol, callee)
+    begin = functools.partial(Builder, unit, symbol.title, callee.you, event[0], event[0])
+
+    def derive(at: Position) -> list[ir.Stmt]:
+        values = (x.value for x in action.derived if isinstance(x.value, typed.Expression))
+        return [
+            ir.Assign(at, unit.local(each.symbol), expressions.lower(begin(), value))
+            for each, value in zip(action.derived, values, strict=True)
+        ]
+
+    at = symbol.position
+    callee.opening = derive(at)
+    if action.skip:
+        nothing = [ir.Do(at, p.SET_RESULT(ir.default(result)))] if result else []
+        skip = ir.If(at, expressions.lower(begin(), action.skip), [*nothing, ir.Return(at)])
+        callee.opening = [*callee.opening, skip]
+    if action.needs and callee.needs:
+        at = action.needs.position
+        callee.needs.body = [*derive(at), ir.Return(at, expressions.lower(begin(), action.needs))]
+
+    earlier = None
+    for version in action.versions:
+        builder, at, is_last = begin(), version.position, version is action.versions[-1]
+        routine = callee.body if is_last else unit.routine(symbol.title, at, event)
+        routine.is_phase, opening = symbol.is_phase, list[ir.Stmt]()
+        builder.fallback = ir.default(result) if result else None
+        builder.proceed = ir.Call(earlier, event) if earlier else None
+        if earlier and result:
+            builder.fallback = ir.Local("result", result)
+            opening.append(ir.Assign(at, builder.fallback, ir.default(result)))
+        routine.body, earlier = (
+            [*opening, *statements.body(builder, version.statements, at)],
+            routine,
+        )
+
+
+def _card(unit: Unit, card: sym.Card) -> None:
+    lines = unit.game.cards[card.name]
+    if own_rules := [unit.rule(each) for each in lines if isinstance(each, typed.Rule)]:
+        unit.module.card_rules[card.face] = own_rules
+    abilities = [each for each in lines if isinstance(each, typed.Ability)]
+    for ability in abilities:
+        if ability.symbol:
+            _ability(unit, card, ability, ability.symbol.name)
+    if requirements := [each for each in abilities if each.symbol is None]:
+        first = requirements[0]
+        builder, tests = _builder(unit, first), [each.condition for each in requirements]
+        met = functools.reduce(p.AND, [expressions.lower(builder, x) for x in tests if x])
+        applies = _routine(unit, first, [ir.Return(first.position, met)], FLAG)
+        applies.is_test = False  # testing them is all that there is to requirements
+        unit.module.clauses.append(ir.Clause(REQUIRES, card.face, [0], applies, applies))
+
+
+def _builder(unit: Unit, ability: typed.Ability) -> Builder:
+    this = unit.local(ability.this)
+    return Builder(unit, ability.title, unit.local(ability.you), this, this)
+
+
+def _routine(unit: Unit, ability: typed.Ability, body: ir.Block, result: Type) -> ir.Routine:
+    parameters = [unit.local(ability.this), unit.local(ability.you)]
+    routine = unit.routine(ability.title, ability.position, parameters, result)
+    routine.body, routine.indirect, routine.is_test = body, True, result is FLAG
+    return routine
+
+
+def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> None:
+    builder, at = _builder(unit, ability), ability.position
+    body = [*_receive(builder, ability), *statements.body(builder, ability.body, at)]
+    run = _routine(unit, ability, [*body, *_hand_on(builder, ability)], ir.PAUSED)
+    clause = ir.Clause(name, card.face, cards.selectors(ability.syntax), run)
+    if ability.condition:
+        holds = ir.Return(at, expressions.lower(builder, ability.condition))
+        clause.applies = _routine(unit, ability, [holds], FLAG)
+    if steps := feasibility.steps(ability.body, unit.game.edition, ability.receives):
+        test, verdict = decisions.possibility(builder, at, steps)
+        clause.possible = _routine(unit, ability, [*test, ir.Return(at, verdict)], FLAG)
+    unit.module.clauses.append(clause)
+
+
+def _hand_on(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
+    """The names that a later ability reads wait for it in an effect, which never runs."""
+    if not ability.hands_on:
+        return []
+    at, hook = ability.position, effects.CARRIED
+    rule = ir.Rule(hook, ability.title, at, builder.unit.routine(ability.title, at, []))
+    rule.card_slots = card_slots(ability.hands_on)
+    values, made = map(builder.unit.local, ability.hands_on), ir.Static("rule", rule, ir.RULE)
+    begin = p.BEGIN_EFFECT(made, builder.this, builder.you, p.TUPLE_OF(*values), ir.text(hook))
+    return [ir.Do(at, begin)]
+
+
+def _receive(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
+    if not ability.receives:
+        return []
+    at, held = ability.position, ir.Local("carried", ir.TUPLE)
+    defaults = ir.Const(tuple(each.type.default for each in ability.receives), ir.TUPLE)
+    fetch = ir.Assign(at, held, p.CARRIED(builder.this, defaults))
+    return [fetch, *rules.unpack(builder.unit, at, ability.receives, held)]

@@ -1,0 +1,119 @@
+"""Lowers rules. A rule's routines take `this`, `you`, its captured values, and the event."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from talespin.errors import Position
+from talespin.kernel import narration
+from talespin.kernel.types import CARD, CARDS, FLAG, UNKNOWN, WINDOW
+from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.ir import building
+from talespin.language.ir import nodes as ir
+from talespin.language.ir import primitives as p
+from talespin.language.lower import expressions, statements
+from talespin.language.lower.builder import CAPTURED, Builder, Unit
+from talespin.language.lower.choices import Choices
+
+_TAKES_EFFECT = ir.Const((narration.Slot(CARD), " takes effect."), ir.TUPLE)
+
+
+def lower(unit: Unit, rule: typed.Rule) -> None:
+    made, at = unit.rule(rule), rule.position
+    run, (this, you, _, *event) = made.run, made.run.parameters
+    if native := getattr(rule.syntax, "native", None):
+        result = rule.symbol.result if isinstance(rule.symbol, sym.Action) else run.result
+        function, test = native.link(made.event, result)
+        unit.make_extern(run, function)
+        if test:
+            unit.make_extern(_test(unit, made), test)
+        return
+    cause = next((each for each in event if each.name == "cause" and rule.is_standing), this)
+    builder = Builder(
+        unit, rule.title, you, this if rule.is_on_card else ir.NOTHING, cause, CAPTURED
+    )
+    if rule.timing == "after":
+        cards = [each for each in rule.event if each.type in (CARD, CARDS)]
+        builder.last_known = [rule.this, *cards] if rule.is_on_card else cards
+    opening = unpack(unit, at, rule.captured, CAPTURED, start=1)
+    applies, first = _guard(builder, rule)
+    if rule.formula:
+        changed = formula(builder, rule.formula)
+        run.body = [*opening, ir.If(at, applies or ir.TRUE, changed), ir.Return(at, event[0])]
+    elif rule.timing == "forbid":
+        run.body = [*opening, ir.Return(at, applies or ir.TRUE)]
+    elif rule.timing == "offer in":
+        offers = [step for arm in rule.arms for step in _offer(builder, rule, arm, first)]
+        run.body = [*opening, ir.If(at, applies or ir.TRUE, offers)]
+    else:
+        if applies:
+            _test(unit, made).body = [*opening, ir.Return(at, applies)]
+        if rule.is_on_card and not rule.narrates:  # it still tells the table why things happen
+            said = statements.say(at, _TAKES_EFFECT, p.TUPLE_OF(this))
+            first.append(ir.If(at, p.IS_SET(this), [said]))
+        if rule.timing == "instead of":
+            first += _replacing(builder, rule, event)
+        run.body = [*opening, *first, *statements.body(builder, rule.body, at)]
+
+
+def unpack(
+    unit: Unit, at: Position, names: dict[sym.Local, None], values: ir.Expr, start: int = 0
+) -> list[ir.Stmt]:
+    return [
+        ir.Assign(at, unit.local(x), p.PART(values, ir.number(n)))
+        for n, x in enumerate(names, start)
+    ]
+
+
+def formula(builder: Builder, node: typed.Formula) -> list[ir.Stmt]:
+    assert node.result
+    result = ir.Return(node.result.position, expressions.unlisted(builder, node.result))
+    return [*statements.block(builder, node.lets), result]
+
+
+def _test(unit: Unit, rule: ir.Rule) -> ir.Routine:
+    test = rule.test = unit.routine(rule.run.title, rule.position, rule.run.parameters, FLAG)
+    test.indirect, test.is_test = rule.run.indirect, True
+    return test
+
+
+def _guard(builder: Builder, rule: typed.Rule) -> tuple[ir.Expr | None, list[ir.Stmt]]:
+    """Whether the rule applies, and what to do first when it does."""
+    applies, first = None, []
+    if rule.window:
+        name = next(builder.unit.local(each) for each in rule.event if each.type is WINDOW)
+        applies = building.both(applies, p.EQUAL(name, ir.Const(rule.window, WINDOW)))
+    if rule.condition:
+        applies = building.both(applies, expressions.lower(builder, rule.condition))
+    if rule.once:
+        is_unused, use_up = statements.allowance(builder, rule.once)
+        applies, first = building.both(applies, is_unused), [use_up]
+    return applies, first
+
+
+def _replacing(builder: Builder, rule: typed.Rule, event: Sequence[ir.Local]) -> list[ir.Stmt]:
+    """`proceed` does the action again, which this rule does not apply to."""
+    action = builder.replaces = rule.symbol if isinstance(rule.symbol, sym.Action) else None
+    assert action
+    given = [x for x, each in zip(event[1:], action.parameters, strict=True) if not each.derived]
+    builder.proceed = ir.Call(builder.unit.module.actions[action.key].entry, [event[0], *given])
+    if action.result is None:
+        return []
+    builder.fallback = ir.Local("result", action.result)
+    return [ir.Assign(rule.position, builder.fallback, ir.default(action.result))]
+
+
+def _offer(builder: Builder, rule: typed.Rule, arm: typed.Arm, first: ir.Block) -> list[ir.Stmt]:
+    """An arm's body is a routine of its own, which is given the event again and the item chosen."""
+    unit, at, made = builder.unit, arm.position, builder.unit.rule(rule)
+    this, you, captured, answers, asked, *event = made.run.parameters
+    choices = Choices(builder, arm, asked, typed.Name(None, asked.type, rule.event[0]))
+    given, item = [this, you, captured, asked, *event], ir.Local("item", UNKNOWN)
+    run = unit.routine(rule.title, at, [*given, item])
+    run.indirect = True
+    shuffle = [] if unit.game.edition.searches_by_spelling else choices.shuffle(p.LIST(item))
+    opening = [*unpack(unit, at, rule.captured, captured, start=1), *first, *shuffle]
+    run.body = [*opening, *choices.bind(item), *statements.body(builder, arm.body, at)]
+    made.arms.append(run)
+    return choices.add_to(answers, p.TUPLE_OF(ir.reference(run), p.TUPLE_OF(*given)))

@@ -1,0 +1,78 @@
+"""The kernel's own loops that can pause, written as IR so that they pause as scripts do."""
+
+from __future__ import annotations
+
+from talespin.errors import Position
+from talespin.kernel.types import CARD, NUMBER, SEAT, TEXT, UNKNOWN, list_of
+from talespin.language.ir import nodes as ir
+from talespin.language.ir import primitives as p
+
+_Definition = tuple[list[ir.Local], ir.Block]
+
+
+def add_to(module: ir.Module) -> None:
+    at = Position(module.kernel, 1, 1)
+    for title, define in {
+        "trigger": _trigger,
+        "replace": _replace,
+        "end effects": _end_effects,
+        "run ability": _run_ability,
+    }.items():
+        parameters, body = define(at)
+        module.runtime[title] = module.add(ir.Routine(title, at, parameters, body=body))
+
+
+def _trigger(at: Position) -> _Definition:
+    """Run each listener that applies, unless an earlier one has removed it."""
+    hook, event = ir.Local("hook", TEXT), ir.Local("event", ir.TUPLE)
+    involved, found = (ir.Local(name, list_of(ir.LISTENER)) for name in ("involved", "found"))
+    each = ir.Local("listener", ir.LISTENER)
+    is_later = p.NOT(p.SAME(each, p.LOOKUP(found, ir.number(0))))
+    applies = p.AND(p.IS_SET(each), p.LISTENER_APPLIES(each, event))
+    body = [
+        ir.If(at, is_later, [ir.Assign(at, each, p.CURRENT(each))]),
+        ir.If(at, applies, [ir.Do(at, p.RUN_LISTENER(each, event))]),
+    ]
+    listeners = p.IF(p.IS_SET(involved), p.TRIGGERED(hook, involved), p.LISTENERS(hook))
+    return [hook, event, involved], [
+        ir.Assign(at, found, listeners),
+        ir.ForEach(at, each, found, body),
+    ]
+
+
+def _replace(at: Position) -> _Definition:
+    """Run an `instead of` rule, which does not apply to what it does itself."""
+    listener = ir.Local("listener", ir.LISTENER)
+    event, outer = ir.Local("event", ir.TUPLE), ir.Local("outer", ir.TUPLE)
+    return [listener, event], [
+        ir.Assign(at, outer, p.BEGIN_REPLACING(listener)),
+        ir.Do(at, p.RUN_LISTENER(listener, event)),
+        ir.Do(at, p.END_REPLACING(outer)),
+    ]
+
+
+def _end_effects(at: Position) -> _Definition:
+    """Run the effects delayed until a moment, and then drop those that lasted until it."""
+    moment, newest = ir.Local("moment", UNKNOWN), ir.Local("newest", NUMBER)
+    due = ir.Local("due", ir.LISTENER)
+    take = ir.Assign(at, due, p.TAKE_DUE(moment, newest))
+    loop = ir.While(at, p.IS_SET(due), [ir.Do(at, p.RUN_LISTENER(due, ir.EMPTY)), take])
+    return [moment], [ir.Assign(at, newest, p.NEWEST_EFFECT()), take, loop]
+
+
+def _run_ability(at: Position) -> _Definition:
+    """Run a card's committed clause, or else each of its clauses that applies."""
+    ability, card, you = (
+        ir.Local("ability", ir.ABILITY),
+        ir.Local("card", CARD),
+        ir.Local("you", SEAT),
+    )
+    selector, clause = ir.Local("selector", UNKNOWN), ir.Local("clause", ir.CLAUSE)
+    run = ir.Do(at, p.RUN_CLAUSE(clause, card, you))
+    if_it_applies = ir.If(at, p.CLAUSE_APPLIES(clause, card, you), [run])
+    each = ir.ForEach(at, clause, p.CLAUSES(ability, card, selector), [if_it_applies])
+    return [ability, card, you, selector], [
+        ir.If(at, p.IS_SWITCHED_OFF(card), [ir.Return(at)]),
+        ir.Assign(at, clause, p.TAKE_COMMITTED(ability, card)),
+        ir.If(at, p.IS_SET(clause), [run], [each]),
+    ]

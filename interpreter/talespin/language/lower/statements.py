@@ -1,0 +1,223 @@
+"""Lowers statements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from talespin.errors import Position
+from talespin.kernel import effects
+from talespin.kernel.types import NUMBER, PHASE, SEAT, UNKNOWN
+from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.ir import building
+from talespin.language.ir import nodes as ir
+from talespin.language.ir import primitives as p
+from talespin.language.lower import decisions, expressions
+from talespin.language.lower.builder import Builder
+from talespin.language.lower.expressions import lower
+
+_Called = tuple[list[ir.Stmt], ir.Expr]  # the steps of a call, and then its result
+
+
+def body(builder: Builder, statements: typed.Block, end: Position) -> list[ir.Stmt]:
+    """The whole body of a routine."""
+    return [*block(builder, statements), *_fall_back(builder, end)]
+
+
+def _fall_back(builder: Builder, at: Position) -> list[ir.Stmt]:
+    return [ir.Do(at, p.SET_RESULT(builder.fallback))] if builder.fallback else []
+
+
+def block(builder: Builder, statements: typed.Block) -> list[ir.Stmt]:
+    lowered: list[ir.Stmt] = []
+    for statement in statements:
+        lowered += _statement(builder, statement)
+    return lowered
+
+
+def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
+    at, local = node.position, builder.unit.local
+    match node:
+        case typed.ActionCall() | typed.VerbCall():
+            return _call(builder, node)[0]
+        case typed.Let():
+            return let(builder, node)
+        case typed.Set():
+            return [*(let(builder, node.result) if node.result else ()), *_set(builder, node)]
+        case typed.If(_, test, then, otherwise):
+            return [
+                ir.If(at, lower(builder, test), block(builder, then), block(builder, otherwise))
+            ]
+        case typed.For(_, item, source, inner):
+            return [
+                ir.ForEach(at, local(item), lower(builder, source), block(builder, inner), True)
+            ]
+        case typed.Repeat(_, times, inner):
+            rounds = p.ROUNDS(lower(builder, times))
+            return [ir.ForEach(at, ir.Local("round", NUMBER), rounds, block(builder, inner), True)]
+        case typed.While(_, test, inner):
+            return [ir.While(at, lower(builder, test), block(builder, inner))]
+        case typed.Ask():
+            bodies = [block(builder, arm.body) for arm in node.arms]
+            return decisions.ask(builder, node, bodies, block(builder, node.otherwise))
+        case typed.May(_, _, inner, otherwise):
+            return decisions.may(builder, node, block(builder, inner), block(builder, otherwise))
+        case typed.Limited(_, span, inner):
+            is_unused, use_up = allowance(builder, span)
+            return [ir.If(at, is_unused, [use_up, *block(builder, inner)])]
+        case typed.Lasting():
+            return _lasting(builder, node)
+    assert_never(node)
+
+
+def let(builder: Builder, node: typed.Let) -> list[ir.Stmt]:
+    if isinstance(node.value, typed.Expression):
+        steps, value = list[ir.Stmt](), expressions.unlisted(builder, node.value)
+    else:
+        steps, value = _call(builder, node.value)
+    return [*steps, ir.Assign(node.position, builder.unit.local(node.symbol), value)]
+
+
+def _set(builder: Builder, node: typed.Set) -> ir.Block:
+    at, target = node.position, node.target
+    if target.type is UNKNOWN:  # it comes of a list that is always empty
+        return []
+    if isinstance(target, typed.Name):
+        return [
+            ir.Assign(
+                at, builder.unit.local(target.symbol), expressions.unlisted(builder, node.value)
+            )
+        ]
+    assert isinstance(target, typed.Call)
+    owner, value = [lower(builder, each) for each in target.arguments], lower(builder, node.value)
+    if not isinstance(variable := target.symbol, sym.Variable):
+        return [ir.Do(at, p.SET_CONTROLLER(*owner, value))]
+    value = building.clamped(value, variable.spec.bounds)
+    if variable.spec.per == "card":
+        return [ir.Do(at, p.SET_CARD_VARIABLE(*owner, ir.text(variable.name), value))]
+    if not owner or builder.unit.game.edition.keeps_writes_to_none:
+        return [ir.Do(at, p.SET_VARIABLE(value, expressions.slot(variable, owner)))]
+    seat = owner[0] if isinstance(owner[0], ir.Local | ir.Const) else ir.Local("seat", SEAT)
+    store = ir.Do(at, p.SET_VARIABLE(value, expressions.slot(variable, [seat])))
+    opening = (
+        [ir.Assign(at, seat, owner[0])]
+        if isinstance(seat, ir.Local) and seat is not owner[0]
+        else []
+    )
+    return [*opening, ir.If(at, p.IS_SET(seat), [store])]
+
+
+def _call(builder: Builder, node: typed.ActionCall | typed.VerbCall) -> _Called:
+    if isinstance(node, typed.VerbCall):
+        return _verb(builder, node)
+    arguments = [builder.cause, *(lower(builder, each) for each in node.arguments)]
+    call = ir.Call(builder.unit.module.actions[node.symbol.key].entry, arguments)
+    return _invoke(builder, node.position, call, node.symbol is builder.replaces)
+
+
+def _invoke(builder: Builder, at: Position, call: ir.Call, gives_own_result: bool) -> _Called:
+    steps: list[ir.Stmt] = [ir.Do(at, call)]
+    if gives_own_result and isinstance(builder.fallback, ir.Local):
+        steps.append(ir.Assign(at, builder.fallback, p.RESULT()))
+    return steps, p.RESULT()
+
+
+def _verb(builder: Builder, node: typed.VerbCall) -> _Called:
+    at, verb, operands = node.position, node.verb, list[ir.Expr]()
+    for each in node.arguments[verb == "kernel" :]:
+        operands += (
+            expressions.message(builder, each)
+            if isinstance(each, typed.Message)
+            else [lower(builder, each)]
+        )
+    steps: list[ir.Stmt]
+    match verb:
+        case "nothing":
+            steps = [ir.Do(at, ir.NOTHING)]
+        case "break" | "continue":
+            steps = [ir.Jump(at, verb)]
+        case "return":
+            result = [ir.Do(at, p.SET_RESULT(each)) for each in operands]
+            steps = [*(result or _fall_back(builder, at)), ir.Return(at)]
+        case "proceed":
+            assert builder.proceed
+            return _invoke(builder, at, builder.proceed, True)
+        case "say":
+            steps = [say(node.arguments[0].position, *operands)]
+        case "fail":
+            steps = [ir.Do(at, p.FAIL(p.WORD(*operands[:2], ir.NOTHING), operands[2]))]
+        case "random":
+            return _kept(at, p.PICK(operands[0], ir.Const(node.type, UNKNOWN)))
+        case "run":
+            steps = [ir.Do(at, ir.Call(builder.unit.module.runtime["run ability"], operands))]
+        case "commit":
+            steps = [ir.Do(at, p.COMMIT(*operands))]
+        case "kernel":
+            return _kernel(builder, at, node.arguments[0].syntax.function.text, operands)
+        case _:
+            assert_never(verb)
+    return steps, ir.NOTHING
+
+
+def say(at: Position, template: ir.Expr, gaps: ir.Expr, seat: ir.Expr | None = None) -> ir.Stmt:
+    line = p.SAY(template, gaps, seat or ir.Const(None, SEAT))
+    return ir.If(at, p.NARRATING(), [ir.Do(at, line)])
+
+
+def _kept(at: Position, action: ir.Op) -> _Called:
+    result = ir.Local("result", action.type)
+    return [ir.Assign(at, result, action)], result
+
+
+def _kernel(builder: Builder, at: Position, name: str, operands: Sequence[ir.Expr]) -> _Called:
+    module, symbols = builder.unit.module, builder.unit.symbols
+    steps: list[ir.Stmt] = []
+    if name == "phases":
+        current, skipped = (
+            symbols.variables[x].spec.slot for x in ("current_phase", "phases_skipped")
+        )
+        for index, phase in enumerate(symbols.phases):
+            is_due = p.AT_MOST(p.VARIABLE(ir.number(skipped), ir.number(0)), ir.number(index))
+            note = p.SET_VARIABLE(ir.Const(phase.name, PHASE), ir.number(current))
+            run = ir.Call(module.actions[phase.key].entry, [ir.NOTHING, builder.you])
+            steps.append(ir.If(at, is_due, [ir.Do(at, note), ir.Do(at, run)]))
+    elif name == "begin_turn":
+        moment = p.TUPLE_OF(ir.text(effects.NEXT_TURN_STARTS), *operands)
+        due = ir.Call(module.runtime["end effects"], [moment])
+        steps.append(
+            ir.If(at, p.HAS_EFFECTS(), [ir.Do(at, p.BEGIN_TURN(*operands)), ir.Do(at, due)])
+        )
+    elif (primitive := p.ALL[name.upper()]).result is ir.VOID:
+        steps.append(ir.Do(at, primitive(*operands)))
+    else:
+        return [], primitive(*operands)
+    return steps, ir.NOTHING
+
+
+def _span(builder: Builder, span: typed.Span) -> ir.Expr:
+    if span.symbol:
+        builder.unit.module.actions[span.symbol.key].is_span = True
+    return ir.text(span.symbol.key if span.symbol else effects.GAME)
+
+
+def allowance(builder: Builder, span: typed.Span) -> tuple[ir.Expr, ir.Stmt]:
+    """Whether this `once a ...` is still unused, and the statement that uses it up."""
+    site = ir.number(next(builder.unit.sites))
+    key = p.ALLOWANCE(_span(builder, span), site, builder.this, builder.you, builder.captured)
+    return p.IS_UNUSED(key), ir.Do(span.position, p.USE_UP(key))
+
+
+def _lasting(builder: Builder, node: typed.Lasting) -> ir.Block:
+    unit, ends = builder.unit, ir.Local("ends", UNKNOWN)
+    if isinstance(moment := node.moment, typed.Span):
+        when = _span(builder, moment)
+    else:
+        edge = effects.NEXT_TURN_ENDS if moment.at_end else effects.NEXT_TURN_STARTS
+        when = p.TUPLE_OF(ir.text(edge), lower(builder, moment.seat))
+    steps: list[ir.Stmt] = [ir.Assign(node.position, ends, when)]
+    for rule in node.rules:
+        made, values = ir.Static("rule", unit.rule(rule), ir.RULE), map(unit.local, rule.captured)
+        begin = p.BEGIN_EFFECT(made, builder.cause, builder.you, p.TUPLE_OF(*values), ends)
+        steps.append(ir.Do(rule.position, begin))
+    return steps

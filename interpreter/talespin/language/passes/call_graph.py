@@ -1,0 +1,113 @@
+"""What only the whole module shows: which routines can pause, and which are charged steps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+
+from talespin.language import trees
+from talespin.language.ir import nodes as ir
+from talespin.language.ir import primitives as p
+
+_FREE_CALLS = 30  # a routine whose calls, and their calls, come to no more is not charged
+_LIGHT = 90  # nodes in a routine and its callees, for it to count as a fixed amount of work
+
+
+class CallGraph:
+    def __init__(self, module: ir.Module) -> None:
+        self.callees: dict[ir.Routine, list[ir.Routine]] = {}
+        self.pausing: set[ir.Routine] = set()
+        self.recursive: set[ir.Routine] = set()  # on a cycle, or leading to one
+        self.charges: dict[ir.Routine, int] = {}
+        self._weights: dict[ir.Routine, float] = {}
+        callers: dict[ir.Routine, list[ir.Routine]] = {}
+        for routine in module.routines:
+            callees = self.callees[routine] = []
+            if routine.extern is not None and routine.result is ir.PAUSED:
+                self.pausing.add(routine)
+            for node in trees.walk(routine.body):
+                if type(node) is ir.Call:
+                    callees.append(node.routine)
+                    callers.setdefault(node.routine, []).append(routine)
+                elif type(node) is ir.Op and node.primitive.can_pause:
+                    self.pausing.add(routine)
+        waiting = list(self.pausing)
+        while waiting:
+            new = set(callers.get(waiting.pop(), ())) - self.pausing
+            self.pausing |= new
+            waiting += new
+        self._set_charges(module, callers)
+
+    def may_pause(self, node: trees.Node) -> bool:
+        if type(node) is ir.Call:
+            return node.routine in self.pausing
+        return type(node) is ir.Op and node.primitive.can_pause
+
+    def block_may_pause(self, block: ir.Block) -> bool:
+        statements = trees.walk(block, lambda node: isinstance(node, ir.Stmt))
+        return any(map(self.may_pause, statements))
+
+    def is_light(self, *roots: trees.Node | None) -> bool:
+        """Whether these do a small, fixed amount of work."""
+        return self._weight(roots) < math.inf
+
+    def _weight(self, roots: Iterable[trees.Node | None]) -> float:
+        total = 0.0
+        for node in trees.walk(roots):
+            if isinstance(node, ir.Each | ir.ForEach | ir.Copy):
+                return math.inf
+            if isinstance(node, ir.Op) and node.primitive.cost == "linear":
+                lists = [each for each in node.operands if each.type.element]
+                if not (
+                    lists and all(getattr(each, "primitive", None) is p.LIST for each in lists)
+                ):
+                    return math.inf
+            total += 1 + (self._routine_weight(node.routine) if isinstance(node, ir.Call) else 0)
+        return total
+
+    def _routine_weight(self, routine: ir.Routine) -> float:
+        if routine.extern is not None or routine in self.charges or routine in self.recursive:
+            return math.inf
+        if routine not in self._weights:
+            weight = self._weight(routine.body)
+            self._weights[routine] = weight if weight <= _LIGHT else math.inf
+        return self._weights[routine]
+
+    def _set_charges(self, module: ir.Module, callers: dict[ir.Routine, list[ir.Routine]]) -> None:
+        """Charge on every cycle, and wherever free calls add up, so that no work is unbounded.
+
+        The kernel's routines are never charged, so that they can be inlined. A cycle through one of
+        them is charged where it enters a script.
+        """
+        free: dict[ir.Routine, int] = {}  # how many calls each makes without being charged
+        cycle_heads: set[ir.Routine] = set()
+        for routine in self._callees_first(module):
+            callees = self.callees[routine]
+            cycle_heads.update(callee for callee in callees if callee not in free)
+            if any(callee in cycle_heads or callee in self.recursive for callee in callees):
+                self.recursive.add(routine)
+            cost = 1 + sum(free.get(callee, 0) for callee in callees)
+            is_charged = (
+                cost > _FREE_CALLS or routine in cycle_heads or (routine.indirect and cost > 1)
+            )
+            if routine in self.recursive:
+                is_charged |= any(
+                    x.position.source is module.kernel for x in callers.get(routine, ())
+                )
+            if is_charged and routine.position.source is not module.kernel:
+                self.charges[routine] = cost
+            free[routine] = 1 if is_charged else cost
+
+    def _callees_first(self, module: ir.Module) -> Iterator[ir.Routine]:
+        seen: set[ir.Routine] = set()
+        path: list[tuple[ir.Routine | None, Iterator[ir.Routine]]] = [(None, iter(module.routines))]
+        while path:
+            routine, callees = path[-1]
+            callee = next((each for each in callees if each not in seen), None)
+            if callee:
+                seen.add(callee)
+                path.append((callee, iter(self.callees[callee])))
+            else:
+                path.pop()
+                if routine:
+                    yield routine

@@ -1,0 +1,5 @@
+"""IR to Python functions. Only this package knows Python's syntax and CPython's costs.
+
+`operations` says how each primitive is carried out, and `writer` turns a routine into an `ast`.
+`functions` compiles each routine when it is first called, and `program` hands them to the kernel.
+"""

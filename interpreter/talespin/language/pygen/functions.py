@@ -1,0 +1,164 @@
+"""Hands out a Python function for each routine, and compiles its code when it is first called.
+
+No `def` is ever executed, so a coverage tool counts no line as run until it has been.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import functools
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from types import CodeType, FunctionType, SimpleNamespace
+from typing import Any
+
+from talespin import gc_pause
+from talespin.errors import Position, Source
+from talespin.kernel import decisions, faults
+from talespin.kernel.program import Clause, Pause, RoutineInfo, Rule
+from talespin.kernel.state import State
+from talespin.kernel.types import UNKNOWN
+from talespin.language.ir import nodes as ir
+from talespin.language.pygen.operations import GLOBALS
+from talespin.language.pygen.writer import Writer
+
+_TEST = "test"  # how the name of a function starts if its routine `is_test`
+_COMPILER_DEPTH = 3_000  # calls, for the passes over the most deeply nested script
+_LOCK = threading.RLock()
+
+
+class Generator:
+    def __init__(
+        self,
+        module: ir.Module,
+        externs: Sequence[Callable[..., Any]],
+        body_of: Callable[[ir.Routine], ir.Block],
+        is_fast: bool,
+    ) -> None:
+        """`body_of` gives a routine's body after the last pass."""
+        self.module, self.externs, self.body_of, self.is_fast = module, externs, body_of, is_fast
+        self.namespace: dict[str, Any] = {**GLOBALS}
+        self.infos: dict[CodeType, RoutineInfo] = {}
+        self.pauses: dict[Callable[..., Any], Pause] = {}
+        self._names: dict[object, str] = {}
+
+    def function(self, routine: ir.Routine) -> Callable[..., Any]:
+        function: Callable[..., Any] = self.namespace[self.global_for(routine)]
+        return function
+
+    def static(self, category: str, key: Any) -> Any:
+        return self.namespace[self.global_for(ir.Static(category, key, UNKNOWN))]  # type: ignore[arg-type]
+
+    def global_for(self, thing: object) -> str:
+        """The name of the global for a constant, a routine or a static."""
+        if isinstance(thing, ir.Static) and thing.category == "routine":
+            thing = thing.key
+        key = (thing.category, thing.key) if isinstance(thing, ir.Static) else thing
+        key = key if isinstance(thing, ir.Static | ir.Routine) else id(thing)
+        with _LOCK:
+            if key not in self._names:
+                held = self._made(thing)
+                kind = _TEST if isinstance(thing, ir.Routine) and thing.is_test else "global"
+                self._names[key] = f"{kind}{len(self._names)}"
+                self.namespace[self._names[key]] = held
+            return self._names[key]
+
+    def _made(self, thing: object) -> object:
+        match thing:
+            case ir.Routine(extern=int(number)):
+                return self.externs[number]
+            case ir.Routine(title, position, resumes=resumes):
+                function = FunctionType(_on_first_call.__code__, self.namespace)
+                function.__kwdefaults__ = {"write": functools.partial(self._write, thing, function)}
+                if resumes:
+                    self.pauses[function] = Pause(
+                        self.function(resumes), title, position, thing.is_phase
+                    )
+                return function
+            case ir.Static("table", name):
+                return self.module.tables[name]
+            case ir.Static("label", label):
+                return decisions.Label(label)
+            case ir.Static("ability", name):
+                return self._ability(name)
+            case ir.Static("rule", rule):
+                run, test = self.function(rule.run), rule.test and self.function(rule.test)
+                return Rule(
+                    rule.hook, rule.title, rule.position, run, test, rule.card_slots, rule.event
+                )
+            case ir.Static("clause", clause):
+                tests = (each and self.function(each) for each in (clause.applies, clause.possible))
+                return Clause(
+                    clause.run.title, clause.run.position, self.function(clause.run), *tests
+                )
+        return thing
+
+    def _ability(self, name: str) -> list[dict[int | str, list[Clause]]]:
+        """For each face, its clauses by selector. All the faces that have none share one entry."""
+        lacking: dict[int | str, list[Clause]] = {}
+        table = [lacking] * len(self.module.tables["card names"])
+        for clause in (each for each in self.module.clauses if each.ability == name):
+            table[clause.face], made = table[clause.face] or {}, self.static("clause", clause)
+            for selector in clause.selectors:
+                table[clause.face].setdefault(selector, []).append(made)
+        return table
+
+    def _write(self, routine: ir.Routine, function: FunctionType, state: State) -> FunctionType:
+        with _LOCK, faults.off_the_clock(state), gc_pause.paused(), room_to_recurse():
+            if function.__code__ is _on_first_call.__code__:
+                writer = Writer(self.global_for, self.is_fast)
+                code = _compiled(writer, self.global_for(routine), routine, self.body_of(routine))
+                title, origins = routine.title, [*writer.origins]
+                self.infos[code] = RoutineInfo(title, routine.position, routine.is_phase, origins)
+                function.__code__ = code
+        return function
+
+
+def _on_first_call(*arguments: Any, write: Callable[[State], Callable[..., Any]]) -> Any:
+    return write(arguments[0])(*arguments)
+
+
+def _compiled(writer: Writer, name: str, routine: ir.Routine, body: ir.Block) -> CodeType:
+    tree = ast.Module([writer.function(name, routine, body)], [])
+    module = compile(tree, routine.position.source.path, "exec", dont_inherit=True)
+    return next(each for each in module.co_consts if isinstance(each, CodeType))
+
+
+@contextlib.contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Compiling must not run out of depth, even at a first call from deep inside a game."""
+    with _LOCK:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _COMPILER_DEPTH)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
+
+
+def is_test(code: CodeType) -> bool:
+    """Whether generated code only asks if an ability or a rule would apply."""
+    return code.co_qualname.startswith(_TEST)
+
+
+def apply(primitive: ir.Primitive, operands: Sequence[Any]) -> Any:
+    """Carry out a primitive that has no effects."""
+    return _function_for(primitive, len(operands))(bare_state(0), *operands)
+
+
+@functools.cache
+def _function_for(primitive: ir.Primitive, count: int) -> Callable[..., Any]:
+    at, operands = (
+        Position(Source("<constant>", ""), 1, 1),
+        [ir.Local("", UNKNOWN) for _ in range(count)],
+    )
+    routine = ir.Routine("", at, operands, body=[ir.Return(at, primitive(*operands))])
+    return Generator(ir.Module(at.source, {}), (), lambda each: each.body, False).function(routine)
+
+
+def bare_state(faces: int) -> Any:
+    """All that a fixed value can use of a state: the cards as printed, and a step budget."""
+    fuel = faults.STEPS_BETWEEN_CHECKS
+    return SimpleNamespace(faces=range(faces), fuel=fuel, meter=None)

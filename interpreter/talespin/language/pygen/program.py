@@ -1,0 +1,51 @@
+"""Builds the `Program` that the kernel runs, from a game's symbols and its functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from talespin.kernel import listeners
+from talespin.kernel.observer import Observer
+from talespin.kernel.program import CardFace, Entry, Parameter, Program
+from talespin.language.check import symbols as sym
+from talespin.language.ir import nodes as ir
+from talespin.language.pygen.functions import Generator
+
+
+def assemble(symbols: sym.Symbols, generator: Generator, observer: Observer | None) -> Program:
+    module, function = generator.module, generator.function
+
+    def entry(
+        callee: ir.Callee, symbol: sym.Action | sym.Value, parameters: Sequence[sym.Parameter]
+    ) -> Entry:
+        typed = tuple(Parameter(each.name, each.type) for each in parameters)
+        is_shown = isinstance(symbol, sym.Value) and symbol.shown
+        defaults = {name: function(routine) for name, routine in callee.defaults.items()}
+        return Entry(
+            function(callee.exported or callee.entry), typed, symbol.result, is_shown, defaults
+        )
+
+    faces = [CardFace("none", "none", {field.name: field.default for field in symbols.fields})]
+    for name, card in symbols.cards.items():
+        rules = tuple(
+            generator.static("rule", each) for each in module.card_rules.get(card.face, ())
+        )
+        faces.append(CardFace(name, card.kind.name, card.fields, card.position, rules))
+    return Program(
+        seat_names=tuple(module.tables["seat names"]),
+        automatic=frozenset(symbols.automatic_seats),
+        faces=tuple(faces),
+        zone_specs={zone.name: zone.spec for zone in symbols.zones},
+        variables={variable.name: variable.spec for variable in symbols.variables},
+        enums={name: tuple(members) for name, members in symbols.enums.items()},
+        phases=tuple(symbols.phases.names()),
+        actions={x.key: entry(module.actions[x.key], x, x.given) for x in symbols.actions},
+        values={x.key: entry(module.values[x.key], x, x.parameters) for x in symbols.values},
+        forbids={label: function(routine) for label, routine in module.labels.items()},
+        routines=generator.infos,
+        pauses=generator.pauses,
+        kernel=module.kernel,
+        always_switching=bool(module.standing(listeners.SWITCH_HOOK))
+        or len(symbols.values["switched_on"].versions) > 1,
+        observer=observer,
+    )
