@@ -274,14 +274,14 @@ def test_a_script_may_have_its_own_action_called_tally(simulate, write):
 
 
 def test_finished_games_are_reported_when_a_worker_dies(run, toss, monkeypatch):
-    others, take = set(multiprocessing.active_children()), running.Run._take
+    others, take = set(multiprocessing.active_children()), running.Run._add_results
 
     def killing(study, batch):
         take(study, batch)
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
 
-    monkeypatch.setattr(running.Run, "_take", killing)
+    monkeypatch.setattr(running.Run, "_add_results", killing)
     ran = run("simulate", toss, *QUICK, "--games", 100_000, "--jobs", 2)
     assert (ran.status, ran.out[:11]) == (1, "Interrupted")
     assert "a worker process died" in ran.err
