@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, TypeVar, assert_never
 
 from talespin.kernel.types import FLAG, UNKNOWN, Type
@@ -24,8 +24,7 @@ N = TypeVar("N", bound=typed.Node)
 _RUNS_SCRIPTS = primitives.CALL_LISTENER.effects
 
 
-@dataclass(eq=False)
-class TypedGame:
+class TypedGame(trees.Record):
     symbols: sym.Symbols
     edition: Edition
     values: dict[sym.Value, list[typed.Formula]] = field(default_factory=dict)  # every version

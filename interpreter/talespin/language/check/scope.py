@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from talespin import limits
 from talespin.errors import Code, Position
@@ -16,6 +16,7 @@ from talespin.language.check.report import Report
 from talespin.language.check.symbols import Local
 from talespin.language.syntax import nodes
 from talespin.language.syntax.syntax_errors import too_deep
+from talespin.language.trees import Record
 
 
 class TooDeep(Exception):
@@ -23,8 +24,7 @@ class TooDeep(Exception):
         self.position = position
 
 
-@dataclass(eq=False)
-class Checker:
+class Checker(Record):
     """What all the scopes of a game share.
 
     The modules that check parts of a body call one another through the three functions here, so
@@ -70,15 +70,13 @@ class Checker:
         return scope
 
 
-@dataclass(eq=False)
 class Alias(Local):
     """A name that stands for an expression, which is worked out wherever the name is used."""
 
     value: typed.Expression = field(kw_only=True)
 
 
-@dataclass(eq=False)
-class Context:
+class Context(Record):
     """The body being checked."""
 
     title: str
@@ -97,8 +95,7 @@ class Context:
     definitions: dict[Local, typed.Expression] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
-class Scope:
+class Scope(Record):
     checker: Checker
     layer: int
     context: Context

@@ -11,6 +11,7 @@ from talespin.errors import Position, Source
 from talespin.kernel.program import VariableSpec, ZoneSpec
 from talespin.kernel.types import CARD, SEAT, UNKNOWN, Type, enum
 from talespin.language.syntax import nodes
+from talespin.language.trees import Record
 
 ANY_TIME = "anything"  # as in `during anything`
 
@@ -31,8 +32,7 @@ class Layered(Generic[N]):
     layer: int
 
 
-@dataclass(eq=False)
-class Local:
+class Local(Record):
     """A name that a body is given, or makes for itself."""
 
     name: str
@@ -49,8 +49,7 @@ class Candidate(NamedTuple):
     type: Type | None = None  # of a local, or of what a member belongs to
 
 
-@dataclass(eq=False)
-class Symbol:
+class Symbol(Record):
     name: str
     position: Position
     layer: int
@@ -60,7 +59,6 @@ class Symbol:
         return nodes.doc_comment(self.position)
 
 
-@dataclass(eq=False)
 class Option(Symbol):
     type: Type = UNKNOWN
     default: Any = 0  # the ruleset's, after its overlays
@@ -68,30 +66,25 @@ class Option(Symbol):
     bounds: tuple[int, int] | None = None
 
 
-@dataclass(eq=False)
 class Field(Symbol):
     type: Type
     default: Any
     bounds: tuple[int, int] | None = None
 
 
-@dataclass(eq=False)
 class Variable(Symbol):
     spec: VariableSpec
     during: str | None
 
 
-@dataclass(eq=False)
 class Zone(Symbol):
     spec: ZoneSpec
 
 
-@dataclass(eq=False)
 class Window(Symbol):
     during: frozenset[str]
 
 
-@dataclass(eq=False)
 class Ability(Symbol):
     numbers: range | None  # its clauses are chosen by a number
     timed: bool  # its clauses may name a window
@@ -99,7 +92,6 @@ class Ability(Symbol):
     during: frozenset[str]
 
 
-@dataclass(eq=False)
 class Kind(Symbol):
     """Each set includes what the kind inherits."""
 
@@ -111,8 +103,7 @@ class Kind(Symbol):
     abstract: bool = False
 
 
-@dataclass(eq=False)
-class Parameter:
+class Parameter(Record):
     """One that is `derived` is worked out by the action rather than given by its caller."""
 
     name: str
@@ -126,7 +117,6 @@ class Parameter:
         return self.name == "who"
 
 
-@dataclass(eq=False)
 class Action(Symbol):
     """An action or a phase. `key` is its name in hooks and spans, which no other shares."""
 
@@ -158,7 +148,6 @@ class Action(Symbol):
         return " ".join(words)
 
 
-@dataclass(eq=False)
 class Value(Symbol):
     key: str
     parameters: Sequence[Parameter]
@@ -174,7 +163,6 @@ class Value(Symbol):
         return f"{self.name}({names})" if names else self.name
 
 
-@dataclass(eq=False)
 class Card(Symbol):
     """A card after its amendments. `fields` has every declared field, `given` those it sets."""
 
@@ -239,8 +227,7 @@ class Words(list[str]):
         return word in self._known
 
 
-@dataclass(eq=False)
-class Symbols:
+class Symbols(Record):
     layers: Sequence[Layer]
     players: int
     seats: dict[str, int] = field(default_factory=dict)  # 0 for a `p4` that is not playing

@@ -8,7 +8,7 @@ position and for how it was spelt. `game.TypedGame.effects` gives an expression'
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from talespin.errors import Position
@@ -20,7 +20,6 @@ from talespin.language.check.symbols import Local
 from talespin.language.syntax import nodes
 
 
-@dataclass(eq=False)
 class Node(trees.Node):
     syntax: Any
     not_children = ("syntax", "type", "symbol", "definition", "data")
@@ -34,7 +33,6 @@ class Node(trees.Node):
 # Expressions
 
 
-@dataclass(eq=False)
 class Constant(Node):
     """A number, text, seat, member of an enum, or the card that `named` names.
 
@@ -45,7 +43,6 @@ class Constant(Node):
     data: Any
 
 
-@dataclass(eq=False)
 class Name(Node):
     """A local. `definition` is what its `let` gave it, if nothing has happened since."""
 
@@ -54,7 +51,6 @@ class Name(Node):
     definition: Expression | None = None
 
 
-@dataclass(eq=False)
 class Call(Node):
     """Anything else that has a name or a sign, applied to its arguments.
 
@@ -67,7 +63,6 @@ class Call(Node):
     arguments: Sequence[Expression] = ()
 
 
-@dataclass(eq=False)
 class PerItem(Node):
     """An argument that is worked out for each item of the call's first argument."""
 
@@ -76,7 +71,6 @@ class PerItem(Node):
     body: Expression
 
 
-@dataclass(eq=False)
 class Word(Node):
     """An argument that names an ability, or the label of a choice."""
 
@@ -84,7 +78,6 @@ class Word(Node):
     symbol: sym.Ability | str
 
 
-@dataclass(eq=False)
 class Default(Node):
     """An argument that the caller left out."""
 
@@ -92,13 +85,11 @@ class Default(Node):
     value: Expression
 
 
-@dataclass(eq=False)
 class ListOf(Node):
     type: Type
     items: Sequence[Expression]
 
 
-@dataclass(eq=False)
 class Conditional(Node):
     type: Type
     condition: Expression
@@ -109,7 +100,6 @@ class Conditional(Node):
 Expression = Constant | Name | Call | PerItem | Word | Default | ListOf | Conditional
 
 
-@dataclass(eq=False)
 class Formula(Node):
     """One version of a value, or a modifier. A plugin's function has no `result`."""
 
@@ -124,18 +114,15 @@ Callee = sym.Option | sym.Field | sym.Variable | sym.Zone | sym.Kind | sym.Value
 # Statements
 
 
-@dataclass(eq=False)
 class Gap(Node):
     value: Expression
     units: tuple[str, str] | None  # the singular and the plural
 
 
-@dataclass(eq=False)
 class Message(Node):
     parts: Sequence[str | Gap]
 
 
-@dataclass(eq=False)
 class ActionCall(Node):
     """It has an argument for each of the action's `given` parameters."""
 
@@ -143,7 +130,6 @@ class ActionCall(Node):
     arguments: Sequence[Expression]
 
 
-@dataclass(eq=False)
 class VerbCall(Node):
     """A built-in verb. `verbs` says what the arguments of each one are."""
 
@@ -158,13 +144,11 @@ Verb = Literal[
 ]  # fmt: skip
 
 
-@dataclass(eq=False)
 class Let(Node):
     symbol: Local
     value: Expression | ActionCall | VerbCall
 
 
-@dataclass(eq=False)
 class Set(Node):
     """`value` is the whole new value, also for `+=`. It reads any call's result from `result`."""
 
@@ -173,40 +157,34 @@ class Set(Node):
     value: Expression
 
 
-@dataclass(eq=False)
 class If(Node):
     condition: Expression
     body: Block
     otherwise: Block
 
 
-@dataclass(eq=False)
 class For(Node):
     symbol: Local
     source: Expression
     body: Block
 
 
-@dataclass(eq=False)
 class Repeat(Node):
     times: Expression
     body: Block
 
 
-@dataclass(eq=False)
 class While(Node):
     condition: Expression
     body: Block
 
 
-@dataclass(eq=False)
 class May(Node):
     prompt: Message | None
     body: Block
     otherwise: Block
 
 
-@dataclass(eq=False)
 class Arm(Node):
     """The condition calls each item of the source `item`, and the body calls the one `chosen`."""
 
@@ -218,7 +196,6 @@ class Arm(Node):
     body: Block = ()
 
 
-@dataclass(eq=False)
 class Ask(Node):
     seat: Expression
     prompt: Message | None
@@ -229,20 +206,17 @@ class Ask(Node):
     otherwise: Block
 
 
-@dataclass(eq=False)
 class Span(Node):
     """The running of an action or a phase or, with no symbol, the whole game."""
 
     symbol: sym.Action | None
 
 
-@dataclass(eq=False)
 class NextTurn(Node):
     seat: Expression
     at_end: bool
 
 
-@dataclass(eq=False)
 class Limited(Node):
     """`once a turn: ...`"""
 
@@ -250,7 +224,6 @@ class Limited(Node):
     body: Block
 
 
-@dataclass(eq=False)
 class Lasting(Node):
     """`until ...:` with its rules, or `at ...:` with one rule whose timing is `delayed`."""
 
@@ -267,7 +240,6 @@ Block = Sequence[Statement]
 # Definitions
 
 
-@dataclass(eq=False)
 class Rule(Node):
     """A modifier has a `formula`, an offer has `arms`, and a rule that acts has a `body`."""
 
@@ -295,7 +267,6 @@ class Rule(Node):
         return f"{self.timing} {about}" if about else self.timing
 
 
-@dataclass(eq=False)
 class Ability(Node):
     """A card's ability or, with no symbol, one of its `requires` lines."""
 
@@ -310,7 +281,6 @@ class Ability(Node):
     hands_on: dict[Local, None] = field(default_factory=dict)  # to those that follow it
 
 
-@dataclass(eq=False)
 class Body(Node):
     """A `check`, or one version of an action."""
 
@@ -318,7 +288,6 @@ class Body(Node):
     statements: Block
 
 
-@dataclass(eq=False)
 class Action(Node):
     symbol: sym.Action
     cause: Local

@@ -5,13 +5,13 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from talespin.errors import Position, Source
 from talespin.kernel.program import Parameter
 from talespin.kernel.types import FLAG, NONE, NUMBER, TEXT, UNKNOWN, Type, list_of
-from talespin.language.trees import Node
+from talespin.language.trees import Node, Record
 
 # The types that scripts cannot name. `UNKNOWN` fits anywhere.
 T = Type("T")  # in a primitive's signature: any one type
@@ -43,8 +43,7 @@ class Effect(enum.Flag):
     PAUSES = enum.auto()
 
 
-@dataclass(eq=False)
-class Primitive:
+class Primitive(Record):
     """One row of the table in `primitives`. Call it to build an `Op`."""
 
     parameters: Sequence[Type]
@@ -73,11 +72,9 @@ Origin = tuple[tuple[str, Position], ...]
 
 
 class _Node(Node):
-    __slots__ = ()
     not_children = ("position", "origin", "data", "key", "primitive", "routine")
 
 
-@dataclass(eq=False, slots=True)
 class Const(_Node):
     """A number, text, flag, type or position, or a tuple or list of them."""
 
@@ -85,13 +82,11 @@ class Const(_Node):
     type: Type
 
 
-@dataclass(eq=False, slots=True)
 class Local(_Node):
     name: str  # for the printer: each object is a variable of its own
     type: Type
 
 
-@dataclass(eq=False, slots=True)
 class Static(_Node):
     """A part of the module: a table, label or ability by name, or a routine, rule or clause."""
 
@@ -100,7 +95,6 @@ class Static(_Node):
     type: Type
 
 
-@dataclass(eq=False, slots=True)
 class Op(_Node):
     primitive: Primitive
     operands: Sequence[Expr]
@@ -132,7 +126,6 @@ class Op(_Node):
         return found
 
 
-@dataclass(eq=False, slots=True)
 class Call(_Node):
     """A call that may pause stands alone in a `Do`, and leaves its result in `RESULT`."""
 
@@ -145,7 +138,6 @@ class Call(_Node):
         return self.routine.result
 
 
-@dataclass(eq=False, slots=True)
 class Each(_Node):
     """The list of what `element` gives for each item of `source` that `keep` lets through."""
 
@@ -161,7 +153,6 @@ class Each(_Node):
         return list_of(self.element.type)
 
 
-@dataclass(eq=False, slots=True)
 class Let(_Node):
     variable: Local
     value: Expr
@@ -172,7 +163,6 @@ class Let(_Node):
         return self.body.type
 
 
-@dataclass(eq=False, slots=True)
 class Copy(_Node):
     """A zone's cards as a list of its own, which later moves leave alone."""
 
@@ -191,37 +181,31 @@ def borrowed(value: Expr) -> Expr:
     return value.cards if type(value) is Copy else value
 
 
-@dataclass(eq=False, slots=True)
-class Assign(_Node):
+class _Statement(_Node):
     position: Position
+
+
+class Assign(_Statement):
     target: Local
     value: Expr
 
 
-@dataclass(eq=False, slots=True)
-class Do(_Node):
-    position: Position
+class Do(_Statement):
     value: Expr
 
 
-@dataclass(eq=False, slots=True)
-class If(_Node):
-    position: Position
+class If(_Statement):
     condition: Expr
     body: Block
     otherwise: Block = ()
 
 
-@dataclass(eq=False, slots=True)
-class While(_Node):
-    position: Position
+class While(_Statement):
     condition: Expr
     body: Block
 
 
-@dataclass(eq=False, slots=True)
-class ForEach(_Node):
-    position: Position
+class ForEach(_Statement):
     variable: Local
     source: Expr
     body: Block
@@ -229,23 +213,17 @@ class ForEach(_Node):
     origin: Origin = ()
 
 
-@dataclass(eq=False, slots=True)
-class Try(_Node):
+class Try(_Statement):
     """Run the body, which cannot pause. If it fails, go on with the next statement."""
 
-    position: Position
     body: Block
 
 
-@dataclass(eq=False, slots=True)
-class Jump(_Node):
-    position: Position
+class Jump(_Statement):
     kind: Literal["break", "continue"]
 
 
-@dataclass(eq=False, slots=True)
-class Return(_Node):
-    position: Position
+class Return(_Statement):
     value: Expr | None = None
 
 
@@ -253,8 +231,7 @@ Stmt = Assign | Do | If | While | ForEach | Try | Jump | Return
 Block = Sequence[Stmt]
 
 
-@dataclass(eq=False)
-class Routine:
+class Routine(Record):
     """One function. All of its statements come from one file."""
 
     title: str
@@ -269,8 +246,7 @@ class Routine:
     resumes: Routine | None = None  # it does the rest of that routine, given a frame of its locals
 
 
-@dataclass(eq=False)
-class Rule:
+class Rule(Record):
     """Its routines take `this`, `you`, the tuple of captured values, and then the event."""
 
     hook: str
@@ -284,8 +260,7 @@ class Rule:
     arms: list[Routine] = field(default_factory=list)  # of an `offer`
 
 
-@dataclass(eq=False)
-class Clause:
+class Clause(Record):
     """One ability of one card. Its routines take `this` and `you`."""
 
     ability: str
@@ -296,8 +271,7 @@ class Clause:
     possible: Routine | None = None
 
 
-@dataclass(eq=False)
-class Callee:
+class Callee(Record):
     """An action or a value. Linking adds its rules to `body`, and makes that the `entry`."""
 
     entry: Routine
@@ -313,8 +287,7 @@ class Callee:
     exported: Routine | None = None  # what Python calls, if that is not the entry
 
 
-@dataclass(eq=False)
-class Module:
+class Module(Record):
     """A whole game."""
 
     kernel: Source  # `core.tale`

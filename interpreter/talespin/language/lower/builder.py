@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from talespin.errors import Position
@@ -16,6 +15,7 @@ from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
 from talespin.language.lower.tables import Tables
+from talespin.language.trees import Record
 
 
 class Unit:
@@ -118,8 +118,7 @@ def card_slots(captured: dict[sym.Local, None]) -> tuple[int, ...]:
     return tuple(n for n, local in enumerate(captured, 1) if local.type in (CARD, CARDS))
 
 
-@dataclass(eq=False)
-class Builder:
+class Builder(Record):
     """The routine being filled in."""
 
     unit: Unit
