@@ -59,6 +59,30 @@ class Code:
         routine = ir.Routine("an expression", at, [*map(self.unit.local, names)], value.type, body)
         return self.generator.function(routine), names
 
+    def routines_by_name(self) -> dict[str, list[ir.Routine]]:
+        """What runs for each action, phase, value and card."""
+        module, symbols = self.unit.module, self.unit.symbols
+        named: dict[str, list[ir.Routine | None]] = {name: [] for name in symbols.cards}
+        for table, callees in (
+            (symbols.actions, module.actions),
+            (symbols.phases, module.actions),
+            (symbols.values, module.values),
+        ):
+            for symbol in table:
+                callee = callees[symbol.key]
+                is_called = callee.body in self.pipeline.graph.callees(callee.entry)
+                named.setdefault(symbol.name, []).extend(
+                    [callee.entry, callee.body if is_called else None, callee.needs]
+                )
+        names = module.tables["card names"]
+        for clause in module.clauses:
+            named[names[clause.face]] += [clause.applies, clause.possible, clause.run]
+        for face, rules in module.card_rules.items():
+            named[names[face]] += [
+                each for rule in rules for each in (rule.test, rule.run, *rule.arms)
+            ]
+        return {name: [*dict.fromkeys(filter(None, found))] for name, found in named.items()}
+
     def standing(self, hook: str) -> list[Rule]:
         return [self.generator.static("rule", each) for each in self.unit.module.standing(hook)]
 

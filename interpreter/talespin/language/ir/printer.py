@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
+from talespin.kernel.narration import Slot
 from talespin.kernel.types import Type
 from talespin.language.ir import nodes as ir
 
@@ -23,6 +23,14 @@ def show(routine: ir.Routine, body: ir.Block) -> str:
 def _name(routine: ir.Routine) -> str:
     role = "rest of " * bool(routine.resumes) + "test of " * routine.is_test
     return f"<{role}{routine.title}, line {routine.position.line}>"
+
+
+def _constant(data: object) -> str:
+    if isinstance(data, Slot):
+        return f"{{{data.type}}}"
+    if isinstance(data, Type):
+        return str(data)
+    return f"({', '.join(map(_constant, data))})" if isinstance(data, tuple) else repr(data)
 
 
 class _Printer:
@@ -76,7 +84,7 @@ class _Printer:
     def value(self, node: ir.Expr) -> str:
         match node:
             case ir.Const(data):
-                return str(data) if isinstance(data, Type) else reprlib.repr(data)
+                return _constant(data)
             case ir.Local():
                 return self.local(node)
             case ir.Static(category, key):

@@ -14,29 +14,47 @@ _LIGHT = 90  # nodes in a routine and its callees, for it to count as a fixed am
 
 
 class CallGraph:
+    """It covers only the routines that have been included, and all that they call."""
+
     def __init__(self, module: ir.Module) -> None:
-        self.callees: dict[ir.Routine, list[ir.Routine]] = {}
+        self.module = module
         self.pausing: set[ir.Routine] = set()
         self.recursive: set[ir.Routine] = set()  # on a cycle, or leading to one
         self.charges: dict[ir.Routine, int] = {}
+        self._callees: dict[ir.Routine, list[ir.Routine]] = {}
+        self._free: dict[ir.Routine, int] = {}  # how many calls each makes without being charged
         self._weights: dict[ir.Routine, float] = {}
+
+    def include(self, routine: ir.Routine) -> None:
+        found = {each: place for place, each in enumerate(self._callees_first([routine]))}
+        if any(
+            found.get(x, -1) >= place for each, place in found.items() for x in self.callees(each)
+        ):
+            # Where a cycle is charged must not depend on which routine was called first.
+            found = dict.fromkeys(self._callees_first([*self.module.routines, routine]), 0)
         callers: dict[ir.Routine, list[ir.Routine]] = {}
-        for routine in module.routines:
-            callees = self.callees[routine] = []
-            if routine.extern is not None and routine.result is ir.PAUSED:
-                self.pausing.add(routine)
-            for node in trees.walk(routine.body):
-                if type(node) is ir.Call:
-                    callees.append(node.routine)
-                    callers.setdefault(node.routine, []).append(routine)
-                elif type(node) is ir.Op and node.primitive.can_pause:
-                    self.pausing.add(routine)
-        waiting = list(self.pausing)
+        for caller in found:
+            for callee in self.callees(caller):
+                callers.setdefault(callee, []).append(caller)
+        waiting = [each for each in callers if each in self.pausing]
         while waiting:
             new = set(callers.get(waiting.pop(), ())) - self.pausing
             self.pausing |= new
             waiting += new
-        self._set_charges(module, callers)
+        self._set_charges(found, callers)
+
+    def callees(self, routine: ir.Routine) -> list[ir.Routine]:
+        """Reading a routine's body for these also shows whether it pauses by itself."""
+        if routine not in self._callees:
+            found = self._callees[routine] = []
+            if routine.extern is not None and routine.result is ir.PAUSED:
+                self.pausing.add(routine)
+            for node in trees.walk(routine.body):
+                if type(node) is ir.Call:
+                    found.append(node.routine)
+                elif type(node) is ir.Op and node.primitive.can_pause:
+                    self.pausing.add(routine)
+        return self._callees[routine]
 
     def may_pause(self, node: trees.Node) -> bool:
         if type(node) is ir.Call:
@@ -73,16 +91,18 @@ class CallGraph:
             self._weights[routine] = weight if weight <= _LIGHT else math.inf
         return self._weights[routine]
 
-    def _set_charges(self, module: ir.Module, callers: dict[ir.Routine, list[ir.Routine]]) -> None:
+    def _set_charges(
+        self, routines: Iterable[ir.Routine], callers: dict[ir.Routine, list[ir.Routine]]
+    ) -> None:
         """Charge on every cycle, and wherever free calls add up, so that no work is unbounded.
 
         The kernel's routines are never charged, so that they can be inlined. A cycle through one of
         them is charged where it enters a script.
         """
-        free: dict[ir.Routine, int] = {}  # how many calls each makes without being charged
+        free, module = self._free, self.module
         cycle_heads: set[ir.Routine] = set()
-        for routine in self._callees_first(module):
-            callees = self.callees[routine]
+        for routine in routines:
+            callees = self.callees(routine)
             cycle_heads.update(callee for callee in callees if callee not in free)
             if any(callee in cycle_heads or callee in self.recursive for callee in callees):
                 self.recursive.add(routine)
@@ -98,15 +118,18 @@ class CallGraph:
                 self.charges[routine] = cost
             free[routine] = 1 if is_charged else cost
 
-    def _callees_first(self, module: ir.Module) -> Iterator[ir.Routine]:
+    def _callees_first(self, roots: list[ir.Routine]) -> Iterator[ir.Routine]:
+        """The routines that these lead to and that have yet to be included."""
         seen: set[ir.Routine] = set()
-        path: list[tuple[ir.Routine | None, Iterator[ir.Routine]]] = [(None, iter(module.routines))]
+        path: list[tuple[ir.Routine | None, Iterator[ir.Routine]]] = [(None, iter(roots))]
         while path:
             routine, callees = path[-1]
-            callee = next((each for each in callees if each not in seen), None)
+            callee = next(
+                (each for each in callees if not (each in seen or each in self._free)), None
+            )
             if callee:
                 seen.add(callee)
-                path.append((callee, iter(self.callees[callee])))
+                path.append((callee, iter(self.callees(callee))))
             else:
                 path.pop()
                 if routine:

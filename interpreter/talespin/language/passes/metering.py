@@ -24,6 +24,7 @@ def meter(routine: ir.Routine, graph: CallGraph) -> ir.Block:
             node.body = [*building.charge_steps(node.position, ir.number(1)), *node.body]
         return node
 
+    graph.include(routine)
     cost = graph.charges.get(routine)
     opening = building.charge_steps(routine.position, ir.number(cost)) if cost else []
     return [*opening, *trees.each_changed(routine.body, metered)]
