@@ -1,6 +1,7 @@
 """However a script spends time or memory in play, a limit stops it and names its lines."""
 
 import itertools
+import sys
 import time
 
 import pytest
@@ -60,6 +61,7 @@ def test_a_limit_names_the_card(write, lines, message):
         "for n in ns: let found = n in ns",
         "for n in ns: if n not in ns: may: nothing",
         "let found = ns where it in ns",
+        "let found = ns where ns == ns",
     ],
 )
 def test_slow_steps_meet_the_clock(write, monkeypatch, line):
@@ -103,3 +105,57 @@ def test_modifiers_that_read_each_other_are_both_named(write):
     fault = fault_of(write, ["gain luck"], top)
     assert "rule modify luck" in fault
     assert "rule modify power" in fault
+
+
+def _chain_of_rules():
+    calls = ["shuffle bin", "skip_turn", 'tally "a"', "roll 1", "flip first(box)"]
+    pairs = itertools.pairwise(calls)
+    return "".join(f"after {one.split()[0]}:\n" + f"  {other}\n" * 29 for one, other in pairs)
+
+
+def _chain_of_cards():
+    twice = 'can(use, named("C{0}")) and can(use, named("C{0}"))'
+    cards = (f'card "C{n}" is Spell:\n  use if {twice.format(n + 1)}: nothing\n' for n in range(17))
+    return "".join(cards) + 'card "C17" is Spell:\n  use: nothing\n'
+
+
+SWITCHED_ON_BY_OTHERS = """
+card "C" is Spell:
+  copies = 17
+  use: nothing
+value earlier(card: Card): p1.hand[card.place - 1]
+modify switched_on if card.place > 1: can(use, card.earlier) and can(use, card.earlier)
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "top"),
+    [
+        ("shuffle bin", _chain_of_rules()),
+        ("nothing", _chain_of_cards()),
+        ("nothing", SWITCHED_ON_BY_OTHERS),
+    ],
+    ids=["rules", "can", "switched_on"],
+)
+def test_calls_that_multiply_by_way_of_the_kernel_are_charged(write, monkeypatch, line, top):
+    monkeypatch.setattr(limits, "STEPS", 1_000)
+    assert "limit of 1,000 steps" in fault_of(write, [line], top)
+
+
+@pytest.mark.parametrize("items", ["[1, 2, 3]", "few"])
+def test_searching_a_list_that_is_written_out_is_not_charged(write, monkeypatch, items):
+    monkeypatch.setattr(limits, "STEPS", 1_000)
+    state = cast(write, [f"gain count(1..5000 where it in {items})"], "value few: [1, 2, 3]\n")
+    assert state.view("p1")["seats"]["p1"]["variables"]["coins"] == 3
+
+
+def test_a_fault_in_a_value_is_named_however_deep_the_lists_around_it(write):
+    total = "sum([1], " * 20 + "share(it - 1)" + ")" * 20
+    fault = fault_of(write, [f"mark {total}"], "value share(n: Number): 6 / n\n")
+    assert "in value share" in fault
+
+
+def test_an_ordinary_game_leaves_the_limit_on_depth_alone(write, monkeypatch):
+    """Every thread shares it."""
+    monkeypatch.delattr(sys, "setrecursionlimit")
+    assert cast(write, ["mark 1"]).view("p1")["variables"]["trail"] == [1]

@@ -11,6 +11,8 @@ from talespin.language.ir import primitives as p
 
 _FREE_CALLS = 30  # a routine whose calls, and their calls, come to no more is not charged
 _LIGHT = 90  # nodes in a routine and its callees, for it to count as a fixed amount of work
+# These call `switched_on` and a card's own tests, any of which may use them again.
+_TESTS_OF_ABILITIES = (p.CAN, p.PERMITS)
 
 
 class CallGraph:
@@ -23,6 +25,7 @@ class CallGraph:
         self.charges: dict[ir.Routine, int] = {}
         self._callees: dict[ir.Routine, list[ir.Routine]] = {}
         self._free: dict[ir.Routine, int] = {}  # how many calls each makes without being charged
+        self._leads_to_exempt: set[ir.Routine] = set()  # see `_set_charges`
         self._weights: dict[ir.Routine, float] = {}
 
     def include(self, routine: ir.Routine) -> None:
@@ -46,7 +49,7 @@ class CallGraph:
     def callees(self, routine: ir.Routine) -> list[ir.Routine]:
         """Reading a routine's body for these also shows whether it pauses by itself."""
         if routine not in self._callees:
-            found = self._callees[routine] = []
+            found = []
             if routine.extern is not None and routine.result is ir.PAUSED:
                 self.pausing.add(routine)
             for node in trees.walk(routine.body):
@@ -54,6 +57,9 @@ class CallGraph:
                     found.append(node.routine)
                 elif type(node) is ir.Op and node.primitive.can_pause:
                     self.pausing.add(routine)
+                elif type(node) is ir.Op and node.primitive in _TESTS_OF_ABILITIES:
+                    found.append(self.module.values["switched_on"].entry)
+            self._callees[routine] = found
         return self._callees[routine]
 
     def may_pause(self, node: trees.Node) -> bool:
@@ -66,22 +72,35 @@ class CallGraph:
         return any(map(self.may_pause, statements))
 
     def is_light(self, *roots: trees.Node | None) -> bool:
-        """Whether these do a small, fixed amount of work."""
+        """Whether these do a small, fixed amount of work, and so need not be charged."""
         return self._weight(roots) < math.inf
 
     def _weight(self, roots: Iterable[trees.Node | None]) -> float:
+        """The nodes in these and their callees, or infinity if the work depends on a list."""
         total = 0.0
         for node in trees.walk(roots):
             if isinstance(node, ir.Each | ir.ForEach | ir.Copy):
                 return math.inf
-            if isinstance(node, ir.Op) and node.primitive.cost == "linear":
-                lists = [each for each in node.operands if each.type.element]
-                if not (
-                    lists and all(getattr(each, "primitive", None) is p.LIST for each in lists)
-                ):
-                    return math.inf
+            if isinstance(node, ir.Op) and not self._takes_fixed_time(node):
+                return math.inf
             total += 1 + (self._routine_weight(node.routine) if isinstance(node, ir.Call) else 0)
         return total
+
+    def _takes_fixed_time(self, op: ir.Op) -> bool:
+        compares = op.primitive in (p.EQUAL, p.NOT_EQUAL)
+        if op.primitive.cost == "constant" and not compares:
+            return True
+        short = [self._is_written_out(each) for each in op.operands if each.type.element]
+        return (not short or any(short)) if compares else (bool(short) and all(short))
+
+    def _is_written_out(self, items: ir.Expr | None) -> bool:
+        """Whether a list is one that a script spells out item by item, here or in a value."""
+        match items:
+            case ir.Op(p.LISTED, [same]):
+                return self._is_written_out(same)
+            case ir.Call(ir.Routine(body=[ir.Return(_, same)]) as routine):
+                return self._routine_weight(routine) < math.inf and self._is_written_out(same)
+        return isinstance(items, ir.Op) and items.primitive is p.LIST
 
     def _routine_weight(self, routine: ir.Routine) -> float:
         if routine.extern is not None or routine in self.charges or routine in self.recursive:
@@ -96,8 +115,9 @@ class CallGraph:
     ) -> None:
         """Charge on every cycle, and wherever free calls add up, so that no work is unbounded.
 
-        The kernel's routines are never charged, so that they can be inlined. A cycle through one of
-        them is charged where it enters a script.
+        The kernel's routines are exempt, so that they stay fast when inlined. A cycle through one
+        is charged where it enters a script. One that makes many calls loses its exemption if those
+        lead to another that does, since their calls would multiply.
         """
         free, module = self._free, self.module
         cycle_heads: set[ir.Routine] = set()
@@ -114,7 +134,13 @@ class CallGraph:
                 is_charged |= any(
                     x.position.source is module.kernel for x in callers.get(routine, ())
                 )
-            if is_charged and routine.position.source is not module.kernel:
+            is_exempt = routine.position.source is module.kernel
+            if not self._leads_to_exempt.isdisjoint(callees):
+                self._leads_to_exempt.add(routine)
+                is_exempt &= cost <= _FREE_CALLS
+            elif is_exempt and cost > _FREE_CALLS:
+                self._leads_to_exempt.add(routine)
+            if is_charged and not is_exempt:
                 self.charges[routine] = cost
             free[routine] = 1 if is_charged else cost
 
