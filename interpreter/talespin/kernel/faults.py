@@ -149,7 +149,7 @@ def explain(state: State, fault: BaseException) -> Diagnostic:
 
 def _phases(state: State) -> list[tuple[str, Position]]:
     """Where no script is running, as when turn follows turn, the phases are what to look at."""
-    infos = state.program.routines.values()
+    infos = [*state.program.routines.values()]  # another thread may be adding one
     return [*{x.title: (x.title, x.position) for x in infos if x.is_phase}.values()]
 
 

@@ -115,11 +115,8 @@ def compile_layers(
     checker.check_bodies(checking)
     report.raise_if_faulty()
 
-    with functions.room_to_recurse():
-        unit = definitions.lower(game)
-        if observer := _observer.get():
-            instrumentation.instrument(unit.module)
-        linking.link(unit.module)
+    observer = _observer.get()
+    unit = functions.with_room_to_recurse(lambda: _linked(game, is_observed=bool(observer)))
     # A save of the first edition may depend on a fault that only the optimiser leaves out.
     code = Code(unit, optimise=edition.drops_unneeded_faults or not lines_are_watched())
     runnable = program.assemble(game.symbols, code.generator, observer)
@@ -142,6 +139,14 @@ def lines_are_watched() -> bool:
     """Whether a coverage tool or a debugger is running, which inlining would hide lines from."""
     monitoring = getattr(sys, "monitoring", None)
     return bool(sys.gettrace() or (monitoring and monitoring.get_tool(monitoring.COVERAGE_ID)))
+
+
+def _linked(game: TypedGame, is_observed: bool) -> Unit:
+    unit = definitions.lower(game)
+    if is_observed:
+        instrumentation.instrument(unit.module)
+    linking.link(unit.module)
+    return unit
 
 
 def _evaluator(game: TypedGame, read_field: Callable[[int, str], Any]) -> Evaluator:

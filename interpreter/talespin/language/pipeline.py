@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator
 
@@ -38,8 +39,11 @@ class Pipeline:
         yield "linking", routine.body
         yield "metering", (body := self.metered(routine))
         if self.optimise and building.size(body, _LARGEST_OPTIMISED) <= _LARGEST_OPTIMISED:
-            yield "inlining", (body := self.inliner.optimise(routine))
-            yield "comprehensions", (body := comprehensions.as_loops(body))
+            yield "inlining", (inlined := self.inliner.optimise(routine))
+            # A traceback cannot name what was inlined into a comprehension, so none may be left.
+            with contextlib.suppress(comprehensions.TooDeep):
+                body = comprehensions.as_loops(inlined)
+            yield "comprehensions", body
         yield "loops", (body := loops.expand(body, self.graph))
         yield "continuations", continuations.split(routine, body, self.graph, self.pending)
 

@@ -19,6 +19,10 @@ from talespin.language.ir import primitives as p
 from talespin.language.pygen.writer import MOST_LOOPS
 
 
+class TooDeep(Exception):
+    """The loops would be nested more deeply than CPython allows."""
+
+
 def as_loops(block: ir.Block, loops: int = 0) -> list[ir.Stmt]:
     """`loops` is how many the block is inside."""
     written: list[ir.Stmt] = []
@@ -81,7 +85,7 @@ class _Steps:
 
     def value(self, node: ir.Expr) -> ir.Expr:
         """What is left of an expression, after the statements that this adds."""
-        if isinstance(node, ir.Local | ir.Const | ir.Static) or self.loops >= MOST_LOOPS:
+        if isinstance(node, ir.Local | ir.Const | ir.Static):
             return node
         match node:
             case ir.Op(primitive, operands, origin):
@@ -166,6 +170,8 @@ class _Steps:
         kind: Type | None = None,
     ) -> ir.Local:
         """A local that starts as `start`, and that a loop then updates with each element."""
+        if self.loops >= MOST_LOOPS:
+            raise TooDeep
         result = self.named(start, kind)
         items, body, kept = self.value(each.source), self.inner(1), self.inner(1)
         kept.written.extend(take(result, kept.value(each.element)))

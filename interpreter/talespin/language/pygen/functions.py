@@ -10,9 +10,9 @@ import contextlib
 import functools
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 from talespin import gc_pause
 from talespin.errors import Position, Source
@@ -23,6 +23,8 @@ from talespin.kernel.types import UNKNOWN
 from talespin.language.ir import nodes as ir
 from talespin.language.pygen.operations import GLOBALS
 from talespin.language.pygen.writer import Writer
+
+T = TypeVar("T")
 
 _TEST = "test"  # how the name of a function starts if its routine `is_test`
 _COMPILER_DEPTH = 3_000  # calls, for the passes over the most deeply nested script
@@ -106,34 +108,38 @@ class Generator:
         return table
 
     def _write(self, routine: ir.Routine, function: FunctionType, state: State) -> FunctionType:
-        with _LOCK, faults.off_the_clock(state), gc_pause.paused(), room_to_recurse():
+        with _LOCK, faults.off_the_clock(state), gc_pause.paused():
             if function.__code__ is _on_first_call.__code__:
-                writer = Writer(self.global_for, self.is_fast)
-                code = _compiled(writer, self.global_for(routine), routine, self.body_of(routine))
-                title, origins = routine.title, [*writer.origins]
-                self.infos[code] = RoutineInfo(title, routine.position, routine.is_phase, origins)
-                function.__code__ = code
+                function.__code__ = with_room_to_recurse(lambda: self._compiled(routine))
         return function
+
+    def _compiled(self, routine: ir.Routine) -> CodeType:
+        writer, at = Writer(self.global_for, self.is_fast), routine.position
+        definition = writer.function(self.global_for(routine), routine, self.body_of(routine))
+        module = compile(ast.Module([definition], []), at.source.path, "exec", dont_inherit=True)
+        code = next(each for each in module.co_consts if isinstance(each, CodeType))
+        self.infos[code] = RoutineInfo(routine.title, at, routine.is_phase, [*writer.origins])
+        return code
 
 
 def _on_first_call(*arguments: Any, write: Callable[[State], Callable[..., Any]]) -> Any:
     return write(arguments[0])(*arguments)
 
 
-def _compiled(writer: Writer, name: str, routine: ir.Routine, body: ir.Block) -> CodeType:
-    tree = ast.Module([writer.function(name, routine, body)], [])
-    module = compile(tree, routine.position.source.path, "exec", dont_inherit=True)
-    return next(each for each in module.co_consts if isinstance(each, CodeType))
+def with_room_to_recurse(work: Callable[[], T]) -> T:
+    """Do the compiler's work, and do it again under a higher limit on depth if it needs one.
 
-
-@contextlib.contextmanager
-def room_to_recurse() -> Iterator[None]:
-    """Compiling must not run out of depth, even at a first call from deep inside a game."""
+    All threads share that limit, and lowering it again can abort Python 3.11 while another thread
+    is deep in a runaway script. So it is left alone for all but deeply nested scripts and calls.
+    """
+    with contextlib.suppress(RecursionError):
+        return work()
     with _LOCK:
         limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit)  # fails now, if this call is too deep to put it back later
         sys.setrecursionlimit(limit + _COMPILER_DEPTH)
         try:
-            yield
+            return work()
         finally:
             sys.setrecursionlimit(limit)
 
@@ -150,10 +156,8 @@ def apply(primitive: ir.Primitive, operands: Sequence[Any]) -> Any:
 
 @functools.cache
 def _function_for(primitive: ir.Primitive, count: int) -> Callable[..., Any]:
-    at, operands = (
-        Position(Source("<constant>", ""), 1, 1),
-        [ir.Local("", UNKNOWN) for _ in range(count)],
-    )
+    at = Position(Source("<constant>", ""), 1, 1)
+    operands = [ir.Local("", UNKNOWN) for _ in range(count)]
     routine = ir.Routine("", at, operands, body=[ir.Return(at, primitive(*operands))])
     return Generator(ir.Module(at.source, {}), (), lambda each: each.body, False).function(routine)
 

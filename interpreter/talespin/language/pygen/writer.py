@@ -103,10 +103,11 @@ class Writer:
             case ir.While(_, test, body):
                 return ast.While(write(test), self.block(body, 1) or self.nothing(), [], **place)
             case ir.ForEach(_, variable, source, body, _, origin):
-                head = self.variable(self.name(variable), _STORE), write(source)
-                return ast.For(
-                    *head, self.block(body, 1) or self.nothing(), [], **self.placed(origin)
-                )
+                item, items = self.variable(self.name(variable), _STORE), write(source)
+                # Getting the next item can fail. Newer Pythons put that at the list, not the loop.
+                place = self.placed(origin)
+                vars(items).update(place if isinstance(source, ir.Local) else {})
+                return ast.For(item, items, self.block(body, 1) or self.nothing(), [], **place)
             case ir.Try(_, body):
                 recover: list[ast.stmt] = [ast.Expr(self.call("abandon_test", [], place), **place)]
                 handler = ast.ExceptHandler(self.variable("RECOVERABLE"), None, recover, **place)
@@ -130,9 +131,8 @@ class Writer:
                 return self.call(self.global_for(routine), written, self.placed(origin))
             case ir.Each():
                 return self.comprehension(node)
-            case ir.Let(variable, value, body):
-                one = ir.Each(variable, p.LIST(value), None, body)
-                return self.expression(p.LOOKUP(one, ir.number(0)))
+            case ir.Let():
+                raise AssertionError("`comprehensions` makes each `Let` an assignment")
             case ir.Copy(cards):
                 return templates.filled("_0[:]", self.place, [self.expression(cards)])
         assert_never(node)
@@ -166,7 +166,7 @@ class Writer:
 
     def comprehension(self, node: ir.Each) -> ast.expr:
         """Newer Pythons count one among the loops, but a generator starts its own count."""
-        place, outer, was_fast = self.placed(node.origin), self.loops, self.is_fast
+        place, outer, was_fast = self.place, self.loops, self.is_fast
         self.is_fast = False  # `:=` cannot be used in every part of a comprehension
         source = self.expression(node.source)
         source = self.call("metered", [source], place) if node.metered else source
