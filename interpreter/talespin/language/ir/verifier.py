@@ -40,10 +40,15 @@ def _is_plain(data: Any) -> bool:
     return isinstance(data, list | tuple) and all(map(_is_plain, data))
 
 
+def _may_pause(node: trees.Node) -> bool:
+    return isinstance(node, ir.Op | ir.Call) and node.type is ir.PAUSED
+
+
 def _instance(kind: Type, item: Type) -> Type:
-    return (
-        list_of(_instance(kind.element, item)) if kind.element else item if kind is ir.T else kind
-    )
+    """The type with `item` in place of `T`."""
+    if kind.element:
+        return list_of(_instance(kind.element, item))
+    return item if kind is ir.T else kind
 
 
 class _Verifier:
@@ -72,6 +77,7 @@ class _Verifier:
                     self.value(source, list_of(variable.type))
                     self.block(body, True)
                 case ir.Try(_, body):
+                    _require(not any(map(_may_pause, trees.walk(body))), "a pause inside `try`")
                     self.block(body, False)
                 case ir.Jump(_, kind):
                     _require(in_loop, f"`{kind}` outside a loop")
