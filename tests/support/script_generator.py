@@ -38,6 +38,9 @@ variable coins of each seat: Number within 0..20 = 2
 value fib(n: Number) -> Number: if n < 2 then n else fib(n - 1) + fib(n - 2)
 
 action mark(number: Number): set trail = last(trail, 9) + [number]
+action fetch:
+  ask who:
+    take card in bin where it.size > 0: move card to who.hand
 action pay(amount: Number) -> Number:
   needs who.coins >= amount / who.coins
   set who.coins -= amount
@@ -123,6 +126,7 @@ CALLS = [
     *["pay <Number>"] * 2,
     *("set <Seat>.coins += <Number>", "set <Card>.fuel += <Number>", "set trail = <Numbers>"),
     *("move <Card> to <Zone>", "quietly move <Card> to <Zone> at <Number>", "flip <Card>"),
+    "fetch",
     *("reveal <Cards>", "look at <Cards>", "shuffle deck", "create <Card> into <Zone>"),
     *("set <Card>.controller = <Seat>", 'if <Flag>: fail "as asked"'),
 ]
