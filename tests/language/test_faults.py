@@ -37,9 +37,7 @@ def fault(game):
 def test_a_number_past_the_limit_is_an_error_at_the_line_that_adds(small_game, route):
     error = fault(small_game(HELPERS, GROWTH[route]))
     assert "number is past the limit" in error.message
-    with open(error.path, encoding="utf-8") as script:
-        line = script.readlines()[error.line - 1]
-    assert any(sign in line for sign in (" + ", "+=", " - ", "sum("))
+    assert any(sign in error.excerpt for sign in (" + ", "+=", " - ", "sum("))
 
 
 @pytest.mark.parametrize(
