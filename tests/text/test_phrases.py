@@ -74,6 +74,64 @@ def test_a_phrase_does_not_carry_over_to_an_action_that_hides_its_own(load):
     assert text.card_text(game, "Pick") == "Use: Earn 2."
 
 
+def test_a_phrase_is_about_what_its_own_layer_sees(load):
+    game = load("""
+        value active: 2
+        card "Pick" is Tool:
+          use:
+            if active == you.gold: earn 1
+        """)
+    assert text.card_text(game, "Pick") == "Use: If the active is equal to your gold, earn 1."
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (
+            ["earn max(each(n in 1..5 where n > 2, n * n))"],
+            "Earn the highest of "
+            "(for each number from 1 to 5 that is greater than 2, it times it).",
+        ),
+        (
+            ["ask you:", "  pick card in you.hand if any(you.hand, it.sharp): reveal card"],
+            "If there is a sharp card in your hand, reveal a card in your hand.",
+        ),
+        (
+            ["let found = []", "set found += you.hand", "reveal first(found)"],
+            'Let "found" be nothing. Add your hand to "found". '
+            'Reveal the first card among "found".',
+        ),
+        (["for you in opponents: earn 1"], "Each opponent earns 1."),
+    ],
+    ids=["an item after a filter", "an inner it", "a type that comes later", "another you"],
+)
+def test_a_name_means_what_the_checker_found(load, lines, expected):
+    game = load('card "Pick" is Tool:\n  use:' + "".join(f"\n    {line}" for line in lines))
+    assert text.card_text(game, "Pick") == f"Use: {expected}"
+
+
+def test_abilities_are_worded_after_those_whose_names_they_read(load):
+    game = load(
+        """
+        card "Pick" is Kit:
+          finish: earn more
+          work:
+            let more = some + 1
+          prepare:
+            let some = you.gold
+        """,
+        """ability prepare
+    ability work: follows prepare
+    ability finish: follows work
+    kind Kit: abilities [prepare, work, finish]""",
+    )
+    assert text.card_text(game, "Pick").split("\n") == [
+        "Prepare: Let X be your gold.",
+        "Work: Let Y be X plus 1.",
+        "Finish: Earn Y.",
+    ]
+
+
 FAULTY = """
     phrase earn: "x"  # 8: write `phrase action earn`
     phrase acton earn: "x"  # 8: did you mean `action`?
@@ -136,6 +194,30 @@ def test_a_later_layer_replaces_adds_and_drops_topics_of_help(load):
         "Earn 1 coin, and win.",
         "Hope.",
         "Leave out Saw and Axe.",
+    ]
+
+
+def test_a_fixed_value_of_any_type_reads_as_its_value(load):
+    ruleset = """
+    option goal = 2 * 3
+    option evens = each(n in 1..3, n * 2)
+    option easy = goal > 4
+    option opener = first(every_seat)
+    phrase help aim: "{opener} needs {goal|coin|coins}, in lots of {evens}. Easy: {easy}."
+    """
+    cards = """
+        card "Saw" is Tool:
+          text = "Cuts " + "wood."
+        card "Pick" is Tool:
+          use: earn goal + named("Saw").copies * -2 for opener
+        """
+    game = load(cards, ruleset)
+    assert how_to_play.paragraphs(game) == [
+        "player 1 needs 6 coins, in lots of 2, 4 and 6. Easy: true."
+    ]
+    assert [card["text"] for card in text.describe_cards(game)] == [
+        "Cuts wood.",
+        "Use: The opener earns the goal plus (Saw's copies times -2).",
     ]
 
 

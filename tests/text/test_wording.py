@@ -1,4 +1,3 @@
-import dataclasses
 import re
 from pathlib import Path
 
@@ -6,10 +5,12 @@ import pytest
 
 import talespin
 from talespin import text
-from talespin.language.check.builtins import FUNCTIONS
+from talespin.kernel.types import FLAG, NUMBER
+from talespin.language import trees
+from talespin.language.check import builtins, typed
 from talespin.language.check.verbs import VERBS
 from talespin.language.syntax import nodes
-from talespin.text import checks, context, english, functions, phrases, rules, statements
+from talespin.text import checks, context, english, patterns, phrases, rules, statements
 from talespin.text.terms import Term
 
 TESTS = Path(__file__).parent.parent
@@ -36,34 +37,46 @@ def test_a_card_reads_as_its_comments_say(game, name):
     assert text.card_text(game, name) == EXPECTED[name]
 
 
-def parts(node):
-    if isinstance(node, list | tuple) and not hasattr(node, "source"):
-        for each in node:
-            yield from parts(each)
-    elif dataclasses.is_dataclass(node) and not context.is_narration(node):
-        yield node
-        yield from parts([value for name, value in vars(node).items() if name != "position"])
+OPPOSITES = {
+    builtins.EQUAL: builtins.NOT_EQUAL,
+    builtins.AND: builtins.OR,
+    builtins.IN: builtins.NOT_IN,
+    builtins.JOIN: builtins.WITHOUT,
+}
+OPPOSITES |= {other: one for one, other in OPPOSITES.items()}
+OPPOSITES |= {
+    builtins.ON_NUMBERS[one]: builtins.ON_NUMBERS[other]
+    for one, other in {"<": ">=", ">": "<=", "<=": "<", ">=": ">", "+": "-", "-": "+"}.items()
+}
+
+
+def negated(test):
+    return typed.Call(test.syntax, FLAG, builtins.NOT, [test])
 
 
 def mutations(node):
-    opposites = {"==": "!=", "!=": "==", "<": ">=", ">": "<=", "<=": "<", ">=": ">", "+": "-"}
-    opposites |= {"-": "+", "and": "or", "or": "and", "in": "not in", "not in": "in"}
-    if isinstance(node, nodes.Number):
-        yield "value", node.value + 1
-    if isinstance(node, nodes.Binary) and node.operator in opposites:
-        yield "operator", opposites[node.operator]
-    if isinstance(node, nodes.IsKind):
-        yield "negated", not node.negated
+    if isinstance(node, typed.Constant) and node.type == NUMBER:
+        yield "data", node.data + 1
+    if isinstance(node, typed.Call) and node.symbol in OPPOSITES:
+        yield "symbol", OPPOSITES[node.symbol]
+    if isinstance(node, typed.Call) and node.symbol is builtins.NOT:
+        yield "arguments", [negated(node.arguments[0])]
+    if isinstance(node, typed.PerItem) and node.type == FLAG:
+        yield "body", negated(node.body)
     if condition := getattr(node, "condition", None):
-        yield "condition", nodes.Unary(node.position, "not", condition)
+        yield "condition", negated(condition)
     for part in ("once", "otherwise"):
-        if getattr(node, part, None) and not isinstance(node, nodes.Conditional):
+        if getattr(node, part, None) and not isinstance(node, typed.Conditional):
             yield part, ()
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if name != "Override"])
 def test_no_change_to_a_script_leaves_its_text_the_same(game, name, monkeypatch):
-    for node in list(parts([line.node for line in game.symbols.cards[name].lines])):
+    lines = game.compiled.typed.cards[name]
+    # The sum that a `+=` stands for is in the typed tree, but not in the script.
+    sets = [x for x in patterns.worded_nodes(*lines) if isinstance(x, typed.Set)]
+    unwritten = [each.value for each in sets if each.syntax.operator != "="]
+    for node in [each for each in patterns.worded_nodes(*lines) if each not in unwritten]:
         for attribute, changed in mutations(node):
             with monkeypatch.context() as patch:
                 patch.setattr(node, attribute, changed)
@@ -71,13 +84,13 @@ def test_no_change_to_a_script_leaves_its_text_the_same(game, name, monkeypatch)
 
 
 def test_the_samples_use_every_form_of_the_language(game):
-    used = list(parts([line.node for name in EXPECTED for line in game.symbols.cards[name].lines]))
+    used = list(trees.walk(line for name in EXPECTED for line in game.compiled.typed.cards[name]))
+    assert {*typed.Statement.__args__, *typed.Expression.__args__} <= {type(x) for x in used}
     forms = {*nodes.Statement.__args__, *nodes.Expression.__args__}
-    assert forms <= {type(node) for node in used}
-    assert set(FUNCTIONS) <= set(functions.WORDINGS)
-    assert set(FUNCTIONS) <= {node.function.text for node in used if isinstance(node, nodes.Apply)}
-    verbs = {node.verb.text for node in used if isinstance(node, nodes.Call)}
-    assert set(VERBS) - {"say", "kernel"} <= verbs
+    assert forms <= {type(node.syntax) for node in used}
+    called = {node.symbol for node in used if isinstance(node, typed.Call)}
+    assert set(builtins.FUNCTIONS.values()) <= called
+    assert set(VERBS) - {"say", "kernel"} <= {x.verb for x in used if isinstance(x, typed.VerbCall)}
 
 
 def test_shipped_phrases_are_sound_and_leave_no_text_unfinished(shipped):
@@ -87,15 +100,15 @@ def test_shipped_phrases_are_sound_and_leave_no_text_unfinished(shipped):
 
 
 def test_even_a_rulesets_own_actions_and_rules_can_be_worded(shipped):
-    symbols = shipped.symbols
-    book, worded = phrases.Phrasebook(symbols), []
-    for action in (*symbols.actions, *symbols.phases):
-        given = {each.name: Term(f"the {each.name}", each.type) for each in action.parameters}
-        for version in (each for each in action.bodies if each.layer):
-            scope = context.Context(symbols, book, version.layer).child(**given)
-            worded.append(statements.sentences(statements.steps(scope, version.node.body)))
-    for rule in symbols.rules:
-        worded += rules.rule(context.Context(symbols, book, rule.layer), rule.node)
+    game, worded = shipped.compiled.typed, []
+    outer = context.Context(game.symbols, phrases.Phrasebook(game.symbols))
+    for action in game.actions.values():
+        given = {x: Term(f"the {x.name}") for x in (action.cause, *action.parameters.values())}
+        for version in (each for each in action.versions if each.layer):
+            steps = statements.steps(outer.child(given), version.statements)
+            worded.append(statements.sentences(steps))
+    for rule in game.rules:
+        worded += rules.rule(outer, rule)
     assert len(worded) > 5
     assert not [each for each in worded if UNFINISHED.search(each)]
 

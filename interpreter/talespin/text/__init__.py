@@ -10,11 +10,11 @@ import functools
 from typing import Any
 
 from talespin.errors import Diagnostic, SetupError, did_you_mean
-from talespin.kernel.types import FLAG, NUMBER
+from talespin.kernel.types import FLAG, NUMBER, SEAT, Type
 from talespin.language.check import symbols as sym
 from talespin.loading.customisations import format_value
 from talespin.loading.game import Game
-from talespin.text import cards, checks, english
+from talespin.text import cards, checks, english, expressions
 from talespin.text.context import Context
 from talespin.text.phrases import Phrasebook
 from talespin.text.terms import Term
@@ -27,6 +27,10 @@ KERNEL_FIELDS = ("copies", "text", "flavour", "image")
 _phrasebook = functools.lru_cache(maxsize=1)(Phrasebook)
 
 
+def _context(game: Game) -> Context:
+    return Context(game.symbols, _phrasebook(game.symbols))
+
+
 def card_text(game: Game, name: str) -> str:
     """A card's rules text, one ability a line: its `text` field, or else its script in English."""
     symbols = game.symbols
@@ -35,7 +39,7 @@ def card_text(game: Game, name: str) -> str:
     card = symbols.cards[name]
     if isinstance(card.fields["text"], str):
         return card.fields["text"]
-    return cards.generated(symbols, _phrasebook(symbols), card)
+    return cards.generated(_context(game), game.compiled.typed.cards[name])
 
 
 def describe_cards(game: Game) -> list[dict[str, Any]]:
@@ -58,24 +62,29 @@ def _described(game: Game, card: sym.Card) -> dict[str, Any]:
 
 def window_text(game: Game, name: str) -> str:
     """When a window is open, as cards say it: `after the die is rolled`."""
-    symbols = game.symbols
-    return cards.while_open(Context(symbols, _phrasebook(symbols), len(symbols.layers) - 1), name)
+    return cards.while_open(_context(game), game.symbols.windows[name])
 
 
 def help_topics(game: Game) -> list[tuple[int, str]]:
     """Each paragraph of `phrase help` with its layer, and the game's options in its gaps."""
-    terms = {name: _option(value) for name, value in game.options.items()}
+    context = _context(game)
+    terms = {each.name: _option(context, each.type, each.value) for each in game.symbols.options}
     topics = [
         (layer, english.spaced(*(each.fill(terms).strip() for each in templates)))
-        for layer, templates in _phrasebook(game.symbols).every("help")
+        for layer, templates in context.phrases.every("help")
     ]
     return [(layer, paragraph) for layer, paragraph in topics if paragraph]
 
 
-def _option(value: object) -> Term:
-    if isinstance(value, list | tuple):
-        return Term(english.series([_option(each).text for each in value], "and") or "none")
-    return Term(format_value(value), counts=type(value) is int)
+def _option(context: Context, kind: Type, value: Any) -> Term:
+    if kind.element:
+        items = [_option(context, kind.element, each).text for each in value]
+        return Term(english.series(items, "and") or "none")
+    if kind.admits_none and value == 0:
+        return Term("none")
+    if kind == SEAT:
+        return expressions.seat(context, {n: x for x, n in context.symbols.seats.items()}[value])
+    return Term(format_value(value), counts=kind == NUMBER)
 
 
 def check_phrases(game: Game) -> list[Diagnostic]:

@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import assert_never
 
-from talespin.kernel.types import CARD, FLAG, NUMBER, UNKNOWN, Type
+from talespin.kernel.types import FLAG, NUMBER
 from talespin.language.check import symbols as sym
-from talespin.language.check.builtins import FUNCTIONS
-from talespin.language.check.verbs import VERBS
-from talespin.language.syntax import nodes
+from talespin.language.check import typed
 from talespin.text import expressions, filters, functions
-from talespin.text.context import Context, is_named
+from talespin.text.context import Context
 from talespin.text.english import spaced, words
+from talespin.text.patterns import (
+    is_constant,
+    owner_of,
+    subject_of,
+)
 from talespin.text.phrases import Template, best
 from talespin.text.terms import YOU, Claim, Term
-
-_FIXED_VERBS = {
-    "nothing": "do nothing",
-    "break": "stop repeating",
-    "continue": "skip the rest of this repetition",
-    "proceed": "let it happen as usual",
-    "fail": "stop the game with an error",
-}
 
 
 @dataclass(frozen=True)
@@ -47,91 +42,52 @@ class Deed:
         return f"{doer.text} {doer.reflected(verbs)}"
 
 
-def action_called(context: Context, name: str) -> sym.Action | None:
-    action = context.symbols.actions.get(name, context.layer)
-    return action if action and (action.layer <= context.layer or name not in VERBS) else None
-
-
-def as_call(context: Context, node: nodes.Expression | nodes.Call) -> nodes.Call | None:
-    """What follows `=`, if it is a call. To the grammar, `rest` and `roll(6)` are values."""
-    match node:
-        case nodes.Call():
-            return node
-        case nodes.Name() as verb:
-            first = None
-        case nodes.Apply(_, verb, [first]):
-            pass
-        case _:
-            return None
-    name, action = verb.text, action_called(context, verb.text)
-    if name in context.names or context.declared(name) or name in FUNCTIONS:
-        return None
-    is_call = action.result if action else name in ("random", "proceed")
-    return nodes.Call(node.position, verb, first) if is_call else None
-
-
-def arguments(node: nodes.Call) -> dict[str | None, nodes.Expression]:
-    given: dict[str | None, nodes.Expression] = {None: node.first} if node.first else {}
-    given.update((each.preposition.text, each.value) for each in node.arguments)
-    return given
-
-
-def result_type(context: Context, node: nodes.Call) -> Type:
-    if action := action_called(context, node.verb.text):
-        return action.result or UNKNOWN
-    return filters.items(context, node.first).element if node.first else UNKNOWN
-
-
-def deed(context: Context, node: nodes.Call) -> Deed:
-    given = arguments(node)
-    if action := action_called(context, node.verb.text):
-        return _action(context, action, given)
-    name = node.verb.text
-    if name in _FIXED_VERBS:
-        return Deed(_FIXED_VERBS[name])
-    if name == "return":
-        result = (
-            f", with {expressions.term(context, node.first).text} as the result"
-            if node.first
-            else ""
-        )
-        return Deed(f"stop here{result}")
-    if name == "random" and node.first:
-        return Deed(f"pick {filters.items(context, node.first).a} at random")
-    if name in ("run", "commit") and node.first:
-        card = expressions.term(context, given["of"])
-        ability = card.owning(functions.ability_noun(context, node.first))
-        doer = expressions.term(context, given["for"]) if "for" in given else YOU
-        verb = "use" if name == "run" else "commit to"
-        return Deed(spaced(verb, ability, functions.selected(context, given.get("with"))), doer)
-    said = [
-        spaced(word or "", expressions.term(context, each).text) for word, each in given.items()
-    ]
-    return Deed(spaced(words(name), *said))
+def deed(context: Context, node: typed.ActionCall | typed.VerbCall) -> Deed:
+    if isinstance(node, typed.ActionCall):
+        return _action(context, node)
+    given = [each for each in node.arguments if not isinstance(each, typed.Message)]
+    match node.verb:
+        case "nothing" | "say" | "kernel":
+            return Deed("do nothing")
+        case "break":
+            return Deed("stop repeating")
+        case "continue":
+            return Deed("skip the rest of this repetition")
+        case "proceed":
+            return Deed("let it happen as usual")
+        case "fail":
+            return Deed("stop the game with an error")
+        case "return":
+            result = given and f", with {expressions.term(context, given[0]).text} as the result"
+            return Deed(f"stop here{result or ''}")
+        case "random":
+            return Deed(f"pick {filters.items(context, given[0]).a} at random")
+        case "run" | "commit":
+            ability, card, doer = (expressions.term(context, each) for each in given[:3])
+            text = f"{'use' if node.verb == 'run' else 'commit to'} {card.owning(ability.text)}"
+            if not isinstance(given[3], typed.Default):
+                text += f" for {functions.selector(context, given[3]).text}"
+            return Deed(text, doer)
+    assert_never(node.verb)
 
 
 def wordings(context: Context, action: sym.Action) -> list[Template]:
     """Its phrases or, without any, the call itself as far as it must be written."""
-    if found := context.phrases.get("action", action.name, of=action):
+    if found := context.phrases.get("action", action):
         return found
     needed = [each for each in action.given if not (each.default or each.is_doer)]
     gaps = [spaced(each.preposition or "", f"{{{each.name}}}") for each in needed]
     return [Template(spaced(words(action.name), *gaps))]
 
 
-def _action(
-    context: Context, action: sym.Action, written: Mapping[str | None, nodes.Expression]
-) -> Deed:
-    terms = expressions.defaults(context, action.parameters, action.layer)
+def _action(context: Context, call: typed.ActionCall) -> Deed:
+    action = call.symbol
+    terms, written = expressions.arguments(context, [each.name for each in action.given], call)
     templates, given = wordings(context, action), []
-    for parameter in action.given:
-        node = written.get(parameter.preposition)
-        if node is None or parameter.name == "narrated":
-            continue
-        terms[parameter.name] = expressions.term(context, node, parameter.type)
-        if not parameter.is_doer:
-            given.append(parameter)
-        templates = [*_special(context, action, parameter, node), *templates]
+    for parameter, node in zip(action.given, call.arguments, strict=True):
+        if parameter.name in written and parameter.name != "narrated":
+            given += [] if parameter.is_doer else [parameter]
+            templates = [*_special(context, action, parameter, node), *templates]
     template = best(templates, [each.name for each in given])
     unsaid = [
         spaced(each.preposition or "", terms[each.name].text)
@@ -148,41 +104,33 @@ def _action(
 
 
 def _special(
-    context: Context, action: sym.Action, parameter: sym.Parameter, node: nodes.Expression
+    context: Context, action: sym.Action, parameter: sym.Parameter, node: typed.Expression
 ) -> list[Template]:
     """`phrase action move to stack` is for a call that is written so."""
-    name = node.name if isinstance(node, nodes.Member) else node
-    if not isinstance(name, nodes.Name) or (name is node and name.text in context.names):
+    if (subject := subject_of(node)) is None or subject in context.terms:
         return []
-    subject = filter(None, ("action", action.name, parameter.preposition, name.text))
-    implied = frozenset([parameter.name] if name is node else [])
-    return [replace(each, implied=implied) for each in context.phrases.get(*subject, of=action)]
-
-
-def assignment(context: Context, node: nodes.Set, result: Term | None = None) -> Deed:
-    """`result` stands for the new value, where that comes from a call."""
-    target, sign = node.target, node.operator
-    name = target.name if isinstance(target, nodes.Member) else target
-    assert isinstance(name, nodes.Name)
-    owner = expressions.term(context, target.subject) if isinstance(target, nodes.Member) else None
-    current = (
-        expressions.member(context, owner, name.text)
-        if owner
-        else expressions.term(context, target)
+    templates = context.phrases.get(
+        "action", action, *filter(None, [parameter.preposition]), subject
     )
-    value = node.value
-    if result is None:
-        assert isinstance(value, nodes.Expression)
-        result = expressions.term(context, value, current.type)
-    is_local = owner is None and name.text in context.names
-    symbol = None if is_local else context.declared(name.text, owner.type if owner else None)
-    category = {"=": "set", "+=": "increase", "-=": "reduce"}[sign]
-    terms = {"value": result} | ({"card" if owner.type == CARD else "who": owner} if owner else {})
-    for template in [] if is_local else context.phrases.get(category, name.text):
+    implied = frozenset([] if owner_of(node) else [parameter.name])
+    return [replace(each, implied=implied) for each in templates]
+
+
+def assignment(context: Context, node: typed.Set) -> Deed:
+    sign, value, symbol = node.syntax.operator, node.value, subject_of(node.target)
+    if sign != "=" and isinstance(value, typed.Call):
+        value = value.arguments[-1]  # what is added or taken away
+    if node.result:
+        context = context.child({node.result.symbol: Term("the result")})
+    current, result = (expressions.term(context, each) for each in (node.target, value))
+    terms = expressions.owner_gap(context, node.target) | {"value": result}
+    sort = {"=": "set", "+=": "increase", "-=": "reduce"}[sign]
+    for template in [] if symbol in context.terms else context.phrases.get(sort, symbol):
         if set(template.gaps) == set(terms):
             parts = template.subject(terms)
             return Deed(spaced(*parts[2:]), parts[1]) if parts else Deed(template.fill(terms))
-    if symbol and owner and expressions.is_counter(symbol):
+    if isinstance(symbol, sym.Variable) and expressions.is_counter(symbol):
+        owner = terms["card"]
         counters = expressions.counters(context, symbol, owner)
         amount = result.amount_of(counters.one, counters.many)
         if sign != "=":
@@ -193,9 +141,9 @@ def assignment(context: Context, node: nodes.Set, result: Term | None = None) ->
     return Deed(_change(current, sign, result, value))
 
 
-def _change(current: Term, sign: str, new: Term, written: object) -> str:
+def _change(current: Term, sign: str, new: Term, written: typed.Expression) -> str:
     if current.type == FLAG and current.claim:
-        if is_named(written, "true", "false"):
+        if is_constant(written, FLAG):
             return f"note that {current.claim.negated(new.text == 'false').yes}"
         test = new.claim or Claim.of(f"{new.text} is true")
         return f"note that {current.claim.yes} if {test.yes}, and otherwise not"

@@ -2,125 +2,128 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from talespin.kernel.types import CARD, Type
+from talespin.kernel.types import CARD
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
 from talespin.language.check.cards import selectors
-from talespin.language.syntax import nodes
-from talespin.text import conditions, english, events, expressions, rules, statements
-from talespin.text.context import Context, Effort, TooLong, mentions
+from talespin.text import conditions, english, events, rules, statements
+from talespin.text.context import Context, Effort, TooLong
 from talespin.text.english import spaced, words
-from talespin.text.phrases import Phrasebook, Template, best
+from talespin.text.patterns import (
+    Referent,
+    reads,
+    worded_nodes,
+)
+from talespin.text.phrases import Template, best
 from talespin.text.terms import Term
 
 _CHARACTERS_A_CARD = 200_000
-_CHARACTERS_A_PART = 5_000  # a statement, or a name that is read
+_CHARACTERS_A_PART = 5_000  # a statement, a name or a call
 
 
-def generated(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card) -> str:
+def generated(context: Context, lines: Sequence[typed.Ability | typed.Rule]) -> str:
     """The work allowed grows in line with the script, and is far more than any real card needs."""
-    written = [line.node for line in card.lines]
-    statements = nodes.statements_in(
-        [each for node in written for each in getattr(node, "body", ())]
+    parts = len(lines) + sum(
+        isinstance(node, typed.Statement | typed.Name | typed.Call) for node in worded_nodes(*lines)
     )
-    parts = len(written) + sum(1 for _ in statements) + mentions(written).total()
     effort = Effort(_CHARACTERS_A_CARD + _CHARACTERS_A_PART * parts)
     try:
-        return _worded(symbols, phrases, card, effort)
+        texts = _lines(replace(context, effort=effort), lines)
+        return "\n".join(" ".join(text.split()) for text in texts)
     except (TooLong, RecursionError):
         return "Too intricate to put into words: see its script, or give it a `text`."
 
 
-def _worded(symbols: sym.Symbols, phrases: Phrasebook, card: sym.Card, effort: Effort) -> str:
-    abilities = [line.node for line in card.lines if isinstance(line.node, nodes.Ability)]
-    follows = {each.name: each.follows for each in symbols.abilities}
+def _lines(outer: Context, lines: Sequence[typed.Ability | typed.Rule]) -> Iterator[str]:
+    abilities = {
+        line: line.symbol for line in lines if isinstance(line, typed.Ability) and line.symbol
+    }
+    for line in lines:
+        if isinstance(line, typed.Ability) and line.condition and not line.symbol:
+            yield f"Play only if {conditions.claim(outer.inside(line), line.condition).yes}."
     # An ability that hands names on must be worded, and read, before the one that follows it.
-    leaders = {follows[each.name.text] for each in abilities}
-    ordered = sorted(
-        card.lines,
-        key=lambda line: (
-            not isinstance(line.node, nodes.Requirement),
-            not (isinstance(line.node, nodes.Ability) and line.node.name.text in leaders),
-        ),
-    )
-    lines, handed_on = [], dict[str | None, dict[str, Term | None]]()
-    for line in ordered:
-        context, node = Context(symbols, phrases, line.layer, effort), line.node
-        if isinstance(node, nodes.Requirement):
-            lines.append(f"Play only if {conditions.claim(context, node.condition).yes}.")
-        elif isinstance(node, nodes.Rule):
-            lines.append(statements.sentences([statements.Step(rules.rule(context, node))]))
-        else:
-            name = node.name.text
-            followers = [each.body for each in abilities if follows[each.name.text] == name]
-            context.kept = handed_on[name] = dict.fromkeys(mentions(followers))
-            for known, term in handed_on.get(follows[name], {}).items():
-                _receive(context, known, term)
-            lines.append(_ability(context, node, abilities[: abilities.index(node)]))
-    return "\n".join(" ".join(line.split()) for line in lines)
+    followed = {each.follows for each in abilities.values()}
+    declared = list(outer.symbols.abilities)
+    leaders: dict[typed.Node, int] = {
+        line: declared.index(symbol) if line.receives else -1
+        for line, symbol in abilities.items()
+        if symbol.name in followed
+    }
+    handed_on: dict[Referent, Term | None] = {}
+    for line in sorted(lines, key=lambda line: leaders.get(line, len(declared))):
+        if isinstance(line, typed.Rule):
+            yield statements.sentences([statements.Step(rules.rule(outer, line))])
+        elif symbol := line.symbol:
+            context = outer.inside(line)
+            followers = [each for each in abilities if abilities[each].follows == symbol.name]
+            context.kept = dict.fromkeys(reads(*followers).keys() & line.hands_on)
+            for local in line.receives:
+                _receive(context, local, handed_on.get(local) if local in reads(line) else None)
+            clauses = [each for each in abilities if each.symbol is symbol]
+            yield _ability(context, line, symbol, clauses[: clauses.index(line)])
+            handed_on |= context.kept
 
 
-def _receive(context: Context, name: str, term: Term | None) -> None:
+def _receive(context: Context, local: sym.Local, term: Term | None) -> None:
     if term and term.text.startswith(("that ", "those ")):
-        context.refer(name, term.type, term.text.partition(" ")[2])
+        context.refer(local, local.type, term.text.partition(" ")[2])
     elif term:
-        context.names[name] = term
+        context.bind(local, term)
 
 
-def _ability(context: Context, node: nodes.Ability, earlier: Sequence[nodes.Ability]) -> str:
-    name = node.name.text
-    numbers = [f"{s.first}-{s.last}" if s.first < s.last else str(s.first) for s in node.spans]
+def _ability(
+    context: Context, node: typed.Ability, symbol: sym.Ability, earlier: Sequence[typed.Ability]
+) -> str:
+    """`earlier` are the card's clauses of the same ability that come before this one."""
+    spans = node.syntax.spans
+    numbers = [f"{s.first}-{s.last}" if s.first < s.last else str(s.first) for s in spans]
     when, inner = _occasion(context, node)
     parts = {"numbers": english.series(numbers, "or"), "when": when}
     given = {gap: Term(text) for gap, text in parts.items() if text}
-    templates = context.phrases.get("ability", name) or [Template(words(name))]
-    template = best(templates, given)
+    template = best(context.phrases.get("ability", symbol) or [Template(words(symbol.name))], given)
     label = template.fill({gap: Term(text) for gap, text in parts.items()}).strip()
     label = spaced(label, *(term.text for gap, term in given.items() if not template.says(gap)))
     # Of the clauses that share a window, only the first that can be used is.
-    rivals = [each for each in earlier if each.name.text == name]
-    if context.symbols.abilities[name].timed and any(
-        set(selectors(node)) & set(selectors(each)) for each in rivals
+    if symbol.timed and any(
+        set(selectors(node.syntax)) & set(selectors(x.syntax)) for x in earlier
     ):
         label = spaced("otherwise,", label[:1].lower() + label[1:]).rstrip(",")
     body = statements.sentences(statements.steps(inner, node.body))
     return f"{english.capital(label)}: {body}" if label else body
 
 
-def _window_wordings(context: Context, name: str) -> list[Template]:
-    return context.phrases.get("window", name) or [Template(f'in the "{words(name)}" window')]
+def _window(context: Context, window: sym.Window) -> tuple[list[sym.Variable], list[Template]]:
+    """The game's variables that a window's wordings have gaps for, and those wordings."""
+    templates = context.phrases.get("window", window)
+    found = (context.symbols.variables.get(gap) for each in templates for gap in each.gaps)
+    variables = [each for each in dict.fromkeys(found) if each and each.spec.per == "game"]
+    return variables, templates or [Template(f'in the "{words(window.name)}" window')]
 
 
-def while_open(context: Context, window: str) -> str:
-    wordings = _window_wordings(context, window)
-    event = events.introduce(context, _variables(context, window), wordings, None, ())
+def while_open(context: Context, window: sym.Window) -> str:
+    event = events.introduce(context, *_window(context, window), None, Counter())
     return event.template.claim(event.terms).yes
 
 
-def _occasion(context: Context, node: nodes.Ability) -> tuple[str, Context]:
-    """When an ability applies. A window's phrase may have gaps for the game's variables."""
-    if len(node.windows) != 1:
-        when = " or ".join(while_open(context, each.text) for each in node.windows)
+def _occasion(context: Context, node: typed.Ability) -> tuple[str, Context]:
+    """When an ability applies, and the context for its body."""
+    windows = [context.symbols.windows[each.text] for each in node.syntax.windows]
+    if len(windows) != 1:
+        when = " or ".join(while_open(context, each) for each in windows)
         test = f"if {conditions.claim(context, node.condition).yes}" if node.condition else ""
         return ", ".join(filter(None, [when, test])), context
-    window = node.windows[0].text
-    variables, templates = _variables(context, window), _window_wordings(context, window)
-    changed = mentions(
-        [each.target for each in nodes.statements_in(node.body) if isinstance(each, nodes.Set)]
-    )
-    cards = [name for name, kind in variables.items() if kind == CARD and name not in changed]
-    later = [nodes.Name(node.position, name) for name in cards if name in mentions(node.body)]
+    variables, templates = _window(context, windows[0])
+    changed = reads(*(x.target for x in worded_nodes(*node.body) if isinstance(x, typed.Set)))
+    cards = [each for each in variables if each.spec.type == CARD and each not in changed]
+    later = Counter[Referent](reads(*node.body).keys() & cards)
     event = events.introduce(context, variables, templates, node.condition, later)
-    for name in variables:
-        if name not in cards or name not in event.template.gaps:
-            del event.context.names[name]
-            event.context.nouns.pop(name, None)
+    for each in variables:
+        if each not in cards or each.name not in event.template.gaps:
+            del event.context.terms[each]
+            event.context.nouns.pop(each, None)
     when, condition = event.template.claim(event.terms).yes, event.condition
     return f"{when}, if {condition.yes}" if condition else when, event.context
-
-
-def _variables(context: Context, window: str) -> dict[str, Type]:
-    gaps = [gap for each in _window_wordings(context, window) for gap in each.gaps]
-    found = {gap: context.symbols.variables.get(gap) for gap in gaps}
-    return {gap: expressions.type_of(symbol) for gap, symbol in found.items() if symbol}

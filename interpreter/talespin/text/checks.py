@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from talespin.errors import Diagnostic, did_you_mean
-from talespin.kernel.types import NUMBER, UNKNOWN, Type
+from talespin.kernel.types import CARD, NUMBER, UNKNOWN, Type
 from talespin.language.check import symbols as sym
 from talespin.language.check.builtins import MEMBERS
 from talespin.language.check.report import Report
 from talespin.language.syntax import nodes
 from talespin.text import expressions, rules
-from talespin.text.phrases import GAP, gap_name
+from talespin.text.phrases import GAP, gap_name, sorts
 
 Gaps = Mapping[str, Type]
 
@@ -35,36 +35,9 @@ def faults(symbols: sym.Symbols, phrases: Collection[tuple[nodes.Phrase, int]]) 
     return report.diagnostics
 
 
-def _tables(symbols: sym.Symbols) -> dict[str, tuple[str, list[sym.Namespace[Any]]]]:
-    """For each sort of phrase: what it is about, and where those are declared."""
-    action, zone = ("action", [symbols.actions]), ("zone", [symbols.zones])
-    value, variable = ("value", [symbols.values]), ("variable", [symbols.variables])
-    ability = ("ability", [symbols.abilities])
-    return {
-        **dict.fromkeys(("action", "event", "result", "span"), action),
-        **dict.fromkeys(("value", "modify"), value),
-        **dict.fromkeys(("variable", "set"), variable),
-        **dict.fromkeys(
-            ("increase", "reduce"), ("variable or value", [symbols.variables, symbols.values])
-        ),
-        **dict.fromkeys(("zone", "first", "last", "facing"), zone),
-        **dict.fromkeys(("ability", "run"), ability),
-        "having": ("zone or value", [symbols.zones, symbols.values]),
-        "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
-        "field": ("field", [symbols.fields]),
-        "option": ("option", [symbols.options]),
-        "kind": ("kind", [symbols.kinds]),
-        "window": ("window", [symbols.windows]),
-        "phase": ("phase", [symbols.phases]),
-        "choice": ("choice", []),
-        "help": ("topic", []),
-        "word": ("keyword, counter, seat or member of an enum", []),
-    }
-
-
 def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Report) -> Gaps | None:
     """The gaps that a phrase may have, or None if it is about nothing."""
-    tables, (sort, *words) = _tables(symbols), phrase.subject
+    tables, (sort, *words) = sorts(symbols), phrase.subject
     if sort.text not in tables or not words:
         report.error(
             "unknown-name",
@@ -97,7 +70,7 @@ def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Rep
 
 def _advice(symbols: sym.Symbols, word: nodes.Name) -> str:
     """For a phrase that lacks its sort or its name."""
-    tables = _tables(symbols)
+    tables = sorts(symbols)
     for sort, (category, namespaces) in tables.items():
         if sort == category and any(word.text in each for each in namespaces):
             return f"; write `phrase {sort} {word.text}`"
@@ -130,7 +103,8 @@ def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
     if sort == "action":
         return {each.name: each.type for each in symbol.given}
     if sort == "event":
-        return rules.event_parameters(symbol)
+        found = {"cause": CARD, **{each.name: each.type for each in symbol.parameters}}
+        return found | ({"result": symbol.result} if symbol.result else {})
     if sort == "help":
         return {each.name: each.type for each in symbols.options}
     if sort == "window":

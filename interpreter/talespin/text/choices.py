@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from talespin.kernel.types import CARD, NUMBER
-from talespin.language.syntax import nodes
+from talespin.language.check import symbols as sym
+from talespin.language.check import typed
 from talespin.text import conditions, english, expressions, filters, statements
 from talespin.text.calls import Deed
-from talespin.text.context import Context, conjuncts, is_named, mentions
+from talespin.text.context import Context
 from talespin.text.english import spaced
+from talespin.text.patterns import (
+    operands,
+    reads,
+)
 from talespin.text.terms import YOU, Group, Term
 
 
@@ -32,13 +37,13 @@ def _permission(seat: Term, body: Sequence[statements.Step]) -> str:
     return seat.reflected(english.series(texts, "and then"))
 
 
-def _otherwise(context: Context, opening: str, block: nodes.Block) -> list[str]:
+def _otherwise(context: Context, opening: str, block: typed.Block) -> list[str]:
     return (
         [f"{opening}, {statements.nested(context, block)}"] if statements.effective(block) else []
     )
 
 
-def may(context: Context, node: nodes.May) -> statements.Step:
+def may(context: Context, node: typed.May) -> statements.Step:
     body = statements.steps(context.child(), node.body)
     refused = _otherwise(context, "if you do not", node.otherwise)
     if len(body) > 1 and body[0].deed:
@@ -47,25 +52,24 @@ def may(context: Context, node: nodes.May) -> statements.Step:
     return statements.Step((f"you may {_permission(YOU, body)}", *refused))
 
 
-def _offered(context: Context, arm: nodes.Arm) -> tuple[Group | None, str]:
+def _offered(context: Context, arm: typed.Arm) -> tuple[Group | None, str]:
     """What an arm chooses among, and the condition on the whole arm."""
-    tests, group = conjuncts(arm.condition), None
-    if arm.variable and arm.source:
-        names = [arm.variable.text, "it"]
-        own = [test for test in tests if any(name in mentions(test) for name in names)]
+    tests, group = operands(arm.condition), None
+    if arm.item and arm.source:
+        own = [test for test in tests if arm.item in reads(test)]
         tests = [test for test in tests if test not in own]
-        group = filters.narrowed(context, filters.items(context, arm.source, names[0]), names, own)
+        group = filters.narrowed(context, filters.items(context, arm.source), arm.item, own)
     return group, conditions.every(context, tests).yes if tests else ""
 
 
-def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed | None:
+def _in_one(
+    context: Context, seat: Term, local: sym.Local, body: typed.Block, group: Group
+) -> Deed | None:
     """The choice and its one use together, as in `discard a card from your hand`."""
-    assert arm.variable
-    name = arm.variable.text
-    line = statements.sole_use(name, arm.body)
-    if group.element == NUMBER and not isinstance(line, nodes.Set):
+    line = statements.sole_use(local, body)
+    if group.element == NUMBER and not isinstance(line, typed.Set):
         return None
-    deed = line and statements.in_place(context, line, name, group, lambda items: items.a)
+    deed = line and statements.in_place(context, line, local, group, lambda items: items.a)
     if not (line and deed):
         return None
     is_short = not (group.filters or group.place or group.parts)
@@ -73,38 +77,44 @@ def _in_one(context: Context, seat: Term, arm: nodes.Arm, group: Group) -> Deed 
         return deed
     if seat.is_you:
         yours = replace(group, place="of your choice")
-        return statements.in_place(context, line, name, yours, lambda g: g.a) if is_short else None
-    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and statements.is_move(line, name))
+        return statements.in_place(context, line, local, yours, lambda g: g.a) if is_short else None
+    is_theirs = deed.doer.text == seat.text or (
+        deed.doer.is_you and statements.is_move(context, line, local)
+    )
     if not is_theirs or group.parts or group.place.startswith("among"):
         return None
     deed = statements.in_place(
-        context, line, name, group, lambda g: replace(g, place=spaced("of their choice", g.place)).a
+        context,
+        line,
+        local,
+        group,
+        lambda g: replace(g, place=spaced("of their choice", g.place)).a,
     )
     return deed and Deed(deed.predicate, seat)
 
 
 def _arm(
-    context: Context, seat: Term, arm: nodes.Arm, verb: str
+    context: Context, seat: Term, arm: typed.Arm, verb: str
 ) -> tuple[list[statements.Step], str]:
     """The arm's steps, of which the first is the choice if it has one, and its condition."""
     (group, condition), inner = _offered(context, arm), context.child()
-    if group is None or arm.variable is None:
+    if group is None or arm.chosen is None:
         return statements.steps(inner, arm.body), condition
-    name = arm.variable.text
-    if verb == "choose" and (deed := _in_one(context, seat, arm, group)):
-        if name in context.kept:
-            inner.refer(name, group.element, statements.short_noun(group))
+    local = arm.chosen
+    if verb == "choose" and (deed := _in_one(context, seat, local, arm.body, group)):
+        if local in context.kept:
+            inner.refer(local, group.element, statements.short_noun(group))
         return [statements.Step.of(deed)], condition
     if group.element == NUMBER:
-        letter = inner.letter(name).text
+        letter = inner.letter(local).text
         choice = Deed(f"{verb} {replace(group, one=f'{group.one} {letter}').a}", seat)
     else:
-        inner.refer(name, group.element, statements.short_noun(group))
+        inner.refer(local, group.element, statements.short_noun(group))
         choice = Deed(f"{verb} {group.a}", seat)
     return [statements.Step.of(choice), *statements.steps(inner, arm.body)], condition
 
 
-def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> list[str]:
+def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> list[str]:
     """Each arm, worded to follow `may`."""
     texts = []
     for arm in arms:
@@ -118,12 +128,9 @@ def alternatives(context: Context, seat: Term, arms: Sequence[nodes.Arm]) -> lis
     return texts
 
 
-def ask(context: Context, node: nodes.Ask) -> list[statements.Step]:
+def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
     seat = expressions.term(context, node.seat)
-    optional, secret = (
-        any(is_named(word, manner) for trait in node.traits for word in trait.words)
-        for manner in ("optionally", "secretly")
-    )
+    optional, secret = node.is_optional, node.is_secret
     they, verb = _pronoun(seat), "choose in secret" if secret else "choose"
     refused = _otherwise(context, f"if {they} {'do not' if optional else 'cannot'}", node.otherwise)
     if len(node.arms) != 1:
@@ -133,10 +140,9 @@ def ask(context: Context, node: nodes.Ask) -> list[statements.Step]:
         return [statements.Step((f"{opening}: {'; or '.join(options)}", *refused))]
     arm = node.arms[0]
     body, condition = _arm(context, seat, arm, verb)
-    first, rest = (body[:1], body[1:]) if arm.variable else (body, [])
-    name = arm.variable.text if arm.variable else ""
+    first, rest = (body[:1], body[1:]) if arm.chosen else (body, [])
     # With nothing to choose, none of the arm happens. That goes without saying only of its uses.
-    is_plain = all(name in mentions(each) for each in statements.effective(arm.body))
+    is_plain = all(arm.chosen in reads(each) for each in statements.effective(arm.body))
     if not (optional or condition or refused) and (is_plain or not rest):
         return body
     opening = (

@@ -6,12 +6,19 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from talespin.kernel.types import CARD, FLAG, KEYWORD, NONE, NUMBER, SEAT, ZONE
+from talespin.kernel.types import CARD, KEYWORD, NONE, NUMBER, SEAT, ZONE
+from talespin.language.check import builtins, typed
+from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes
 from talespin.text import english, expressions, filters, functions
-from talespin.text.context import Context, conjuncts, is_named
+from talespin.text.context import Context
+from talespin.text.patterns import (
+    is_constant,
+    operands,
+    subject_of,
+)
 from talespin.text.phrases import best
-from talespin.text.terms import ITEM, ITEMS_OWN, YOU, Claim, Group, Term, group_of
+from talespin.text.terms import ITEM, ITEMS_OWN, Claim, Group, Term, group_of
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -31,29 +38,35 @@ _AGAINST_COUNT = {
     "<=": "no more {} than",
     ">=": "at least as many {} as",
 }
+_COMPARISONS = [builtins.EQUAL, builtins.NOT_EQUAL, *(builtins.ON_NUMBERS[x] for x in _MIRRORED)]
+OPERATORS = {builtins.NOT, builtins.AND, builtins.OR, builtins.IN, builtins.NOT_IN, *_COMPARISONS}
 
 
-def claim(context: Context, node: nodes.Expression) -> Claim:
+def claim(context: Context, node: typed.Expression) -> Claim:
     match node:
-        case nodes.Unary(_, "not", operand):
+        case typed.PerItem():
+            return claim(filters.about_item(context, node.item), node.body)
+        case typed.Call(symbol=builtins.NOT, arguments=[operand]):
             return claim(context, operand).negated()
-        case nodes.Binary(_, "and" | "or" as joint):
-            return joined([claim(context, each) for each in conjuncts(node, joint)], joint)
-        case nodes.IsKind(_, subject, kind, negated):
-            noun = english.indefinite(expressions.kind_nouns(context, kind.text)[0])
-            return expressions.term(context, subject).does("be", noun).negated(negated)
-        case nodes.Binary(_, "in" | "not in" as sign, left, right):
-            return _membership(context, left, right).negated(sign == "not in")
-        case nodes.Binary(_, sign, left, right) if sign in _OPPOSITES:
-            return _comparison(context, sign, left, right)
-        case nodes.Conditional(position, test, then, otherwise):
-            cases = [(test, then), (nodes.Unary(position, "not", test), otherwise)]
-            return joined([every(context, case) for case in cases], "or")
-    flag = expressions.term(context, node, FLAG)
+        case typed.Call(symbol=builtins.AND | builtins.OR as joint):
+            return joined([claim(context, each) for each in operands(node, joint)], joint.name)
+        case typed.Call(symbol=sym.Kind() as kind, arguments=[card]):
+            noun = english.indefinite(expressions.kind_nouns(context, kind)[0])
+            return expressions.term(context, card).does("be", noun)
+        case typed.Call(symbol=builtins.IN | builtins.NOT_IN, arguments=[item, items]):
+            return _membership(context, item, items).negated(node.symbol is builtins.NOT_IN)
+        case typed.Call(symbol=builtins.Builtin() as sign) if sign in _COMPARISONS:
+            return _comparison(context, sign.name, *node.arguments)
+        case typed.Conditional():
+            test = claim(context, node.condition)
+            context.effort.spend(test.yes + test.no)
+            cases = [(test, node.then), (test.negated(), node.otherwise)]
+            return joined([joined([a, claim(context, b)], "and") for a, b in cases], "or")
+    flag = expressions.term(context, node)
     return flag.claim or flag.does("be", "true")
 
 
-def every(context: Context, tests: Sequence[nodes.Expression]) -> Claim:
+def every(context: Context, tests: Sequence[typed.Expression]) -> Claim:
     return joined([claim(context, test) for test in tests], "and")
 
 
@@ -71,56 +84,42 @@ def _chain(parts: Sequence[Claim], joint: str) -> str:
     return f" {joint} ".join(texts)
 
 
-def _membership(context: Context, left: nodes.Expression, right: nodes.Expression) -> Claim:
-    match right:
-        case nodes.Binary(_, "..", low, high):
-            first, last = (expressions.term(context, each).text for each in (low, high))
-            return expressions.term(context, left).does("be", f"from {first} to {last}")
-        case nodes.ListOf(_, [_, *_] as listed):
-            subject = expressions.term(context, left)
-            options = [expressions.term(context, each, subject.type).text for each in listed]
+def _membership(context: Context, item: typed.Expression, items: typed.Expression) -> Claim:
+    subject = expressions.term(context, item)
+    match typed.written(items):
+        case typed.Call(symbol=builtins.RANGE, arguments=ends):
+            first, last = (expressions.term(context, each).text for each in ends)
+            return subject.does("be", f"from {first} to {last}")
+        case typed.ListOf(items=[_, *_] as listed):
+            options = [expressions.term(context, each).text for each in listed]
             return subject.does("be", english.series(options, "or"))
-        case nodes.Member(_, owner, name) if isinstance(left, nodes.Name):
-            field = context.symbols.fields.get(name.text)
-            if field and field.type.element == KEYWORD:
-                card = expressions.term(context, owner)
-                if card.type == CARD:
-                    word = expressions.term(context, left, KEYWORD).text
-                    return card.does("have", f"the keyword {word}")
-    if isinstance(right, nodes.Apply) and (idiom := _among(context, left, right)):
-        return idiom
-    among = expressions.term(context, right)
+        case typed.Call(symbol=sym.Field(), arguments=[card]) if items.type.element == KEYWORD:
+            if isinstance(item.syntax, nodes.Name):
+                return expressions.term(context, card).does("have", f"the keyword {subject.text}")
+        case typed.Call(syntax=nodes.Apply(), symbol=sym.Value() as value) as call:
+            if templates := context.phrases.get("is", value):
+                terms, given = expressions.arguments(
+                    context, expressions.parameters_of(value), call
+                )
+                template = best(templates, [*given, "it"])
+                if all(map(template.says, [*given, "it"])):
+                    return template.claim(terms | {"it": subject})
+    among = expressions.term(context, items)
     group = group_of(among)
-    subject = expressions.term(context, left, group.element)
     if among.type == ZONE:
         return subject.does("be", group.place or f"in {among.text}")
     still = "still " if subject.text == f"that {group.one}" and group.a.endswith(group.one) else ""
     return subject.does("be", still + group.a)
 
 
-def _among(context: Context, item: nodes.Expression, listed: nodes.Apply) -> Claim | None:
-    """For a value that gives a list, `phrase is NAME` words being one of its items."""
-    value = context.symbols.values.get(listed.function.text, context.layer)
-    templates = context.phrases.get("is", listed.function.text, of=value)
-    if not (value and value.result and templates):
-        return None
-    pairs = zip(value.parameters, listed.arguments, strict=False)
-    given = {each.name: expressions.term(context, node, each.type) for each, node in pairs}
-    given["it"] = expressions.term(context, item)
-    template = best(templates, given)
-    terms = expressions.defaults(context, value.parameters, value.layer) | given
-    return template.claim(terms) if all(map(template.says, given)) else None
-
-
-def _count(context: Context, node: nodes.Expression) -> Group | None:
+def _count(context: Context, node: typed.Expression) -> Group | None:
     """What a number counts, if it is a count."""
     match node:
-        case nodes.Apply(_, nodes.Name(_, "count"), [listed]) if not context.declared("count"):
+        case typed.Call(arguments=[listed]) if node.symbol is builtins.FUNCTIONS["count"]:
             return filters.items(context, listed)
-        case nodes.Member(_, nodes.Name() as subject, name):
-            card, symbol = expressions.term(context, subject), context.declared(name.text, CARD)
-            if symbol and expressions.is_counter(symbol) and card.type == CARD:
-                return expressions.counters(context, symbol, card)
+        case typed.Call(symbol=sym.Variable() as symbol, arguments=[card]):
+            if expressions.is_counter(symbol) and isinstance(card.syntax, nodes.Name):
+                return expressions.counters(context, symbol, expressions.term(context, card))
     return None
 
 
@@ -149,14 +148,14 @@ def _exist(group: Group, sign: str, amount: int) -> str:
 
 
 def _comparison(
-    context: Context, sign: str, left: nodes.Expression, right: nodes.Expression
+    context: Context, sign: str, left: typed.Expression, right: typed.Expression
 ) -> Claim:
-    is_item = isinstance(right, nodes.Name) and context.names.get(right.text, YOU).text == ITEM
-    if isinstance(left, nodes.Number) or is_named(left, "none") or is_item:
+    is_item = isinstance(right, typed.Name) and context.terms[right.symbol].text == ITEM
+    if is_constant(left, NUMBER) or is_constant(left, NONE) or is_item:
         sign, left, right = _MIRRORED.get(sign, sign), right, left
     ours, theirs = _count(context, left), _count(context, right)
-    if ours and isinstance(right, nodes.Number):
-        return exist(ours, sign, right.value)
+    if ours and isinstance(right, typed.Constant):
+        return exist(ours, sign, right.data)
     if ours and theirs and ours.holder and theirs.holder and ours.held and theirs.held == ours.held:
         noun, other = ours.held.noun(True), theirs.holder.text
         yes, no = (
@@ -169,7 +168,7 @@ def _comparison(
     ):
         return idiom.negated(sign == "!=")
     first = functions.counted(ours) if ours else expressions.term(context, left)
-    second = functions.counted(theirs) if theirs else expressions.term(context, right, first.type)
+    second = functions.counted(theirs) if theirs else expressions.term(context, right)
     if sign in ("==", "!="):
         return _equality(first, second).negated(sign == "!=")
     if ITEMS_OWN in second.text and ITEMS_OWN not in first.text:
@@ -187,22 +186,14 @@ def _relation(sign: str, amount: Term) -> str:
     return _RELATIONS[sign].format(amount.text)
 
 
-def _idiom(context: Context, left: nodes.Expression, right: nodes.Expression) -> Claim | None:
+def _idiom(context: Context, left: typed.Expression, right: typed.Expression) -> Claim | None:
     """`phrase is NAME` words a comparison with that name, as in `it is your turn`."""
-    name = left.name if isinstance(left, nodes.Member) else left
-    if not isinstance(name, nodes.Name) or is_named(right, "none"):
+    subject = subject_of(left)
+    templates = context.phrases.get("is", subject)
+    if not templates or subject in context.terms or is_constant(right, NONE):
         return None
-    templates = context.phrases.get("is", name.text)
-    if not templates or (name is left and name.text in context.names):
-        return None
-    terms = {}
-    if isinstance(left, nodes.Member):
-        owner = expressions.term(context, left.subject)
-        terms = {"card" if owner.type == CARD else "who": owner}
-        whole = expressions.member(context, owner, name.text)
-    else:
-        whole = expressions.term(context, left)
-    terms["it"] = expressions.term(context, right, whole.type)
+    whole = expressions.term(context, left)
+    terms = expressions.owner_gap(context, left) | {"it": expressions.term(context, right)}
     if set(templates[0].gaps) != set(terms) or whole.type.element:
         return _equality(whole, terms["it"])
     return templates[0].claim(terms)

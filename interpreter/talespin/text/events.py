@@ -6,14 +6,22 @@ go in is left over, for the caller to say after `if`.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, Type
-from talespin.language.syntax import nodes
+from talespin.kernel.types import CARD, FLAG, NONE, NUMBER, SEAT, Type
+from talespin.language.check import builtins, typed
 from talespin.text import conditions, expressions, filters, statements
-from talespin.text.context import Context, conjuncts, is_named, mentions
+from talespin.text.context import Context
 from talespin.text.english import words
+from talespin.text.patterns import (
+    Referent,
+    is_constant,
+    is_read_of,
+    operands,
+    reads,
+)
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Claim, Group, Term
 
@@ -23,7 +31,7 @@ class Event:
     template: Template
     terms: dict[str, Term]  # for its gaps
     context: Context  # in which its parameters are things already mentioned
-    left_over: list[nodes.Expression]
+    left_over: list[typed.Expression]
     narrowed: list[str]  # the parameters that the condition speaks of
 
     @property
@@ -33,66 +41,74 @@ class Event:
 
 def introduce(
     context: Context,
-    parameters: Mapping[str, Type],
+    told: Iterable[Referent],
     templates: Sequence[Template],
-    condition: nodes.Expression | None,
-    later: object,
+    condition: typed.Expression | None,
+    later: Counter[Referent],
     in_general: bool = False,
     is_over: bool = False,
 ) -> Event:
-    """`later` is the rest of the rule. `in_general` says `cards` for `a card` where it can.
+    """`told` are the event's parameters, and `later` is what the rest of the rule reads.
 
-    Once an event `is_over`, where a card lies says nothing of where it was, so that is left over.
+    `in_general` says `cards` for `a card` where it can. Once an event `is_over`, where a card lies
+    says nothing of where it was, so that is left over.
     """
-    tests: dict[str, list[nodes.Expression]] = {}
-    for test in conjuncts(condition):
-        read = [name for name in mentions(test) if name in parameters]
-        if is_over and _places(test, [name for name in read if parameters[name] == CARD]):
-            continue
+    parameters = {each: expressions.type_of(each) for each in told}
+    tests: dict[Referent, list[typed.Expression]] = {}
+    all_read = later + reads(condition)
+    for test in operands(condition):
+        read = [each for each in reads(test) if each in parameters]
         if len(read) != 1:
             continue
-        name = read[0]
-        is_one_of = _one_of(test, name) and mentions(later, condition)[name] == 1
-        if parameters[name] in (CARD, SEAT) or _pinned(test, name) or is_one_of:
-            tests.setdefault(name, []).append(test)
-    wanted = [*tests, *(name for name in mentions(later, condition) if name in parameters)]
-    template = best(templates, list(dict.fromkeys(wanted)))
-    tests = {name: own for name, own in tests.items() if name in template.gaps}
-    for name, own in tests.items():
-        if pin := next((test for test in own if _pinned(test, name)), None):
-            tests[name] = [pin]
+        one, kind = read[0], parameters[read[0]]
+        if is_over and kind == CARD and _places(test, one):
+            continue
+        if (
+            kind in (CARD, SEAT)
+            or _pinned(test, one)
+            or (_one_of(test, one) and all_read[one] == 1)
+        ):
+            tests.setdefault(one, []).append(test)
+    template = best(templates, [each.name for each in parameters if each in all_read])
+    by_gap = {each.name: each for each in parameters}
+    said = [by_gap[gap] for gap in dict.fromkeys(template.gaps) if gap in by_gap]
+    tests = {each: own for each, own in tests.items() if each in said}
+    for each, own in tests.items():
+        if pin := next((test for test in own if _pinned(test, each)), None):
+            tests[each] = [pin]
     used = [test for own in tests.values() for test in own]
-    left_over = [test for test in conjuncts(condition) if test not in used]
-    read_later, inner, terms = mentions(later, left_over), context.child(), {}
-    for name, kind in parameters.items():
-        inner.names[name] = _unmentioned(name, kind)
-    for name in dict.fromkeys(each for each in template.gaps if each in parameters):
-        kind, own = parameters[name], tests.get(name, [])
-        if own and (value := _pinned(own[0], name)):
-            terms[name] = inner.names[name] = expressions.term(context, value, kind)
-        elif kind.element and own and (member := _one_of(own[0], name)):
-            terms[name] = expressions.term(context, member, kind.element)
+    left_over = [test for test in operands(condition) if test not in used]
+    read_later, inner, terms = later + reads(*left_over), context.child(), {}
+    for each, kind in parameters.items():
+        inner.bind(each, _unmentioned(each.name, kind))
+    for each in said:
+        gap, kind, own = each.name, parameters[each], tests.get(each, [])
+        if own and (value := _pinned(own[0], each)):
+            terms[gap] = inner.bind(each, expressions.term(context, value))
+        elif kind.element and own and (member := _one_of(own[0], each)):
+            terms[gap] = expressions.term(context, member)
         elif kind == NUMBER:
-            terms[name] = Term("a number", kind, vague=name not in read_later)
-            inner.names[name] = Term("that number", kind)
-            if sum(parameters[each] == NUMBER for each in template.gaps if each in parameters) > 1:
-                inner.names[name] = _unmentioned(name, kind)
+            terms[gap] = Term("a number", kind, vague=each not in read_later)
+            if sum(parameters[other] == NUMBER for other in said) == 1:
+                inner.bind(each, Term("that number", kind))
         elif kind.element:
-            terms[name] = Term(Group.of(kind.element).many, kind, plural=True)
-            inner.refer(name, kind, terms[name].text)
+            terms[gap] = Term(Group.of(kind.element).many, kind, plural=True)
+            inner.refer(each, kind, terms[gap].text)
         else:
-            group = _group(context, name, kind, own)
-            several = in_general and name not in read_later and not group.place.startswith("among")
-            one = group.each if in_general and group.place.startswith("among") else group.a
-            terms[name] = Term(group.noun(True) if several else one, kind, several)
-            if name in read_later:
-                inner.refer(name, kind, statements.short_noun(group))
-    return Event(template, terms, inner, left_over, list(tests))
+            group = _group(context, each, kind, own)
+            several = in_general and each not in read_later and not group.place.startswith("among")
+            text = group.each if in_general and group.place.startswith("among") else group.a
+            terms[gap] = Term(group.noun(True) if several else text, kind, several)
+            if each in read_later:
+                inner.refer(each, kind, statements.short_noun(group))
+    return Event(template, terms, inner, left_over, [each.name for each in tests])
 
 
-def _places(test: nodes.Expression, cards: Sequence[str]) -> bool:
-    is_membership = isinstance(test, nodes.Binary) and test.operator in ("in", "not in")
-    return is_membership and is_named(getattr(test, "left", None), *cards)
+def _places(test: typed.Expression, card: Referent) -> bool:
+    match test:
+        case typed.Call(symbol=builtins.IN | builtins.NOT_IN, arguments=[item, _]):
+            return is_read_of(item, card)
+    return False
 
 
 def _unmentioned(name: str, kind: Type) -> Term:
@@ -104,29 +120,32 @@ def _unmentioned(name: str, kind: Type) -> Term:
     return term.does("be", "yes").term if kind == FLAG else term
 
 
-def _pinned(test: nodes.Expression, name: str) -> nodes.Expression | None:
-    """What the test says that the name is."""
-    if isinstance(test, nodes.Binary) and test.operator == "==":
-        for one, other in ((test.left, test.right), (test.right, test.left)):
-            if is_named(one, name) and name not in mentions(other) and not is_named(other, "none"):
-                return other
+def _pinned(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
+    """What the test says that the parameter is."""
+    if isinstance(test, typed.Call) and test.symbol is builtins.EQUAL:
+        for one, other in (test.arguments, test.arguments[::-1]):
+            if is_read_of(one, parameter) and parameter not in reads(other):
+                return None if is_constant(other, NONE) else other
     return None
 
 
-def _one_of(test: nodes.Expression, name: str) -> nodes.Expression | None:
+def _one_of(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
     """What the test says that a list holds."""
-    if isinstance(test, nodes.Binary) and test.operator == "in" and is_named(test.right, name):
-        return test.left
+    match test:
+        case typed.Call(symbol=builtins.IN, arguments=[item, items]) if is_read_of(
+            items, parameter
+        ):
+            return item
     return None
 
 
-def _group(context: Context, name: str, kind: Type, tests: Sequence[nodes.Expression]) -> Group:
-    group = Group.of(kind)
+def _group(
+    context: Context, parameter: Referent, kind: Type, tests: Sequence[typed.Expression]
+) -> Group:
     for test in tests:
         match test:
-            case nodes.Binary(_, "in", left, among) if is_named(left, name):
-                if name not in mentions(among):
-                    group = filters.items(context, among)
-                    tests = [each for each in tests if each is not test]
-                    break
-    return filters.narrowed(context, group, [name], tests)
+            case typed.Call(symbol=builtins.IN, arguments=[item, among]):
+                if is_read_of(item, parameter) and parameter not in reads(among):
+                    rest = [each for each in tests if each is not test]
+                    return filters.narrowed(context, filters.items(context, among), parameter, rest)
+    return filters.narrowed(context, Group.of(kind), parameter, tests)

@@ -6,9 +6,15 @@ import re
 from collections.abc import Sequence
 
 from talespin.kernel.types import CARD, SEAT
-from talespin.language.syntax import nodes
+from talespin.language.check import builtins, typed
+from talespin.language.check import symbols as sym
 from talespin.text import conditions, expressions
-from talespin.text.context import Context, conjuncts, is_named
+from talespin.text.context import Context
+from talespin.text.patterns import (
+    Referent,
+    is_read_of,
+    operands,
+)
 from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative
 
 _IS = f"{ITEM} \x03is\x04are\x05 "
@@ -17,66 +23,48 @@ _FACINGS = ("face up", "not face up")
 _PREPOSITIONS = ("in ", "on ", "at ", "within ", "named ", "other than ")
 
 
-def aliases(node: nodes.Expression, also: str = "") -> list[str]:
-    """The names of a list's item: `it`, or `x` where the list is written `x in xs`."""
-    if isinstance(node, nodes.Binary) and node.operator == "in":
-        return [node.left.text] if isinstance(node.left, nodes.Name) else []
-    return ["it", also] if also else ["it"]
+def items(context: Context, node: typed.Expression) -> Group:
+    return group_of(expressions.term(context, node))
 
 
-def items(context: Context, node: nodes.Expression, alias: str = "") -> Group:
-    if isinstance(node, nodes.Binary) and node.operator == "in":
-        node = node.right
-    if not isinstance(node, nodes.Where):
-        return group_of(expressions.term(context, node))
-    group = items(context, node.source, alias)
-    return narrowed(context, group, aliases(node.source, alias), conjuncts(node.condition))
-
-
-def about_item(context: Context, group: Group, names: Sequence[str]) -> Context:
+def about_item(context: Context, item: Referent) -> Context:
     """There is one mark, so an outer filter's item becomes `that card`."""
-    inner = context.child()
-    for name, outer in context.names.items():
-        if outer.text == ITEM:
-            inner.names[name] = Term(f"that {noun_for(outer.type)}", outer.type)
-    return inner.child(**dict.fromkeys(names, expressions.item(group.element)))
+    outer = {
+        each: Term(f"that {noun_for(expressions.type_of(each))}")
+        for each, term in context.terms.items()
+        if term.text == ITEM
+    }
+    return context.child({**outer, item: Term(ITEM)})
 
 
 def narrowed(
-    context: Context, group: Group, names: Sequence[str], tests: Sequence[nodes.Expression]
+    context: Context, group: Group, item: Referent, tests: Sequence[typed.Expression]
 ) -> Group:
-    inner = about_item(context, group, names)
+    inner = about_item(context, item)
     for test in tests:
-        kinds = conjuncts(test, "or")
+        kinds = operands(test, builtins.OR)
         nouns = [
-            expressions.kind_nouns(context, each.kind.text)
+            expressions.kind_nouns(context, each.symbol)
             for each in kinds
-            if isinstance(each, nodes.IsKind)
-            and is_named(each.subject, *names)
-            and not each.negated
+            if isinstance(each, typed.Call)
+            and isinstance(each.symbol, sym.Kind)
+            and is_read_of(each.arguments[0], item)
         ]
         # With no place to say it, a noun that is more than `card` says what the kind does not.
         is_spare = group.one == noun_for(CARD) or bool(group.place and group.element == CARD)
         if len(nouns) == len(kinds) and is_spare and not (group.parts or group.has_kind):
             group = group.called(*map(" or ".join, zip(*nouns, strict=True)))
         else:
-            group = _with_claim(inner, group, names, test)
+            group = _with_claim(inner, group, item, test)
     return group
 
 
-def _with_claim(
-    context: Context, group: Group, names: Sequence[str], test: nodes.Expression
-) -> Group:
-    match test:
-        case nodes.Binary(_, "!=", left, right) if is_named(left, *names) != is_named(
-            right, *names
-        ):
-            other = expressions.term(
-                context, right if is_named(left, *names) else left, group.element
-            )
-            if other.is_you:
-                return group.narrowed(adjective="other")
-            if other.text == "this card" and not group.parts:
+def _with_claim(context: Context, group: Group, item: Referent, test: typed.Expression) -> Group:
+    if isinstance(test, typed.Call) and test.symbol is builtins.NOT_EQUAL:
+        others = [each for each in test.arguments if not is_read_of(each, item)]
+        if len(others) == 1:
+            other = expressions.term(context, others[0])
+            if other.is_you or (other.text == "this card" and not group.parts):
                 return group.narrowed(adjective="other")
             if other.text != "none" and not re.search("[\x01\x02]", other.text):
                 return group.narrowed(test=f"other than {other.text}")

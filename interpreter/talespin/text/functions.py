@@ -1,20 +1,31 @@
-"""Words a call to a value or to a built-in function."""
+"""Words a built-in function, name, member or operator.
+
+Most are worded by the `phrase` in their row of `check/builtins.py`. The code here is for those
+whose wording depends on their arguments.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
-from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, list_of
-from talespin.language.check.builtins import FUNCTIONS
+from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, Type
+from talespin.language.check import builtins, typed
+from talespin.language.check.builtins import FUNCTIONS, ON_NUMBERS, Builtin
 from talespin.language.syntax import nodes
 from talespin.text import conditions, english, expressions, filters, rules
-from talespin.text.context import Context, conjuncts
+from talespin.text.context import Context
 from talespin.text.english import spaced, words
+from talespin.text.patterns import (
+    operands,
+    owner_of,
+    subject_of,
+)
+from talespin.text.phrases import Template, phrased
 from talespin.text.terms import (
     ITEM,
     ITEMS_OWN,
-    YOU,
     Claim,
     Group,
     Term,
@@ -23,222 +34,264 @@ from talespin.text.terms import (
     with_pronouns,
 )
 
-Arguments = Sequence[nodes.Expression]
-Wording = Callable[[Context, str, Arguments], Term]
+Wording = Callable[[Context, Builtin, typed.Call], Term]
 
-WORDINGS: dict[str, Wording] = {}
+_WORDINGS: dict[Builtin, Wording] = {}
+_ARITHMETIC = {
+    "+": "{} plus {}",
+    "-": "{} minus {}",
+    "*": "{} times {}",
+    "/": "{} divided by {}, rounded down",
+    "%": "the remainder of {} divided by {}",
+}
 
 
-def _words(*names: str) -> Callable[[Wording], Wording]:
+def _words(*rows: Builtin | str) -> Callable[[Wording], Wording]:
     def register(wording: Wording) -> Wording:
-        WORDINGS.update(dict.fromkeys(names, wording))
+        _WORDINGS.update({FUNCTIONS[x] if isinstance(x, str) else x: wording for x in rows})
         return wording
 
     return register
 
 
-def applied(context: Context, node: nodes.Apply) -> Term:
-    name = node.function.text
-    value = context.symbols.values.get(name, context.layer)
-    if value and (value.layer <= context.layer or name not in FUNCTIONS):
-        pairs = zip(node.arguments, value.parameters, strict=False)
-        return expressions.declared(
-            context, value, [expressions.term(context, a, p.type) for a, p in pairs]
-        )
-    if name in WORDINGS:
-        return WORDINGS[name](context, name, node.arguments)
-    given = english.series([expressions.term(context, each).text for each in node.arguments], "and")
-    return Term(f"the {words(name)} of {given}")
+def built_in(context: Context, row: Builtin, call: typed.Call) -> Term:
+    return _WORDINGS.get(row, _by_phrase)(context, row, call)
+
+
+def _by_phrase(context: Context, row: Builtin, call: typed.Call) -> Term:
+    terms, kinds = {}, [each.kind for each in row.form_for(len(call.arguments)).parameters]
+    for place, (node, kind) in enumerate(zip_longest(call.arguments, kinds)):
+        term = selector(context, node) if kind == "selector" else expressions.term(context, node)
+        if isinstance(node, typed.PerItem):
+            term = Term(_of_one(term, node.item.type))
+        elif node.type.element:
+            term = group_of(term).term
+        terms["you" if kind == "you" else str(place)] = term
+    given = [gap for gap in terms if gap != "you"]
+    templates = [*map(Template, row.phrases or [_plain_phrase(row, call, given)])]
+    found = phrased(templates, terms, given, call.type)
+    if call.type.element and not found.group and given and terms["0"].type == call.type:
+        items = group_of(terms["0"])
+        return Group(items.one, items.many, items.element, f"among {found.text}").term
+    return replace(found, compound=call.type == NUMBER and row is FUNCTIONS.get(row.name))
+
+
+def _plain_phrase(row: Builtin, call: typed.Call, given: Sequence[str]) -> str:
+    """For a row that has no phrase."""
+    name, gaps = words(row.name), english.series([f"{{{gap}}}" for gap in given], "and")
+    if owner_of(call):
+        return f"{{0}} is {name}" if call.type == FLAG else f"{{0's}} {name}"
+    if call.type == FLAG:
+        return f'"{name}" is true'
+    return spaced("the", name, gaps and f"of {gaps}")
+
+
+def selector(context: Context, node: typed.Expression) -> Term:
+    """The number or window that picks among an ability's clauses."""
+    term = expressions.term(context, node)
+    return Term(english.indefinite(term.text)) if term.text.isdigit() else term
 
 
 def counted(group: Group) -> Term:
-    text = group.term.text
-    what = text[4:] if text.startswith("the ") else text
+    what = group.term.text.removeprefix("the ")
     return Term(f"the number of {what}", NUMBER, group=group, per=("1", group.each))
 
 
-def _measure(context: Context, group: Group, arguments: Arguments) -> Term:
-    inner = filters.about_item(context, group, filters.aliases(arguments[0]))
-    return expressions.term(inner, arguments[1])
+def _terms(context: Context, call: typed.Call) -> list[Term]:
+    return [expressions.term(context, each) for each in call.arguments]
 
 
-def _of_one(measure: Term, group: Group) -> str:
-    return singular(with_pronouns(measure.text, group.element == SEAT))
+def _of_one(measure: Term, item: Type) -> str:
+    return singular(with_pronouns(measure.text, item == SEAT))
+
+
+def _operand(value: Term) -> str:
+    return f"({value.text})" if value.compound else value.text
+
+
+# Operators
+
+
+@_words(*(ON_NUMBERS[sign] for sign in _ARITHMETIC))
+def _arithmetic(context: Context, row: Builtin, call: typed.Call) -> Term:
+    (left, right), is_sum = _terms(context, call), row.name in "+-"
+    text = _ARITHMETIC[row.name].format(
+        left.text if is_sum and left.is_sum else _operand(left), _operand(right)
+    )
+    factor, counted = (left, right) if left.counts else (right, left)
+    scaled = row.name == "*" and factor.counts and counted.per and counted.per[0] == "1"
+    per = (factor.text, counted.per[1]) if scaled and counted.per else None
+    return Term(text, per=per, compound=True, is_sum=is_sum)
+
+
+@_words(builtins.NEGATE)
+def _negative(context: Context, row: Builtin, call: typed.Call) -> Term:
+    if isinstance(number := call.arguments[0], typed.Constant):
+        return Term(str(-number.data), counts=True)
+    return Term(f"minus {_operand(expressions.term(context, number))}", compound=True)
+
+
+@_words(builtins.RANGE)
+def _range(context: Context, row: Builtin, call: typed.Call) -> Term:
+    low, high = map(_operand, _terms(context, call))
+    return Group.of(NUMBER, f"from {low} to {high}").term
+
+
+@_words(builtins.JOIN, builtins.WITHOUT)
+def _combined(context: Context, row: Builtin, call: typed.Call) -> Term:
+    left, right = _terms(context, call)
+    if row is builtins.WITHOUT:
+        return group_of(left).narrowed(test=f"other than {right.text}").term
+    parts = tuple(part for side in map(group_of, (left, right)) for part in side.parts or [side])
+    return replace(Group.of(call.type.element or UNKNOWN), parts=parts).term
+
+
+@_words(builtins.INDEX)
+def _indexed(context: Context, row: Builtin, call: typed.Call) -> Term:
+    items, place = _terms(context, call)
+    noun = group_of(items).noun(False)
+    if place.text.isdigit():
+        return Term(f"the {english.ordinal(int(place.text))} {noun}")
+    return Term(f"the {noun} whose place is {place.text}")
+
+
+@_words(builtins.WHERE)
+def _filtered(context: Context, row: Builtin, call: typed.Call) -> Term:
+    items, tests = typed.unfiltered(call)
+    group = filters.items(context, items)
+    for test in tests:
+        group = filters.narrowed(context, group, test.item, operands(test.body))
+    return group.term
+
+
+@_words(builtins.MEMBER_OF_EACH)
+def _member_of_each(context: Context, row: Builtin, call: typed.Call) -> Term:
+    owners, member = filters.items(context, call.arguments[0]), call.arguments[1]
+    assert isinstance(member, typed.PerItem)
+    is_list, is_number = member.type.element, member.type == NUMBER
+    whole = (
+        f"any {owners.noun(False)}" if is_list else owners.term.text if is_number else owners.each
+    )
+    found = expressions.term(
+        context.child({member.item: Term(whole, plural=is_number)}), member.body
+    )
+    if is_list:
+        return replace(group_of(found), zone="", holder=None, held=None).term
+    return Term(found.text, plural=is_number)
+
+
+# Functions
 
 
 @_words("count")
-def _count(context: Context, name: str, arguments: Arguments) -> Term:
-    return counted(filters.items(context, arguments[0]))
+def _count(context: Context, row: Builtin, call: typed.Call) -> Term:
+    return counted(filters.items(context, call.arguments[0]))
 
 
 @_words("each")
-def _each(context: Context, name: str, arguments: Arguments) -> Term:
-    group = filters.items(context, arguments[0])
-    measure = _measure(context, group, arguments)
-    text = f"(for {group.each}, {_of_one(measure, group)})"
+def _each(context: Context, row: Builtin, call: typed.Call) -> Term:
+    items, measure = _terms(context, call)
+    group = group_of(items)
+    text = f"(for {group.each}, {_of_one(measure, group.element)})"
     if measure.text.startswith(f"{ITEMS_OWN} ") and measure.text.count(" ") == 1:
         text = f"the {measure.text[2:]} of {group.each}"
-    if measure.type.element:
-        return group_of(Term(text, measure.type)).term
-    return Term(text, list_of(measure.type))
+    return group_of(Term(text, measure.type)).term if measure.type.element else Term(text)
 
 
 @_words("sum", "min", "max")
-def _aggregate(context: Context, name: str, arguments: Arguments) -> Term:
-    if name != "sum" and len(arguments) > 1:
-        first, *rest = (expressions.term(context, each) for each in arguments)
+def _aggregate(context: Context, row: Builtin, call: typed.Call) -> Term:
+    name, has_more = row.name, len(call.arguments) > 1
+    if name != "sum" and has_more:
+        first, *rest = _terms(context, call)
         if len(rest) == 1 and rest[0].counts and not first.counts:
             bound = f"(at {'most' if name == 'min' else 'least'} {rest[0].text})"
             per = first.per and (first.per[0], f"{first.per[1]} {bound[:-1]} in all)")
-            return Term(f"{first.text} {bound}", NUMBER, per=per, compound=True)
-        texts = [f"({each.text})" if each.compound else each.text for each in (first, *rest)]
+            return Term(f"{first.text} {bound}", per=per, compound=True)
+        texts = [_operand(each) for each in (first, *rest)]
         word = {"min": ("lower", "lowest"), "max": ("higher", "highest")}[name][len(rest) > 1]
-        return Term(f"the {word} of {english.series(texts, 'and')}", NUMBER, compound=True)
+        return Term(f"the {word} of {english.series(texts, 'and')}", compound=True)
     word = {"sum": "total", "min": "lowest", "max": "highest"}[name]
-    numbers = (
-        _each(context, name, arguments)
-        if arguments[1:]
-        else expressions.term(context, arguments[0])
-    )
-    if (
-        isinstance(arguments[0], nodes.Member)
-        and numbers.text.startswith("the ")
-        and numbers.is_long
-    ):
-        return Term(f"the {word} {numbers.text[4:]}", NUMBER)
-    return Term(f"the {word} of {numbers.text}", NUMBER)
+    numbers = _each(context, row, call) if has_more else _terms(context, call)[0]
+    is_member = isinstance(call.syntax.arguments[0], nodes.Member)
+    if is_member and numbers.text.startswith("the ") and numbers.is_long:
+        return Term(f"the {word} {numbers.text[4:]}")
+    return Term(f"the {word} of {numbers.text}")
 
 
 @_words("abs")
-def _abs(context: Context, name: str, arguments: Arguments) -> Term:
-    match arguments[0]:
-        case nodes.Binary(_, "-", left, right):
-            first, second = (expressions.term(context, each).text for each in (left, right))
-            return Term(f"the difference between {first} and {second}", NUMBER, compound=True)
-    text = expressions.term(context, arguments[0]).text
-    return Term(f"{text} (ignoring any minus sign)", NUMBER, compound=True)
+def _abs(context: Context, row: Builtin, call: typed.Call) -> Term:
+    if isinstance(number := call.arguments[0], typed.Call) and number.symbol is ON_NUMBERS["-"]:
+        first, second = _terms(context, number)
+        return Term(f"the difference between {first.text} and {second.text}", compound=True)
+    return _by_phrase(context, row, call)
 
 
-@_words("any", "all")
-def _quantified(context: Context, name: str, arguments: Arguments) -> Term:
-    group, names = filters.items(context, arguments[0]), filters.aliases(arguments[0])
-    if name == "any":
-        tests = conjuncts(arguments[1] if arguments[1:] else None)
-        found = filters.narrowed(context, group, names, tests)
-        if group.filters or group.place or len(found.filters) != 1:
-            return conditions.exist(found, ">=", 1).term
-        if not found.filters[0].startswith("who ") or found.adjectives != group.adjectives:
-            return conditions.exist(found, ">=", 1).term
-        noun, does = group.noun(False), singular(found.filters[0].removeprefix("who"))
-        return Claim(english.indefinite(noun) + does, f"no {noun}{does}").term
-    test = conditions.claim(filters.about_item(context, group, names), arguments[1])
+@_words("any")
+def _any(context: Context, row: Builtin, call: typed.Call) -> Term:
+    found = group = filters.items(context, call.arguments[0])
+    if isinstance(test := call.arguments[-1], typed.PerItem):
+        found = filters.narrowed(context, group, test.item, operands(test.body))
+    is_plain = not (group.filters or group.place) and found.adjectives == group.adjectives
+    if not (is_plain and len(found.filters) == 1 and found.filters[0].startswith("who ")):
+        return conditions.exist(found, ">=", 1).term
+    noun, does = group.noun(False), singular(found.filters[0].removeprefix("who"))
+    return Claim(english.indefinite(noun) + does, f"no {noun}{does}").term
+
+
+@_words("all")
+def _all(context: Context, row: Builtin, call: typed.Call) -> Term:
+    group = filters.items(context, call.arguments[0])
+    test, noun = conditions.claim(context, call.arguments[1]), group.noun(False)
 
     def about(subject: str, clause: str) -> str:
         opens = clause.startswith(f"{ITEM} ")
         text = subject + clause[1:] if opens else f"for {subject}, {clause}"
         return singular(with_pronouns(text, group.element == SEAT))
 
-    noun = group.noun(False)
     return Claim(about(f"every {noun}", test.yes), about(f"some {noun}", test.no)).term
 
 
 @_words("first", "last")
-def _end(context: Context, name: str, arguments: Arguments) -> Term:
-    group = filters.items(context, arguments[0])
-    listed = arguments[0]
-    zone = listed.name if isinstance(listed, nodes.Member) else listed
-    end = None
-    if group.zone and isinstance(zone, nodes.Name):
-        end = context.phrases.word(name, zone.text)
-    if end:
-        group = replace(
-            group, place=f"of {group.zone}" if end in ("top", "bottom") else group.place
-        )
-    if not arguments[1:]:
-        return Term(f"the {end or name} {group.noun(False)}", group.element)
-    amount = expressions.term(context, arguments[1])
-    if amount.counts:
-        text = f"the {end or name} {amount.text} {group.noun(amount.text != '1')}"
-    else:
-        text = f"the {end or name} {group.noun(True)} (as many as {amount.text})"
-    return Term(text, list_of(group.element), plural=True)
+def _end(context: Context, row: Builtin, call: typed.Call) -> Term:
+    items, *amount = _terms(context, call)
+    group = group_of(items)
+    end = context.phrases.word(row.name, subject_of(call.arguments[0])) if group.zone else None
+    if end in ("top", "bottom"):
+        group = replace(group, place=f"of {group.zone}")
+    opening = f"the {end or row.name}"
+    if not amount:
+        return Term(f"{opening} {group.noun(False)}")
+    if amount[0].counts:
+        return Term(f"{opening} {amount[0].text} {group.noun(amount[0].text != '1')}", plural=True)
+    return Term(f"{opening} {group.noun(True)} (as many as {amount[0].text})", plural=True)
 
 
-@_words("all_but_first", "reversed", "distinct")
-def _rearranged(context: Context, name: str, arguments: Arguments) -> Term:
-    group = filters.items(context, arguments[0])
-    if name == "distinct":
-        if isinstance(arguments[0], nodes.Member) and group.element not in (CARD, SEAT):
-            noun = words(arguments[0].name.text)
-            owners = filters.items(context, arguments[0].subject)
-            group = Group(noun, english.with_s(noun), group.element, f"among {owners.term.text}")
-        return group.narrowed(adjective="different").term
-    note = "(last to first)" if name == "reversed" else "(all but the first)"
-    return Group(group.one, group.many, group.element, f"among {group.term.text} {note}").term
+@_words("distinct")
+def _distinct(context: Context, row: Builtin, call: typed.Call) -> Term:
+    listed = call.arguments[0]
+    group, owners = filters.items(context, listed), owner_of(listed)
+    if owners and group.element not in (CARD, SEAT):
+        noun, among = words(listed.syntax.name.text), filters.items(context, owners).term.text
+        group = Group(noun, english.with_s(noun), group.element, f"among {among}")
+    return group.narrowed(adjective="different").term
 
 
-@_words("best", "worst", "sorted")
-def _ranked(context: Context, name: str, arguments: Arguments) -> Term:
-    group = filters.items(context, arguments[0])
-    measure = _measure(context, group, arguments)
-    score = _of_one(measure, group)
-    if name == "sorted":
-        order = f"among {group.term.text} (each by {score}, lowest first)"
-        return Group(group.one, group.many, group.element, order).term
-    most = name == "best"
-    held = measure.group.held if measure.group else None
-    if held and measure.group and measure.group.holder == expressions.item(group.element):
-        quality = f"with the {'most' if most else 'fewest'} {held.noun(True)}"
+@_words("best", "worst")
+def _ranked(context: Context, row: Builtin, call: typed.Call) -> Term:
+    items, measure = _terms(context, call)
+    group, most, counts = group_of(items), row is FUNCTIONS["best"], measure.group
+    score = _of_one(measure, group.element)
+    if counts and counts.held and counts.holder and counts.holder.text == ITEM:
+        quality = f"with the {'most' if most else 'fewest'} {counts.held.noun(True)}"
     elif measure.text.startswith(f"{ITEMS_OWN} ") and not measure.compound:
         quality = f"with the {'highest' if most else 'lowest'} {score.partition(' ')[2]}"
     else:
         quality = f"for which {score} is {'highest' if most else 'lowest'}"
-    return Term(f"the {group.noun(False)} {quality} (the first, if tied)", group.element)
-
-
-@_words("clockwise")
-def _clockwise(context: Context, name: str, arguments: Arguments) -> Term:
-    return Group.of(
-        SEAT, f"(in turn order from {expressions.term(context, arguments[0]).text})"
-    ).term
-
-
-@_words("named")
-def _named(context: Context, name: str, arguments: Arguments) -> Term:
-    return Term(expressions.term(context, arguments[0]).text, CARD)
-
-
-def ability_noun(context: Context, ability: nodes.Expression) -> str:
-    name = ability.text if isinstance(ability, nodes.Name) else ""
-    return context.phrases.word("run", name) or f"{words(name)} ability"
-
-
-def selected(context: Context, selector: nodes.Expression | None) -> str:
-    """The number or window that picks among an ability's clauses."""
-    text = expressions.term(context, selector).text if selector else ""
-    return text and f"for {english.indefinite(text) if text.isdigit() else text}"
-
-
-@_words("has", "can")
-def _ability(context: Context, name: str, arguments: Arguments) -> Term:
-    noun, card = ability_noun(context, arguments[0]), expressions.term(context, arguments[1])
-    which = selected(context, arguments[2] if arguments[2:] else None)
-    if name == "has":
-        return card.does("have", spaced(english.indefinite(noun), which)).term
-    return card.does(
-        "have", spaced(english.indefinite(noun), which, "that you can use in full")
-    ).term
-
-
-@_words("meets_requirements")
-def _meets_requirements(context: Context, name: str, arguments: Arguments) -> Term:
-    return YOU.does(
-        "meet", f"the requirements of {expressions.term(context, arguments[0]).text}"
-    ).term
+    return Term(f"the {group.noun(False)} {quality} (the first, if tied)")
 
 
 @_words("allowed")
-def _allowed(context: Context, name: str, arguments: Arguments) -> Term:
-    label = arguments[0].text if isinstance(arguments[0], nodes.Name) else ""
-    item = expressions.term(context, arguments[1]) if arguments[1:] else Term("", UNKNOWN)
-    return YOU.does("be", f"allowed to {rules.choice(context, label, item)}").term
+def _allowed(context: Context, row: Builtin, call: typed.Call) -> Term:
+    label, *item, you = _terms(context, call)
+    choice = rules.choice(context, label.text, item[0] if item else Term(""))
+    return you.does("be", f"allowed to {choice}").term

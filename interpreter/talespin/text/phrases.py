@@ -10,8 +10,9 @@ from importlib import resources
 from typing import Any
 
 from talespin.errors import Source
-from talespin.kernel.types import Type
-from talespin.language.check.symbols import Action, Namespace, Symbol, Symbols, Value
+from talespin.kernel.types import FLAG, Type
+from talespin.language.check.builtins import MEMBERS, NAMES
+from talespin.language.check.symbols import Namespace, Symbols
 from talespin.language.syntax import nodes, parser
 from talespin.text import english
 from talespin.text.terms import Claim, Group, Term, group_of
@@ -106,6 +107,20 @@ def best(templates: Sequence[Template], given: Collection[str]) -> Template:
     )
 
 
+def phrased(
+    templates: Sequence[Template], terms: Mapping[str, Term], needed: Sequence[str], kind: Type
+) -> Term:
+    """A value of this type. Each `needed` argument is said, even one that has no gap."""
+    template = best(templates, needed)
+    unsaid = [terms[name].text for name in needed if not template.says(name)]
+    extra = f"for {english.series(unsaid, 'and')}" if unsaid else ""
+    if kind == FLAG:
+        return template.claim(terms).extended(extra).term
+    if kind.element and (items := template.group(terms, kind.element)):
+        return replace(items, place=english.spaced(items.place, extra)).term
+    return Term(english.spaced(template.fill(terms), extra), kind, plural=bool(kind.element))
+
+
 @functools.cache
 def kernel_phrases() -> list[nodes.Phrase]:
     file = resources.files("talespin.text") / "phrases.tale"
@@ -113,30 +128,77 @@ def kernel_phrases() -> list[nodes.Phrase]:
     return [each for each in script.declarations if isinstance(each, nodes.Phrase)]
 
 
+def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
+    """For each sort of phrase: what it is about, and where those are declared."""
+    action, zone = ("action", [symbols.actions]), ("zone", [symbols.zones])
+    value, variable = ("value", [symbols.values]), ("variable", [symbols.variables])
+    ability = ("ability", [symbols.abilities])
+    return {
+        **dict.fromkeys(("action", "event", "result", "span"), action),
+        **dict.fromkeys(("value", "modify"), value),
+        **dict.fromkeys(("variable", "set"), variable),
+        **dict.fromkeys(
+            ("increase", "reduce"), ("variable or value", [symbols.variables, symbols.values])
+        ),
+        **dict.fromkeys(("zone", "first", "last", "facing"), zone),
+        **dict.fromkeys(("ability", "run"), ability),
+        "having": ("zone or value", [symbols.zones, symbols.values]),
+        "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
+        "field": ("field", [symbols.fields]),
+        "option": ("option", [symbols.options]),
+        "kind": ("kind", [symbols.kinds]),
+        "window": ("window", [symbols.windows]),
+        "phase": ("phase", [symbols.phases]),
+        "choice": ("choice", []),
+        "help": ("topic", []),
+        "word": ("keyword, counter, seat or member of an enum", []),
+    }
+
+
+def _meanings(symbols: Symbols, word: str, layer: int) -> list[object]:
+    """What a layer sees under a word: alone, and after a dot on each type that has members."""
+    return [
+        symbols.declared(word, layer, owner, word in built_in) or built_in.get(word)
+        for owner, built_in in [(None, NAMES), *MEMBERS.items()]
+    ]
+
+
 class Phrasebook:
-    """The latest phrase for each subject."""
+    """The latest phrase for each subject, which is what the phrase's own layer sees by its name.
+
+    A key is a sort and a symbol, or a sort and a word where there is no symbol. A phrase for one
+    form of a call also has the preposition and the argument.
+    """
 
     def __init__(self, symbols: Symbols) -> None:
-        self._entries: dict[tuple[str, ...], list[tuple[int, list[Template]]]] = {}
-        layered = [(phrase, 0) for phrase in kernel_phrases()]
+        self._entries: dict[tuple[object, ...], tuple[int, list[Template]]] = {}
+        layered, tables = [(phrase, 0) for phrase in kernel_phrases()], sorts(symbols)
         for phrase, layer in [*layered, *((each.node, each.layer) for each in symbols.phrases)]:
-            subject = tuple(word.text for word in phrase.subject)
+            sort, *words = (word.text for word in phrase.subject)
+            if sort not in tables or not words:
+                continue  # `check` reports it
+            name, *form = words
+            match tables[sort][1]:
+                case []:
+                    subjects: list[object] = [name]
+                case [table] if sort != "set":  # which can also be about a built-in member
+                    subjects = [table.get(name, layer)]
+                case _:
+                    subjects = _meanings(symbols, name, layer)
+            keys: list[tuple[object, ...]] = [(sort, each) for each in subjects if each]
+            if form:
+                arguments = [form[-1], *_meanings(symbols, form[-1], layer)]
+                keys = [(*key, *form[:-1], each) for key in keys for each in arguments if each]
             templates = [Template(text.value) for text in phrase.texts]
-            self._entries.setdefault(subject, []).append((layer, templates))
-        self._tables: dict[type, Namespace[Any]] = {Action: symbols.actions, Value: symbols.values}
+            self._entries |= dict.fromkeys(keys, (layer, templates))
 
-    def get(self, *subject: str, of: Symbol | None = None) -> list[Template]:
-        """A phrase is about the action or value that its own layer sees under that name."""
-        table = self._tables.get(type(of))
-        for layer, templates in reversed(self._entries.get(subject, ())):
-            if not (of and table) or (layer >= of.layer and table.get(of.name, layer) is of):
-                return templates
-        return []
+    def get(self, *key: object) -> list[Template]:
+        return self._entries[key][1] if key in self._entries else []
 
     def every(self, sort: str) -> list[tuple[int, list[Template]]]:
         """The latest phrase of each name with its layer, in the order that the names first came."""
-        return [versions[-1] for subject, versions in self._entries.items() if subject[0] == sort]
+        return [entry for key, entry in self._entries.items() if key[0] == sort]
 
-    def word(self, *subject: str) -> str | None:
-        templates = self.get(*subject)
+    def word(self, *key: object) -> str | None:
+        templates = self.get(*key)
         return templates[0].text if templates else None

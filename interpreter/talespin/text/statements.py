@@ -9,14 +9,24 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import assert_never
 
-from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, ZONE
-from talespin.language.syntax import nodes
+from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, ZONE
+from talespin.language.check import symbols as sym
+from talespin.language.check import typed
 from talespin.text import calls, choices, conditions, english, expressions, filters, rules
 from talespin.text.calls import Deed
-from talespin.text.context import Context, is_named, is_narration, mentions
+from talespin.text.context import Context
 from talespin.text.english import words
+from talespin.text.patterns import (
+    is_narration,
+    is_read_of,
+    owner_of,
+    reads,
+)
 from talespin.text.terms import Claim, Group, Term, group_of, noun_for
+
+Line = typed.ActionCall | typed.VerbCall | typed.Set
 
 
 @dataclass(frozen=True)
@@ -54,89 +64,88 @@ def inline(steps: Sequence[Step], closed: bool = False) -> str:
     return ", then ".join(texts).replace(", then if ", " and then, if ") or "do nothing"
 
 
-def nested(context: Context, block: nodes.Block, closed: bool = False) -> str:
+def nested(context: Context, block: typed.Block, closed: bool = False) -> str:
     return inline(steps(context.child(), block), closed)
 
 
-def effective(block: nodes.Block) -> list[nodes.Statement]:
+def effective(block: typed.Block) -> list[typed.Statement]:
     return [statement for statement in block if not is_narration(statement)]
 
 
-def steps(context: Context, block: nodes.Block) -> list[Step]:
+def steps(context: Context, block: typed.Block) -> list[Step]:
     """The names that the block makes go into the context."""
     found: list[Step] = []
     statements = effective(block)
     for index, statement in enumerate(statements, 1):
-        if isinstance(statement, nodes.Let):
-            found += let(context, statement, statements[index:])
-        else:
-            found += _statement(context, statement)
+        found += _statement(context, statement, statements[index:])
     return found
 
 
-def _statement(context: Context, node: nodes.Statement) -> list[Step]:
+def _statement(context: Context, node: typed.Statement, later: typed.Block) -> list[Step]:
     match node:
-        case nodes.Call():
+        case typed.ActionCall() | typed.VerbCall():
             return [Step.of(calls.deed(context, node))]
-        case nodes.Set():
-            call = calls.as_call(context, node.value)
-            result = Term("the result", calls.result_type(context, call)) if call else None
-            first = [calls.deed(context, call)] if call else []
-            return [Step.of(each) for each in (*first, calls.assignment(context, node, result))]
-        case nodes.If():
+        case typed.Let():
+            return let(context, node, later)
+        case typed.Set(result=typed.Let(value=typed.ActionCall() | typed.VerbCall() as call)):
+            return [Step.of(calls.deed(context, call)), Step.of(calls.assignment(context, node))]
+        case typed.Set():
+            return [Step.of(calls.assignment(context, node))]
+        case typed.If():
             return [Step(_branches(context, node))]
-        case nodes.For():
+        case typed.For():
             return [_loop(context, node)]
-        case nodes.Repeat(_, times, body):
+        case typed.Repeat(times=times, body=body):
             count = expressions.term(context, times)
             often = f"once for {count.per[1]}" if count.per and count.per[0] == "1" else ""
             often = often or {"1": "once", "2": "twice"}.get(count.text, "")
             often = often or count.amount_of("time", "times")
             return [Step((f"do this {often}: {nested(context, body)}",))]
-        case nodes.While(_, condition, body):
-            until = "" if is_named(condition, "true") else conditions.claim(context, condition).yes
+        case typed.While(condition=condition, body=body):
+            is_endless = isinstance(condition, typed.Constant) and condition.data
+            until = "" if is_endless else conditions.claim(context, condition).yes
             opening = f"as long as {until}, repeat this" if until else "repeat this"
             return [Step((f"{opening}: {nested(context, body)}",))]
-        case nodes.May():
+        case typed.May():
             return [choices.may(context, node)]
-        case nodes.Ask():
+        case typed.Ask():
             return choices.ask(context, node)
-        case nodes.Limited(_, span, body):
-            return [Step((f"{once(context, span)}, {nested(context, body)}",))]
-        case nodes.Lasting(_, until, lasting):
-            opening = f"until {moment(context, until)}"
-            texts = ["; ".join(rules.rule(context.child(), each)) for each in lasting]
+        case typed.Limited():
+            return [Step((f"{once(context, node.span)}, {nested(context, node.body)}",))]
+        case typed.Lasting(rules=[typed.Rule(timing="delayed") as rule]):
+            when = _moment(context, node.moment, "the start of ")
+            return [Step((f"at {when}, {nested(context.inside(rule), rule.body)}",))]
+        case typed.Lasting():
+            opening = f"until {_moment(context, node.moment)}"
+            texts = ["; ".join(rules.rule(context, each)) for each in node.rules]
             if not any(re.search("[,;]| (?:while|if|unless) ", text) for text in texts):
                 texts = [english.series(texts, "and")]
             return [Step((f"{opening}, {text}",)) for text in texts]
-    assert isinstance(node, nodes.Delayed)
-    return [
-        Step((f"at {moment(context, node.moment, 'the start of ')}, {nested(context, node.body)}",))
-    ]
+    assert_never(node)
 
 
-def span(context: Context, target: nodes.Target) -> str:
-    name = target.name.text
-    if target.qualifier:
-        return context.phrases.word("phase", name) or f"{words(name)} phase"
-    return context.phrases.word("span", name) or words(name)
+def span(context: Context, action: sym.Action | None) -> str:
+    """An action or a phase as a stretch of time or, with neither, the game."""
+    if action and action.is_phase:
+        return context.phrases.word("phase", action) or f"{words(action.name)} phase"
+    return (context.phrases.word("span", action) or words(action.name)) if action else "game"
 
 
-def once(context: Context, target: nodes.Target) -> str:
-    return f"once per {span(context, target)}"
+def once(context: Context, node: typed.Span) -> str:
+    return f"once per {span(context, node.symbol)}"
 
 
-def moment(context: Context, node: nodes.Moment, start: str = "") -> str:
-    if node.span:
-        return f"the end of the {span(context, node.span)}"
-    seat = expressions.term(context, node.seat) if node.seat else context.names["you"]
-    return ("the end of " if node.at_end else start) + seat.owning("next turn")
+def _moment(context: Context, node: typed.Span | typed.NextTurn, start: str = "") -> str:
+    if isinstance(node, typed.Span):
+        return f"the end of the {span(context, node.symbol)}"
+    turn = expressions.term(context, node.seat).owning("next turn")
+    return ("the end of " if node.at_end else start) + turn
 
 
-def _branches(context: Context, node: nodes.If) -> tuple[str, ...]:
+def _branches(context: Context, node: typed.If) -> tuple[str, ...]:
     clauses: list[str] = []
-    rest: list[nodes.Statement] = [node]
-    while len(rest) == 1 and isinstance(branch := rest[0], nodes.If):
+    rest: list[typed.Statement] = [node]
+    while len(rest) == 1 and isinstance(branch := rest[0], typed.If):
         rest, body = effective(branch.otherwise), steps(context.child(), branch.body)
         forks = any(len(step.clauses) > 1 for step in body)
         test, then = (
@@ -147,39 +156,30 @@ def _branches(context: Context, node: nodes.If) -> tuple[str, ...]:
     return (*clauses, f"otherwise, {nested(context, rest)}") if rest else tuple(clauses)
 
 
-def sole_use(name: str, block: nodes.Block) -> nodes.Call | nodes.Set | None:
-    """The block's one line, if it reads the name once, and plainly."""
+def sole_use(local: sym.Local, block: typed.Block) -> Line | None:
+    """The block's one line, if it reads the local once, and plainly."""
     match effective(block):
-        case [nodes.Call() as line]:
-            given = list(calls.arguments(line).values())
-            given += [each.subject for each in given if isinstance(each, nodes.Member)]
-            return (
-                line
-                if mentions(line)[name] == 1 and any(is_named(x, name) for x in given)
-                else None
-            )
-        case [nodes.Set(_, target, "=", value) as change] if name not in mentions(target):
-            return change if is_named(value, name) else None
+        case [typed.ActionCall() | typed.VerbCall() as line] if reads(line)[local] == 1:
+            given = [each for each in line.arguments if not isinstance(each, typed.Message)]
+            return line if any(is_read_of(owner_of(x) or x, local) for x in given) else None
+        case [typed.Set() as line] if local not in reads(line.target):
+            return line if is_read_of(line.value, local) else None
     return None
 
 
-def is_move(line: nodes.Statement, name: str) -> bool:
-    return isinstance(line, nodes.Call) and line.verb.text == "move" and is_named(line.first, name)
+def is_move(context: Context, line: Line, local: sym.Local) -> bool:
+    if isinstance(line, typed.ActionCall) and line.symbol is context.symbols.actions["move"]:
+        return is_read_of(line.arguments[0], local)
+    return False
 
 
 def in_place(
-    context: Context,
-    line: nodes.Call | nodes.Set,
-    name: str,
-    group: Group,
-    called: Callable[[Group], str],
+    context: Context, line: Line, local: sym.Local, group: Group, called: Callable[[Group], str]
 ) -> Deed | None:
-    """The line with a description in place of a name, unless that would be unclear."""
-    text = called(group.taken if is_move(line, name) else group)
-    inner = context.child(**{name: Term(text, group.element)})
-    deed = (
-        calls.deed(inner, line) if isinstance(line, nodes.Call) else calls.assignment(inner, line)
-    )
+    """The line with a description in place of a local, unless that would be unclear."""
+    text = called(group.taken if is_move(context, line, local) else group)
+    inner = context.child({local: Term(text)})
+    deed = calls.assignment(inner, line) if isinstance(line, typed.Set) else calls.deed(inner, line)
     runs_on = (group.filters or group.parts) and not deed.text.endswith(text)
     return deed if deed.text.count(text) == 1 and not runs_on else None
 
@@ -188,16 +188,16 @@ def short_noun(group: Group) -> str:
     return noun_for(group.element) if " " in group.one else group.one
 
 
-def _loop(context: Context, node: nodes.For) -> Step:
-    name, inner = node.variable.text, context.child()
-    group = filters.items(context, node.source, name)
+def _loop(context: Context, node: typed.For) -> Step:
+    local, inner = node.symbol, context.child()
+    group = filters.items(context, node.source)
     if group.element == NUMBER:
-        numbered = replace(group, one=f"{group.one} {inner.letter(name).text}")
+        numbered = replace(group, one=f"{group.one} {inner.letter(local).text}")
         return Step((f"for {numbered.each}, {nested(inner, node.body)}",))
-    line = sole_use(name, node.body)
-    if line and (deed := in_place(context, line, name, group, lambda items: items.each)):
+    line = sole_use(local, node.body)
+    if line and (deed := in_place(context, line, local, group, lambda items: items.each)):
         return Step.of(deed)
-    item = inner.refer(name, group.element, short_noun(group)).text
+    item = inner.refer(local, group.element, short_noun(group)).text
     body = steps(inner, node.body)
     text = inline(body)
     if len(body) == 1 and group.element == SEAT and text.startswith(f"{item} "):
@@ -205,83 +205,86 @@ def _loop(context: Context, node: nodes.For) -> Step:
     return Step((f"for {group.each}, {text}",))
 
 
-def _read_at_once(name: str, later: Sequence[object]) -> bool:
-    """Whether a name is read just once, before anything can have changed what it stands for."""
-    if mentions(later)[name] != 1:
+def _read_at_once(local: sym.Local, later: Sequence[typed.Node]) -> bool:
+    """Whether a local is read just once, before anything can have changed what it stands for."""
+    if reads(*later)[local] != 1:
         return False
-    match later[0]:
-        case nodes.If(_, condition) | nodes.For(_, _, condition) | nodes.Repeat(_, condition):
-            return name in mentions(condition)
-        case nodes.Set(_, _, _, value):
-            return name in mentions(value)
-        case first if isinstance(first, nodes.Call | nodes.Expression):
-            return name in mentions(later[0])
-    return False
+    match first := later[0]:
+        case typed.If(condition=head) | typed.For(source=head) | typed.Repeat(times=head):
+            return local in reads(head)
+        case typed.Set():
+            return local in reads(first) and local not in reads(first.target)
+    is_simple = isinstance(first, typed.ActionCall | typed.VerbCall | typed.Expression)
+    return is_simple and local in reads(first)
 
 
-def let(context: Context, node: nodes.Let, later: Sequence[object]) -> list[Step]:
-    name = node.name.text
-    is_read = name in context.kept or name in mentions(later)
-    if call := calls.as_call(context, node.value):
-        return _result(context, name, call, later, is_read)
-    assert isinstance(node.value, nodes.Expression)
+def let(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> list[Step]:
+    local = node.symbol
+    is_read = local in context.kept or local in reads(*later)
+    if isinstance(node.value, typed.ActionCall | typed.VerbCall):
+        if _picked_in_place(context, local, node.value, later):
+            return []
+        deed = calls.deed(context, node.value)
+        return [Step.of(_result(context, local, node.value, later, deed) if is_read else deed)]
     if not is_read:
         return []
     value = expressions.term(context, node.value)
-    if _read_at_once(name, later) and name not in context.kept:
-        context.bind(name, value)
+    if _read_at_once(local, later) and local not in context.kept:
+        context.bind(local, value)
         return []
     if value.type == NUMBER:
-        return [Step.of(Deed(f"let {context.letter(name).text} be {value.text}"))]
-    if value.type == FLAG or isinstance(node.value, nodes.ListOf) or value.text == "none":
-        label = Term(f'"{words(name)}"', value.type)
-        context.bind(name, label.does("be", "true").term if value.type == FLAG else label)
+        return [Step.of(Deed(f"let {context.letter(local).text} be {value.text}"))]
+    if value.type == FLAG or isinstance(node.value, typed.ListOf) or value.text == "none":
+        label = Term(f'"{words(local.name)}"', value.type)
+        context.bind(local, label.does("be", "true").term if value.type == FLAG else label)
         return [Step.of(Deed(f"let {label.text} be {value.text}"))]
     if value.type.element:
-        context.refer(name, value.type, group_of(value).many)
+        context.refer(local, value.type, group_of(value).many)
     else:
-        context.refer(name, value.type)
+        context.refer(local, value.type)
     return [Step.of(Deed(f"take note of {value.text}"))]
 
 
+def _picked_in_place(
+    context: Context, local: sym.Local, call: Line, later: Sequence[typed.Node]
+) -> bool:
+    """Call a random pick `a random card`, if only the next line uses it."""
+    if local.type == NUMBER or local in context.kept or reads(*later)[local] != 1:
+        return False
+    match call, later[0]:
+        case typed.VerbCall(
+            verb="random", arguments=[items]
+        ), typed.ActionCall() | typed.VerbCall() as use:
+            assert not isinstance(items, typed.Message)
+            group = filters.items(context, items)
+            is_plain = sole_use(local, [use]) and not (group.filters or group.parts)
+            if is_plain and in_place(context, use, local, group, lambda g: g.a):
+                group = group.taken if is_move(context, use, local) else group
+                context.bind(local, Term(english.indefinite(f"random {group.noun(False)}")))
+                return True
+    return False
+
+
 def _result(
-    context: Context, name: str, call: nodes.Call, later: Sequence[object], is_read: bool
-) -> list[Step]:
-    verb, kind = call.verb.text, calls.result_type(context, call)
-    action = calls.action_called(context, verb)
-    if action is None and call.first and kind != NUMBER and mentions(later)[name] == 1:
-        following = [each for each in later[:1] if isinstance(each, nodes.Statement)]
-        group = filters.items(context, call.first)
-        use = (
-            None
-            if name in context.kept or group.filters or group.parts
-            else sole_use(name, following)
-        )
-        if (
-            use
-            and isinstance(use, nodes.Call)
-            and in_place(context, use, name, group, lambda g: g.a)
-        ):
-            group = group.taken if is_move(use, name) else group
-            text = english.indefinite(f"random {group.noun(False)}")
-            context.bind(name, Term(text, kind))
-            return []
-    deed = calls.deed(context, call)
-    phrase = action and context.phrases.get("result", verb, of=action)
-    taken = {term.text for term in context.names.values()}
-    if not is_read:
-        return [Step.of(deed)]
-    if kind in (CARD, SEAT, ZONE) and not (phrase and phrase[0].text not in taken):
-        context.refer(name, kind)
+    context: Context, local: sym.Local, call: Line, later: Sequence[typed.Node], deed: Deed
+) -> Deed:
+    """Give the result of a call a term. The deed says so, if that is a letter."""
+    is_proceed = isinstance(call, typed.VerbCall) and call.verb == "proceed"
+    kind = UNKNOWN if is_proceed else local.type  # `proceed` mentions nothing to call `that card`
+    phrase = (
+        context.phrases.get("result", call.symbol) if isinstance(call, typed.ActionCall) else []
+    )
+    if kind in (CARD, SEAT, ZONE) and not (phrase and phrase[0].text not in context.taken):
+        context.refer(local, kind)
     elif kind.element:
-        context.refer(name, kind, group_of(Term("", kind)).many)
+        context.refer(local, kind, group_of(Term("", kind)).many)
     else:
         text = phrase[0].text if phrase else "the result is yes" if kind == FLAG else "the result"
         term = Claim.of(text).term if kind == FLAG else Term(text, kind)
-        is_distant = name in context.kept or name in mentions(later[1:])
-        if term.text in taken or (is_distant and not phrase):
-            label = context.letter(name).text
+        is_distant = local in context.kept or local in reads(*later[1:])
+        if term.text in context.taken or (is_distant and not phrase):
+            label = context.letter(local).text
             deed = replace(deed, predicate=f"{deed.predicate} (call the result {label})")
-            term = context.names[name] if kind == NUMBER else Term(label, kind)
-        context.bind(name, term)
-    return [Step.of(deed)]
+            term = context.terms[local] if kind == NUMBER else Term(label, kind)
+        context.bind(local, term)
+    return deed

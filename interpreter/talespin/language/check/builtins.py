@@ -40,8 +40,17 @@ class Form:
 
 
 class Builtin:
-    def __init__(self, usage: str, doc: str, *forms: Form) -> None:
+    """`phrase` is its English in card text, as in `the size of {0}`: one text, or several.
+
+    It is written like a script's phrase for a value. A gap is an argument's place, or `{you}`.
+    A flag's phrase is a clause, such as `{0} is odd`, from which its opposite is made.
+    """
+
+    def __init__(
+        self, usage: str, doc: str, *forms: Form, phrase: str | Sequence[str] = ()
+    ) -> None:
         self.name, self.usage, self.doc, self.forms = usage.partition("(")[0], usage, doc, forms
+        self.phrases = [phrase] if isinstance(phrase, str) else phrase
 
     @property
     def counts(self) -> range:
@@ -126,7 +135,7 @@ FUNCTIONS = _rows(
         Form(p.MAXIMUM, p.NUMBERS),
         Form(lambda *ns: functools.reduce(p.LARGER, ns), _COMPARED, _COMPARED, more=97)),
     Builtin("abs(number)", "A number without its sign.",
-        Form(p.ABSOLUTE, NUMBER)),
+        Form(p.ABSOLUTE, NUMBER), phrase="{0} (ignoring any minus sign)"),
     Builtin("any(xs, condition)",
         "Whether some item `it` meets the condition or, with none, whether there is any item.",
         Form(p.IS_SET, "list"),
@@ -144,9 +153,9 @@ FUNCTIONS = _rows(
         Form(lambda xs: p.LAST(xs, _default(xs)), "list"),
         Form(lambda xs, n: p.TAKE_LAST(xs, p.LARGER(n, ir.number(0))), "list", _HOW_MANY)),
     Builtin("all_but_first(xs)", "A list without its first item.",
-        Form(p.REST, "list")),
+        Form(p.REST, "list"), phrase="{0} (all but the first)"),
     Builtin("reversed(xs)", "A list from last to first.",
-        Form(p.REVERSED, "list")),
+        Form(p.REVERSED, "list"), phrase="{0} (last to first)"),
     Builtin("distinct(xs)", "A list without its repeats.",
         Form(p.DISTINCT, "list")),
     Builtin("each(xs, expression)",
@@ -159,28 +168,33 @@ FUNCTIONS = _rows(
         "The item `it` with the lowest score, the first on a tie, or `none`.",
         Form(_by_score(p.BEST, p.NEGATE), "list", _SCORE)),
     Builtin("sorted(xs, score)", "The items from the lowest score to the highest.",
-        Form(_by_score(p.ASCENDING), "list", _SCORE)),
+        Form(_by_score(p.ASCENDING), "list", _SCORE), phrase="{0} (each by {1}, lowest first)"),
     Builtin("clockwise(seat)", "Every seat in turn order, starting with this one.",
-        Form(_lookup("rotations", SEATS), SEAT)),
+        Form(_lookup("rotations", SEATS), SEAT),
+        phrase="{player|players} (in turn order from {0})"),
     Builtin('named("Card name")',
         "A card as printed, to read or to `create`. It is in no zone, and is not any of its "
         "copies.",
-        Form(lambda card: card, "card name")),
+        Form(lambda card: card, "card name"), phrase="{0}"),
     Builtin("has(ability, card, number or window)",
         "Whether a card has the ability at all, or for this number or window.",
         Form(lambda ability, card: p.IS_SET(_selectors(ability, card)), "ability", _HOLDER),
         Form(lambda ability, card, selector: p.INCLUDES(selector, _selectors(ability, card)),
-            "ability", _HOLDER, "selector")),
+            "ability", _HOLDER, "selector"),
+        phrase="{1} has {a 0}"),
     Builtin("can(ability, card, number or window)",
         "Whether `you` could carry out a card's ability in full, with the card out of the way.",
         Form(lambda ability, card, you: p.CAN(ability, card, you, ir.NOTHING),
             "ability", _HOLDER, "you"),
         Form(lambda ability, card, selector, you: p.CAN(ability, card, you, selector),
-            "ability", _HOLDER, "selector", "you")),
+            "ability", _HOLDER, "selector", "you"),
+        phrase=["{1} has {a 0} that {you} can use in full",
+            "{1} has {a 0} for {2} that {you} can use in full"]),
     Builtin("meets_requirements(card)",
         "Whether each of a card's `requires` lines holds for `you`.",
         Form(lambda card, you: p.PERMITS(ir.Static("ability", REQUIRES, ir.ABILITY), card, you),
-            Parameter(CARD, "what has the requirements"), "you")),
+            Parameter(CARD, "what has the requirements"), "you"),
+        phrase="{you} meets the requirements of {0}"),
     Builtin("allowed(label, object)", "Whether no `forbid` rule denies `you` this choice.",
         Form(lambda label, you: p.NOT(forbidden(label.key, you)), "label", "you"),
         Form(lambda label, item, you: p.NOT(forbidden(label.key, you, item)),
@@ -192,13 +206,14 @@ NAMES = _rows(
     Builtin("false", "No.", Form(lambda: ir.FALSE)),
     Builtin("none", "No card, seat, zone or text.", Form(lambda: ir.NOTHING)),
     Builtin("every_seat", "Every seat from p1, even one that is out of the game.",
-        Form(lambda: ir.table("seats", SEATS))),
+        Form(lambda: ir.table("seats", SEATS)),
+        phrase="{player|players} (in the game or out of it)"),
     Builtin("printed_cards",
         "One of each card as printed, even one with no copies. They are in no zone.",
-        Form(lambda: ir.table("faces", CARDS))),
+        Form(lambda: ir.table("faces", CARDS)), phrase="{card|cards} in the card set"),
     Builtin("player_count", "How many players the game began with.",
-        Form(lambda: ir.table("player count", NUMBER))),
-    Builtin("winners", "The seats that have won.", Form(p.WINNERS)),
+        Form(lambda: ir.table("player count", NUMBER)), phrase="the number of players"),
+    Builtin("winners", "The seats that have won.", Form(p.WINNERS), phrase="{winner|winners}"),
 )
 
 MEMBERS = {
@@ -207,7 +222,8 @@ MEMBERS = {
         Builtin("kind", "The name of its kind.", Form(lambda c: printed("card kinds", TEXT, c))),
         Builtin("zone", "The zone it is in.", Form(p.ZONE_OF)),
         Builtin("place", "Where it lies in its zone, from 1.", Form(p.PLACE_OF)),
-        Builtin("faceup", "Whether every seat can see it.", Form(p.IS_FACE_UP)),
+        Builtin("faceup", "Whether every seat can see it.", Form(p.IS_FACE_UP),
+            phrase="{0} is face up"),
         Builtin("controller", "The seat that holds it or played it.", Form(p.CONTROLLER)),
         Builtin("owner", "The seat it was created for.", Form(p.OWNER)),
     ),
@@ -224,8 +240,8 @@ MEMBERS = {
 # fmt: on
 
 
-def _operator(sign: str, definition: Definition) -> Builtin:
-    return Builtin(sign, "", Form(definition))
+def _operator(sign: str, definition: Definition, phrase: str | Sequence[str] = ()) -> Builtin:
+    return Builtin(sign, "", Form(definition), phrase=phrase)
 
 
 def _member_of_each(items: ir.Expr, member: Lambda) -> ir.Expr:
@@ -256,7 +272,7 @@ ON_NUMBERS = _rows(
     _operator("%", lambda a, b: p.REMAINDER(a, p.NONZERO(b))),
 )
 JOIN, WITHOUT = _operator("+", p.JOIN), _operator("-", p.WITHOUT)
-JOIN_TEXT = _operator("+", lambda a, b: p.JOIN_TEXT(p.LIST(a, b)))
+JOIN_TEXT = _operator("+", lambda a, b: p.JOIN_TEXT(p.LIST(a, b)), "{0} followed by {1}")
 WHERE = _operator("where", filtered)
 INDEX = _operator("[]", lambda items, place: p.ITEM(items, place, _default(items)))
 MEMBER_OF_EACH = _operator(".", _member_of_each)
@@ -264,7 +280,7 @@ NARRATING = _operator("narrating", p.NARRATING)
 
 # The conversions that a script does not write
 CARDS_OF = _operator("cards of", lambda zone: ir.Copy(p.ZONE_CARDS(zone)))
-CARD_OF = _operator("card of", lambda zone: p.FIRST(p.ZONE_CARDS(zone), ir.NOTHING))
+CARD_OF = _operator("card of", lambda zone: p.FIRST(p.ZONE_CARDS(zone), ir.NOTHING), "{0}")
 LIST_OF = _operator("list of", lambda one: filtered(p.LIST(one), _is_set(one.type)))
 CONVERSIONS: Sequence[Builtin] = (CARDS_OF, CARD_OF, LIST_OF)
 

@@ -1,0 +1,74 @@
+"""Questions about the shape of a typed tree, which decide how it is worded."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from talespin.kernel.types import Type
+from talespin.language import trees
+from talespin.language.check import builtins, typed
+from talespin.language.check import symbols as sym
+from talespin.language.syntax import nodes
+
+# What text can call `that card`: a local, or a variable that a window's phrase has introduced.
+Referent = sym.Local | sym.Variable
+
+
+def is_narration(node: object) -> bool:
+    return isinstance(node, typed.VerbCall) and node.verb == "say"
+
+
+def worded_nodes(*roots: typed.Node | None) -> Iterator[trees.Node]:
+    """Every node but those inside narration, messages and arguments that were left out."""
+    return trees.walk(
+        roots, lambda node: not (is_narration(node) or type(node) in (typed.Message, typed.Default))
+    )
+
+
+def reads(*roots: typed.Node | None) -> Counter[Referent]:
+    """How often each is written. The target of `+=` is in the tree twice, with one `syntax`."""
+    found = {
+        node.syntax: node.symbol
+        for node in worded_nodes(*roots)
+        if isinstance(node, typed.Name | typed.Call) and isinstance(node.symbol, Referent)
+    }
+    return Counter(found.values())
+
+
+def is_read_of(node: typed.Expression, referent: Referent) -> bool:
+    node = typed.written(node)
+    return isinstance(node, typed.Name | typed.Call) and node.symbol is referent
+
+
+def is_constant(node: typed.Expression, kind: Type) -> bool:
+    return isinstance(node, typed.Constant) and node.type == kind
+
+
+def operands(
+    node: typed.Expression | None, operator: builtins.Builtin = builtins.AND
+) -> list[typed.Expression]:
+    """The parts of a chain of `and`, or of another operator."""
+    if isinstance(node, typed.Call) and node.symbol is operator:
+        return [part for side in node.arguments for part in operands(side, operator)]
+    return [node] if node else []
+
+
+def owner_of(node: typed.Expression) -> typed.Expression | None:
+    """What comes before the dot, as `you` does in `you.hand`."""
+    node = typed.written(node)
+    if isinstance(node, typed.Call) and isinstance(node.syntax, nodes.Member):
+        return node.arguments[0]
+    return None
+
+
+def subject_of(node: typed.Expression) -> typed.Callee | str | None:
+    """What a bare word or the word after a dot stands for, as the key of its phrases."""
+    match typed.written(node):
+        case typed.Call(symbol=builtins.MEMBER_OF_EACH, arguments=[_, typed.PerItem(body=member)]):
+            return subject_of(member)
+        case typed.Call(syntax=nodes.Name() | nodes.Member(), symbol=symbol):
+            return symbol
+        case typed.Constant(syntax=nodes.Name(text=word)):
+            return word
+    return None
