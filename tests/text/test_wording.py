@@ -8,6 +8,7 @@ from talespin import text
 from talespin.kernel.types import FLAG, NUMBER
 from talespin.language import trees
 from talespin.language.check import builtins, typed
+from talespin.language.check.symbols import Layered
 from talespin.language.check.verbs import VERBS
 from talespin.language.syntax import nodes
 from talespin.text import checks, context, english, patterns, phrases, rules, statements
@@ -95,7 +96,8 @@ def test_the_samples_use_every_form_of_the_language(game):
 
 def test_shipped_phrases_are_sound_and_leave_no_text_unfinished(shipped):
     assert text.check_phrases(shipped) == []
-    assert checks.faults(shipped.symbols, [(each, 0) for each in phrases.kernel_phrases()]) == []
+    built_in = [Layered(each, 0) for each in phrases.kernel_phrases()]
+    assert checks.faults(shipped.symbols, built_in) == []
     assert not [card for card in text.describe_cards(shipped) if UNFINISHED.search(card["text"])]
 
 

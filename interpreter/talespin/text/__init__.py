@@ -89,4 +89,4 @@ def _option(context: Context, kind: Type, value: Any) -> Term:
 
 def check_phrases(game: Game) -> list[Diagnostic]:
     """The faults in a game's `phrase` declarations."""
-    return checks.faults(game.symbols, [(each.node, each.layer) for each in game.symbols.phrases])
+    return checks.faults(game.symbols, game.symbols.phrases)

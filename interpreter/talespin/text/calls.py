@@ -12,11 +12,7 @@ from talespin.language.check import typed
 from talespin.text import expressions, filters, functions
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
-from talespin.text.patterns import (
-    is_constant,
-    owner_of,
-    subject_of,
-)
+from talespin.text.patterns import is_constant, owner_of, subject_of
 from talespin.text.phrases import Template, best
 from talespin.text.terms import YOU, Claim, Term
 
@@ -109,9 +105,7 @@ def _special(
     """`phrase action move to stack` is for a call that is written so."""
     if (subject := subject_of(node)) is None or subject in context.terms:
         return []
-    templates = context.phrases.get(
-        "action", action, *filter(None, [parameter.preposition]), subject
-    )
+    templates = context.phrases.get("action", action, parameter.preposition, subject)
     implied = frozenset([] if owner_of(node) else [parameter.name])
     return [replace(each, implied=implied) for each in templates]
 
@@ -129,7 +123,7 @@ def assignment(context: Context, node: typed.Set) -> Deed:
         if set(template.gaps) == set(terms):
             parts = template.subject(terms)
             return Deed(spaced(*parts[2:]), parts[1]) if parts else Deed(template.fill(terms))
-    if isinstance(symbol, sym.Variable) and expressions.is_counter(symbol):
+    if expressions.is_counter(symbol):
         owner = terms["card"]
         counters = expressions.counters(context, symbol, owner)
         amount = result.amount_of(counters.one, counters.many)

@@ -13,11 +13,7 @@ from talespin.language.check.cards import selectors
 from talespin.text import conditions, english, events, rules, statements
 from talespin.text.context import Context, Effort, TooLong
 from talespin.text.english import spaced, words
-from talespin.text.patterns import (
-    Referent,
-    reads,
-    worded_nodes,
-)
+from talespin.text.patterns import Referent, reads, worded_nodes
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Term
 
@@ -56,7 +52,7 @@ def _lines(outer: Context, lines: Sequence[typed.Ability | typed.Rule]) -> Itera
     handed_on: dict[Referent, Term | None] = {}
     for line in sorted(lines, key=lambda line: leaders.get(line, len(declared))):
         if isinstance(line, typed.Rule):
-            yield statements.sentences([statements.Step(rules.rule(outer, line))])
+            yield statements.sentences([rules.rule(outer, line)])
         elif symbol := line.symbol:
             context = outer.inside(line)
             followers = [each for each in abilities if abilities[each].follows == symbol.name]
@@ -105,8 +101,7 @@ def _window(context: Context, window: sym.Window) -> tuple[list[sym.Variable], l
 
 
 def while_open(context: Context, window: sym.Window) -> str:
-    event = events.introduce(context, *_window(context, window), None, Counter())
-    return event.template.claim(event.terms).yes
+    return events.introduce(context, *_window(context, window), None, Counter()).claim.yes
 
 
 def _occasion(context: Context, node: typed.Ability) -> tuple[str, Context]:
@@ -125,5 +120,5 @@ def _occasion(context: Context, node: typed.Ability) -> tuple[str, Context]:
         if each not in cards or each.name not in event.template.gaps:
             del event.context.terms[each]
             event.context.nouns.pop(each, None)
-    when, condition = event.template.claim(event.terms).yes, event.condition
+    when, condition = event.claim.yes, event.condition
     return f"{when}, if {condition.yes}" if condition else when, event.context

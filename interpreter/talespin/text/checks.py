@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from talespin.errors import Diagnostic, did_you_mean
@@ -21,17 +21,14 @@ _GAP_FORMS = "{name}, {name's}, {a list}, {number|one|many} or, to open a list's
 _MEMBERS = [name for members in MEMBERS.values() for name in members]
 
 
-def faults(symbols: sym.Symbols, phrases: Collection[tuple[nodes.Phrase, int]]) -> list[Diagnostic]:
+def faults(symbols: sym.Symbols, phrases: Iterable[sym.Layered[nodes.Phrase]]) -> list[Diagnostic]:
     report = Report()
-    for phrase, layer in phrases:
-        gaps = _subject(symbols, phrase, layer, report)
-        for text in phrase.texts if gaps is not None else ():
+    for phrase in phrases:
+        gaps = _subject(symbols, phrase.node, phrase.layer, report)
+        for text in phrase.node.texts if gaps is not None else ():
             for offset, message in _gap_faults(text.value, gaps or {}):
-                report.error(
-                    "unknown-name",
-                    text.position._replace(column=text.position.column + offset + 1),
-                    message,
-                )
+                at = text.position._replace(column=text.position.column + offset + 1)
+                report.error("unknown-name", at, message)
     return report.diagnostics
 
 
@@ -39,11 +36,8 @@ def _subject(symbols: sym.Symbols, phrase: nodes.Phrase, layer: int, report: Rep
     """The gaps that a phrase may have, or None if it is about nothing."""
     tables, (sort, *words) = sorts(symbols), phrase.subject
     if sort.text not in tables or not words:
-        report.error(
-            "unknown-name",
-            sort.position,
-            f"`phrase {sort.text}` words nothing{_advice(symbols, sort)}",
-        )
+        message = f"`phrase {sort.text}` words nothing{_advice(symbols, sort)}"
+        report.error("unknown-name", sort.position, message)
         return None
     (category, namespaces), name = tables[sort.text], words[0]
     symbol = next((found for table in namespaces if (found := table.get(name.text, layer))), None)
@@ -84,11 +78,10 @@ def _check_call_form(
 ) -> None:
     """The `to stack` of `phrase action move to stack`."""
     *prepositions, name = words
+    preposition = prepositions[0].text if prepositions else None
     if action is None or len(prepositions) > 1:
         report.error("syntax", name.position, f"expected `:` before `{name.text}`")
-    elif (prepositions[0].text if prepositions else None) not in [
-        p.preposition for p in action.given
-    ]:
+    elif preposition not in [each.preposition for each in action.given]:
         message = f"`{action.name}` does not take `{words[0].text}`: it is `{action.usage}`"
         report.error("syntax", words[0].position, message)
     else:
@@ -111,9 +104,8 @@ def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
         return {each.name: each.spec.type for each in symbols.variables if each.spec.per == "game"}
     if sort in ("value", "variable", "zone", "field", "having"):
         return expressions.parameters_of(symbol)
-    if extra := {"modify": "change", "is": "it"}.get(sort) or (
-        sort in ("set", "increase", "reduce") and "value"
-    ):
+    if sort in ("modify", "is", "set", "increase", "reduce"):
+        extra = {"modify": "change", "is": "it"}.get(sort, "value")
         owners = expressions.parameters_of(symbol) if symbol else {"card": UNKNOWN, "who": UNKNOWN}
         return {**owners, extra: UNKNOWN}
     return {"ability": {"numbers": UNKNOWN, "when": UNKNOWN}, "choice": rules.CHOICE}.get(sort, {})
@@ -125,18 +117,12 @@ def _gap_faults(text: str, gaps: Gaps) -> Iterator[tuple[int, str]]:
     for gap in GAP.finditer(text):
         first, *nouns = gap[1].split("|")
         name = gap_name(first)
-        if len(nouns) > 2 or (
-            len(nouns) == 1 and (gap.start() or (name in gaps and gaps[name] == NUMBER))
-        ):
+        is_misplaced_noun = len(nouns) == 1 and (gap.start() or gaps.get(name) == NUMBER)
+        if len(nouns) > 2 or is_misplaced_noun:
             yield gap.start(), f"a gap is {_GAP_FORMS}"
         elif len(nouns) != 1 and name not in gaps:
-            listed = f"; it can have {', '.join(gaps)}" if gaps else "; it can have none"
-            yield (
-                gap.start(),
-                f"this phrase has no gap `{name}`{did_you_mean(name, gaps) or listed}",
-            )
+            hint = did_you_mean(name, gaps) or f"; it can have {', '.join(gaps) or 'none'}"
+            yield gap.start(), f"this phrase has no gap `{name}`{hint}"
         elif len(nouns) == 2 and gaps[name] not in (NUMBER, UNKNOWN):
-            yield (
-                gap.start(),
-                f"what comes before `|` must be a number, and `{name}` is {gaps[name].spoken}",
-            )
+            found = gaps[name].spoken
+            yield gap.start(), f"what comes before `|` must be a number, and `{name}` is {found}"

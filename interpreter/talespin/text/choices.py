@@ -12,15 +12,8 @@ from talespin.text import conditions, english, expressions, filters, statements
 from talespin.text.calls import Deed
 from talespin.text.context import Context
 from talespin.text.english import spaced
-from talespin.text.patterns import (
-    operands,
-    reads,
-)
+from talespin.text.patterns import operands, reads
 from talespin.text.terms import YOU, Group, Term
-
-
-def _pronoun(seat: Term) -> str:
-    return "you" if seat.is_you else "they"
 
 
 def _caused(deed: Deed) -> str:
@@ -30,7 +23,7 @@ def _caused(deed: Deed) -> str:
 
 def _permission(seat: Term, body: Sequence[statements.Step]) -> str:
     """What follows `may`."""
-    deeds = [step.deed for step in body if step.deed]
+    deeds = [step for step in body if isinstance(step, Deed)]
     if not deeds or len(deeds) < len(body):
         return f"do this: {statements.inline(body)}"
     texts = [each.predicate if each.doer.text == seat.text else _caused(each) for each in deeds]
@@ -38,18 +31,17 @@ def _permission(seat: Term, body: Sequence[statements.Step]) -> str:
 
 
 def _otherwise(context: Context, opening: str, block: typed.Block) -> list[str]:
-    return (
-        [f"{opening}, {statements.nested(context, block)}"] if statements.effective(block) else []
-    )
+    is_empty = not statements.effective(block)
+    return [] if is_empty else [f"{opening}, {statements.nested(context, block)}"]
 
 
 def may(context: Context, node: typed.May) -> statements.Step:
     body = statements.steps(context.child(), node.body)
     refused = _otherwise(context, "if you do not", node.otherwise)
-    if len(body) > 1 and body[0].deed:
+    if len(body) > 1 and isinstance(body[0], Deed):
         rest = f"if you do, {statements.inline(body[1:], closed=bool(refused))}"
-        return statements.Step((f"you may {_permission(YOU, body[:1])}", rest, *refused))
-    return statements.Step((f"you may {_permission(YOU, body)}", *refused))
+        return (f"you may {_permission(YOU, body[:1])}", rest, *refused)
+    return (f"you may {_permission(YOU, body)}", *refused)
 
 
 def _offered(context: Context, arm: typed.Arm) -> tuple[Group | None, str]:
@@ -69,7 +61,7 @@ def _in_one(
     line = statements.sole_use(local, body)
     if group.element == NUMBER and not isinstance(line, typed.Set):
         return None
-    deed = line and statements.in_place(context, line, local, group, lambda items: items.a)
+    deed = line and statements.in_place(context, line, local, group)
     if not (line and deed):
         return None
     is_short = not (group.filters or group.place or group.parts)
@@ -77,19 +69,15 @@ def _in_one(
         return deed
     if seat.is_you:
         yours = replace(group, place="of your choice")
-        return statements.in_place(context, line, local, yours, lambda g: g.a) if is_short else None
-    is_theirs = deed.doer.text == seat.text or (
-        deed.doer.is_you and statements.is_move(context, line, local)
-    )
+        return statements.in_place(context, line, local, yours) if is_short else None
+    is_move = statements.is_move(context, line, local)
+    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and is_move)
     if not is_theirs or group.parts or group.place.startswith("among"):
         return None
-    deed = statements.in_place(
-        context,
-        line,
-        local,
-        group,
-        lambda g: replace(g, place=spaced("of their choice", g.place)).a,
+    theirs = replace(
+        group, place=spaced("of their choice", (group.taken if is_move else group).place)
     )
+    deed = statements.in_place(context, line, local, theirs)
     return deed and Deed(deed.predicate, seat)
 
 
@@ -103,15 +91,10 @@ def _arm(
     local = arm.chosen
     if verb == "choose" and (deed := _in_one(context, seat, local, arm.body, group)):
         if local in context.kept:
-            inner.refer(local, group.element, statements.short_noun(group))
-        return [statements.Step.of(deed)], condition
-    if group.element == NUMBER:
-        letter = inner.letter(local).text
-        choice = Deed(f"{verb} {replace(group, one=f'{group.one} {letter}').a}", seat)
-    else:
-        inner.refer(local, group.element, statements.short_noun(group))
-        choice = Deed(f"{verb} {group.a}", seat)
-    return [statements.Step.of(choice), *statements.steps(inner, arm.body)], condition
+            inner.refer(local, group.element, group.short_noun)
+        return [deed], condition
+    choice = Deed(f"{verb} {inner.name_item(local, group).a}", seat)
+    return [choice, *statements.steps(inner, arm.body)], condition
 
 
 def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> list[str]:
@@ -122,7 +105,7 @@ def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> lis
         text = _permission(seat, body) if body else "do nothing"
         if not seat.is_you and condition.startswith(f"{seat.text} has "):
             condition = f"they have{condition.removeprefix(f'{seat.text} has')}"
-        if any(step.deed is None for step in body) and (len(arms) > 1 or condition):
+        if any(isinstance(step, tuple) for step in body) and (len(arms) > 1 or condition):
             text = f"do this ({statements.inline(body)})"
         texts.append(spaced(text, condition and f"(only if {condition})"))
     return texts
@@ -131,13 +114,13 @@ def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> lis
 def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
     seat = expressions.term(context, node.seat)
     optional, secret = node.is_optional, node.is_secret
-    they, verb = _pronoun(seat), "choose in secret" if secret else "choose"
+    they, verb = "you" if seat.is_you else "they", "choose in secret" if secret else "choose"
     refused = _otherwise(context, f"if {they} {'do not' if optional else 'cannot'}", node.otherwise)
     if len(node.arms) != 1:
         options = alternatives(context, seat, node.arms)
         choice = Deed(f"{'may ' * optional}{verb} one", seat)
         opening = choice.stated if optional else choice.text
-        return [statements.Step((f"{opening}: {'; or '.join(options)}", *refused))]
+        return [(f"{opening}: {'; or '.join(options)}", *refused)]
     arm = node.arms[0]
     body, condition = _arm(context, seat, arm, verb)
     first, rest = (body[:1], body[1:]) if arm.chosen else (body, [])
@@ -149,6 +132,4 @@ def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
         f"{seat.text} may {_permission(seat, first)}" if optional else statements.inline(first)
     )
     follows = [f"if {they} do, {statements.inline(rest, closed=bool(refused))}"] if rest else []
-    return [
-        statements.Step((spaced(condition and f"if {condition},", opening), *follows, *refused))
-    ]
+    return [(spaced(condition and f"if {condition},", opening), *follows, *refused)]

@@ -12,11 +12,7 @@ from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes
 from talespin.text import english, expressions, filters, functions
 from talespin.text.context import Context
-from talespin.text.patterns import (
-    is_constant,
-    operands,
-    subject_of,
-)
+from talespin.text.patterns import arguments_of, is_constant, operands, owner_of, subject_of
 from talespin.text.phrases import best
 from talespin.text.terms import ITEM, ITEMS_OWN, Claim, Group, Term, group_of
 
@@ -114,12 +110,12 @@ def _membership(context: Context, item: typed.Expression, items: typed.Expressio
 
 def _count(context: Context, node: typed.Expression) -> Group | None:
     """What a number counts, if it is a count."""
-    match node:
-        case typed.Call(arguments=[listed]) if node.symbol is builtins.FUNCTIONS["count"]:
-            return filters.items(context, listed)
-        case typed.Call(symbol=sym.Variable() as symbol, arguments=[card]):
-            if expressions.is_counter(symbol) and isinstance(card.syntax, nodes.Name):
-                return expressions.counters(context, symbol, expressions.term(context, card))
+    if listed := arguments_of(node, builtins.FUNCTIONS["count"]):
+        return filters.items(context, listed[0])
+    card, symbol = owner_of(node), subject_of(node)
+    is_short = card and card.type == CARD and isinstance(card.syntax, nodes.Name)
+    if card and is_short and expressions.is_counter(symbol):
+        return expressions.counters(context, symbol, expressions.term(context, card))
     return None
 
 
@@ -163,13 +159,12 @@ def _comparison(
             for each in (sign, _OPPOSITES[sign])
         )
         return Claim(yes, no)
-    if sign in ("==", "!=") and (
-        idiom := _idiom(context, left, right) or _idiom(context, right, left)
-    ):
+    is_equality = sign in ("==", "!=")
+    if is_equality and (idiom := _idiom(context, left, right) or _idiom(context, right, left)):
         return idiom.negated(sign == "!=")
     first = functions.counted(ours) if ours else expressions.term(context, left)
     second = functions.counted(theirs) if theirs else expressions.term(context, right)
-    if sign in ("==", "!="):
+    if is_equality:
         return _equality(first, second).negated(sign == "!=")
     if ITEMS_OWN in second.text and ITEMS_OWN not in first.text:
         sign, first, second = _MIRRORED[sign], second, first

@@ -12,7 +12,7 @@ from talespin.language.check import typed
 from talespin.text import english
 from talespin.text.patterns import Referent
 from talespin.text.phrases import Phrasebook
-from talespin.text.terms import THIS, YOU, Term, noun_for
+from talespin.text.terms import THIS, YOU, Group, Term, noun_for
 
 _LEAST_COST = 50  # of one wording, in characters
 
@@ -75,6 +75,13 @@ class Context:
             text = f"the {english.ordinal(number)} {noun}"
             self._call(each, replace(self.terms[each], text=text))
         return self.terms[referent]
+
+    def name_item(self, local: sym.Local, group: Group) -> Group:
+        """Give one of a group a term. A number's letter goes into the noun, as in `number X`."""
+        if group.element == NUMBER:
+            return replace(group, one=f"{group.one} {self.letter(local).text}")
+        self.refer(local, group.element, group.short_noun)
+        return group
 
     def letter(self, local: sym.Local) -> Term:
         """Call a number X, Y or Z."""

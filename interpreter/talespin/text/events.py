@@ -6,22 +6,17 @@ go in is left over, for the caller to say after `if`.
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from talespin.kernel.types import CARD, FLAG, NONE, NUMBER, SEAT, Type
 from talespin.language.check import builtins, typed
-from talespin.text import conditions, expressions, filters, statements
+from talespin.text import conditions, expressions, filters
 from talespin.text.context import Context
 from talespin.text.english import words
-from talespin.text.patterns import (
-    Referent,
-    is_constant,
-    is_read_of,
-    operands,
-    reads,
-)
+from talespin.text.patterns import Referent, arguments_of, is_constant, is_read_of, operands, reads
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Claim, Group, Term
 
@@ -37,6 +32,14 @@ class Event:
     @property
     def condition(self) -> Claim | None:
         return conditions.every(self.context, self.left_over) if self.left_over else None
+
+    @property
+    def claim(self) -> Claim:
+        return self.template.claim(self.terms)
+
+    @property
+    def text(self) -> str:
+        return self.template.fill(self.terms)
 
 
 def introduce(
@@ -61,13 +64,11 @@ def introduce(
         if len(read) != 1:
             continue
         one, kind = read[0], parameters[read[0]]
-        if is_over and kind == CARD and _places(test, one):
+        sides = arguments_of(test, builtins.IN, builtins.NOT_IN)
+        if is_over and kind == CARD and sides and is_read_of(sides[0], one):
             continue
-        if (
-            kind in (CARD, SEAT)
-            or _pinned(test, one)
-            or (_one_of(test, one) and all_read[one] == 1)
-        ):
+        is_one_of = _one_of(test, one) and all_read[one] == 1
+        if kind in (CARD, SEAT) or _pinned(test, one) or is_one_of:
             tests.setdefault(one, []).append(test)
     template = best(templates, [each.name for each in parameters if each in all_read])
     by_gap = {each.name: each for each in parameters}
@@ -95,57 +96,39 @@ def introduce(
             terms[gap] = Term(Group.of(kind.element).many, kind, plural=True)
             inner.refer(each, kind, terms[gap].text)
         else:
-            group = _group(context, each, kind, own)
+            group = _group(context, each, own)
             several = in_general and each not in read_later and not group.place.startswith("among")
             text = group.each if in_general and group.place.startswith("among") else group.a
             terms[gap] = Term(group.noun(True) if several else text, kind, several)
             if each in read_later:
-                inner.refer(each, kind, statements.short_noun(group))
+                inner.refer(each, kind, group.short_noun)
     return Event(template, terms, inner, left_over, [each.name for each in tests])
 
 
-def _places(test: typed.Expression, card: Referent) -> bool:
-    match test:
-        case typed.Call(symbol=builtins.IN | builtins.NOT_IN, arguments=[item, _]):
-            return is_read_of(item, card)
-    return False
-
-
 def _unmentioned(name: str, kind: Type) -> Term:
-    if name == "cause":
-        return Term("the card that caused it", kind)
-    if name == "who":
-        return Term("the player concerned", kind)
-    term = Term(f"the {words(name)}", kind, plural=kind.element is not None)
+    special = {"cause": "the card that caused it", "who": "the player concerned"}
+    term = Term(special.get(name, f"the {words(name)}"), kind, plural=kind.element is not None)
     return term.does("be", "yes").term if kind == FLAG else term
 
 
 def _pinned(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
     """What the test says that the parameter is."""
-    if isinstance(test, typed.Call) and test.symbol is builtins.EQUAL:
-        for one, other in (test.arguments, test.arguments[::-1]):
-            if is_read_of(one, parameter) and parameter not in reads(other):
-                return None if is_constant(other, NONE) else other
+    for one, other in itertools.permutations(arguments_of(test, builtins.EQUAL), 2):
+        if is_read_of(one, parameter) and parameter not in reads(other):
+            return None if is_constant(other, NONE) else other
     return None
 
 
 def _one_of(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
     """What the test says that a list holds."""
-    match test:
-        case typed.Call(symbol=builtins.IN, arguments=[item, items]) if is_read_of(
-            items, parameter
-        ):
-            return item
-    return None
+    sides = arguments_of(test, builtins.IN)
+    return sides[0] if sides and is_read_of(sides[1], parameter) else None
 
 
-def _group(
-    context: Context, parameter: Referent, kind: Type, tests: Sequence[typed.Expression]
-) -> Group:
+def _group(context: Context, parameter: Referent, tests: Sequence[typed.Expression]) -> Group:
     for test in tests:
-        match test:
-            case typed.Call(symbol=builtins.IN, arguments=[item, among]):
-                if is_read_of(item, parameter) and parameter not in reads(among):
-                    rest = [each for each in tests if each is not test]
-                    return filters.narrowed(context, filters.items(context, among), parameter, rest)
-    return filters.narrowed(context, Group.of(kind), parameter, tests)
+        sides = arguments_of(test, builtins.IN)
+        if sides and is_read_of(sides[0], parameter) and parameter not in reads(sides[1]):
+            rest = [each for each in tests if each is not test]
+            return filters.narrowed(context, filters.items(context, sides[1]), parameter, rest)
+    return filters.narrowed(context, Group.of(expressions.type_of(parameter)), parameter, tests)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import assert_never
+from typing import TypeGuard, assert_never
 
 from talespin import limits
 from talespin.kernel.types import CARD, FLAG, NONE, NUMBER, SEAT, TEXT, UNKNOWN, ZONE, Type
@@ -14,9 +14,7 @@ from talespin.language.check import symbols as sym
 from talespin.text import conditions, english, filters, functions
 from talespin.text.context import Context
 from talespin.text.english import words
-from talespin.text.patterns import (
-    owner_of,
-)
+from talespin.text.patterns import owner_of
 from talespin.text.phrases import Template, phrased
 from talespin.text.terms import Claim, Group, Term, group_of
 
@@ -110,7 +108,7 @@ def owner_gap(context: Context, node: typed.Expression) -> dict[str, Term]:
     return {"card" if owner.type == CARD else "who": term(context, owner)} if owner else {}
 
 
-def is_counter(symbol: object) -> bool:
+def is_counter(symbol: object) -> TypeGuard[sym.Variable]:
     return (
         isinstance(symbol, sym.Variable)
         and symbol.spec.per == "card"

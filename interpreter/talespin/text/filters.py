@@ -10,11 +10,7 @@ from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.text import conditions, expressions
 from talespin.text.context import Context
-from talespin.text.patterns import (
-    Referent,
-    is_read_of,
-    operands,
-)
+from talespin.text.patterns import Referent, arguments_of, is_read_of, operands
 from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative
 
 _IS = f"{ITEM} \x03is\x04are\x05 "
@@ -60,14 +56,13 @@ def narrowed(
 
 
 def _with_claim(context: Context, group: Group, item: Referent, test: typed.Expression) -> Group:
-    if isinstance(test, typed.Call) and test.symbol is builtins.NOT_EQUAL:
-        others = [each for each in test.arguments if not is_read_of(each, item)]
-        if len(others) == 1:
-            other = expressions.term(context, others[0])
-            if other.is_you or (other.text == "this card" and not group.parts):
-                return group.narrowed(adjective="other")
-            if other.text != "none" and not re.search("[\x01\x02]", other.text):
-                return group.narrowed(test=f"other than {other.text}")
+    others = [x for x in arguments_of(test, builtins.NOT_EQUAL) if not is_read_of(x, item)]
+    if len(others) == 1:
+        other = expressions.term(context, others[0])
+        if other.is_you or (other.text == "this card" and not group.parts):
+            return group.narrowed(adjective="other")
+        if other.text != "none" and not re.search("[\x01\x02]", other.text):
+            return group.narrowed(test=f"other than {other.text}")
     claim = conditions.claim(context, test)
     if keyword := re.fullmatch(f"{ITEM} \x03has\x04have\x05 the keyword ([\\w-]+)", claim.yes):
         return group.narrowed(adjective=keyword[1])

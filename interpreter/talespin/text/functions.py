@@ -17,11 +17,7 @@ from talespin.language.syntax import nodes
 from talespin.text import conditions, english, expressions, filters, rules
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
-from talespin.text.patterns import (
-    operands,
-    owner_of,
-    subject_of,
-)
+from talespin.text.patterns import operands, owner_of, subject_of
 from talespin.text.phrases import Template, phrased
 from talespin.text.terms import (
     ITEM,

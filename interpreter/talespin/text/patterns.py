@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from talespin.kernel.types import Type
 from talespin.language import trees
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check.builtins import AND, Builtin
 from talespin.language.syntax import nodes
 
 # What text can call `that card`: a local, or a variable that a window's phrase has introduced.
@@ -45,12 +46,15 @@ def is_constant(node: typed.Expression, kind: Type) -> bool:
     return isinstance(node, typed.Constant) and node.type == kind
 
 
-def operands(
-    node: typed.Expression | None, operator: builtins.Builtin = builtins.AND
-) -> list[typed.Expression]:
+def arguments_of(node: typed.Expression | None, *rows: Builtin) -> Sequence[typed.Expression]:
+    """Its arguments if it is a call of one of these built-ins, and otherwise none."""
+    return node.arguments if isinstance(node, typed.Call) and node.symbol in rows else ()
+
+
+def operands(node: typed.Expression | None, operator: Builtin = AND) -> list[typed.Expression]:
     """The parts of a chain of `and`, or of another operator."""
-    if isinstance(node, typed.Call) and node.symbol is operator:
-        return [part for side in node.arguments for part in operands(side, operator)]
+    if sides := arguments_of(node, operator):
+        return [part for side in sides for part in operands(side, operator)]
     return [node] if node else []
 
 

@@ -118,7 +118,7 @@ def phrased(
         return template.claim(terms).extended(extra).term
     if kind.element and (items := template.group(terms, kind.element)):
         return replace(items, place=english.spaced(items.place, extra)).term
-    return Term(english.spaced(template.fill(terms), extra), kind, plural=bool(kind.element))
+    return Term.of(english.spaced(template.fill(terms), extra), kind)
 
 
 @functools.cache
@@ -133,13 +133,12 @@ def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
     action, zone = ("action", [symbols.actions]), ("zone", [symbols.zones])
     value, variable = ("value", [symbols.values]), ("variable", [symbols.variables])
     ability = ("ability", [symbols.abilities])
+    amount: tuple[str, list[Namespace[Any]]] = ("variable or value", [*variable[1], *value[1]])
     return {
         **dict.fromkeys(("action", "event", "result", "span"), action),
         **dict.fromkeys(("value", "modify"), value),
         **dict.fromkeys(("variable", "set"), variable),
-        **dict.fromkeys(
-            ("increase", "reduce"), ("variable or value", [symbols.variables, symbols.values])
-        ),
+        **dict.fromkeys(("increase", "reduce"), amount),
         **dict.fromkeys(("zone", "first", "last", "facing"), zone),
         **dict.fromkeys(("ability", "run"), ability),
         "having": ("zone or value", [symbols.zones, symbols.values]),
@@ -178,17 +177,14 @@ class Phrasebook:
             if sort not in tables or not words:
                 continue  # `check` reports it
             name, *form = words
-            match tables[sort][1]:
-                case []:
-                    subjects: list[object] = [name]
-                case [table] if sort != "set":  # which can also be about a built-in member
-                    subjects = [table.get(name, layer)]
-                case _:
-                    subjects = _meanings(symbols, name, layer)
+            subjects: list[object] = [each.get(name, layer) for each in tables[sort][1]] or [name]
+            if len(subjects) > 1 or sort == "set":  # `set` can be about a built-in member
+                subjects = _meanings(symbols, name, layer)
             keys: list[tuple[object, ...]] = [(sort, each) for each in subjects if each]
             if form:
+                preposition = " ".join(form[:-1]) or None
                 arguments = [form[-1], *_meanings(symbols, form[-1], layer)]
-                keys = [(*key, *form[:-1], each) for key in keys for each in arguments if each]
+                keys = [(*key, preposition, each) for key in keys for each in arguments if each]
             templates = [Template(text.value) for text in phrase.texts]
             self._entries |= dict.fromkeys(keys, (layer, templates))
 

@@ -11,12 +11,7 @@ from talespin.language.check import symbols as sym
 from talespin.text import calls, choices, conditions, english, events, expressions, statements
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
-from talespin.text.patterns import (
-    Referent,
-    is_read_of,
-    operands,
-    reads,
-)
+from talespin.text.patterns import Referent, arguments_of, is_read_of, operands, reads
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Claim, Term
 
@@ -69,10 +64,7 @@ def _event(
     )
     phrase = context.phrases.word("result", action)
     if phrase and is_over and action.result and "result" not in event.terms:
-        result = Term(phrase, plural=action.result.element is not None)
-        event.context.bind(
-            node.event[-1], Claim.of(phrase).term if action.result == FLAG else result
-        )
+        event.context.bind(node.event[-1], Term.of(phrase, action.result))
     is_anyone = event.terms.get("who", Term("")).text == "a player"
     if is_span and is_anyone and told["who"] not in event.context.nouns:
         event.terms["who"] = Term("each player", SEAT)
@@ -95,36 +87,36 @@ def _window_edge(context: Context, node: typed.Rule) -> str:
 
 def _trigger(context: Context, node: typed.Rule) -> tuple[str, ...]:
     event, is_span = _event(context, node, reads(*node.body))
-    condition, template = event.condition, event.template
+    condition = event.condition
     body = statements.steps(event.context.child(), node.body)
     if node.timing != "instead of":
         if occasion := _window_edge(context, node):
             opening = occasion
         elif is_span:
             edge = "start" if node.timing == "before" else "end"
-            opening = f"at the {edge} of {template.fill(event.terms)}"
+            opening = f"at the {edge} of {event.text}"
         else:
-            opening = f"{node.timing} {template.claim(event.terms).yes}"
+            opening = f"{node.timing} {event.claim.yes}"
         opening += f", if {condition.yes}" if condition else ""
-        if len(body) == 1 and not (condition and body[0].clauses[0].startswith("if ")):
-            first, *rest = body[0].clauses
+        first, *rest = statements.clauses(body) or [""]
+        if len(body) == 1 and not (condition and first.startswith("if ")):
             return _governed(context, node, opening, first), *rest
         return (_governed(context, node, opening, statements.inline(body)),)
     if is_span:
-        opening = f"if {template.fill(event.terms)} would begin"
-    elif parts := template.subject(event.terms):
-        opening = spaced(
-            "if", parts[0] + parts[1].text, "would", parts[2], parts[1].reflected(parts[3])
-        )
+        opening = f"if {event.text} would begin"
+    elif parts := event.template.subject(event.terms):
+        start, subject, verb, ending = parts
+        opening = spaced("if", start + subject.text, "would", verb, subject.reflected(ending))
     else:
-        opening = f"if it would happen that {template.fill(event.terms)}"
+        opening = f"if it would happen that {event.text}"
     if condition:
         opening += f" while {f'({condition.yes})' if condition.joint == 'or' else condition.yes}"
     text = statements.inline(body)
     if text == "do nothing":
         text = "that does not happen"
     else:
-        text = f"{text} instead" if len(body) == 1 and body[0].deed else f"instead {text}"
+        is_simple = len(body) == 1 and isinstance(body[0], calls.Deed)
+        text = f"{text} instead" if is_simple else f"instead {text}"
     return (_governed(context, node, opening, text),)
 
 
@@ -132,10 +124,7 @@ def _offer(context: Context, node: typed.Rule) -> tuple[str, ...]:
     # The seat that chooses is always named again, after the event.
     event, is_span = _event(context, node, reads(*node.arms) + Counter(node.event[:1]))
     seat, condition = event.context.terms[node.event[0]], event.condition
-    if is_span:
-        opening = f"during {event.template.fill(event.terms)}"
-    else:
-        opening = f"when {event.template.claim(event.terms).yes}"
+    opening = f"during {event.text}" if is_span else f"when {event.claim.yes}"
     opening += f", if {condition.yes}" if condition else ""
     options = ", or ".join(choices.alternatives(event.context, seat, node.arms))
     offer = f"{seat.text} may {'' if is_span else 'instead '}{options}"
@@ -163,10 +152,7 @@ def _prohibition(context: Context, node: typed.Rule, label: str) -> str:
     event = events.introduce(
         context, node.event, templates, node.condition, Counter(), in_general=True
     )
-    condition = event.condition
-    return spaced(
-        event.template.claim(event.terms).yes, f"while {condition.yes}" if condition else ""
-    )
+    return spaced(event.claim.yes, f"while {event.condition.yes}" if event.condition else "")
 
 
 def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str, ...]:
@@ -177,14 +163,11 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
     if change:
         sort = "increase" if change[0] == "+" else "reduce"
         templates = context.phrases.get(sort, value) or context.phrases.get("modify", value)
-    context.bind(
-        usual, Claim.of("that is usually so").term if kind == FLAG else Term("its usual value")
-    )
+    context.bind(usual, Term.of("that is usually so" if kind == FLAG else "its usual value", kind))
     wordings, later = templates or expressions.wordings(context, value), reads(node.formula)
     in_general = kind == FLAG or bool(templates)
     event = events.introduce(context, parameters, wordings, node.condition, later, in_general)
-    inner, template = event.context, event.template
-    condition = event.condition
+    inner, condition = event.context, event.condition
     lets = [
         step
         for index, let in enumerate(node.formula.lets, 1)
@@ -195,16 +178,16 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
         size, each = amount.per or (amount.text, "")
         if templates and (amount.counts or each) and not size.startswith("-"):
             sizes = {"change": Term(sign + size), "value": Term(size, NUMBER, counts=True)}
-            text = template.claim(event.terms | sizes).yes
+            text = event.template.claim(event.terms | sizes).yes
         else:
             terms = {each.name: inner.terms[each] for each in parameters} | event.terms
             plain = expressions.worded(inner, value, terms, event.narrowed)
             text = f"{plain.text} is {'increased' if sign == '+' else 'reduced'} by {size}"
         text = spaced(text, each and f"for {each}")
     elif kind == FLAG:
-        text = _flag_change(inner, template.claim(event.terms), result, usual)
+        text = _flag_change(inner, event.claim, result, usual)
     else:
-        text = f"{template.fill(event.terms)} is {expressions.term(inner, result).text}"
+        text = f"{event.text} is {expressions.term(inner, result).text}"
     text = f"while {condition.yes}, {text}" if condition else text
     return (f"{text} ({statements.inline(lets)})" if lets else text,)
 
@@ -212,9 +195,9 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
 def _change(node: typed.Expression, usual: sym.Local) -> tuple[str, typed.Expression] | None:
     """The sign and the amount, where a formula only adds to `value` or takes from it."""
     for sign in "+-":
-        if isinstance(node, typed.Call) and node.symbol is builtins.ON_NUMBERS[sign]:
-            left, right = node.arguments
-            return (sign, right) if is_read_of(left, usual) and usual not in reads(right) else None
+        sides = arguments_of(node, builtins.ON_NUMBERS[sign])
+        if sides and is_read_of(sides[0], usual) and usual not in reads(sides[1]):
+            return sign, sides[1]
     return None
 
 

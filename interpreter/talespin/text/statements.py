@@ -7,9 +7,9 @@ sentence, with brackets wherever a condition would otherwise seem to reach too f
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import assert_never
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, assert_never
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, ZONE
 from talespin.language.check import symbols as sym
@@ -18,54 +18,42 @@ from talespin.text import calls, choices, conditions, english, expressions, filt
 from talespin.text.calls import Deed
 from talespin.text.context import Context
 from talespin.text.english import words
-from talespin.text.patterns import (
-    is_narration,
-    is_read_of,
-    owner_of,
-    reads,
-)
-from talespin.text.terms import Claim, Group, Term, group_of, noun_for
+from talespin.text.patterns import is_narration, is_read_of, owner_of, reads
+from talespin.text.terms import Group, Term, group_of
 
-Line = typed.ActionCall | typed.VerbCall | typed.Set
+Call = typed.ActionCall | typed.VerbCall
+Line = Call | typed.Set
+# One statement in words: an instruction, or else clauses that govern the rest of their sentence.
+Step = Deed | tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Step:
-    """A plain deed, or else clauses that govern whatever follows them in their sentence."""
-
-    clauses: tuple[str, ...]
-    deed: Deed | None = None
-
-    @classmethod
-    def of(cls, deed: Deed) -> Step:
-        return cls((deed.text,), deed)
+def clauses(steps: Sequence[Step]) -> list[str]:
+    return [text for step in steps for text in ([step.text] if isinstance(step, Deed) else step)]
 
 
 def sentences(steps: Sequence[Step]) -> str:
-    if len(steps) == 2 and all(s.deed and s.deed.doer.is_you for s in steps):
+    if len(steps) == 2 and all(isinstance(step, Deed) and step.doer.is_you for step in steps):
         text = inline(steps)
         if len(text) < 70 and text.count(", then ") == 1:
             return f"{english.capital(text)}."
-    clauses = [clause for step in steps for clause in step.clauses] or ["do nothing"]
-    return " ".join(f"{english.capital(clause)}." for clause in clauses)
+    return " ".join(f"{english.capital(clause)}." for clause in clauses(steps) or ["do nothing"])
 
 
 def inline(steps: Sequence[Step], closed: bool = False) -> str:
     """`closed` says that the sentence goes on, with something that is no part of these steps."""
-    texts, previous = [], None
+    texts, follows_another = [], False
     for index, step in enumerate(steps, 1):
-        text, deed = "; ".join(step.clauses), step.deed
-        if deed is None and (closed or index < len(steps)):
-            text = f"({text})"
-        elif deed and previous and deed.doer.is_you and not previous.doer.is_you:
-            text = deed.stated
-        texts.append(text)
-        previous = deed
+        if isinstance(step, Deed):
+            texts.append(step.stated if follows_another else step.text)
+        else:
+            text = "; ".join(step)
+            texts.append(f"({text})" if closed or index < len(steps) else text)
+        follows_another = isinstance(step, Deed) and not step.doer.is_you
     return ", then ".join(texts).replace(", then if ", " and then, if ") or "do nothing"
 
 
-def nested(context: Context, block: typed.Block, closed: bool = False) -> str:
-    return inline(steps(context.child(), block), closed)
+def nested(context: Context, block: typed.Block) -> str:
+    return inline(steps(context.child(), block))
 
 
 def effective(block: typed.Block) -> list[typed.Statement]:
@@ -84,15 +72,15 @@ def steps(context: Context, block: typed.Block) -> list[Step]:
 def _statement(context: Context, node: typed.Statement, later: typed.Block) -> list[Step]:
     match node:
         case typed.ActionCall() | typed.VerbCall():
-            return [Step.of(calls.deed(context, node))]
+            return [calls.deed(context, node)]
         case typed.Let():
             return let(context, node, later)
         case typed.Set(result=typed.Let(value=typed.ActionCall() | typed.VerbCall() as call)):
-            return [Step.of(calls.deed(context, call)), Step.of(calls.assignment(context, node))]
+            return [calls.deed(context, call), calls.assignment(context, node)]
         case typed.Set():
-            return [Step.of(calls.assignment(context, node))]
+            return [calls.assignment(context, node)]
         case typed.If():
-            return [Step(_branches(context, node))]
+            return [_branches(context, node)]
         case typed.For():
             return [_loop(context, node)]
         case typed.Repeat(times=times, body=body):
@@ -100,27 +88,27 @@ def _statement(context: Context, node: typed.Statement, later: typed.Block) -> l
             often = f"once for {count.per[1]}" if count.per and count.per[0] == "1" else ""
             often = often or {"1": "once", "2": "twice"}.get(count.text, "")
             often = often or count.amount_of("time", "times")
-            return [Step((f"do this {often}: {nested(context, body)}",))]
+            return [(f"do this {often}: {nested(context, body)}",)]
         case typed.While(condition=condition, body=body):
             is_endless = isinstance(condition, typed.Constant) and condition.data
             until = "" if is_endless else conditions.claim(context, condition).yes
             opening = f"as long as {until}, repeat this" if until else "repeat this"
-            return [Step((f"{opening}: {nested(context, body)}",))]
+            return [(f"{opening}: {nested(context, body)}",)]
         case typed.May():
             return [choices.may(context, node)]
         case typed.Ask():
             return choices.ask(context, node)
         case typed.Limited():
-            return [Step((f"{once(context, node.span)}, {nested(context, node.body)}",))]
+            return [(f"{once(context, node.span)}, {nested(context, node.body)}",)]
         case typed.Lasting(rules=[typed.Rule(timing="delayed") as rule]):
             when = _moment(context, node.moment, "the start of ")
-            return [Step((f"at {when}, {nested(context.inside(rule), rule.body)}",))]
+            return [(f"at {when}, {nested(context.inside(rule), rule.body)}",)]
         case typed.Lasting():
             opening = f"until {_moment(context, node.moment)}"
             texts = ["; ".join(rules.rule(context, each)) for each in node.rules]
             if not any(re.search("[,;]| (?:while|if|unless) ", text) for text in texts):
                 texts = [english.series(texts, "and")]
-            return [Step((f"{opening}, {text}",)) for text in texts]
+            return [(f"{opening}, {text}",) for text in texts]
     assert_never(node)
 
 
@@ -143,17 +131,14 @@ def _moment(context: Context, node: typed.Span | typed.NextTurn, start: str = ""
 
 
 def _branches(context: Context, node: typed.If) -> tuple[str, ...]:
-    clauses: list[str] = []
+    found: list[str] = []
     rest: list[typed.Statement] = [node]
     while len(rest) == 1 and isinstance(branch := rest[0], typed.If):
         rest, body = effective(branch.otherwise), steps(context.child(), branch.body)
-        forks = any(len(step.clauses) > 1 for step in body)
-        test, then = (
-            conditions.claim(context, branch.condition).yes,
-            inline(body, forks or bool(rest)),
-        )
-        clauses.append(f"{'otherwise, ' if clauses else ''}if {test}, {then}")
-    return (*clauses, f"otherwise, {nested(context, rest)}") if rest else tuple(clauses)
+        test = conditions.claim(context, branch.condition).yes
+        then = inline(body, closed=bool(rest) or len(clauses(body)) > len(body))
+        found.append(f"{'otherwise, ' if found else ''}if {test}, {then}")
+    return (*found, f"otherwise, {nested(context, rest)}") if rest else tuple(found)
 
 
 def sole_use(local: sym.Local, block: typed.Block) -> Line | None:
@@ -174,35 +159,34 @@ def is_move(context: Context, line: Line, local: sym.Local) -> bool:
 
 
 def in_place(
-    context: Context, line: Line, local: sym.Local, group: Group, called: Callable[[Group], str]
+    context: Context,
+    line: Line,
+    local: sym.Local,
+    group: Group,
+    article: Literal["a", "each"] = "a",
 ) -> Deed | None:
     """The line with a description in place of a local, unless that would be unclear."""
-    text = called(group.taken if is_move(context, line, local) else group)
+    shown = group.taken if is_move(context, line, local) else group
+    text = shown.each if article == "each" else shown.a
     inner = context.child({local: Term(text)})
     deed = calls.assignment(inner, line) if isinstance(line, typed.Set) else calls.deed(inner, line)
     runs_on = (group.filters or group.parts) and not deed.text.endswith(text)
     return deed if deed.text.count(text) == 1 and not runs_on else None
 
 
-def short_noun(group: Group) -> str:
-    return noun_for(group.element) if " " in group.one else group.one
-
-
 def _loop(context: Context, node: typed.For) -> Step:
     local, inner = node.symbol, context.child()
     group = filters.items(context, node.source)
-    if group.element == NUMBER:
-        numbered = replace(group, one=f"{group.one} {inner.letter(local).text}")
-        return Step((f"for {numbered.each}, {nested(inner, node.body)}",))
-    line = sole_use(local, node.body)
-    if line and (deed := in_place(context, line, local, group, lambda items: items.each)):
-        return Step.of(deed)
-    item = inner.refer(local, group.element, short_noun(group)).text
+    line = group.element != NUMBER and sole_use(local, node.body)
+    if line and (deed := in_place(context, line, local, group, "each")):
+        return deed
+    group = inner.name_item(local, group)
+    item = inner.terms[local].text
     body = steps(inner, node.body)
     text = inline(body)
     if len(body) == 1 and group.element == SEAT and text.startswith(f"{item} "):
-        return Step((group.each + text.removeprefix(item),))
-    return Step((f"for {group.each}, {text}",))
+        return (group.each + text.removeprefix(item),)
+    return (f"for {group.each}, {text}",)
 
 
 def _read_at_once(local: sym.Local, later: Sequence[typed.Node]) -> bool:
@@ -214,18 +198,18 @@ def _read_at_once(local: sym.Local, later: Sequence[typed.Node]) -> bool:
             return local in reads(head)
         case typed.Set():
             return local in reads(first) and local not in reads(first.target)
-    is_simple = isinstance(first, typed.ActionCall | typed.VerbCall | typed.Expression)
-    return is_simple and local in reads(first)
+    return isinstance(first, Call | typed.Expression) and local in reads(first)
 
 
 def let(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> list[Step]:
     local = node.symbol
     is_read = local in context.kept or local in reads(*later)
-    if isinstance(node.value, typed.ActionCall | typed.VerbCall):
-        if _picked_in_place(context, local, node.value, later):
+    if isinstance(node.value, Call):
+        if _picked_in_place(context, node, later):
             return []
-        deed = calls.deed(context, node.value)
-        return [Step.of(_result(context, local, node.value, later, deed) if is_read else deed)]
+        if is_read:
+            return [_result(context, local, node.value, later)]
+        return [calls.deed(context, node.value)]
     if not is_read:
         return []
     value = expressions.term(context, node.value)
@@ -233,58 +217,46 @@ def let(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> list[
         context.bind(local, value)
         return []
     if value.type == NUMBER:
-        return [Step.of(Deed(f"let {context.letter(local).text} be {value.text}"))]
+        return [Deed(f"let {context.letter(local).text} be {value.text}")]
     if value.type == FLAG or isinstance(node.value, typed.ListOf) or value.text == "none":
         label = Term(f'"{words(local.name)}"', value.type)
         context.bind(local, label.does("be", "true").term if value.type == FLAG else label)
-        return [Step.of(Deed(f"let {label.text} be {value.text}"))]
-    if value.type.element:
-        context.refer(local, value.type, group_of(value).many)
-    else:
-        context.refer(local, value.type)
-    return [Step.of(Deed(f"take note of {value.text}"))]
+        return [Deed(f"let {label.text} be {value.text}")]
+    context.refer(local, value.type, group_of(value).many if value.type.element else "")
+    return [Deed(f"take note of {value.text}")]
 
 
-def _picked_in_place(
-    context: Context, local: sym.Local, call: Line, later: Sequence[typed.Node]
-) -> bool:
+def _picked_in_place(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> bool:
     """Call a random pick `a random card`, if only the next line uses it."""
+    local, use = node.symbol, later[0] if later else None
     if local.type == NUMBER or local in context.kept or reads(*later)[local] != 1:
         return False
-    match call, later[0]:
-        case typed.VerbCall(
-            verb="random", arguments=[items]
-        ), typed.ActionCall() | typed.VerbCall() as use:
+    match node.value:
+        case typed.VerbCall(verb="random", arguments=[items]) if isinstance(use, Call):
             assert not isinstance(items, typed.Message)
             group = filters.items(context, items)
             is_plain = sole_use(local, [use]) and not (group.filters or group.parts)
-            if is_plain and in_place(context, use, local, group, lambda g: g.a):
+            if is_plain and in_place(context, use, local, group):
                 group = group.taken if is_move(context, use, local) else group
                 context.bind(local, Term(english.indefinite(f"random {group.noun(False)}")))
                 return True
     return False
 
 
-def _result(
-    context: Context, local: sym.Local, call: Line, later: Sequence[typed.Node], deed: Deed
-) -> Deed:
-    """Give the result of a call a term. The deed says so, if that is a letter."""
-    is_proceed = isinstance(call, typed.VerbCall) and call.verb == "proceed"
-    kind = UNKNOWN if is_proceed else local.type  # `proceed` mentions nothing to call `that card`
-    phrase = (
-        context.phrases.get("result", call.symbol) if isinstance(call, typed.ActionCall) else []
-    )
-    if kind in (CARD, SEAT, ZONE) and not (phrase and phrase[0].text not in context.taken):
-        context.refer(local, kind)
-    elif kind.element:
-        context.refer(local, kind, group_of(Term("", kind)).many)
-    else:
-        text = phrase[0].text if phrase else "the result is yes" if kind == FLAG else "the result"
-        term = Claim.of(text).term if kind == FLAG else Term(text, kind)
-        is_distant = local in context.kept or local in reads(*later[1:])
-        if term.text in context.taken or (is_distant and not phrase):
-            label = context.letter(local).text
-            deed = replace(deed, predicate=f"{deed.predicate} (call the result {label})")
-            term = context.terms[local] if kind == NUMBER else Term(label, kind)
-        context.bind(local, term)
+def _result(context: Context, local: sym.Local, call: Call, later: Sequence[typed.Node]) -> Deed:
+    """A call whose result is read. It gives that a term, and says so if the term is a letter."""
+    deed, kind, phrase = calls.deed(context, call), local.type, None
+    if isinstance(call, typed.ActionCall):
+        phrase = context.phrases.word("result", call.symbol)
+    elif call.verb == "proceed":
+        kind = UNKNOWN  # it mentions nothing that could be called `that card`
+    if kind.element or (kind in (CARD, SEAT, ZONE) and (not phrase or phrase in context.taken)):
+        context.refer(local, kind, Group.of(kind.element).many if kind.element else "")
+        return deed
+    term = Term.of(phrase or ("the result is yes" if kind == FLAG else "the result"), kind)
+    is_distant = local in context.kept or local in reads(*later[1:])
+    if term.text in context.taken or (is_distant and not phrase):
+        term = replace(context.letter(local), counts=kind == NUMBER)
+        deed = replace(deed, predicate=f"{deed.predicate} (call the result {term.text})")
+    context.bind(local, term)
     return deed

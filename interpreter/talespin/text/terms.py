@@ -41,6 +41,11 @@ class Term:
     claim: Claim | None = None  # what a flag says
     pronoun: str = ""  # its possessive, where it has just been the subject
 
+    @classmethod
+    def of(cls, text: str, kind: Type) -> Term:
+        """The text is a clause for a flag, and a noun for anything else."""
+        return Claim.of(text).term if kind == FLAG else cls(text, kind, bool(kind.element))
+
     @property
     def is_you(self) -> bool:
         return self.text == "you"
@@ -193,6 +198,10 @@ class Group:
         filters = sorted(self.filters, key=lambda test: test.startswith(("that", "whose", "for")))
         tests = _AGREEMENT.sub(r"\2" if plural else r"\1", " and ".join(filters))
         return spaced(*adjectives, self.many if plural else self.one, self.place, tests)
+
+    @property
+    def short_noun(self) -> str:
+        return noun_for(self.element) if " " in self.one else self.one
 
     @property
     def _among(self) -> str:
