@@ -11,7 +11,7 @@ from talespin.language.check import builtins, typed
 from talespin.language.check.symbols import Layered
 from talespin.language.check.verbs import VERBS
 from talespin.language.syntax import nodes
-from talespin.text import checks, context, english, patterns, phrases, rules, statements
+from talespin.text import context, english, patterns, phrase_checks, phrases, rules, statements
 from talespin.text.terms import Term
 
 TESTS = Path(__file__).parent.parent
@@ -75,9 +75,9 @@ def mutations(node):
 def test_no_change_to_a_script_leaves_its_text_the_same(game, name, monkeypatch):
     lines = game.compiled.typed.cards[name]
     # The sum that a `+=` stands for is in the typed tree, but not in the script.
-    sets = [x for x in patterns.worded_nodes(*lines) if isinstance(x, typed.Set)]
+    sets = [x for x in patterns.walk_written(*lines) if isinstance(x, typed.Set)]
     unwritten = [each.value for each in sets if each.syntax.operator != "="]
-    for node in [each for each in patterns.worded_nodes(*lines) if each not in unwritten]:
+    for node in [each for each in patterns.walk_written(*lines) if each not in unwritten]:
         for attribute, changed in mutations(node):
             with monkeypatch.context() as patch:
                 patch.setattr(node, attribute, changed)
@@ -97,7 +97,7 @@ def test_the_samples_use_every_form_of_the_language(game):
 def test_shipped_phrases_are_sound_and_leave_no_text_unfinished(shipped):
     assert text.check_phrases(shipped) == []
     built_in = [Layered(each, 0) for each in phrases.kernel_phrases()]
-    assert checks.faults(shipped.symbols, built_in) == []
+    assert phrase_checks.faults(shipped.symbols, built_in) == []
     assert not [card for card in text.describe_cards(shipped) if UNFINISHED.search(card["text"])]
 
 

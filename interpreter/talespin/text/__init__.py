@@ -2,6 +2,9 @@
 
 Nothing here knows a game. Every form of statement and expression has a wording of its own, and a
 phrase only improves on it: whatever a phrase has no gap for is said anyway.
+
+`cards` and `rules` word a card's lines. `statements` words each statement, with `calls` and
+`choices`. `expressions` words each expression, with `conditions`, `filters` and `built_ins`.
 """
 
 from __future__ import annotations
@@ -14,7 +17,7 @@ from talespin.kernel.types import FLAG, NUMBER, SEAT, Type
 from talespin.language.check import symbols as sym
 from talespin.loading.customisations import format_value
 from talespin.loading.game import Game
-from talespin.text import cards, checks, english, expressions
+from talespin.text import cards, english, expressions, phrase_checks
 from talespin.text.context import Context
 from talespin.text.phrases import Phrasebook
 from talespin.text.terms import Term
@@ -89,4 +92,4 @@ def _option(context: Context, kind: Type, value: Any) -> Term:
 
 def check_phrases(game: Game) -> list[Diagnostic]:
     """The faults in a game's `phrase` declarations."""
-    return checks.faults(game.symbols, game.symbols.phrases)
+    return phrase_checks.faults(game.symbols, game.symbols.phrases)

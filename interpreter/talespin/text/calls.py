@@ -1,4 +1,4 @@
-"""Words what one line does: a call, or a `set`."""
+"""Words a call of an action or of a built-in verb, and a `set`, as an instruction."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import assert_never
 from talespin.kernel.types import FLAG, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.text import expressions, filters, functions
+from talespin.text import built_ins, expressions, filters
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
 from talespin.text.patterns import is_constant, owner_of, subject_of
@@ -18,57 +18,57 @@ from talespin.text.terms import YOU, Claim, Term
 
 
 @dataclass(frozen=True)
-class Deed:
-    """Someone does something. The predicate starts with a plain verb, as an order does."""
+class Instruction:
+    """What to do and who does it. The predicate starts with a plain verb: `draw 2 cards`."""
 
     predicate: str
     doer: Term = YOU
 
     @property
     def text(self) -> str:
-        return self.predicate if self.doer.is_you else self.stated
+        return self.predicate if self.doer.is_you else self.with_subject
 
     @property
-    def stated(self) -> str:
+    def with_subject(self) -> str:
         """With its subject, even if that is `you`."""
         doer = self.doer
         verbs = re.sub(
             r"(^|, then )([^\W\d]+)", lambda m: m[1] + doer.agreeing(m[2]), self.predicate
         )
-        return f"{doer.text} {doer.reflected(verbs)}"
+        return f"{doer.text} {doer.with_pronouns(verbs)}"
 
 
-def deed(context: Context, node: typed.ActionCall | typed.VerbCall) -> Deed:
+def instruction(context: Context, node: typed.ActionCall | typed.VerbCall) -> Instruction:
     if isinstance(node, typed.ActionCall):
         return _action(context, node)
     given = [each for each in node.arguments if not isinstance(each, typed.Message)]
     match node.verb:
         case "nothing" | "say" | "kernel":
-            return Deed("do nothing")
+            return Instruction("do nothing")
         case "break":
-            return Deed("stop repeating")
+            return Instruction("stop repeating")
         case "continue":
-            return Deed("skip the rest of this repetition")
+            return Instruction("skip the rest of this repetition")
         case "proceed":
-            return Deed("let it happen as usual")
+            return Instruction("let it happen as usual")
         case "fail":
-            return Deed("stop the game with an error")
+            return Instruction("stop the game with an error")
         case "return":
             result = given and f", with {expressions.term(context, given[0]).text} as the result"
-            return Deed(f"stop here{result or ''}")
+            return Instruction(f"stop here{result or ''}")
         case "random":
-            return Deed(f"pick {filters.items(context, given[0]).a} at random")
+            return Instruction(f"pick {filters.items(context, given[0]).a} at random")
         case "run" | "commit":
             ability, card, doer = (expressions.term(context, each) for each in given[:3])
             text = f"{'use' if node.verb == 'run' else 'commit to'} {card.owning(ability.text)}"
             if not isinstance(given[3], typed.Default):
-                text += f" for {functions.selector(context, given[3]).text}"
-            return Deed(text, doer)
+                text += f" for {built_ins.selector(context, given[3]).text}"
+            return Instruction(text, doer)
     assert_never(node.verb)
 
 
-def wordings(context: Context, action: sym.Action) -> list[Template]:
-    """Its phrases or, without any, the call itself as far as it must be written."""
+def templates_for(context: Context, action: sym.Action) -> list[Template]:
+    """The action's phrases or, with none, its name and its required arguments."""
     if found := context.phrases.get("action", action):
         return found
     needed = [each for each in action.given if not (each.default or each.is_doer)]
@@ -76,14 +76,14 @@ def wordings(context: Context, action: sym.Action) -> list[Template]:
     return [Template(spaced(words(action.name), *gaps))]
 
 
-def _action(context: Context, call: typed.ActionCall) -> Deed:
+def _action(context: Context, call: typed.ActionCall) -> Instruction:
     action = call.symbol
     terms, written = expressions.arguments(context, [each.name for each in action.given], call)
-    templates, given = wordings(context, action), []
+    templates, given = templates_for(context, action), []
     for parameter, node in zip(action.given, call.arguments, strict=True):
         if parameter.name in written and parameter.name != "narrated":
             given += [] if parameter.is_doer else [parameter]
-            templates = [*_special(context, action, parameter, node), *templates]
+            templates = [*_templates_for_argument(context, action, parameter, node), *templates]
     template = best(templates, [each.name for each in given])
     unsaid = [
         spaced(each.preposition or "", terms[each.name].text)
@@ -94,15 +94,15 @@ def _action(context: Context, call: typed.ActionCall) -> Deed:
     if parts := template.subject(terms):
         opening, subject, verb, rest = parts
         if not opening and (doer.is_you or "who" in template.gaps):
-            return Deed(spaced(verb, rest, *unsaid), subject)
+            return Instruction(spaced(verb, rest, *unsaid), subject)
     terms["who"] = doer if doer.is_you else replace(doer, pronoun="their")
-    return Deed(spaced(template.fill(terms), *unsaid), doer)
+    return Instruction(spaced(template.fill(terms), *unsaid), doer)
 
 
-def _special(
+def _templates_for_argument(
     context: Context, action: sym.Action, parameter: sym.Parameter, node: typed.Expression
 ) -> list[Template]:
-    """`phrase action move to stack` is for a call that is written so."""
+    """The phrases for a call with this very argument, such as `phrase action move to stack`."""
     if (subject := subject_of(node)) is None or subject in context.terms:
         return []
     templates = context.phrases.get("action", action, parameter.preposition, subject)
@@ -110,7 +110,7 @@ def _special(
     return [replace(each, implied=implied) for each in templates]
 
 
-def assignment(context: Context, node: typed.Set) -> Deed:
+def assignment(context: Context, node: typed.Set) -> Instruction:
     sign, value, symbol = node.syntax.operator, node.value, subject_of(node.target)
     if sign != "=" and isinstance(value, typed.Call):
         value = value.arguments[-1]  # what is added or taken away
@@ -122,17 +122,21 @@ def assignment(context: Context, node: typed.Set) -> Deed:
     for template in [] if symbol in context.terms else context.phrases.get(sort, symbol):
         if set(template.gaps) == set(terms):
             parts = template.subject(terms)
-            return Deed(spaced(*parts[2:]), parts[1]) if parts else Deed(template.fill(terms))
+            return (
+                Instruction(spaced(*parts[2:]), parts[1])
+                if parts
+                else Instruction(template.fill(terms))
+            )
     if expressions.is_counter(symbol):
         owner = terms["card"]
         counters = expressions.counters(context, symbol, owner)
         amount = result.amount_of(counters.one, counters.many)
         if sign != "=":
             verb, word = ("put", "on") if sign == "+=" else ("remove", "from")
-            return Deed(f"{verb} {amount} {word} {owner.text}")
+            return Instruction(f"{verb} {amount} {word} {owner.text}")
         if result.text == "0":
-            return Deed(f"remove all {counters.many} from {owner.text}")
-    return Deed(_change(current, sign, result, value))
+            return Instruction(f"remove all {counters.many} from {owner.text}")
+    return Instruction(_change(current, sign, result, value))
 
 
 def _change(current: Term, sign: str, new: Term, written: typed.Expression) -> str:

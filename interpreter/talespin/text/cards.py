@@ -11,9 +11,9 @@ from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.check.cards import selectors
 from talespin.text import conditions, english, events, rules, statements
-from talespin.text.context import Context, Effort, TooLong
+from talespin.text.context import Budget, Context, TooLong
 from talespin.text.english import spaced, words
-from talespin.text.patterns import Referent, reads, worded_nodes
+from talespin.text.patterns import Referent, reads, walk_written
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Term
 
@@ -22,13 +22,13 @@ _CHARACTERS_A_PART = 5_000  # a statement, a name or a call
 
 
 def generated(context: Context, lines: Sequence[typed.Ability | typed.Rule]) -> str:
-    """The work allowed grows in line with the script, and is far more than any real card needs."""
+    """A card's text. Its budget grows with the script, and is far more than a real card needs."""
     parts = len(lines) + sum(
-        isinstance(node, typed.Statement | typed.Name | typed.Call) for node in worded_nodes(*lines)
+        isinstance(node, typed.Statement | typed.Name | typed.Call) for node in walk_written(*lines)
     )
-    effort = Effort(_CHARACTERS_A_CARD + _CHARACTERS_A_PART * parts)
+    budget = Budget(_CHARACTERS_A_CARD + _CHARACTERS_A_PART * parts)
     try:
-        texts = _lines(replace(context, effort=effort), lines)
+        texts = _lines(replace(context, budget=budget), lines)
         return "\n".join(" ".join(text.split()) for text in texts)
     except (TooLong, RecursionError):
         return "Too intricate to put into words: see its script, or give it a `text`."
@@ -56,12 +56,12 @@ def _lines(outer: Context, lines: Sequence[typed.Ability | typed.Rule]) -> Itera
         elif symbol := line.symbol:
             context = outer.inside(line)
             followers = [each for each in abilities if abilities[each].follows == symbol.name]
-            context.kept = dict.fromkeys(reads(*followers).keys() & line.hands_on)
+            context.handed_on = dict.fromkeys(reads(*followers).keys() & line.hands_on)
             for local in line.receives:
                 _receive(context, local, handed_on.get(local) if local in reads(line) else None)
             clauses = [each for each in abilities if each.symbol is symbol]
             yield _ability(context, line, symbol, clauses[: clauses.index(line)])
-            handed_on |= context.kept
+            handed_on |= context.handed_on
 
 
 def _receive(context: Context, local: sym.Local, term: Term | None) -> None:
@@ -77,7 +77,7 @@ def _ability(
     """`earlier` are the card's clauses of the same ability that come before this one."""
     spans = node.syntax.spans
     numbers = [f"{s.first}-{s.last}" if s.first < s.last else str(s.first) for s in spans]
-    when, inner = _occasion(context, node)
+    when, inner = _when(context, node)
     parts = {"numbers": english.series(numbers, "or"), "when": when}
     given = {gap: Term(text) for gap, text in parts.items() if text}
     template = best(context.phrases.get("ability", symbol) or [Template(words(symbol.name))], given)
@@ -101,10 +101,10 @@ def _window(context: Context, window: sym.Window) -> tuple[list[sym.Variable], l
 
 
 def while_open(context: Context, window: sym.Window) -> str:
-    return events.introduce(context, *_window(context, window), None, Counter()).claim.yes
+    return events.describe(context, *_window(context, window), None, Counter()).claim.yes
 
 
-def _occasion(context: Context, node: typed.Ability) -> tuple[str, Context]:
+def _when(context: Context, node: typed.Ability) -> tuple[str, Context]:
     """When an ability applies, and the context for its body."""
     windows = [context.symbols.windows[each.text] for each in node.syntax.windows]
     if len(windows) != 1:
@@ -112,10 +112,10 @@ def _occasion(context: Context, node: typed.Ability) -> tuple[str, Context]:
         test = f"if {conditions.claim(context, node.condition).yes}" if node.condition else ""
         return ", ".join(filter(None, [when, test])), context
     variables, templates = _window(context, windows[0])
-    changed = reads(*(x.target for x in worded_nodes(*node.body) if isinstance(x, typed.Set)))
+    changed = reads(*(x.target for x in walk_written(*node.body) if isinstance(x, typed.Set)))
     cards = [each for each in variables if each.spec.type == CARD and each not in changed]
     later = Counter[Referent](reads(*node.body).keys() & cards)
-    event = events.introduce(context, variables, templates, node.condition, later)
+    event = events.describe(context, variables, templates, node.condition, later)
     for each in variables:
         if each not in cards or each.name not in event.template.gaps:
             del event.context.terms[each]

@@ -9,39 +9,42 @@ from talespin.kernel.types import CARD, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.text import conditions, english, expressions, filters, statements
-from talespin.text.calls import Deed
+from talespin.text.calls import Instruction
 from talespin.text.context import Context
 from talespin.text.english import spaced
 from talespin.text.patterns import operands, reads
 from talespin.text.terms import YOU, Group, Term
 
 
-def _caused(deed: Deed) -> str:
-    doer = deed.doer
-    return f"{'let' if doer.is_you else 'have'} {doer.text} {doer.reflected(deed.predicate)}"
+def _done_by_another(instruction: Instruction) -> str:
+    doer, predicate = instruction.doer, instruction.predicate
+    return f"{'let' if doer.is_you else 'have'} {doer.text} {doer.with_pronouns(predicate)}"
 
 
-def _permission(seat: Term, body: Sequence[statements.Step]) -> str:
+def _after_may(seat: Term, body: Sequence[statements.Step]) -> str:
     """What follows `may`."""
-    deeds = [step for step in body if isinstance(step, Deed)]
-    if not deeds or len(deeds) < len(body):
+    instructions = [step for step in body if isinstance(step, Instruction)]
+    if not instructions or len(instructions) < len(body):
         return f"do this: {statements.inline(body)}"
-    texts = [each.predicate if each.doer.text == seat.text else _caused(each) for each in deeds]
-    return seat.reflected(english.series(texts, "and then"))
+    texts = [
+        each.predicate if each.doer.text == seat.text else _done_by_another(each)
+        for each in instructions
+    ]
+    return seat.with_pronouns(english.series(texts, "and then"))
 
 
 def _otherwise(context: Context, opening: str, block: typed.Block) -> list[str]:
-    is_empty = not statements.effective(block)
+    is_empty = not statements.without_narration(block)
     return [] if is_empty else [f"{opening}, {statements.nested(context, block)}"]
 
 
 def may(context: Context, node: typed.May) -> statements.Step:
     body = statements.steps(context.child(), node.body)
     refused = _otherwise(context, "if you do not", node.otherwise)
-    if len(body) > 1 and isinstance(body[0], Deed):
+    if len(body) > 1 and isinstance(body[0], Instruction):
         rest = f"if you do, {statements.inline(body[1:], closed=bool(refused))}"
-        return (f"you may {_permission(YOU, body[:1])}", rest, *refused)
-    return (f"you may {_permission(YOU, body)}", *refused)
+        return (f"you may {_after_may(YOU, body[:1])}", rest, *refused)
+    return (f"you may {_after_may(YOU, body)}", *refused)
 
 
 def _offered(context: Context, arm: typed.Arm) -> tuple[Group | None, str]:
@@ -54,31 +57,31 @@ def _offered(context: Context, arm: typed.Arm) -> tuple[Group | None, str]:
     return group, conditions.every(context, tests).yes if tests else ""
 
 
-def _in_one(
+def _choice_with_use(
     context: Context, seat: Term, local: sym.Local, body: typed.Block, group: Group
-) -> Deed | None:
+) -> Instruction | None:
     """The choice and its one use together, as in `discard a card from your hand`."""
     line = statements.sole_use(local, body)
     if group.element == NUMBER and not isinstance(line, typed.Set):
         return None
-    deed = line and statements.in_place(context, line, local, group)
-    if not (line and deed):
+    instruction = line and statements.in_place(context, line, local, group)
+    if not (line and instruction):
         return None
     is_short = not (group.filters or group.place or group.parts)
-    if seat.is_you and deed.doer.is_you and (group.element == CARD or not is_short):
-        return deed
+    if seat.is_you and instruction.doer.is_you and (group.element == CARD or not is_short):
+        return instruction
     if seat.is_you:
         yours = replace(group, place="of your choice")
         return statements.in_place(context, line, local, yours) if is_short else None
     is_move = statements.is_move(context, line, local)
-    is_theirs = deed.doer.text == seat.text or (deed.doer.is_you and is_move)
+    is_theirs = instruction.doer.text == seat.text or (instruction.doer.is_you and is_move)
     if not is_theirs or group.parts or group.place.startswith("among"):
         return None
     theirs = replace(
-        group, place=spaced("of their choice", (group.taken if is_move else group).place)
+        group, place=spaced("of their choice", (group.as_source if is_move else group).place)
     )
-    deed = statements.in_place(context, line, local, theirs)
-    return deed and Deed(deed.predicate, seat)
+    instruction = statements.in_place(context, line, local, theirs)
+    return instruction and Instruction(instruction.predicate, seat)
 
 
 def _arm(
@@ -89,11 +92,13 @@ def _arm(
     if group is None or arm.chosen is None:
         return statements.steps(inner, arm.body), condition
     local = arm.chosen
-    if verb == "choose" and (deed := _in_one(context, seat, local, arm.body, group)):
-        if local in context.kept:
+    if verb == "choose" and (
+        instruction := _choice_with_use(context, seat, local, arm.body, group)
+    ):
+        if local in context.handed_on:
             inner.refer(local, group.element, group.short_noun)
-        return [deed], condition
-    choice = Deed(f"{verb} {inner.name_item(local, group).a}", seat)
+        return [instruction], condition
+    choice = Instruction(f"{verb} {inner.name_item(local, group).a}", seat)
     return [choice, *statements.steps(inner, arm.body)], condition
 
 
@@ -102,7 +107,7 @@ def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> lis
     texts = []
     for arm in arms:
         body, condition = _arm(context, seat, arm, "choose")
-        text = _permission(seat, body) if body else "do nothing"
+        text = _after_may(seat, body) if body else "do nothing"
         if not seat.is_you and condition.startswith(f"{seat.text} has "):
             condition = f"they have{condition.removeprefix(f'{seat.text} has')}"
         if any(isinstance(step, tuple) for step in body) and (len(arms) > 1 or condition):
@@ -118,18 +123,16 @@ def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
     refused = _otherwise(context, f"if {they} {'do not' if optional else 'cannot'}", node.otherwise)
     if len(node.arms) != 1:
         options = alternatives(context, seat, node.arms)
-        choice = Deed(f"{'may ' * optional}{verb} one", seat)
-        opening = choice.stated if optional else choice.text
+        choice = Instruction(f"{'may ' * optional}{verb} one", seat)
+        opening = choice.with_subject if optional else choice.text
         return [(f"{opening}: {'; or '.join(options)}", *refused)]
     arm = node.arms[0]
     body, condition = _arm(context, seat, arm, verb)
     first, rest = (body[:1], body[1:]) if arm.chosen else (body, [])
     # With nothing to choose, none of the arm happens. That goes without saying only of its uses.
-    is_plain = all(arm.chosen in reads(each) for each in statements.effective(arm.body))
+    is_plain = all(arm.chosen in reads(each) for each in statements.without_narration(arm.body))
     if not (optional or condition or refused) and (is_plain or not rest):
         return body
-    opening = (
-        f"{seat.text} may {_permission(seat, first)}" if optional else statements.inline(first)
-    )
+    opening = f"{seat.text} may {_after_may(seat, first)}" if optional else statements.inline(first)
     follows = [f"if {they} do, {statements.inline(rest, closed=bool(refused))}"] if rest else []
     return [(spaced(condition and f"if {condition},", opening), *follows, *refused)]

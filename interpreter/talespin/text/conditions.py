@@ -10,7 +10,7 @@ from talespin.kernel.types import CARD, KEYWORD, NONE, NUMBER, SEAT, ZONE
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes
-from talespin.text import english, expressions, filters, functions
+from talespin.text import built_ins, english, expressions, filters
 from talespin.text.context import Context
 from talespin.text.patterns import arguments_of, is_constant, operands, owner_of, subject_of
 from talespin.text.phrases import best
@@ -55,7 +55,7 @@ def claim(context: Context, node: typed.Expression) -> Claim:
             return _comparison(context, sign.name, *node.arguments)
         case typed.Conditional():
             test = claim(context, node.condition)
-            context.effort.spend(test.yes + test.no)
+            context.budget.spend(test.yes + test.no)
             cases = [(test, node.then), (test.negated(), node.otherwise)]
             return joined([joined([a, claim(context, b)], "and") for a, b in cases], "or")
     flag = expressions.term(context, node)
@@ -120,7 +120,7 @@ def _count(context: Context, node: typed.Expression) -> Group | None:
 
 
 def exist(group: Group, sign: str, amount: int) -> Claim:
-    """That the number of these things compares so with the amount."""
+    """Compare the size of a group with a number, as in `you have 2 or more cards`."""
     return Claim(_exist(group, sign, amount), _exist(group, _OPPOSITES[sign], amount))
 
 
@@ -160,10 +160,12 @@ def _comparison(
         )
         return Claim(yes, no)
     is_equality = sign in ("==", "!=")
-    if is_equality and (idiom := _idiom(context, left, right) or _idiom(context, right, left)):
-        return idiom.negated(sign == "!=")
-    first = functions.counted(ours) if ours else expressions.term(context, left)
-    second = functions.counted(theirs) if theirs else expressions.term(context, right)
+    if is_equality and (
+        phrased := _by_is_phrase(context, left, right) or _by_is_phrase(context, right, left)
+    ):
+        return phrased.negated(sign == "!=")
+    first = built_ins.counted(ours) if ours else expressions.term(context, left)
+    second = built_ins.counted(theirs) if theirs else expressions.term(context, right)
     if is_equality:
         return _equality(first, second).negated(sign == "!=")
     if ITEMS_OWN in second.text and ITEMS_OWN not in first.text:
@@ -181,7 +183,9 @@ def _relation(sign: str, amount: Term) -> str:
     return _RELATIONS[sign].format(amount.text)
 
 
-def _idiom(context: Context, left: typed.Expression, right: typed.Expression) -> Claim | None:
+def _by_is_phrase(
+    context: Context, left: typed.Expression, right: typed.Expression
+) -> Claim | None:
     """`phrase is NAME` words a comparison with that name, as in `it is your turn`."""
     subject = subject_of(left)
     templates = context.phrases.get("is", subject)

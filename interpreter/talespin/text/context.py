@@ -1,4 +1,4 @@
-"""What the names in a script stand for, at one place in its text."""
+"""What each local is called at one place in a card's text, and how much text may follow."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ class TooLong(Exception):
 
 
 @dataclass
-class Effort:
-    """The characters left to write. A wording may repeat a part, which nesting then doubles."""
+class Budget:
+    """How many more characters may be written. Nested wordings that repeat a part can double."""
 
     left: float = math.inf
 
@@ -37,11 +37,11 @@ class Effort:
 class Context:
     symbols: sym.Symbols
     phrases: Phrasebook
-    effort: Effort = field(default_factory=Effort)
+    budget: Budget = field(default_factory=Budget)
     terms: dict[Referent, Term] = field(default_factory=dict)
     nouns: dict[Referent, str] = field(default_factory=dict)  # of those that are `that NOUN`
     # The locals that a later ability reads, and what they were called once they had a meaning.
-    kept: dict[Referent, Term | None] = field(default_factory=dict)
+    handed_on: dict[Referent, Term | None] = field(default_factory=dict)
 
     def child(self, terms: Mapping[Referent, Term] | None = None) -> Context:
         return replace(self, terms={**self.terms, **(terms or {})}, nouns=dict(self.nouns))
@@ -56,12 +56,12 @@ class Context:
 
     def bind(self, referent: Referent, term: Term) -> Term:
         self.nouns = {each: noun for each, noun in self.nouns.items() if each.name != referent.name}
-        return self._call(referent, term)
+        return self._set(referent, term)
 
-    def _call(self, referent: Referent, term: Term) -> Term:
+    def _set(self, referent: Referent, term: Term) -> Term:
         self.terms[referent] = term
-        if referent in self.kept:
-            self.kept[referent] = term
+        if referent in self.handed_on:
+            self.handed_on[referent] = term
         return term
 
     def refer(self, referent: Referent, kind: Type, noun: str = "") -> Term:
@@ -73,7 +73,7 @@ class Context:
         alike = [each for each, other in self.nouns.items() if other == noun]
         for number, each in enumerate(alike if len(alike) > 1 else (), 1):
             text = f"the {english.ordinal(number)} {noun}"
-            self._call(each, replace(self.terms[each], text=text))
+            self._set(each, replace(self.terms[each], text=text))
         return self.terms[referent]
 
     def name_item(self, local: sym.Local, group: Group) -> Group:

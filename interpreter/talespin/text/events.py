@@ -1,4 +1,4 @@
-"""Works a rule's condition into the event that it is about.
+"""Words the event that a rule is about, with as much of the rule's condition as fits in it.
 
 `after move if card is Unit and who == you` reads as `after you move a Unit`. What has no gap to
 go in is left over, for the caller to say after `if`.
@@ -42,21 +42,21 @@ class Event:
         return self.template.fill(self.terms)
 
 
-def introduce(
+def describe(
     context: Context,
-    told: Iterable[Referent],
+    inputs: Iterable[Referent],
     templates: Sequence[Template],
     condition: typed.Expression | None,
     later: Counter[Referent],
     in_general: bool = False,
     is_over: bool = False,
 ) -> Event:
-    """`told` are the event's parameters, and `later` is what the rest of the rule reads.
+    """`inputs` are the event's parameters, and `later` is what the rest of the rule reads.
 
     `in_general` says `cards` for `a card` where it can. Once an event `is_over`, where a card lies
     says nothing of where it was, so that is left over.
     """
-    parameters = {each: expressions.type_of(each) for each in told}
+    parameters = {each: expressions.type_of(each) for each in inputs}
     tests: dict[Referent, list[typed.Expression]] = {}
     all_read = later + reads(condition)
     for test in operands(condition):
@@ -67,15 +67,15 @@ def introduce(
         sides = arguments_of(test, builtins.IN, builtins.NOT_IN)
         if is_over and kind == CARD and sides and is_read_of(sides[0], one):
             continue
-        is_one_of = _one_of(test, one) and all_read[one] == 1
-        if kind in (CARD, SEAT) or _pinned(test, one) or is_one_of:
+        is_one_of = _item_sought(test, one) and all_read[one] == 1
+        if kind in (CARD, SEAT) or _equal_to(test, one) or is_one_of:
             tests.setdefault(one, []).append(test)
     template = best(templates, [each.name for each in parameters if each in all_read])
     by_gap = {each.name: each for each in parameters}
     said = [by_gap[gap] for gap in dict.fromkeys(template.gaps) if gap in by_gap]
     tests = {each: own for each, own in tests.items() if each in said}
     for each, own in tests.items():
-        if pin := next((test for test in own if _pinned(test, each)), None):
+        if pin := next((test for test in own if _equal_to(test, each)), None):
             tests[each] = [pin]
     used = [test for own in tests.values() for test in own]
     left_over = [test for test in operands(condition) if test not in used]
@@ -84,9 +84,9 @@ def introduce(
         inner.bind(each, _unmentioned(each.name, kind))
     for each in said:
         gap, kind, own = each.name, parameters[each], tests.get(each, [])
-        if own and (value := _pinned(own[0], each)):
+        if own and (value := _equal_to(own[0], each)):
             terms[gap] = inner.bind(each, expressions.term(context, value))
-        elif kind.element and own and (member := _one_of(own[0], each)):
+        elif kind.element and own and (member := _item_sought(own[0], each)):
             terms[gap] = expressions.term(context, member)
         elif kind == NUMBER:
             terms[gap] = Term("a number", kind, vague=each not in read_later)
@@ -111,16 +111,16 @@ def _unmentioned(name: str, kind: Type) -> Term:
     return term.does("be", "yes").term if kind == FLAG else term
 
 
-def _pinned(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
-    """What the test says that the parameter is."""
+def _equal_to(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
+    """The `x` of a test `parameter == x`."""
     for one, other in itertools.permutations(arguments_of(test, builtins.EQUAL), 2):
         if is_read_of(one, parameter) and parameter not in reads(other):
             return None if is_constant(other, NONE) else other
     return None
 
 
-def _one_of(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
-    """What the test says that a list holds."""
+def _item_sought(test: typed.Expression, parameter: Referent) -> typed.Expression | None:
+    """The `x` of a test `x in parameter`."""
     sides = arguments_of(test, builtins.IN)
     return sides[0] if sides and is_read_of(sides[1], parameter) else None
 

@@ -11,11 +11,11 @@ from talespin import limits
 from talespin.kernel.types import CARD, FLAG, NONE, NUMBER, SEAT, TEXT, UNKNOWN, ZONE, Type
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
-from talespin.text import conditions, english, filters, functions
+from talespin.text import built_ins, conditions, english, filters
 from talespin.text.context import Context
 from talespin.text.english import words
 from talespin.text.patterns import owner_of
-from talespin.text.phrases import Template, phrased
+from talespin.text.phrases import Template, from_templates
 from talespin.text.terms import Claim, Group, Term, group_of
 
 
@@ -49,7 +49,7 @@ def term(context: Context, node: typed.Expression) -> Term:
             found = Term(text, plural=first.plural)
         case _:
             assert_never(node)
-    context.effort.spend(found.text)
+    context.budget.spend(found.text)
     return replace(found, type=node.type)
 
 
@@ -77,7 +77,7 @@ def seat(context: Context, name: str) -> Term:
 def _call(context: Context, node: typed.Call) -> Term:
     match symbol := node.symbol:
         case builtins.Builtin() if symbol not in conditions.OPERATORS:
-            return functions.built_in(context, symbol, node)
+            return built_ins.built_in(context, symbol, node)
         case builtins.Builtin() | sym.Kind():
             return conditions.claim(context, node).term
         case typed.Formula():
@@ -87,9 +87,9 @@ def _call(context: Context, node: typed.Call) -> Term:
         case sym.Option() | sym.Field() | sym.Variable() | sym.Zone() | sym.Value():
             terms, given = arguments(context, parameters_of(symbol), node)
             if is_counter(symbol) and not context.phrases.get("variable", symbol):
-                return functions.counted(counters(context, symbol, terms["card"]))
+                return built_ins.counted(counters(context, symbol, terms["card"]))
             needed = [name for name in given if not (name == "who" and terms[name].is_you)]
-            return worded(context, symbol, terms, needed)
+            return symbol_term(context, symbol, terms, needed)
     assert_never(symbol)
 
 
@@ -141,8 +141,8 @@ def type_of(symbol: sym.Symbol | sym.Local) -> Type:
     return symbol.type if isinstance(symbol, sym.Field | sym.Option | sym.Local) else ZONE
 
 
-def wordings(context: Context, symbol: sym.Symbol) -> list[Template]:
-    """Its phrases or, without any, its name about its first parameter."""
+def templates_for(context: Context, symbol: sym.Symbol) -> list[Template]:
+    """The symbol's phrases or, with none, its name, as in `{who's} gold`."""
     if found := context.phrases.get(type(symbol).__name__.lower(), symbol):
         return found
     name, first = words(symbol.name), next(iter(parameters_of(symbol).items()), None)
@@ -157,15 +157,15 @@ def wordings(context: Context, symbol: sym.Symbol) -> list[Template]:
     return [Template(f"{{{owner}}} {name}" if has_verb else f"{{{owner}}} is {quality}")]
 
 
-def worded(
+def symbol_term(
     context: Context, symbol: sym.Symbol, terms: Mapping[str, Term], needed: Sequence[str]
 ) -> Term:
     """An option, field, variable, zone or value, with these terms for its parameters."""
-    templates, kind = wordings(context, symbol), type_of(symbol)
+    templates, kind = templates_for(context, symbol), type_of(symbol)
     if not isinstance(symbol, sym.Zone):
-        found = phrased(templates, terms, needed, kind)
+        found = from_templates(templates, terms, needed, kind)
         return _with_holder(context, symbol, found.group, terms).term if found.group else found
-    zone = phrased(templates[:1], terms, needed, kind)
+    zone = from_templates(templates[:1], terms, needed, kind)
     places = (each.group(terms, CARD) for each in templates[1:])
     group = next(places, None) if all(map(templates[0].says, needed)) else None
     group = replace(group or group_of(zone), zone=zone.text)

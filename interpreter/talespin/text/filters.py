@@ -24,7 +24,7 @@ def items(context: Context, node: typed.Expression) -> Group:
 
 
 def about_item(context: Context, item: Referent) -> Context:
-    """There is one mark, so an outer filter's item becomes `that card`."""
+    """A context in which `item` is the `ITEM` mark. An outer filter's item becomes `that card`."""
     outer = {
         each: Term(f"that {noun_for(expressions.type_of(each))}")
         for each, term in context.terms.items()
@@ -47,9 +47,9 @@ def narrowed(
             and is_read_of(each.arguments[0], item)
         ]
         # With no place to say it, a noun that is more than `card` says what the kind does not.
-        is_spare = group.one == noun_for(CARD) or bool(group.place and group.element == CARD)
-        if len(nouns) == len(kinds) and is_spare and not (group.parts or group.has_kind):
-            group = group.called(*map(" or ".join, zip(*nouns, strict=True)))
+        can_rename = group.one == noun_for(CARD) or bool(group.place and group.element == CARD)
+        if len(nouns) == len(kinds) and can_rename and not (group.parts or group.has_kind):
+            group = group.renamed(*map(" or ".join, zip(*nouns, strict=True)))
         else:
             group = _with_claim(inner, group, item, test)
     return group

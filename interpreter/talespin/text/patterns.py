@@ -20,7 +20,7 @@ def is_narration(node: object) -> bool:
     return isinstance(node, typed.VerbCall) and node.verb == "say"
 
 
-def worded_nodes(*roots: typed.Node | None) -> Iterator[trees.Node]:
+def walk_written(*roots: typed.Node | None) -> Iterator[trees.Node]:
     """Every node but those inside narration, messages and arguments that were left out."""
     return trees.walk(
         roots, lambda node: not (is_narration(node) or type(node) in (typed.Message, typed.Default))
@@ -31,7 +31,7 @@ def reads(*roots: typed.Node | None) -> Counter[Referent]:
     """How often each is written. The target of `+=` is in the tree twice, with one `syntax`."""
     found = {
         node.syntax: node.symbol
-        for node in worded_nodes(*roots)
+        for node in walk_written(*roots)
         if isinstance(node, typed.Name | typed.Call) and isinstance(node.symbol, Referent)
     }
     return Counter(found.values())

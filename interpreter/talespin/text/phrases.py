@@ -107,7 +107,7 @@ def best(templates: Sequence[Template], given: Collection[str]) -> Template:
     )
 
 
-def phrased(
+def from_templates(
     templates: Sequence[Template], terms: Mapping[str, Term], needed: Sequence[str], kind: Type
 ) -> Term:
     """A value of this type. Each `needed` argument is said, even one that has no gap."""

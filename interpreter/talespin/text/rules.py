@@ -29,11 +29,11 @@ def rule(context: Context, node: typed.Rule) -> tuple[str, ...]:
 
 
 def _clauses(context: Context, action: sym.Action) -> list[Template]:
-    """An action as something that happens: its `phrase event`, or else its order, stated."""
+    """An action as an event: its `phrase event`, or else its instruction with a subject."""
     if found := context.phrases.get("event", action):
         return found
     stated = []
-    for order in calls.wordings(context, action):
+    for order in calls.templates_for(context, action):
         verbs = re.sub(
             r"^([^\W\d]+)",
             lambda verb: english.third_person(verb[1]),
@@ -56,28 +56,28 @@ def _event(
         templates = [Template(f"{{who's}} {statements.span(context, action)}")]
     else:
         templates = _clauses(context, action)
-    told = {each.name: each for each in node.event}
+    inputs = {each.name: each for each in node.event}
     if node.timing == "offer in":
-        told["who"] = node.event[0]  # the seat that is asked, and not the action's
-    event = events.introduce(
-        context, told.values(), templates, node.condition, later, is_over=is_over
+        inputs["who"] = node.event[0]  # the seat that is asked, and not the action's
+    event = events.describe(
+        context, inputs.values(), templates, node.condition, later, is_over=is_over
     )
     phrase = context.phrases.word("result", action)
     if phrase and is_over and action.result and "result" not in event.terms:
         event.context.bind(node.event[-1], Term.of(phrase, action.result))
     is_anyone = event.terms.get("who", Term("")).text == "a player"
-    if is_span and is_anyone and told["who"] not in event.context.nouns:
+    if is_span and is_anyone and inputs["who"] not in event.context.nouns:
         event.terms["who"] = Term("each player", SEAT)
     return event, is_span
 
 
-def _governed(context: Context, node: typed.Rule, opening: str, body: str) -> str:
+def _with_opening(context: Context, node: typed.Rule, opening: str, body: str) -> str:
     limit = f"{statements.once(context, node.once)}, " if node.once else ""
     return f"{limit}{opening}, {body}"
 
 
 def _window_edge(context: Context, node: typed.Rule) -> str:
-    """Where a rule is about a window that has a plain phrase, when it applies."""
+    """When a rule about a window applies, if the window's phrase has no gaps."""
     phrases = node.window and context.phrases.get("window", context.symbols.windows[node.window])
     if not phrases or phrases[0].gaps:
         return ""
@@ -100,13 +100,13 @@ def _trigger(context: Context, node: typed.Rule) -> tuple[str, ...]:
         opening += f", if {condition.yes}" if condition else ""
         first, *rest = statements.clauses(body) or [""]
         if len(body) == 1 and not (condition and first.startswith("if ")):
-            return _governed(context, node, opening, first), *rest
-        return (_governed(context, node, opening, statements.inline(body)),)
+            return _with_opening(context, node, opening, first), *rest
+        return (_with_opening(context, node, opening, statements.inline(body)),)
     if is_span:
         opening = f"if {event.text} would begin"
     elif parts := event.template.subject(event.terms):
         start, subject, verb, ending = parts
-        opening = spaced("if", start + subject.text, "would", verb, subject.reflected(ending))
+        opening = spaced("if", start + subject.text, "would", verb, subject.with_pronouns(ending))
     else:
         opening = f"if it would happen that {event.text}"
     if condition:
@@ -115,9 +115,9 @@ def _trigger(context: Context, node: typed.Rule) -> tuple[str, ...]:
     if text == "do nothing":
         text = "that does not happen"
     else:
-        is_simple = len(body) == 1 and isinstance(body[0], calls.Deed)
+        is_simple = len(body) == 1 and isinstance(body[0], calls.Instruction)
         text = f"{text} instead" if is_simple else f"instead {text}"
-    return (_governed(context, node, opening, text),)
+    return (_with_opening(context, node, opening, text),)
 
 
 def _offer(context: Context, node: typed.Rule) -> tuple[str, ...]:
@@ -128,28 +128,28 @@ def _offer(context: Context, node: typed.Rule) -> tuple[str, ...]:
     opening += f", if {condition.yes}" if condition else ""
     options = ", or ".join(choices.alternatives(event.context, seat, node.arms))
     offer = f"{seat.text} may {'' if is_span else 'instead '}{options}"
-    return (_governed(context, node, opening, offer),)
+    return (_with_opening(context, node, opening, offer),)
 
 
-def _choice_wordings(context: Context, label: str) -> list[Template]:
+def _choice_templates(context: Context, label: str) -> list[Template]:
     plain = f'choose "{words(label)}"'
     gaps = ["", " for {card}", " for {seat}", " for {number}"]
     return context.phrases.get("choice", label) or [Template(plain + gap) for gap in gaps]
 
 
 def choice(context: Context, label: str, item: Term) -> str:
-    """Making a choice, as an order."""
+    """Making a choice, as an instruction."""
     given = [name for name, kind in CHOICE.items() if kind == item.type and name != "who"]
-    template = best(_choice_wordings(context, label), given)
+    template = best(_choice_templates(context, label), given)
     terms = {"card": Term("a card"), "seat": Term("a player"), "number": Term("a number")}
     text = template.fill(terms | dict.fromkeys(given, item))
     return text if not item.text or any(map(template.says, given)) else f"{text} for {item.text}"
 
 
 def _prohibition(context: Context, node: typed.Rule, label: str) -> str:
-    wordings = _choice_wordings(context, label)
+    wordings = _choice_templates(context, label)
     templates = [Template(f"{{who}} cannot {each.text}") for each in wordings]
-    event = events.introduce(
+    event = events.describe(
         context, node.event, templates, node.condition, Counter(), in_general=True
     )
     return spaced(event.claim.yes, f"while {event.condition.yes}" if event.condition else "")
@@ -164,9 +164,9 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
         sort = "increase" if change[0] == "+" else "reduce"
         templates = context.phrases.get(sort, value) or context.phrases.get("modify", value)
     context.bind(usual, Term.of("that is usually so" if kind == FLAG else "its usual value", kind))
-    wordings, later = templates or expressions.wordings(context, value), reads(node.formula)
+    wordings, later = templates or expressions.templates_for(context, value), reads(node.formula)
     in_general = kind == FLAG or bool(templates)
-    event = events.introduce(context, parameters, wordings, node.condition, later, in_general)
+    event = events.describe(context, parameters, wordings, node.condition, later, in_general)
     inner, condition = event.context, event.condition
     lets = [
         step
@@ -181,7 +181,7 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
             text = event.template.claim(event.terms | sizes).yes
         else:
             terms = {each.name: inner.terms[each] for each in parameters} | event.terms
-            plain = expressions.worded(inner, value, terms, event.narrowed)
+            plain = expressions.symbol_term(inner, value, terms, event.narrowed)
             text = f"{plain.text} is {'increased' if sign == '+' else 'reduced'} by {size}"
         text = spaced(text, each and f"for {each}")
     elif kind == FLAG:

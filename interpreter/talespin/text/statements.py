@@ -15,7 +15,7 @@ from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, ZONE
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.text import calls, choices, conditions, english, expressions, filters, rules
-from talespin.text.calls import Deed
+from talespin.text.calls import Instruction
 from talespin.text.context import Context
 from talespin.text.english import words
 from talespin.text.patterns import is_narration, is_read_of, owner_of, reads
@@ -24,15 +24,19 @@ from talespin.text.terms import Group, Term, group_of
 Call = typed.ActionCall | typed.VerbCall
 Line = Call | typed.Set
 # One statement in words: an instruction, or else clauses that govern the rest of their sentence.
-Step = Deed | tuple[str, ...]
+Step = Instruction | tuple[str, ...]
 
 
 def clauses(steps: Sequence[Step]) -> list[str]:
-    return [text for step in steps for text in ([step.text] if isinstance(step, Deed) else step)]
+    return [
+        text for step in steps for text in ([step.text] if isinstance(step, Instruction) else step)
+    ]
 
 
 def sentences(steps: Sequence[Step]) -> str:
-    if len(steps) == 2 and all(isinstance(step, Deed) and step.doer.is_you for step in steps):
+    if len(steps) == 2 and all(
+        isinstance(step, Instruction) and step.doer.is_you for step in steps
+    ):
         text = inline(steps)
         if len(text) < 70 and text.count(", then ") == 1:
             return f"{english.capital(text)}."
@@ -43,12 +47,12 @@ def inline(steps: Sequence[Step], closed: bool = False) -> str:
     """`closed` says that the sentence goes on, with something that is no part of these steps."""
     texts, follows_another = [], False
     for index, step in enumerate(steps, 1):
-        if isinstance(step, Deed):
-            texts.append(step.stated if follows_another else step.text)
+        if isinstance(step, Instruction):
+            texts.append(step.with_subject if follows_another else step.text)
         else:
             text = "; ".join(step)
             texts.append(f"({text})" if closed or index < len(steps) else text)
-        follows_another = isinstance(step, Deed) and not step.doer.is_you
+        follows_another = isinstance(step, Instruction) and not step.doer.is_you
     return ", then ".join(texts).replace(", then if ", " and then, if ") or "do nothing"
 
 
@@ -56,14 +60,14 @@ def nested(context: Context, block: typed.Block) -> str:
     return inline(steps(context.child(), block))
 
 
-def effective(block: typed.Block) -> list[typed.Statement]:
+def without_narration(block: typed.Block) -> list[typed.Statement]:
     return [statement for statement in block if not is_narration(statement)]
 
 
 def steps(context: Context, block: typed.Block) -> list[Step]:
-    """The names that the block makes go into the context."""
+    """Word each statement, and add the locals that the block makes to the context."""
     found: list[Step] = []
-    statements = effective(block)
+    statements = without_narration(block)
     for index, statement in enumerate(statements, 1):
         found += _statement(context, statement, statements[index:])
     return found
@@ -72,11 +76,11 @@ def steps(context: Context, block: typed.Block) -> list[Step]:
 def _statement(context: Context, node: typed.Statement, later: typed.Block) -> list[Step]:
     match node:
         case typed.ActionCall() | typed.VerbCall():
-            return [calls.deed(context, node)]
+            return [calls.instruction(context, node)]
         case typed.Let():
             return let(context, node, later)
         case typed.Set(result=typed.Let(value=typed.ActionCall() | typed.VerbCall() as call)):
-            return [calls.deed(context, call), calls.assignment(context, node)]
+            return [calls.instruction(context, call), calls.assignment(context, node)]
         case typed.Set():
             return [calls.assignment(context, node)]
         case typed.If():
@@ -134,7 +138,7 @@ def _branches(context: Context, node: typed.If) -> tuple[str, ...]:
     found: list[str] = []
     rest: list[typed.Statement] = [node]
     while len(rest) == 1 and isinstance(branch := rest[0], typed.If):
-        rest, body = effective(branch.otherwise), steps(context.child(), branch.body)
+        rest, body = without_narration(branch.otherwise), steps(context.child(), branch.body)
         test = conditions.claim(context, branch.condition).yes
         then = inline(body, closed=bool(rest) or len(clauses(body)) > len(body))
         found.append(f"{'otherwise, ' if found else ''}if {test}, {then}")
@@ -143,7 +147,7 @@ def _branches(context: Context, node: typed.If) -> tuple[str, ...]:
 
 def sole_use(local: sym.Local, block: typed.Block) -> Line | None:
     """The block's one line, if it reads the local once, and plainly."""
-    match effective(block):
+    match without_narration(block):
         case [typed.ActionCall() | typed.VerbCall() as line] if reads(line)[local] == 1:
             given = [each for each in line.arguments if not isinstance(each, typed.Message)]
             return line if any(is_read_of(owner_of(x) or x, local) for x in given) else None
@@ -164,22 +168,26 @@ def in_place(
     local: sym.Local,
     group: Group,
     article: Literal["a", "each"] = "a",
-) -> Deed | None:
+) -> Instruction | None:
     """The line with a description in place of a local, unless that would be unclear."""
-    shown = group.taken if is_move(context, line, local) else group
+    shown = group.as_source if is_move(context, line, local) else group
     text = shown.each if article == "each" else shown.a
     inner = context.child({local: Term(text)})
-    deed = calls.assignment(inner, line) if isinstance(line, typed.Set) else calls.deed(inner, line)
-    runs_on = (group.filters or group.parts) and not deed.text.endswith(text)
-    return deed if deed.text.count(text) == 1 and not runs_on else None
+    instruction = (
+        calls.assignment(inner, line)
+        if isinstance(line, typed.Set)
+        else calls.instruction(inner, line)
+    )
+    runs_on = (group.filters or group.parts) and not instruction.text.endswith(text)
+    return instruction if instruction.text.count(text) == 1 and not runs_on else None
 
 
 def _loop(context: Context, node: typed.For) -> Step:
     local, inner = node.symbol, context.child()
     group = filters.items(context, node.source)
     line = group.element != NUMBER and sole_use(local, node.body)
-    if line and (deed := in_place(context, line, local, group, "each")):
-        return deed
+    if line and (instruction := in_place(context, line, local, group, "each")):
+        return instruction
     group = inner.name_item(local, group)
     item = inner.terms[local].text
     body = steps(inner, node.body)
@@ -203,33 +211,33 @@ def _read_at_once(local: sym.Local, later: Sequence[typed.Node]) -> bool:
 
 def let(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> list[Step]:
     local = node.symbol
-    is_read = local in context.kept or local in reads(*later)
+    is_read = local in context.handed_on or local in reads(*later)
     if isinstance(node.value, Call):
         if _picked_in_place(context, node, later):
             return []
         if is_read:
             return [_result(context, local, node.value, later)]
-        return [calls.deed(context, node.value)]
+        return [calls.instruction(context, node.value)]
     if not is_read:
         return []
     value = expressions.term(context, node.value)
-    if _read_at_once(local, later) and local not in context.kept:
+    if _read_at_once(local, later) and local not in context.handed_on:
         context.bind(local, value)
         return []
     if value.type == NUMBER:
-        return [Deed(f"let {context.letter(local).text} be {value.text}")]
+        return [Instruction(f"let {context.letter(local).text} be {value.text}")]
     if value.type == FLAG or isinstance(node.value, typed.ListOf) or value.text == "none":
         label = Term(f'"{words(local.name)}"', value.type)
         context.bind(local, label.does("be", "true").term if value.type == FLAG else label)
-        return [Deed(f"let {label.text} be {value.text}")]
+        return [Instruction(f"let {label.text} be {value.text}")]
     context.refer(local, value.type, group_of(value).many if value.type.element else "")
-    return [Deed(f"take note of {value.text}")]
+    return [Instruction(f"take note of {value.text}")]
 
 
 def _picked_in_place(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> bool:
     """Call a random pick `a random card`, if only the next line uses it."""
     local, use = node.symbol, later[0] if later else None
-    if local.type == NUMBER or local in context.kept or reads(*later)[local] != 1:
+    if local.type == NUMBER or local in context.handed_on or reads(*later)[local] != 1:
         return False
     match node.value:
         case typed.VerbCall(verb="random", arguments=[items]) if isinstance(use, Call):
@@ -237,26 +245,30 @@ def _picked_in_place(context: Context, node: typed.Let, later: Sequence[typed.No
             group = filters.items(context, items)
             is_plain = sole_use(local, [use]) and not (group.filters or group.parts)
             if is_plain and in_place(context, use, local, group):
-                group = group.taken if is_move(context, use, local) else group
+                group = group.as_source if is_move(context, use, local) else group
                 context.bind(local, Term(english.indefinite(f"random {group.noun(False)}")))
                 return True
     return False
 
 
-def _result(context: Context, local: sym.Local, call: Call, later: Sequence[typed.Node]) -> Deed:
+def _result(
+    context: Context, local: sym.Local, call: Call, later: Sequence[typed.Node]
+) -> Instruction:
     """A call whose result is read. It gives that a term, and says so if the term is a letter."""
-    deed, kind, phrase = calls.deed(context, call), local.type, None
+    instruction, kind, phrase = calls.instruction(context, call), local.type, None
     if isinstance(call, typed.ActionCall):
         phrase = context.phrases.word("result", call.symbol)
     elif call.verb == "proceed":
         kind = UNKNOWN  # it mentions nothing that could be called `that card`
     if kind.element or (kind in (CARD, SEAT, ZONE) and (not phrase or phrase in context.taken)):
         context.refer(local, kind, Group.of(kind.element).many if kind.element else "")
-        return deed
+        return instruction
     term = Term.of(phrase or ("the result is yes" if kind == FLAG else "the result"), kind)
-    is_distant = local in context.kept or local in reads(*later[1:])
+    is_distant = local in context.handed_on or local in reads(*later[1:])
     if term.text in context.taken or (is_distant and not phrase):
         term = replace(context.letter(local), counts=kind == NUMBER)
-        deed = replace(deed, predicate=f"{deed.predicate} (call the result {term.text})")
+        instruction = replace(
+            instruction, predicate=f"{instruction.predicate} (call the result {term.text})"
+        )
     context.bind(local, term)
-    return deed
+    return instruction

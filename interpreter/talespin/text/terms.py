@@ -98,13 +98,13 @@ class Term:
             denied = f"{self.agreeing(verb)} not"
         else:
             denied = f"{self.agreeing('do')} not {verb}"
-        rest = self.reflected(rest)
+        rest = self.with_pronouns(rest)
         noun = re.fullmatch(r"an? ([\w ]+)", rest)
         if noun and verb == "be" and self.text == ITEM and not Term(rest).is_long:
             rest = f"\x03{rest}\x04{english.with_s(noun[1])}\x05"
         return Claim(spaced(self.text, self.agreeing(verb), rest), spaced(self.text, denied, rest))
 
-    def reflected(self, rest: str) -> str:
+    def with_pronouns(self, rest: str) -> str:
         """What follows this subject, with a pronoun where it comes up again."""
         if self.type == SEAT and self.text.startswith(("the ", "that ")):
             return re.sub(rf"{re.escape(self.text)}'s (?!choice)", "their ", rest)
@@ -125,7 +125,7 @@ class Claim:
 
     @classmethod
     def of(cls, clause: str) -> Claim:
-        """The opposite of a clause that has no subject to hang it on."""
+        """For a clause with no known subject. Its opposite negates its first `is` or `can`."""
         if verb := re.search(r"\b(?:is|are|was|were|may|can)\b", clause):
             denied = "cannot" if verb[0] == "can" else f"{verb[0]} not"
             return cls(clause, clause[: verb.start()] + denied + clause[verb.end() :])
@@ -175,19 +175,19 @@ class Group:
             parts=tuple(part.narrowed(adjective, test) for part in self.parts),
         )
 
-    def called(self, one: str, many: str) -> Group:
-        """Under a narrower noun. The words before the old one still hold."""
+    def renamed(self, one: str, many: str) -> Group:
+        """The same group under a kind's noun. The words before the old noun become adjectives."""
         adjectives = (*self.adjectives, *self.one.split()[:-1])
-        held = self.held and self.held.called(one, many)
+        held = self.held and self.held.renamed(one, many)
         return replace(
             self, one=one, many=many, adjectives=adjectives, zone="", held=held, has_kind=True
         )
 
     @property
-    def taken(self) -> Group:
-        """The same things, on their way out."""
+    def as_source(self) -> Group:
+        """The same things as the source of a move: `from your hand` for `in your hand`."""
         place = re.sub(r"^(?:in|on) ", "from ", self.place)
-        return replace(self, place=place, parts=tuple(part.taken for part in self.parts))
+        return replace(self, place=place, parts=tuple(part.as_source for part in self.parts))
 
     def noun(self, plural: bool) -> str:
         if self.parts:

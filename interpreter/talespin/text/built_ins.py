@@ -18,7 +18,7 @@ from talespin.text import conditions, english, expressions, filters, rules
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
 from talespin.text.patterns import operands, owner_of, subject_of
-from talespin.text.phrases import Template, phrased
+from talespin.text.phrases import Template, from_templates
 from talespin.text.terms import (
     ITEM,
     ITEMS_OWN,
@@ -42,7 +42,7 @@ _ARITHMETIC = {
 }
 
 
-def _words(*rows: Builtin | str) -> Callable[[Wording], Wording]:
+def _wording_of(*rows: Builtin | str) -> Callable[[Wording], Wording]:
     def register(wording: Wording) -> Wording:
         _WORDINGS.update({FUNCTIONS[x] if isinstance(x, str) else x: wording for x in rows})
         return wording
@@ -65,7 +65,7 @@ def _by_phrase(context: Context, row: Builtin, call: typed.Call) -> Term:
         terms["you" if kind == "you" else str(place)] = term
     given = [gap for gap in terms if gap != "you"]
     templates = [*map(Template, row.phrases or [_plain_phrase(row, call, given)])]
-    found = phrased(templates, terms, given, call.type)
+    found = from_templates(templates, terms, given, call.type)
     if call.type.element and not found.group and given and terms["0"].type == call.type:
         items = group_of(terms["0"])
         return Group(items.one, items.many, items.element, f"among {found.text}").term
@@ -108,7 +108,7 @@ def _operand(value: Term) -> str:
 # Operators
 
 
-@_words(*(ON_NUMBERS[sign] for sign in _ARITHMETIC))
+@_wording_of(*(ON_NUMBERS[sign] for sign in _ARITHMETIC))
 def _arithmetic(context: Context, row: Builtin, call: typed.Call) -> Term:
     (left, right), is_sum = _terms(context, call), row.name in "+-"
     text = _ARITHMETIC[row.name].format(
@@ -120,20 +120,20 @@ def _arithmetic(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Term(text, per=per, compound=True, is_sum=is_sum)
 
 
-@_words(builtins.NEGATE)
+@_wording_of(builtins.NEGATE)
 def _negative(context: Context, row: Builtin, call: typed.Call) -> Term:
     if isinstance(number := call.arguments[0], typed.Constant):
         return Term(str(-number.data), counts=True)
     return Term(f"minus {_operand(expressions.term(context, number))}", compound=True)
 
 
-@_words(builtins.RANGE)
+@_wording_of(builtins.RANGE)
 def _range(context: Context, row: Builtin, call: typed.Call) -> Term:
     low, high = map(_operand, _terms(context, call))
     return Group.of(NUMBER, f"from {low} to {high}").term
 
 
-@_words(builtins.JOIN, builtins.WITHOUT)
+@_wording_of(builtins.JOIN, builtins.WITHOUT)
 def _combined(context: Context, row: Builtin, call: typed.Call) -> Term:
     left, right = _terms(context, call)
     if row is builtins.WITHOUT:
@@ -142,7 +142,7 @@ def _combined(context: Context, row: Builtin, call: typed.Call) -> Term:
     return replace(Group.of(call.type.element or UNKNOWN), parts=parts).term
 
 
-@_words(builtins.INDEX)
+@_wording_of(builtins.INDEX)
 def _indexed(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, place = _terms(context, call)
     noun = group_of(items).noun(False)
@@ -151,7 +151,7 @@ def _indexed(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Term(f"the {noun} whose place is {place.text}")
 
 
-@_words(builtins.WHERE)
+@_wording_of(builtins.WHERE)
 def _filtered(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, tests = typed.unfiltered(call)
     group = filters.items(context, items)
@@ -160,7 +160,7 @@ def _filtered(context: Context, row: Builtin, call: typed.Call) -> Term:
     return group.term
 
 
-@_words(builtins.MEMBER_OF_EACH)
+@_wording_of(builtins.MEMBER_OF_EACH)
 def _member_of_each(context: Context, row: Builtin, call: typed.Call) -> Term:
     owners, member = filters.items(context, call.arguments[0]), call.arguments[1]
     assert isinstance(member, typed.PerItem)
@@ -179,12 +179,12 @@ def _member_of_each(context: Context, row: Builtin, call: typed.Call) -> Term:
 # Functions
 
 
-@_words("count")
+@_wording_of("count")
 def _count(context: Context, row: Builtin, call: typed.Call) -> Term:
     return counted(filters.items(context, call.arguments[0]))
 
 
-@_words("each")
+@_wording_of("each")
 def _each(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, measure = _terms(context, call)
     group = group_of(items)
@@ -194,7 +194,7 @@ def _each(context: Context, row: Builtin, call: typed.Call) -> Term:
     return group_of(Term(text, measure.type)).term if measure.type.element else Term(text)
 
 
-@_words("sum", "min", "max")
+@_wording_of("sum", "min", "max")
 def _aggregate(context: Context, row: Builtin, call: typed.Call) -> Term:
     name, has_more = row.name, len(call.arguments) > 1
     if name != "sum" and has_more:
@@ -214,7 +214,7 @@ def _aggregate(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Term(f"the {word} of {numbers.text}")
 
 
-@_words("abs")
+@_wording_of("abs")
 def _abs(context: Context, row: Builtin, call: typed.Call) -> Term:
     if isinstance(number := call.arguments[0], typed.Call) and number.symbol is ON_NUMBERS["-"]:
         first, second = _terms(context, number)
@@ -222,7 +222,7 @@ def _abs(context: Context, row: Builtin, call: typed.Call) -> Term:
     return _by_phrase(context, row, call)
 
 
-@_words("any")
+@_wording_of("any")
 def _any(context: Context, row: Builtin, call: typed.Call) -> Term:
     found = group = filters.items(context, call.arguments[0])
     if isinstance(test := call.arguments[-1], typed.PerItem):
@@ -234,7 +234,7 @@ def _any(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Claim(english.indefinite(noun) + does, f"no {noun}{does}").term
 
 
-@_words("all")
+@_wording_of("all")
 def _all(context: Context, row: Builtin, call: typed.Call) -> Term:
     group = filters.items(context, call.arguments[0])
     test, noun = conditions.claim(context, call.arguments[1]), group.noun(False)
@@ -247,7 +247,7 @@ def _all(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Claim(about(f"every {noun}", test.yes), about(f"some {noun}", test.no)).term
 
 
-@_words("first", "last")
+@_wording_of("first", "last")
 def _end(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, *amount = _terms(context, call)
     group = group_of(items)
@@ -262,7 +262,7 @@ def _end(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Term(f"{opening} {group.noun(True)} (as many as {amount[0].text})", plural=True)
 
 
-@_words("distinct")
+@_wording_of("distinct")
 def _distinct(context: Context, row: Builtin, call: typed.Call) -> Term:
     listed = call.arguments[0]
     group, owners = filters.items(context, listed), owner_of(listed)
@@ -272,7 +272,7 @@ def _distinct(context: Context, row: Builtin, call: typed.Call) -> Term:
     return group.narrowed(adjective="different").term
 
 
-@_words("best", "worst")
+@_wording_of("best", "worst")
 def _ranked(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, measure = _terms(context, call)
     group, most, counts = group_of(items), row is FUNCTIONS["best"], measure.group
@@ -286,7 +286,7 @@ def _ranked(context: Context, row: Builtin, call: typed.Call) -> Term:
     return Term(f"the {group.noun(False)} {quality} (the first, if tied)")
 
 
-@_words("allowed")
+@_wording_of("allowed")
 def _allowed(context: Context, row: Builtin, call: typed.Call) -> Term:
     label, *item, you = _terms(context, call)
     choice = rules.choice(context, label.text, item[0] if item else Term(""))
