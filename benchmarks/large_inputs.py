@@ -48,7 +48,7 @@ SHAPES = {
     "body": Shape(_CARD, "    if count(you.hand) < N: draw 1 for first(opponents)\n"),
     "lines": Shape("", f"value long_N: [{'turn_number, ' * 5_000}]\n"),
     "names": Shape("", _CARD + '    if this.name == "Crad N": move named("Crad N") to discards\n'),
-    "slips": Shape("", _CARD + "    draw 2 cards\n"),
+    "mistakes": Shape("", _CARD + "    draw 2 cards\n"),
     "chain": Shape("value endless: 1", " + 1"),
     "sheet": Shape(
         "name,kind,copies,maneuver,script\n",

@@ -40,7 +40,14 @@ def test_the_readme_leads_to_every_page():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/solitaire.md", "docs/house-rules.md", "docs/variants.md"]
+    "page",
+    [
+        "README.md",
+        "docs/solitaire.md",
+        "docs/house-rules.md",
+        "docs/variants.md",
+        "docs/contributing.md",
+    ],
 )
 def test_the_commands_of_a_page_work(page, run, write, monkeypatch):
     typed = 0
