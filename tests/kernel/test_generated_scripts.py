@@ -31,7 +31,7 @@ def load(ruleset, cards, plain):
 
 
 def steps_charged(state):
-    return (state.meter.granted if state.meter else faults.STEPS_BETWEEN_CHECKS) - state.fuel
+    return (state.meter.granted if state.meter else faults.STEPS_BETWEEN_CHECKS) - state.steps_left
 
 
 def play(game, case, seed, budget):

@@ -13,7 +13,7 @@ MOST_STEPS = 100_000
 _CHANGED_IN_PLACE = ("faces", "where", "known", "faceup", "variables", "frames")
 _LISTS = operator.attrgetter(*_CHANGED_IN_PLACE)
 _SHARED = operator.attrgetter(
-    *{*State.__slots__} - {*_CHANGED_IN_PLACE, "zones", "logs", "decision", "fuel", "meter"}
+    *{*State.__slots__} - {*_CHANGED_IN_PLACE, "zones", "logs", "decision", "steps_left", "meter"}
 )
 
 

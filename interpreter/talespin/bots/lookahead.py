@@ -21,24 +21,24 @@ def after(state: State, choice: str) -> State | None:
     A simulated fault must not end the real game. Nor should a bot avoid it, and so hide it from the
     card's author: callers treat such a choice as changing nothing.
     """
-    twin = state.clone()
+    clone = state.clone()
     try:
-        twin.choose(choice)
+        clone.choose(choice)
     except ScriptError:
         return None
-    return twin
+    return clone
 
 
 def resumed(state: State, rest: search.Continuation) -> State:
     """A copy that goes on with what `stop_after_phase` cut off, unless a script fails."""
     if state.over:
         return state
-    twin = state.clone()
+    clone = state.clone()
     try:
-        search.resume(twin, rest)
+        search.resume(clone, rest)
     except ScriptError:
         return state
-    return twin
+    return clone
 
 
 def best_of(choices: Sequence[Choice], values: Mapping[Choice, float]) -> Choice:

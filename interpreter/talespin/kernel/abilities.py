@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 Selector = int | str
 Table = Sequence[Mapping[Selector, Sequence[Clause]]]
 
-_COMMITTED = "committed clause"  # a mark that no script can name
+_COMMITTED = "committed clause"  # a card variable that no script can name
 
 
 def usable(state: State, table: Table, card: int, you: int, selector: Selector) -> Clause | None:
-    """The first clause that could be done in full, once the card has left a zone out of play."""
+    """The first clause that could be done in full. A card out of play is tested out of its zone."""
     clauses = table[state.faces[card]].get(selector)
     if not clauses or (state.switching and is_off(state, card)):
         return None
@@ -47,7 +47,7 @@ def usable(state: State, table: Table, card: int, you: int, selector: Selector) 
 
 
 def commit(state: State, table: Table, card: int, you: int, selector: Selector) -> None:
-    """Fix the clause that `run` will use, so that its `if` is not asked a second time."""
+    """Choose the clause that `run` will use, so that its `if` is not tested a second time."""
     clauses = table[state.faces[card]].get(selector, ())
     if clauses:
         only = clauses[0] if len(clauses) == 1 else None
@@ -56,7 +56,7 @@ def commit(state: State, table: Table, card: int, you: int, selector: Selector) 
 
 
 def take_committed(state: State, table: Table, card: int) -> Clause | None:
-    """The clause that `commit` fixed, which serves only once."""
+    """Return the clause that `commit` chose, if any, and forget it."""
     committed = card_variables.read(state, card, _COMMITTED, None)
     if not committed or committed[0] != id(table):
         return None

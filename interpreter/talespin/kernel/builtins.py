@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from talespin import limits
-from talespin.kernel.faults import STEPS_BETWEEN_CHECKS, Fault, out_of_fuel, spend, too_large
+from talespin.kernel.faults import STEPS_BETWEEN_CHECKS, Fault, check_limits, spend, too_large
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -39,7 +39,7 @@ def numbers(state: State, first: int, last: int) -> list[int] | range:
     """A run that is too long to be a list stays a `range`, which only `in` can use."""
     if last - first >= limits.LIST_LENGTH:
         return range(first, last + 1)
-    _make_room(state, last - first + 1)
+    _charge_list(state, last - first + 1)
     return list(range(first, last + 1))
 
 
@@ -53,7 +53,7 @@ def listed(state: State, items: list[int] | range) -> list[int]:
 def join_lists(state: State, left: list[T], right: list[T]) -> list[T]:
     joined = left + right
     if len(joined) > SHORT:
-        _make_room(state, len(joined))
+        _charge_list(state, len(joined))
     return joined
 
 
@@ -64,7 +64,7 @@ def flatten(state: State, lists: list[list[T]]) -> list[T]:
         if len(joined) > limits.LIST_LENGTH:
             break
     if len(joined) > SHORT:
-        _make_room(state, len(joined))
+        _charge_list(state, len(joined))
     return joined
 
 
@@ -81,11 +81,12 @@ def without(state: State, items: list[T], removed: list[T]) -> list[T]:
 
 def join_text(state: State, parts: list[str]) -> str:
     text = "".join(filter(None, parts))
-    make_room_for_text(state, len(text))
+    charge_text(state, len(text))
     return text
 
 
-def make_room_for_text(state: State, length: int) -> None:
+def charge_text(state: State, length: int) -> None:
+    """Charge steps for making text of this length, or fault if it is past the limit."""
     if length > limits.TEXT_LENGTH:
         raise Fault(f"this text is past the limit of {limits.TEXT_LENGTH:,} characters")
     if length > _SHORT_TEXT:
@@ -99,21 +100,21 @@ def item(state: State, items: list[T], place: int, default: T) -> T:
 
 def metered(state: State, items: Sequence[T]) -> Iterable[T]:
     """Charge a step for each item of a list that is about to be gone through."""
-    state.fuel = fuel = state.fuel - len(items)
-    return timed(state, items) if fuel < 0 else items
+    state.steps_left = left = state.steps_left - len(items)
+    return timed(state, items) if left < 0 else items
 
 
 def timed(state: State, items: Sequence[T]) -> Iterator[T]:
     """Go through a list whose steps are already charged, checking the limits every so often."""
     for start in range(0, len(items), STEPS_BETWEEN_CHECKS):
-        out_of_fuel(state)
+        check_limits(state)
         yield from items[start : start + STEPS_BETWEEN_CHECKS]
 
 
 def charged(state: State, items: list[T]) -> list[T]:
     """Charge for one of many lists that are about to be joined."""
     if len(items) > SHORT:
-        _make_room(state, len(items))
+        _charge_list(state, len(items))
     return items
 
 
@@ -130,7 +131,7 @@ def distinct(state: State, items: list[T]) -> list[T]:
     return list(dict.fromkeys(items))
 
 
-def _make_room(state: State, length: int) -> None:
+def _charge_list(state: State, length: int) -> None:
     if length > limits.LIST_LENGTH:
         raise _too_long()
     spend(state, max(length, 0) // SHORT)

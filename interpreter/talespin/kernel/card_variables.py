@@ -1,4 +1,4 @@
-"""Variables kept on a card, such as counters. They go when it changes zone."""
+"""Variables kept on a card, such as counters. They are cleared when it changes zone."""
 
 from __future__ import annotations
 
@@ -10,41 +10,51 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 CONTROLLER = "controller"
-_UNMARKED: Mapping[str, Any] = {}
+_NO_VARIABLES: Mapping[str, Any] = {}
 
 
 def read(state: State, card: int, name: str, default: Any) -> Any:
-    return state.marks.get(card, _UNMARKED).get(name, default)
+    return state.card_variables.get(card, _NO_VARIABLES).get(name, default)
 
 
 def write(state: State, card: int, name: str, value: Any) -> None:
     if state.where[card]:
         state.untracked = False
-        state.marks = {**state.marks, card: {**state.marks.get(card, _UNMARKED), name: value}}
+        state.card_variables = {
+            **state.card_variables,
+            card: {**state.card_variables.get(card, _NO_VARIABLES), name: value},
+        }
 
 
 def controller(state: State, card: int) -> int:
     """The seat that was given control of the card, else the seat whose zone it is in."""
-    seat: int = state.marks.get(card, _UNMARKED).get(CONTROLLER, 0)
+    seat: int = state.card_variables.get(card, _NO_VARIABLES).get(CONTROLLER, 0)
     return seat or state.program.zones[state.where[card]].owner
 
 
-def retire(state: State, card: int, source: Zone) -> None:
-    """Clear the marks of a card that is changing zone, remembering them if it was in play."""
+def drop(state: State, card: int, source: Zone) -> None:
+    """Clear the variables of a card that is changing zone, remembering them if it was in play."""
     if source.in_play:
-        last = {**state.marks.get(card, _UNMARKED), CONTROLLER: controller(state, card)}
-        state.departed, state.untracked = {**state.departed, card: last}, False
-    elif card in state.departed:
-        state.departed = _without(state.departed, card)
-    if card in state.marks:
-        state.marks = _without(state.marks, card)
+        last = {
+            **state.card_variables.get(card, _NO_VARIABLES),
+            CONTROLLER: controller(state, card),
+        }
+        state.last_known, state.untracked = {**state.last_known, card: last}, False
+    elif card in state.last_known:
+        state.last_known = _without(state.last_known, card)
+    if card in state.card_variables:
+        state.card_variables = _without(state.card_variables, card)
 
 
-def retire_all(state: State, cards: list[int]) -> None:
-    """`retire` for cards that are leaving a zone out of play."""
+def drop_all(state: State, cards: list[int]) -> None:
+    """`drop` for cards that are leaving a zone out of play."""
     leaving = set(cards)
-    state.marks = {card: held for card, held in state.marks.items() if card not in leaving}
-    state.departed = {card: held for card, held in state.departed.items() if card not in leaving}
+    state.card_variables = {
+        card: held for card, held in state.card_variables.items() if card not in leaving
+    }
+    state.last_known = {
+        card: held for card, held in state.last_known.items() if card not in leaving
+    }
 
 
 def _without(by_card: Mapping[int, Mapping[str, Any]], card: int) -> dict[int, Mapping[str, Any]]:
@@ -54,7 +64,7 @@ def _without(by_card: Mapping[int, Mapping[str, Any]], card: int) -> dict[int, M
 
 
 def _last_known(state: State, card: int) -> Mapping[str, Any] | None:
-    return None if state.program.zones[state.where[card]].in_play else state.departed.get(card)
+    return None if state.program.zones[state.where[card]].in_play else state.last_known.get(card)
 
 
 def read_last(state: State, card: int, name: str, default: Any) -> Any:
@@ -72,18 +82,21 @@ def as_last_known(
     state: State, cards: list[int], function: Callable[..., Any], *arguments: Any
 ) -> Any:
     """Call a function while each of these cards that has left play reads as it last was."""
-    now = state.marks
-    state.marks = {**now, **{card: last for card in cards if (last := _last_known(state, card))}}
+    now = state.card_variables
+    state.card_variables = {
+        **now,
+        **{card: last for card in cards if (last := _last_known(state, card))},
+    }
     try:
         return function(state, *arguments)
     finally:
-        state.marks = now
+        state.card_variables = now
 
 
 def clear(state: State, names: set[str]) -> None:
     """Return these variables to their defaults on every card."""
     kept = {
         card: {name: value for name, value in held.items() if name not in names}
-        for card, held in state.marks.items()
+        for card, held in state.card_variables.items()
     }
-    state.marks = {card: held for card, held in kept.items() if held}
+    state.card_variables = {card: held for card, held in kept.items() if held}

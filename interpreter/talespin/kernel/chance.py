@@ -58,14 +58,14 @@ def generator(seed: int) -> int:
     return int.from_bytes(hashlib.blake2b(hex(seed).encode(), digest_size=8).digest())
 
 
-def below(state: State, limit: int) -> int:
+def _random_below(state: State, limit: int) -> int:
     state.random = random = (state.random * _MULTIPLIER + _INCREMENT) & _MASK
     return random * limit >> 64
 
 
-def mix(state: State, items: list[int]) -> None:
+def shuffle_list(state: State, items: list[int]) -> None:
     """Shuffle by sorting on random keys, which unlike a loop of swaps runs at the speed of C."""
-    below(state, 1)
+    _random_below(state, 1)
     count = len(items)
     noise = int.from_bytes(hashlib.shake_128(state.random.to_bytes(8)).digest(4 * count), "little")
     noise = noise >> 2 & int.from_bytes(_THIRTY_BITS * count, "little")
@@ -76,7 +76,7 @@ def mix(state: State, items: list[int]) -> None:
 def roll(state: State, sides: int) -> int:
     if sides < 1:
         raise Fault(f"a die cannot have {sides} sides")
-    face = below(state, sides) + 1
+    face = _random_below(state, sides) + 1
     if state.scripted and state.scripted.rolls:
         face = _take(state, state.scripted, "rolls")
         if not 1 <= face <= sides:
@@ -90,7 +90,7 @@ def roll(state: State, sides: int) -> int:
 def pick(state: State, items: list[Any], kind: Type) -> Any:
     if not items:
         return kind.default
-    index = below(state, len(items))
+    index = _random_below(state, len(items))
     if state.scripted and state.scripted.picks:
         wanted = _take(state, state.scripted, "picks")
         names = [narration.spell(state, item, kind) for item in items]
@@ -120,21 +120,25 @@ def spell_picks(state: State, items: list[Any], kind: Type) -> list[str]:
 def shuffle(state: State, slot: int) -> None:
     cards, zone = state.zones[slot], state.program.zones[slot]
     spend(state, len(cards) // 10)
-    mix(state, cards)
+    shuffle_list(state, cards)
     if state.scripted and state.scripted.shuffles:
-        cards[:] = _stacked(state, cards, _take(state, state.scripted, "shuffles"), zone.name)
+        cards[:] = _with_top_cards(
+            state, cards, _take(state, state.scripted, "shuffles"), zone.name
+        )
     if state.record is not None:
         order = tuple(narration.spell(state, card, CARD) for card in cards)
         state.record = (state.record, "shuffles", order)
-    known, faceup, seers = state.known, state.faceup, zone.seers
+    known, faceup, viewers = state.known, state.faceup, zone.viewers
     for card in cards:
         if not faceup[card]:
-            known[card] = seers
+            known[card] = viewers
     if zone.in_play:
         listeners.refresh(state)
 
 
-def _stacked(state: State, cards: list[int], top: Sequence[str], zone_name: str) -> list[int]:
+def _with_top_cards(
+    state: State, cards: list[int], top: Sequence[str], zone_name: str
+) -> list[int]:
     by_name: dict[str, list[int]] = {}
     for card in reversed(cards):
         by_name.setdefault(narration.spell(state, card, CARD), []).append(card)

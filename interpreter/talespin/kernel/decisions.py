@@ -54,7 +54,7 @@ class Decision:
     prompt: str
     secret: bool
     cause: int
-    # With `cards`, each choice is the card at the same place, and `offered` waits to be needed.
+    # With `cards`, each choice is the card at the same place, and `offered` is built lazily.
     cards: list[int] | None
     viewer: int
     offered: dict[Any, Answer]
@@ -78,7 +78,7 @@ class Decision:
 
 
 class Label(dict[Any, Choice]):
-    """One label, which remembers each choice that it has spelt."""
+    """A cache of the choices with one label, by subject."""
 
     __slots__ = ("bare", "by_face", "label")
 
@@ -127,7 +127,7 @@ def _too_many() -> Fault:
 def offer_cards(
     state: State, answers: Answers, label: Label, how: How, cards: list[int], seat: int
 ) -> None:
-    """The usual case is quick: the seat knows every card, and no two share a name."""
+    """Add a choice for each card. It is fast if the seat knows all, and no two share a name."""
     if not (names := label.by_face):
         names = label.by_face = [Choice(label.label, name) for name in state.program.face_names]
     faces, known, viewer = state.faces, state.known, 1 << seat
@@ -148,7 +148,7 @@ def offer_cards(
 def _merge_copies(
     state: State, answers: Answers, label: Label, how: How, cards: list[int], viewer: int
 ) -> bool:
-    """Whether each of these, which has no choice of its own, is the same as a card that does."""
+    """Whether each of these cards is interchangeable with one that already has a choice."""
     known = state.known
     for card in cards:
         if not known[card] & viewer:
@@ -163,19 +163,19 @@ def _merge_copies(
 
 
 def _interchangeable(state: State, card: int, other: int) -> bool:
-    slot, marks = state.where[card], state.marks
+    slot, held = state.where[card], state.card_variables
     return card == other or (
         slot == state.where[other]
-        and state.program.zones[slot].heaped
+        and state.program.zones[slot].merges_copies
         and state.faceup[card] == state.faceup[other]
-        and (not (card in marks or other in marks) or marks.get(card) == marks.get(other))
+        and (not (card in held or other in held) or held.get(card) == held.get(other))
     )
 
 
 def _offer_by_place(
     state: State, answers: Answers, label: Label, how: How, cards: list[int], viewer: int
 ) -> None:
-    """The general case, in which some card is unseen or shares its name with a different one."""
+    """Add card choices where some card is unseen, or shares its name with a different one."""
     known, where, zone_of = state.known, state.where, state.program.zones
     namesakes: dict[int, list[int]] = {}
     offered: list[int] = []
@@ -217,7 +217,7 @@ def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, ca
 def ask_for_card(
     state: State, seat: int, label: Label, cards: list[int], prompt: str, secret: bool, cause: int
 ) -> Paused:
-    """The commonest question: its one arm offers cards from one zone, each at most once.
+    """A fast `ask` whose one arm offers cards from one zone, each at most once.
 
     If the seat sees that zone and no two cards share a name, it needs no table of answers.
     """
@@ -234,7 +234,7 @@ def ask_for_card(
             decision.secret = secret
             decision.cause = cause
             decision.cards = cards
-            decision.viewer = zone.seers
+            decision.viewer = zone.viewers
             return []
     answers: Answers = {}
     offer_cards(state, answers, label, 0, cards, seat)

@@ -33,10 +33,10 @@ def begin(
     if len(state.effects) >= limits.LASTING_EFFECTS:
         raise Fault(f"this makes more than the limit of {limits.LASTING_EFFECTS:,} lasting effects")
     state.serial += 1
-    _keep(state, [*state.effects, Listener(rule, this, you, (state.serial, *values), ends)])
+    _set_effects(state, [*state.effects, Listener(rule, this, you, (state.serial, *values), ends)])
 
 
-def _keep(state: State, remaining: Iterable[Listener]) -> None:
+def _set_effects(state: State, remaining: Iterable[Listener]) -> None:
     kept = tuple(remaining)
     if kept != state.effects:
         state.effects, state.untracked = kept, False
@@ -52,19 +52,21 @@ def carried(state: State, this: int, defaults: tuple[Any, ...]) -> tuple[Any, ..
 
 
 def forget(state: State, card: int, source: Zone) -> None:
-    """The card is changing zone, so it is a new object to whatever already refers to it."""
+    """Detach a card that is changing zone from the effects and allowances that refer to it."""
     for key in state.used:
         if key[2] == card:
             state.used -= {key}
     for effect in state.effects:
         if effect.this == card or effect.rule.card_slots:
             remaining = (e for e in state.effects if not (e.ends == CARRIED and e.this == card))
-            _keep(state, (_with_stand_in(e, card, state.faces[card], source) for e in remaining))
+            _set_effects(
+                state, (_with_stand_in(e, card, state.faces[card], source) for e in remaining)
+            )
             return
 
 
 def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:
-    """The stand-in has the card's face, but equals no real card and cannot be moved."""
+    """Replace the card with its printed face, which equals no real card and cannot be moved."""
     if effect.this == card and not source.spec.in_transit:
         effect = replace(effect, this=stand_in)
     if not effect.rule.card_slots:
@@ -80,9 +82,9 @@ def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> 
 
 
 def begin_turn(state: State, seat: int) -> None:
-    """Effects that last until this turn ends now end with it. Those of eliminated seats go."""
+    """Make effects that last for the seat's next turn end with this; drop eliminated seats'."""
     ending, out = (NEXT_TURN_ENDS, seat), state.program.variables["eliminated"].slot
-    _keep(
+    _set_effects(
         state,
         (
             replace(effect, ends=TURN) if effect.ends == ending else effect
@@ -99,9 +101,9 @@ def take_due(state: State, span: object, newest: int) -> Listener | None:
     """
     for due in state.listeners.get(DELAYED, ()):
         if due.ends == span and due.captured[0] <= newest:
-            _keep(state, (effect for effect in state.effects if effect is not due))
+            _set_effects(state, (effect for effect in state.effects if effect is not due))
             return due
-    _keep(state, (e for e in state.effects if e.ends != span or e.captured[0] > newest))
+    _set_effects(state, (e for e in state.effects if e.ends != span or e.captured[0] > newest))
     return None
 
 
@@ -111,8 +113,8 @@ def reset(state: State, span: str) -> None:
         state.used = frozenset(key for key in state.used if key[0] != span)
     for slot, default in state.program.resets.get(span, ()):
         state.variables[slot] = default
-    if state.marks and span in state.program.mark_resets:
-        card_variables.clear(state, state.program.mark_resets[span])
+    if state.card_variables and span in state.program.card_variable_resets:
+        card_variables.clear(state, state.program.card_variable_resets[span])
 
 
 def use_up(state: State, allowance: tuple[Any, ...]) -> None:
@@ -122,5 +124,5 @@ def use_up(state: State, allowance: tuple[Any, ...]) -> None:
 def allowance(
     state: State, span: str, site: int, this: int, you: int, captured: tuple[Any, ...]
 ) -> tuple[Any, ...]:
-    """What `once a ...` counts by: the effect if there is one, else the card and its seat."""
+    """The key that `once a ...` counts by: the effect if any, else the card and its seat."""
     return (span, site, 0, captured[0], 0) if captured else (span, site, this, 0, you)

@@ -59,24 +59,24 @@ def fail(state: State, message: str, card: int = 0) -> None:
 
 
 class Meter(NamedTuple):
-    """What a game has used since its last decision, beyond what `State.fuel` counts."""
+    """What a game has used since its last decision, beyond what `State.steps_left` counts."""
 
-    granted: int  # steps, including those still in `State.fuel`
+    granted: int  # steps, including those still in `State.steps_left`
     started: float
     abandoned: int = 0  # tests of what is possible that used up a whole budget
 
 
-def out_of_fuel(state: State) -> None:
+def check_limits(state: State) -> None:
     """Grant more steps, unless too many steps or seconds have passed since the last decision."""
     now = time.thread_time()
     granted, started, abandoned = state.meter or Meter(STEPS_BETWEEN_CHECKS, now)
-    steps = granted - state.fuel
+    steps = granted - state.steps_left
     if steps > limits.STEPS:
         raise Runaway(f"{limits.STEPS:,} steps")
     if now - started > limits.SECONDS:
         raise Runaway(f"{limits.SECONDS} seconds")
-    state.fuel = min(STEPS_BETWEEN_CHECKS, limits.STEPS - steps)
-    state.meter = Meter(steps + state.fuel, started, abandoned)
+    state.steps_left = min(STEPS_BETWEEN_CHECKS, limits.STEPS - steps)
+    state.meter = Meter(steps + state.steps_left, started, abandoned)
 
 
 def abandon_test(state: State) -> None:
@@ -84,8 +84,8 @@ def abandon_test(state: State) -> None:
     if state.meter and isinstance(sys.exception(), Runaway):
         if state.meter.abandoned >= limits.ABANDONED_TESTS:
             raise
-        state.fuel = STEPS_BETWEEN_CHECKS
-        state.meter = Meter(state.fuel, time.thread_time(), state.meter.abandoned + 1)
+        state.steps_left = STEPS_BETWEEN_CHECKS
+        state.meter = Meter(state.steps_left, time.thread_time(), state.meter.abandoned + 1)
 
 
 def restart_clock(state: State) -> None:
@@ -112,14 +112,14 @@ def too_large() -> str:
 
 
 def spend(state: State, steps: int) -> None:
-    state.fuel -= steps
-    if state.fuel < 0:
-        out_of_fuel(state)
+    state.steps_left -= steps
+    if state.steps_left < 0:
+        check_limits(state)
 
 
 def guarded(state: State, function: Callable[..., Any], *arguments: Any) -> Any:
     """Call generated code from outside the run loop."""
-    state.fuel, state.meter = STEPS_BETWEEN_CHECKS, None
+    state.steps_left, state.meter = STEPS_BETWEEN_CHECKS, None
     try:
         return function(state, *arguments)
     except FAULTS as fault:

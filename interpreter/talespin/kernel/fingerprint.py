@@ -25,9 +25,9 @@ def fingerprint(state: State) -> str:
     for spec in program.variables.values():
         if spec.per == "card":
             held = [
-                (program.faces[state.faces[card]].name, marks[spec.name])
-                for card, marks in state.marks.items()
-                if spec.name in marks
+                (program.faces[state.faces[card]].name, values[spec.name])
+                for card, values in state.card_variables.items()
+                if spec.name in values
             ]
         else:
             seats = program.seats if spec.per == "seat" else range(1)

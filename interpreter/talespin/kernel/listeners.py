@@ -26,7 +26,7 @@ _DEPARTED = "departed"  # the `ends` of a card's listener that hears of the card
 
 @dataclass(slots=True, unsafe_hash=True)  # never changed, but `frozen` is slow to construct
 class Listener:
-    """A rule at work for a card and a seat. Only an effect has `captured` values and `ends`."""
+    """A rule in force for a card and a seat. Only an effect has `captured` values and `ends`."""
 
     rule: Rule
     this: int
@@ -36,15 +36,14 @@ class Listener:
 
 
 def refresh(state: State) -> None:
+    """Rebuild the table of listeners from the face-up cards in play and the effects."""
     table: dict[str, list[Listener]] = {}
     program, faces, faceup = state.program, state.faces, state.faceup
-    zones, face_rules, marked = program.zones, program.face_rules, state.marks
+    zones, face_rules, held = program.zones, program.face_rules, state.card_variables
     for slot in program.zones_in_play:
         for card in state.zones[slot]:
             if faceup[card] and (rules := face_rules[faces[card]]):
-                you = (
-                    card_variables.controller(state, card) if card in marked else zones[slot].owner
-                )
+                you = card_variables.controller(state, card) if card in held else zones[slot].owner
                 made = program.last_listeners.get(card)
                 if made is None or made[0].you != you or made[0].rule is not rules[0]:
                     made = program.last_listeners[card] = _listeners_on(card, rules, you)
@@ -113,7 +112,7 @@ def triggered(state: State, hook: str, involved: Sequence[Listener]) -> Sequence
 
 
 def current(state: State, listener: Listener) -> Listener | None:
-    """An earlier listener may have removed this one, or moved a card that it captured."""
+    """The listener as it is now, or None. An earlier one may have removed or changed it."""
     if listener.captured:
         serial = listener.captured[0]
         return next((each for each in state.effects if each.captured[0] == serial), None)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from talespin.kernel.builtins import make_room_for_text
+from talespin.kernel.builtins import charge_text
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
 
 if TYPE_CHECKING:
@@ -56,7 +56,9 @@ def describe(state: State, value: Any, kind: Type, reader: int) -> str:
     if kind in (CARD, CARDS):
         return _describe_cards(state, value if kind == CARDS else [value], reader)
     if kind.element:
-        return _fitting(state, [describe(state, item, kind.element, reader) for item in value])
+        return _charged_listing(
+            state, [describe(state, item, kind.element, reader) for item in value]
+        )
     if kind == SEAT:
         title = state.program.values["title"].function
         return str(title(state, value) or spell(state, value, kind)) if value else "nobody"
@@ -76,16 +78,17 @@ def _describe_cards(state: State, cards: list[int], reader: int) -> str:
         other = "other " if seen else ""
         one = "another card" if seen else "a card"
         seen.append(one if unseen == 1 else f"{unseen} {other}cards")
-    return _fitting(state, seen)
+    return _charged_listing(state, seen)
 
 
-def _fitting(state: State, items: Sequence[str]) -> str:
+def _charged_listing(state: State, items: Sequence[str]) -> str:
     if len(items) > 1:
-        make_room_for_text(state, sum(map(len, items)))
+        charge_text(state, sum(map(len, items)))
     return listing(items)
 
 
 def word(state: State, template: Template, values: Sequence[Any], reader: int) -> str:
+    """The template with its gaps filled in, for one reader."""
     remaining = iter(values)
     parts: list[str] = []
     for part in template:
@@ -96,7 +99,7 @@ def word(state: State, template: Template, values: Sequence[Any], reader: int) -
         value = next(remaining)
         text = describe(state, value, part.type, reader)
         parts.append(f"{text} {part.units[value != 1]}" if part.units else text)
-    make_room_for_text(state, sum(map(len, parts)))
+    charge_text(state, sum(map(len, parts)))
     return "".join(parts)
 
 

@@ -11,7 +11,7 @@ from talespin.errors import Position, SetupError, Source, did_you_mean
 from talespin.kernel.observer import Observer
 from talespin.kernel.types import CARD, SEAT, Type
 
-# How to go on: a function, to call with the state and the frame itself, then the values it needs.
+# A continuation: a function, to call with the state and the frame itself, then the values it needs.
 Frame = tuple[Any, ...]
 # What a routine returns: None when it has finished, else its frames so far, innermost first.
 Paused = list[Frame] | None
@@ -66,32 +66,32 @@ class Zone:
     __slots__ = (
         "decider",
         "exists",
-        "heaped",
         "in_play",
+        "merges_copies",
         "name",
         "ordered",
         "out_of_play",
         "owner",
         "public",
-        "seers",
         "spec",
+        "viewers",
     )
 
     def __init__(self, spec: ZoneSpec, owner: int, name: str, decides: bool = False) -> None:
         self.spec, self.owner, self.name = spec, owner, name
         self.exists = spec.slot > 0 and (spec.per == "game" or owner > 0)
         self.ordered, self.in_play = spec.ordered, spec.in_play
-        # Whether a card's place in it means nothing to a seat that picks the card.
-        self.heaped = not spec.ordered or spec.visibility == "hidden" or name == "box"
+        # Whether copies of a card in it are one choice, since their places do not matter.
+        self.merges_copies = not spec.ordered or spec.visibility == "hidden" or name == "box"
         self.out_of_play = self.exists and not spec.in_play
         self.public = spec.visibility == "public"
-        self.seers = 1 << owner if spec.visibility == "owner" else 0  # of its face-down cards
-        self.decider = owner if self.seers and decides else -1  # who sees them, and can be asked
+        self.viewers = 1 << owner if spec.visibility == "owner" else 0  # of its face-down cards
+        self.decider = owner if self.viewers and decides else -1  # who sees them, and can be asked
 
 
 @dataclass(frozen=True)
 class VariableSpec:
-    """A declared variable. Seat n's copy is at `slot + n`; a card's is among its marks."""
+    """A declared variable. Seat n's copy is at `slot + n`; a card's is kept by name."""
 
     name: str
     slot: int
@@ -225,10 +225,10 @@ class Program:
             self.initial_faces += [index] * face.fields["copies"]
         self.all_different = all(face.fields["copies"] <= 1 for face in self.faces)
         self.resets: dict[str, list[tuple[int, Any]]] = {}
-        self.mark_resets: dict[str, set[str]] = {}
+        self.card_variable_resets: dict[str, set[str]] = {}
         for spec in self.variables.values():
             if spec.reset and spec.per == "card":
-                self.mark_resets.setdefault(spec.reset, set()).add(spec.name)
+                self.card_variable_resets.setdefault(spec.reset, set()).add(spec.name)
             elif spec.reset:
                 offsets = self.seats if spec.per == "seat" else range(1)
                 slots = self.resets.setdefault(spec.reset, [])

@@ -1,4 +1,4 @@
-"""Drawing anew all that one seat cannot see, for bots that search.
+"""Redeals the cards that one seat cannot see (determinisation), for bots that search.
 
 Handles stay where they are and only their faces change, so frames and plugin data stay valid.
 The faces are sorted before they are dealt out, so the result cannot depend on where they were.
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 
 def resample(state: State, viewer: int, seed: int) -> State:
-    twin = state.clone()
-    twin.random = chance.generator(seed)
-    twin.scripted = twin.record = None
-    twin.logs = tuple(log if reader == viewer else None for reader, log in enumerate(state.logs))
+    clone = state.clone()
+    clone.random = chance.generator(seed)
+    clone.scripted = clone.record = None
+    clone.logs = tuple(log if reader == viewer else None for reader, log in enumerate(state.logs))
 
     unseen: list[int] = []
     known, mask, table = state.known, 1 << viewer, state.program.zones
@@ -26,18 +26,18 @@ def resample(state: State, viewer: int, seed: int) -> State:
         if cards and (hidden := [card for card in cards if not known[card] & mask]):
             unseen += hidden
             if len(hidden) < len(cards) and not table[slot].ordered:
-                twin.zones[slot] = zones.as_seen(twin, slot, mask)
+                clone.zones[slot] = zones.as_seen(clone, slot, mask)
 
-    twin.faces = faces = state.faces[:]
-    for cards in _by_back(state, unseen):
+    clone.faces = faces = state.faces[:]
+    for cards in _by_owner(state, unseen):
         dealt = sorted(map(faces.__getitem__, cards))
-        chance.mix(twin, dealt)
+        chance.shuffle_list(clone, dealt)
         for card, face in zip(cards, dealt, strict=True):
             faces[card] = face
-    return twin
+    return clone
 
 
-def _by_back(state: State, cards: list[int]) -> list[list[int]]:
+def _by_owner(state: State, cards: list[int]) -> list[list[int]]:
     """Cards created for a seat have that seat's back, and swap only with one another."""
     if not state.owners:
         return [cards]

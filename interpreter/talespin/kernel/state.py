@@ -32,19 +32,18 @@ class State:
     __slots__ = (
         "all_different",
         "answer",
+        "card_variables",
         "data",
         "decision",
-        "departed",
         "effects",
         "ending",
         "faces",
         "faceup",
         "frames",
-        "fuel",
         "known",
+        "last_known",
         "listeners",
         "logs",
-        "marks",
         "meter",
         "observer",
         "over",
@@ -56,6 +55,7 @@ class State:
         "result",
         "scripted",
         "serial",
+        "steps_left",
         "switching",
         "untracked",
         "used",
@@ -66,7 +66,7 @@ class State:
     )
 
     def __init__(self, program: Program, seed: int, log: bool) -> None:
-        """Every card in the box, and nothing running."""
+        """A state with every card in the box, and nothing running."""
         self.program = program
         printed, total = len(program.faces), len(program.initial_faces)
         box = program.zone_named["box"]
@@ -76,8 +76,8 @@ class State:
         self.known: list[int] = [EVERYONE] * total  # a mask of the seats that know its face
         self.faceup: list[bool] = [False] * printed + [True] * (total - printed)
         self.owners: Mapping[int, int] = {}  # of created cards; copy-on-write
-        self.marks: Mapping[int, Mapping[str, Any]] = {}  # card variables; copy-on-write
-        self.departed: Mapping[int, Mapping[str, Any]] = {}  # marks as it left play; likewise
+        self.card_variables: Mapping[int, Mapping[str, Any]] = {}  # copy-on-write
+        self.last_known: Mapping[int, Mapping[str, Any]] = {}  # those as it left play; likewise
         # Two flags for fast paths, which only ever turn False: no two cards share a face, and
         # there has been no card variable, effect or allowance to update when a card moves.
         self.all_different = program.all_different
@@ -96,7 +96,7 @@ class State:
         self.serial = 0  # of the newest effect
 
         self.frames: list[Frame] = []
-        self.fuel = faults.STEPS_BETWEEN_CHECKS
+        self.steps_left = faults.STEPS_BETWEEN_CHECKS  # until the limits are next checked
         self.meter: faults.Meter | None = None
         self.result: Any = 0  # of the action that finished last
         self.answer: decisions.Answer = (0, 0, 0)
@@ -145,7 +145,7 @@ class State:
         """Run the frames until a seat must decide, the game ends or nothing is left."""
         frames = self.frames
         self.decision = None
-        self.fuel = faults.STEPS_BETWEEN_CHECKS
+        self.steps_left = faults.STEPS_BETWEEN_CHECKS
         self.meter = None
         try:
             while frames:
@@ -164,41 +164,41 @@ class State:
 
     def clone(self) -> State:
         """An independent copy that plays on identically."""
-        twin = State.__new__(State)
-        twin.program = self.program
-        twin.faces = self.faces
-        twin.where = self.where[:]
-        twin.known = self.known[:]
-        twin.faceup = self.faceup[:]
-        twin.owners = self.owners
-        twin.marks = self.marks
-        twin.departed = self.departed
-        twin.all_different = self.all_different
-        twin.untracked = self.untracked
-        twin.zones = list(map(list.copy, self.zones))
-        twin.variables = self.variables[:]
-        twin.data = self.data
-        twin.effects = self.effects
-        twin.listeners = self.listeners
-        twin.switching = self.switching
-        twin.replacing = self.replacing
-        twin.used = self.used
-        twin.serial = self.serial
-        twin.frames = self.frames[:]
-        twin.fuel = self.fuel
-        twin.meter = None
-        twin.result = self.result
-        twin.answer = self.answer
-        twin.decision = self.decision
-        twin.over = self.over
-        twin.winning = self.winning
-        twin.ending = self.ending
-        twin.random = self.random
-        twin.scripted = self.scripted
-        twin.record = self.record
-        twin.observer = None
-        twin.logs = self.logs
-        return twin
+        clone = State.__new__(State)
+        clone.program = self.program
+        clone.faces = self.faces
+        clone.where = self.where[:]
+        clone.known = self.known[:]
+        clone.faceup = self.faceup[:]
+        clone.owners = self.owners
+        clone.card_variables = self.card_variables
+        clone.last_known = self.last_known
+        clone.all_different = self.all_different
+        clone.untracked = self.untracked
+        clone.zones = list(map(list.copy, self.zones))
+        clone.variables = self.variables[:]
+        clone.data = self.data
+        clone.effects = self.effects
+        clone.listeners = self.listeners
+        clone.switching = self.switching
+        clone.replacing = self.replacing
+        clone.used = self.used
+        clone.serial = self.serial
+        clone.frames = self.frames[:]
+        clone.steps_left = self.steps_left
+        clone.meter = None
+        clone.result = self.result
+        clone.answer = self.answer
+        clone.decision = self.decision
+        clone.over = self.over
+        clone.winning = self.winning
+        clone.ending = self.ending
+        clone.random = self.random
+        clone.scripted = self.scripted
+        clone.record = self.record
+        clone.observer = None
+        clone.logs = self.logs
+        return clone
 
     __copy__ = clone
 

@@ -95,7 +95,7 @@ def run_held(state: State, result: Any) -> Paused:
 
 def call_plugin(state: State, steps: int, function: Callable[..., Any], *arguments: Any) -> Any:
     """Charge a fixed number of steps. Python is trusted, so its time is not counted."""
-    state.fuel -= steps
+    state.steps_left -= steps
     if not state.meter:
         return function(*arguments)
     with faults.off_the_clock(state):

@@ -61,14 +61,14 @@ def _censor_variables(blind: State, viewer: int) -> None:
         for holder in {"game": [0], "seat": program.seats, "card": []}[spec.per]:
             if not (_is_visible(spec, holder, viewer) or spec.name in _OPENLY_KNOWN):
                 blind.variables[spec.slot + holder] = _SECRET
-    blind.marks = {
+    blind.card_variables = {
         card: {
             name: value
             for name, value in held.items()
             if name not in program.variables
             or _is_visible(program.variables[name], card_variables.controller(blind, card), viewer)
         }
-        for card, held in blind.marks.items()
+        for card, held in blind.card_variables.items()
     }
 
 
@@ -154,23 +154,23 @@ def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list
         for card, entry in zip(cards, shown, strict=True):
             if faceup[card]:
                 entry["values"] = _values(blind, layout, card)
-    if blind.marks and not blind.marks.keys().isdisjoint(cards):
+    if blind.card_variables and not blind.card_variables.keys().isdisjoint(cards):
         for card, entry in zip(cards, shown, strict=True):
-            if card in blind.marks:
-                entry.update(_marks(blind, card, viewer))
+            if card in blind.card_variables:
+                entry.update(_card_variables(blind, card, viewer))
         if not blind.program.zones[slot].ordered:
             shown.sort(key=lambda entry: (names.index(entry["name"]) or len(names), repr(entry)))
     return shown
 
 
-def _marks(blind: State, card: int, viewer: int) -> dict[str, Any]:
+def _card_variables(blind: State, card: int, viewer: int) -> dict[str, Any]:
     shown: dict[str, Any] = {}
     controller, specs = card_variables.controller(blind, card), blind.program.variables
     counters = {
-        name: export(blind, blind.marks[card][name], spec.type)
-        for name in sorted(blind.marks[card])
+        name: export(blind, blind.card_variables[card][name], spec.type)
+        for name in sorted(blind.card_variables[card])
         if (spec := specs.get(name))
-        and blind.marks[card][name] != spec.default
+        and blind.card_variables[card][name] != spec.default
         and _is_visible(spec, controller, viewer)
     }
     if counters:

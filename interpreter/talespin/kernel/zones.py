@@ -35,8 +35,8 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         flip(state, card, facing or ("up" if state.faceup[card] else "down"))
         return
 
-    if source.in_play or card in state.marks or card in state.departed:
-        card_variables.retire(state, card, source)
+    if source.in_play or card in state.card_variables or card in state.last_known:
+        card_variables.drop(state, card, source)
     if state.effects or state.used:
         effects.forget(state, card, source)
     state.where[card] = destination
@@ -46,10 +46,10 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         state.known[card] = EVERYONE
     else:
         if not (source.ordered or was_up):
-            _blur(state, card, origin, source.seers | target.seers)
-        state.known[card] |= target.seers
-    at_work = (source.in_play and was_up) or (target.in_play and is_up)
-    if at_work and state.program.face_rules[state.faces[card]]:
+            _lose_track(state, card, origin, source.viewers | target.viewers)
+        state.known[card] |= target.viewers
+    changes_rules = (source.in_play and was_up) or (target.in_play and is_up)
+    if changes_rules and state.program.face_rules[state.faces[card]]:
         listeners.refresh(state)
 
 
@@ -71,7 +71,7 @@ def move_to_open_zone(state: State, card: int, destination: int) -> None:
 
 
 def _is_tracked(state: State, card: int) -> object:
-    return card in state.marks or card in state.departed or state.effects or state.used
+    return card in state.card_variables or card in state.last_known or state.effects or state.used
 
 
 def move_all(state: State, cards: list[int], destination: int, facing: str) -> None:
@@ -93,16 +93,20 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         and target.out_of_play
         and origin != destination
         and len(staying) + count == len(there)
-        and (shown or source.ordered or not _would_blur(state, there, source.seers | target.seers))
+        and (
+            shown
+            or source.ordered
+            or not _would_lose_track(state, there, source.viewers | target.viewers)
+        )
     ):
         for card in cards:
             move(state, card, destination, 0, facing)
         return
     if not state.untracked:
-        card_variables.retire_all(state, cards)
+        card_variables.drop_all(state, cards)
     zones[origin] = staying
     zones[destination] += cards
-    where, known, seers = state.where, state.known, target.seers
+    where, known, viewers = state.where, state.known, target.viewers
     if shown:
         for card in cards:
             where[card] = destination
@@ -112,11 +116,11 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
         for card in cards:
             where[card] = destination
             faceup[card] = False
-            known[card] |= seers
+            known[card] |= viewers
 
 
-def _would_blur(state: State, cards: list[int], witnesses: int) -> bool:
-    """Whether any other seat knows one of these cards that is face down."""
+def _would_lose_track(state: State, cards: list[int], witnesses: int) -> bool:
+    """Whether any seat but the witnesses knows one of these cards that is face down."""
     known, faceup = state.known, state.faceup
     knowing = 0
     for card in cards:
@@ -125,7 +129,8 @@ def _would_blur(state: State, cards: list[int], witnesses: int) -> bool:
     return knowing & ~witnesses != 0
 
 
-def _blur(state: State, card: int, origin: int, witnesses: int) -> None:
+def _lose_track(state: State, card: int, origin: int, witnesses: int) -> None:
+    """Make all but the witnesses forget this card, and the face-down cards that stay behind."""
     known, faceup = state.known, state.faceup
     _, chosen, chooser = state.answer
     if chosen == card:
@@ -166,7 +171,7 @@ def add_card(state: State, face: int, slot: int, faceup: bool) -> int:
     card, zone = len(state.faces), state.program.zones[slot]
     if card - len(state.program.faces) >= limits.CARDS:
         raise Fault(f"this makes more than the limit of {limits.CARDS:,} cards")
-    state.fuel -= card // 100
+    state.steps_left -= card // 100
     state.faces, state.all_different = [*state.faces, face], False
     state.where.append(slot)
     state.faceup.append(faceup)

@@ -149,7 +149,9 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
     program, zone = state.program, state.program.zones[slot]
     items = [item] if isinstance(item.value, dict) else item.items(what)
     written = [notation.card(program, each, may_be_unseen=viewer != _ALL_SEEING) for each in items]
-    counters = {name: notation.mark(program, name) for card in written for name in card.marks}
+    counters = {
+        name: notation.card_variable(program, name) for card in written for name in card.variables
+    }
 
     def spelt(name: str, facedown: bool, held: Mapping[str, Any]) -> str:
         """A counter named on one card is checked on all, at its default where not given."""
@@ -169,7 +171,7 @@ def _zone(state: State, slot: int, item: Item, what: str, viewer: int) -> Iterat
             card.facedown,
             {
                 k: notation.plain(state, v, counters[k].type, f"`{k}`")
-                for k, v in card.marks.items()
+                for k, v in card.variables.items()
             },
         )
         for card in written

@@ -106,6 +106,6 @@ def _fill(state: State, slot: int, item: Item) -> None:
             raise each.fault(str(fault)) from None
         if zone.owner and zone.owner in owners:
             api.set_variable(state, api.OWNER, zone.owner, handle)
-        for name, value in card.marks.items():
-            spec = notation.mark(program, name)
+        for name, value in card.variables.items():
+            spec = notation.card_variable(program, name)
             api.set_variable(state, spec, notation.stored(state, value, spec), handle)

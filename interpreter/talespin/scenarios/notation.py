@@ -22,7 +22,7 @@ class WrittenCard:
 
     name: str
     facedown: bool
-    marks: dict[str, Item] = field(default_factory=dict)
+    variables: dict[str, Item] = field(default_factory=dict)
 
 
 def stored_names(program: Program, per: Per) -> list[str]:
@@ -45,7 +45,7 @@ def card(program: Program, item: Item, may_be_unseen: bool = False) -> WrittenCa
     return WrittenCard(name, facedown, held)
 
 
-def mark(program: Program, name: str) -> VariableSpec:
+def card_variable(program: Program, name: str) -> VariableSpec:
     """A variable of each card, or its owner or controller, which are written like one."""
     declared = program.variables.get(name)
     return declared if declared and declared.per == "card" else _BUILT_IN[name]

@@ -164,5 +164,5 @@ def _function_for(primitive: ir.Primitive, count: int) -> Callable[..., Any]:
 
 def bare_state(faces: int) -> Any:
     """All that a fixed value can use of a state: the cards as printed, and a step budget."""
-    fuel = faults.STEPS_BETWEEN_CHECKS
-    return SimpleNamespace(faces=range(faces), fuel=fuel, meter=None)
+    steps = faults.STEPS_BETWEEN_CHECKS
+    return SimpleNamespace(faces=range(faces), steps_left=steps, meter=None)
