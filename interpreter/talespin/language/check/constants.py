@@ -83,8 +83,9 @@ class Constants:
         return self.sound.get(key, False)
 
     def option(self, option: sym.Option) -> None:
+        merged, name = self.definitions.named["option"][option.name][0], option.name
+
         def work() -> None:
-            merged, name = self.definitions.named["option"][option.name][0], option.name
             first = merged.first.default
             if isinstance(first, nodes.ListOf):  # its first item gives the type
                 first = dataclasses.replace(first, items=first.items[:1])
@@ -97,7 +98,7 @@ class Constants:
             if name in self.settings and kind != UNKNOWN:
                 option.value = _setting(option, self.settings[name], self.symbols)
 
-        self.once(option, option.name, option.position, work)
+        self.once(option, name, merged.latest("default").position, work)
 
     def field(self, field: sym.Field) -> bool:
         def work() -> None:
@@ -190,7 +191,8 @@ class Constants:
         if option:
             scope.context.is_later = lambda other: self.places[other] >= self.places[option]
         with self.checker.recovering(written.node.position):
-            return _fixed(scope, scope.expect(written.node, kind, what))
+            value = scope.check(written.node, kind)
+            return scope.fit(_fixed(scope, value), kind, what)
         return invalid(written.node)
 
 

@@ -61,4 +61,5 @@ def arm_scope(scope: Scope, arm: typed.Arm) -> Scope:
 def may(scope: Scope, node: nodes.May) -> typed.May:
     scope.symbols.labels.update(("yes", "no"))
     prompt = messages.check(scope, node.prompt) if node.prompt else None
-    return typed.May(node, prompt, scope.block(node.body), scope.block(node.otherwise))
+    body, otherwise = scope.block(node.body), scope.block(node.otherwise)
+    return typed.May(node, prompt, body, otherwise, scope.you(node))

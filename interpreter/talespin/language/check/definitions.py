@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from dataclasses import replace
 from typing import Any
 
 from talespin.errors import ScriptError
@@ -37,16 +38,15 @@ def check_all(checker: Checker) -> None:
     for value in symbols.values:
         # A value's default is at fault only where it is used, and was reported there.
         with contextlib.suppress(ScriptError, TooDeep, RecursionError):
-            checker.depth = 0
-            _defaults(checker, value, Report())
+            _defaults(replace(checker, report=Report(), depth=0, labels=[]), value)
 
 
-def _defaults(checker: Checker, owner: sym.Action | sym.Value, report: Report) -> None:
+def _defaults(checker: Checker, owner: sym.Action | sym.Value) -> None:
+    report = checker.report
     for parameter in owner.parameters:
         if parameter.default and not parameter.derived:
             you, errors = Local("you", SEAT), report.errors
             scope = checker.scope(owner.layer, owner.name, you)
-            scope.context.report = report
             value = values.default(scope, parameter.default, parameter, owner.layer)
             if isinstance(value, typed.Default) and report.errors == errors:
                 formula = typed.Formula(parameter.default, [you], (), value.value)
@@ -73,7 +73,7 @@ def _action(checker: Checker, action: sym.Action) -> None:
             value = scope.expect(parameter.default, parameter.type, f"`{parameter.name}`")
             scope.names[parameter.name] = parameters[parameter.name]
             derived.append(typed.Let(parameter.default, parameters[parameter.name], value))
-    _defaults(checker, action, checker.report)
+    _defaults(checker, action)
     checked.derived = derived
     if action.needs:
         checked.needs = scope_in(action.needs.layer).condition(action.needs.node)

@@ -31,13 +31,14 @@ def iterate(
 ) -> Iteration:
     """The item is `it` and `alias`, or else `x` where the list is written `x in xs`.
 
-    After `x in xs where ...` the item is still `x` in `body`, which is what is worked out for each.
+    `body` is what is worked out for each item. After `x in xs where ...` it may call the item `x`
+    too, and then `it` keeps any meaning that it had outside.
     """
     names = ["it", alias] if alias else ["it"]
     if isinstance(node, nodes.Where):
         source = filtered(scope, node, alias)
         name = None if scope.checker.game.edition.item_name_ends_with_filter else _item_name(node)
-        if name and any(getattr(each, "text", None) == name for each in trees.walk([body])):
+        if name and body and _reads(body, name):
             names = [name, *names[1:]] if scope.lookup("it") else [name, *names]
     else:
         if isinstance(node, nodes.Binary) and (name := _item_name(node)):
@@ -55,6 +56,22 @@ def _item_name(node: nodes.Expression) -> str | None:
         case nodes.Binary(_, "in", nodes.Name(_, name)):
             return name
     return None
+
+
+def _reads(node: trees.Node, name: str) -> bool:
+    """Whether the word stands alone, and not as a member, a function or an inner list's item."""
+    parts = trees.children(node)
+    match node:
+        case nodes.Name():
+            return node.text == name
+        case nodes.Member() | nodes.IsKind():
+            parts = [node.subject]
+        case nodes.Where(_, items) | nodes.Apply(_, _, [items, *_]) if _item_name(items) == name:
+            if isinstance(node, nodes.Where) or node.function.text in builtins.FUNCTIONS:
+                return _reads(items.right if isinstance(items, nodes.Binary) else items, name)
+        case nodes.Apply():
+            parts = [*node.arguments]
+    return any(_reads(part, name) for part in parts)
 
 
 def filtered(scope: Scope, node: nodes.Where, alias: str | None = None) -> typed.Expression:

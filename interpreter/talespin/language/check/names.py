@@ -16,7 +16,7 @@ from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, TEXT, UNKNOWN
 from talespin.language.check import builtins, conversions, references, typed, values
 from talespin.language.check import symbols as sym
 from talespin.language.check.game import applied
-from talespin.language.check.scope import Scope, invalid
+from talespin.language.check.scope import Alias, Scope, invalid
 from talespin.language.check.symbols import Candidate, Local
 from talespin.language.ir import nodes as ir
 from talespin.language.syntax import nodes
@@ -39,17 +39,16 @@ def bare(scope: Scope, node: nodes.Name, expected: Type | None) -> typed.Express
         and not (local and local.type == wanted)
     ):
         return _enum_member(scope, node, wanted)
+    is_fixed = scope.context.fixed and (not local or isinstance(local, Alias))
+    if is_fixed and (fixed := _fixed_word(scope, node, wanted)):
+        return fixed
     if local:
         symbols.meanings[node] = local if local.name == name else replace(local, name=name)
         return scope.read(name, node)
     is_built_in = name in builtins.NAMES or name in symbols.seats
-    symbol = symbols.declared(name, scope.layer, is_built_in=is_built_in)
-    if scope.context.fixed:
-        symbol = _in_fixed_value(scope, name, symbol)
-    if symbol:
+    if symbol := symbols.declared(name, scope.layer, is_built_in=is_built_in):
         return _declared(scope, node, node, symbol, [], expected)
     if is_built_in:
-        symbols.meanings[node] = Candidate(name, "name")
         return _built_in(node, symbols)
     if kind := symbols.enum_with(name):
         return _enum_member(scope, node, kind)
@@ -63,13 +62,28 @@ def bare(scope: Scope, node: nodes.Name, expected: Type | None) -> typed.Express
     return invalid(node)
 
 
-def _in_fixed_value(scope: Scope, name: str, usual: sym.Declared | None) -> sym.Declared | None:
-    """Here a word that is a fixed value wins over a variable, zone or value of the same name."""
-    symbols = scope.symbols
-    option, is_other = symbols.options.get(name), name in symbols.seats or symbols.enum_with(name)
-    if name in _LITERALS or (is_other and (not option or scope.context.is_later(option))):
+def _fixed_word(scope: Scope, node: nodes.Name, wanted: Type) -> typed.Expression | None:
+    """In a fixed value, an option, a seat or an enum's member wins over any other meaning."""
+    name, symbols = node.text, scope.symbols
+    option, kind = symbols.options.get(name), symbols.enum_with(name)
+    if option and (kind or name in symbols.seats) and scope.context.is_later(option):
+        option = None
+    if name in _LITERALS or (name in symbols.seats and not option):
+        return _built_in(node, symbols)
+    if option:
+        return _declared(scope, node, node, option, [], wanted)
+    if wanted.is_enum:
+        _unknown_member(scope, node, wanted)
+    elif kind:
+        return _enum_member(scope, node, kind)
+    elif name == "this":
+        advice = 'to read a card\'s field, write `named("...").FIELD`'
+        scope.error("not-fixed", node, f"a fixed value cannot use `this`; {advice}")
+    elif wanted == TEXT:
+        _unknown_in_fixed_value(scope, node, wanted)
+    else:
         return None
-    return option or usual
+    return invalid(node)
 
 
 def _enum_member(scope: Scope, node: nodes.Name, kind: Type) -> typed.Expression:
@@ -78,6 +92,7 @@ def _enum_member(scope: Scope, node: nodes.Name, kind: Type) -> typed.Expression
 
 
 def _built_in(node: nodes.Name, symbols: sym.Symbols) -> typed.Expression:
+    symbols.meanings[node] = Candidate(node.text, "name")
     if node.text in symbols.seats:
         return typed.Constant(node, SEAT, symbols.seats[node.text])
     builtin = builtins.NAMES[node.text]

@@ -10,7 +10,7 @@ from typing import Any
 
 from talespin.errors import did_you_mean
 from talespin.kernel import effects
-from talespin.kernel.types import CARD, NUMBER, SEAT, Type
+from talespin.kernel.types import CARD, NUMBER, SEAT, WINDOW, Type
 from talespin.language.check import decisions, references, typed, values
 from talespin.language.check import symbols as sym
 from talespin.language.check.scope import Checker, Context, Scope
@@ -30,13 +30,13 @@ def outermost(checker: Checker, node: nodes.Rule, layer: int, card: str = "") ->
 def lasting(scope: Scope, node: nodes.Lasting) -> typed.Lasting:
     moment = _moment(scope, node.until)
     found = (_check(*_within(scope, rule, rule.head)) for rule in node.rules)
-    return typed.Lasting(node, moment, [rule for rule in found if rule])
+    return typed.Lasting(node, moment, [rule for rule in found if rule], scope.you(node))
 
 
 def delayed(scope: Scope, node: nodes.Delayed) -> typed.Lasting:
     inner, rule = _within(scope, node, "delayed effect")
     rule.body, rule.narrates = inner.body(node.body), inner.context.narrates
-    return typed.Lasting(node, _moment(scope, node.moment), [rule])
+    return typed.Lasting(node, _moment(scope, node.moment), [rule], scope.you(node))
 
 
 def _within(outer: Scope, node: nodes.Rule | nodes.Delayed, what: str) -> tuple[Scope, typed.Rule]:
@@ -124,7 +124,7 @@ def _event(scope: Scope, rule: typed.Rule, node: nodes.Rule) -> list[tuple[str, 
             scope.report.unknown(name, "window", scope.symbols.windows.names())
             return None
         scope.symbols.meanings[name] = scope.symbols.windows[name.text]
-        rule.window, action = name.text, scope.symbols.actions["window"]
+        rule.window, action = name.text, _window_action(scope)
     elif not (found := _action(scope, target, node)):
         return None
     else:
@@ -134,6 +134,14 @@ def _event(scope: Scope, rule: typed.Rule, node: nodes.Rule) -> list[tuple[str, 
     return (
         [*event, ("result", action.result)] if node.timing == "after" and action.result else event
     )
+
+
+def _window_action(scope: Scope) -> sym.Action:
+    """`after window x` means `after window if name == x`, also for a script's own `window`."""
+    own = scope.symbols.actions.get("window", scope.layer)
+    if own and any((each.name, each.type) == ("name", WINDOW) for each in own.parameters):
+        return own
+    return scope.symbols.actions["window"]
 
 
 def _action(

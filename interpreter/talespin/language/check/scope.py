@@ -8,7 +8,7 @@ from dataclasses import field, replace
 
 from talespin import limits
 from talespin.errors import Code, Position
-from talespin.kernel.types import FLAG, SEAT, UNKNOWN, ZONE, Type, list_of
+from talespin.kernel.types import CARD, FLAG, NONE, SEAT, UNKNOWN, ZONE, Type, list_of
 from talespin.language.check import conversions, typed
 from talespin.language.check import symbols as sym
 from talespin.language.check.game import TypedGame
@@ -35,7 +35,7 @@ class Checker(Record):
     report: Report
     expression: Callable[[Scope, nodes.Expression, Type | None], typed.Expression]
     block: Callable[[Scope, nodes.Block], list[typed.Statement]]
-    settle: Callable[[sym.Option], None] = field(init=False)  # works out its type and its value
+    settle: Callable[[sym.Option], None] = lambda option: None  # works out its type and value
     depth: int = 0
     parts: int = 0  # expressions and statements checked so far
     default_parts: int = 0  # of those, the ones copied out of long defaults
@@ -152,7 +152,12 @@ class Scope(Record):
         return typed.Name(syntax, local.type, local, self.context.definitions.get(local))
 
     def you(self, syntax: object) -> typed.Default:
+        """`you` where the script leaves it unsaid. A `for` or an arm may have given that name."""
         return typed.Default(syntax, SEAT, self.read("you", syntax))
+
+    def this(self, syntax: object) -> typed.Default:
+        card = self.read("this", syntax) if self.lookup("this") else typed.Constant(syntax, NONE, 0)
+        return typed.Default(syntax, CARD, card)
 
     def visible(self) -> dict[str, Local]:
         return {**(self.parent.visible() if self.parent else {}), **self.names}

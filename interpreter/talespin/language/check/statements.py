@@ -77,7 +77,8 @@ def _statement(scope: Scope, node: nodes.Statement) -> typed.Statement:
         case nodes.May():
             return decisions.may(scope, node)
         case nodes.Limited(_, span, body):
-            return typed.Limited(node, rules.span(scope, span), scope.block(body))
+            period, this, you = rules.span(scope, span), scope.this(node), scope.you(node)
+            return typed.Limited(node, period, scope.block(body), this, you)
         case nodes.Lasting():
             return rules.lasting(scope, node)
         case nodes.Delayed():

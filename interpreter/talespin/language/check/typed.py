@@ -183,6 +183,7 @@ class May(Node):
     prompt: Message | None
     body: Block
     otherwise: Block
+    you: Expression
 
 
 class Arm(Node):
@@ -218,10 +219,12 @@ class NextTurn(Node):
 
 
 class Limited(Node):
-    """`once a turn: ...`"""
+    """`once a turn: ...`, which counts for each card `this` and seat `you`."""
 
     span: Span
     body: Block
+    this: Expression
+    you: Expression
 
 
 class Lasting(Node):
@@ -229,6 +232,7 @@ class Lasting(Node):
 
     moment: Span | NextTurn
     rules: Sequence[Rule]
+    you: Expression
 
 
 Statement = (

@@ -123,8 +123,6 @@ class Builder(Record):
 
     unit: Unit
     title: str = ""
-    you: ir.Expr = ir.NOTHING
-    this: ir.Expr = ir.NOTHING  # the card that `once a ...` counts by
     cause: ir.Expr = ir.NOTHING  # the card whose ability is behind what it does
     captured: ir.Expr = ir.EMPTY
     proceed: ir.Call | None = None  # what `proceed` does

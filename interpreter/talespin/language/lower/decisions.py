@@ -24,7 +24,7 @@ _LARGEST_CHAINED = 300  # nodes in the arms of one ask, which bounds the nesting
 def ask(
     builder: Builder, node: typed.Ask, bodies: Sequence[ir.Block], otherwise: ir.Block
 ) -> ir.Block:
-    at, (steps, seat) = node.position, _seat(builder, node)
+    at, (steps, seat) = node.position, _seat(builder, node.position, node.seat)
     arms = [Choices(builder, arm, seat, node.seat) for arm in node.arms]
     question = _question(builder, node.prompt, seat, node.is_secret)
     answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
@@ -57,9 +57,9 @@ def ask(
     return [*steps, *_dispatch(node, how, bodies, rest)]
 
 
-def _seat(builder: Builder, node: typed.Ask) -> tuple[list[ir.Stmt], ir.Expr]:
-    who, seat = lower(builder, node.seat), ir.Local("seat", SEAT)
-    return ([], who) if isinstance(who, ir.Local) else ([ir.Assign(node.position, seat, who)], seat)
+def _seat(builder: Builder, at: Position, node: typed.Expression) -> tuple[list[ir.Stmt], ir.Expr]:
+    who, seat = lower(builder, node), ir.Local("seat", SEAT)
+    return ([], who) if isinstance(who, ir.Local) else ([ir.Assign(at, seat, who)], seat)
 
 
 def _bare(builder: Builder, node: typed.Node, label: str, seat: ir.Expr) -> Choices:
@@ -111,7 +111,7 @@ def _decide(
 
 
 def may(builder: Builder, node: typed.May, body: ir.Block, otherwise: ir.Block) -> ir.Block:
-    at, you = node.position, builder.you
+    at, (opening, you) = node.position, _seat(builder, node.position, node.you)
     answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
     offer: list[ir.Stmt] = [ir.Assign(at, answers, p.NO_ANSWERS())]
     for number, label in enumerate(("yes", "no")):
@@ -122,7 +122,7 @@ def may(builder: Builder, node: typed.May, body: ir.Block, otherwise: ir.Block) 
         builder, at, feasibility.steps(node.body, builder.unit.game.edition)
     )
     chosen = ir.If(at, p.EQUAL(how, ir.number(0)), body, otherwise)
-    return [*test, ir.Assign(at, how, _DECLINED), ir.If(at, verdict, offer), chosen]
+    return [*opening, *test, ir.Assign(at, how, _DECLINED), ir.If(at, verdict, offer), chosen]
 
 
 def possibility(
@@ -155,7 +155,7 @@ def possibility(
             arguments = [builder.cause, *(lower(builder, each) for each in step.arguments)]
             body = [ir.Assign(at, verdict, ir.Call(needs, arguments))]
         else:
-            body, seat = _seat(builder, step)
+            body, seat = _seat(builder, at, step.seat)
             arms = [Choices(builder, arm, seat) for arm in step.arms]
             body += [each for arm in arms for each in arm.gather()]
             any_choice = p.CONTAINS(ir.TRUE, p.LIST(*(arm.is_offered for arm in arms)))

@@ -47,9 +47,7 @@ def lower(game: TypedGame) -> Unit:
     for check in game.checks:
         title, at = f"check {check.syntax.name.text}", check.position
         module.checks.append(routine := unit.routine(title, at, []))
-        routine.body = statements.body(
-            Builder(unit, title, unit.active_seat()), check.statements, at
-        )
+        routine.body = statements.body(Builder(unit, title), check.statements, at)
     return unit
 
 
@@ -78,7 +76,7 @@ def _action(unit: Unit, action: typed.Action) -> None:
     callee, result = unit.module.actions[symbol.key], symbol.result
     event = callee.body.parameters
     _defaults(unit, symbol, callee)
-    begin = functools.partial(Builder, unit, symbol.title, callee.you, event[0], event[0])
+    begin = functools.partial(Builder, unit, symbol.title, event[0])
 
     def derive(at: Position) -> list[ir.Stmt]:
         values = (x.value for x in action.derived if isinstance(x.value, typed.Expression))
@@ -131,8 +129,7 @@ def _card(unit: Unit, card: sym.Card) -> None:
 
 
 def _builder(unit: Unit, ability: typed.Ability) -> Builder:
-    this = unit.local(ability.this)
-    return Builder(unit, ability.title, unit.local(ability.you), this, this)
+    return Builder(unit, ability.title, unit.local(ability.this))
 
 
 def _routine(unit: Unit, ability: typed.Ability, body: ir.Block, result: Type) -> ir.Routine:
@@ -164,7 +161,8 @@ def _hand_on(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
     rule = ir.Rule(hook, ability.title, at, builder.unit.routine(ability.title, at, []))
     rule.card_slots = card_slots(ability.hands_on)
     values, made = map(builder.unit.local, ability.hands_on), ir.Static("rule", rule, ir.RULE)
-    begin = p.BEGIN_EFFECT(made, builder.this, builder.you, p.TUPLE_OF(*values), ir.text(hook))
+    you = builder.unit.local(ability.you)
+    begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values), ir.text(hook))
     return [ir.Do(at, begin)]
 
 
@@ -173,5 +171,5 @@ def _receive(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
         return []
     at, held = ability.position, ir.Local("carried", ir.TUPLE)
     defaults = ir.Const(tuple(each.type.default for each in ability.receives), ir.TUPLE)
-    fetch = ir.Assign(at, held, p.CARRIED(builder.this, defaults))
+    fetch = ir.Assign(at, held, p.CARRIED(builder.cause, defaults))
     return [fetch, *rules.unpack(builder.unit, at, ability.receives, held)]

@@ -21,7 +21,7 @@ _TAKES_EFFECT = ir.Const((narration.Slot(CARD), " takes effect."), ir.TUPLE)
 
 def lower(unit: Unit, rule: typed.Rule) -> None:
     made, at = unit.rule(rule), rule.position
-    run, (this, you, _, *event) = made.run, made.run.parameters
+    run, (this, _, _, *event) = made.run, made.run.parameters
     if native := getattr(rule.syntax, "native", None):
         result = rule.symbol.result if isinstance(rule.symbol, sym.Action) else run.result
         function, test = native.link(made.event, result)
@@ -30,9 +30,7 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
             unit.make_extern(_test(unit, made), test)
         return
     cause = next((each for each in event if each.name == "cause" and rule.is_standing), this)
-    builder = Builder(
-        unit, rule.title, you, this if rule.is_on_card else ir.NOTHING, cause, CAPTURED
-    )
+    builder = Builder(unit, rule.title, cause, CAPTURED)
     if rule.timing == "after":
         cards = [each for each in rule.event if each.type in (CARD, CARDS)]
         builder.last_known = [rule.this, *cards] if rule.is_on_card else cards
@@ -82,12 +80,14 @@ def _guard(builder: Builder, rule: typed.Rule) -> tuple[ir.Expr | None, list[ir.
     """Whether the rule applies, and what to do first when it does."""
     applies, first = None, []
     if rule.window:
-        name = next(builder.unit.local(each) for each in rule.event if each.type is WINDOW)
+        name = next(builder.unit.local(each) for each in rule.event if each.name == "name")
         applies = building.both(applies, p.EQUAL(name, ir.Const(rule.window, WINDOW)))
     if rule.condition:
         applies = building.both(applies, expressions.lower(builder, rule.condition))
     if rule.once:
-        is_unused, use_up = statements.allowance(builder, rule.once)
+        this = builder.unit.local(rule.this) if rule.is_on_card else ir.NOTHING
+        you = builder.unit.local(rule.you)
+        is_unused, use_up = statements.allowance(builder, rule.once, this, you)
         applies, first = building.both(applies, is_unused), [use_up]
     return applies, first
 

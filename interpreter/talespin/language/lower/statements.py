@@ -44,6 +44,8 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
         case typed.Let():
             return let(builder, node)
         case typed.Set():
+            if node.target.type is UNKNOWN:  # an item of a list that is always empty
+                return []
             return [*(let(builder, node.result) if node.result else ()), *_set(builder, node)]
         case typed.If(_, test, then, otherwise):
             return [
@@ -63,8 +65,8 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
             return decisions.ask(builder, node, bodies, block(builder, node.otherwise))
         case typed.May(_, _, inner, otherwise):
             return decisions.may(builder, node, block(builder, inner), block(builder, otherwise))
-        case typed.Limited(_, span, inner):
-            is_unused, use_up = allowance(builder, span)
+        case typed.Limited(_, span, inner, this, you):
+            is_unused, use_up = allowance(builder, span, lower(builder, this), lower(builder, you))
             return [ir.If(at, is_unused, [use_up, *block(builder, inner)])]
         case typed.Lasting():
             return _lasting(builder, node)
@@ -81,8 +83,6 @@ def let(builder: Builder, node: typed.Let) -> list[ir.Stmt]:
 
 def _set(builder: Builder, node: typed.Set) -> ir.Block:
     at, target = node.position, node.target
-    if target.type is UNKNOWN:  # it comes of a list that is always empty
-        return []
     if isinstance(target, typed.Name):
         return [
             ir.Assign(
@@ -180,7 +180,7 @@ def _kernel(builder: Builder, at: Position, name: str, operands: Sequence[ir.Exp
         for index, phase in enumerate(symbols.phases):
             is_due = p.AT_MOST(p.VARIABLE(ir.number(skipped), ir.number(0)), ir.number(index))
             note = p.SET_VARIABLE(ir.Const(phase.name, PHASE), ir.number(current))
-            run = ir.Call(module.actions[phase.key].entry, [ir.NOTHING, builder.you])
+            run = ir.Call(module.actions[phase.key].entry, [ir.NOTHING, *operands])
             steps.append(ir.If(at, is_due, [ir.Do(at, note), ir.Do(at, run)]))
     elif name == "begin_turn":
         moment = p.TUPLE_OF(ir.text(effects.NEXT_TURN_STARTS), *operands)
@@ -201,15 +201,17 @@ def _span(builder: Builder, span: typed.Span) -> ir.Expr:
     return ir.text(span.symbol.key if span.symbol else effects.GAME)
 
 
-def allowance(builder: Builder, span: typed.Span) -> tuple[ir.Expr, ir.Stmt]:
+def allowance(
+    builder: Builder, span: typed.Span, this: ir.Expr, you: ir.Expr
+) -> tuple[ir.Expr, ir.Stmt]:
     """Whether this `once a ...` is still unused, and the statement that uses it up."""
     site = ir.number(next(builder.unit.sites))
-    key = p.ALLOWANCE(_span(builder, span), site, builder.this, builder.you, builder.captured)
+    key = p.ALLOWANCE(_span(builder, span), site, this, you, builder.captured)
     return p.IS_UNUSED(key), ir.Do(span.position, p.USE_UP(key))
 
 
 def _lasting(builder: Builder, node: typed.Lasting) -> ir.Block:
-    unit, ends = builder.unit, ir.Local("ends", UNKNOWN)
+    unit, ends, you = builder.unit, ir.Local("ends", UNKNOWN), lower(builder, node.you)
     if isinstance(moment := node.moment, typed.Span):
         when = _span(builder, moment)
     else:
@@ -218,6 +220,6 @@ def _lasting(builder: Builder, node: typed.Lasting) -> ir.Block:
     steps: list[ir.Stmt] = [ir.Assign(node.position, ends, when)]
     for rule in node.rules:
         made, values = ir.Static("rule", unit.rule(rule), ir.RULE), map(unit.local, rule.captured)
-        begin = p.BEGIN_EFFECT(made, builder.cause, builder.you, p.TUPLE_OF(*values), ends)
+        begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values), ends)
         steps.append(ir.Do(rule.position, begin))
     return steps
