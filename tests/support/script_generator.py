@@ -35,6 +35,7 @@ variable huge: Number = 600000000000000
 variable essay: Text = "{"x" * (TEXT_LENGTH // 2 + 1)}", hidden
 variable coins of each seat: Number within 0..20 = 2
 
+value fails_on_three(ns: [Number]): ns where 6 / (3 - it) > 0
 value fib(n: Number) -> Number: if n < 2 then n else fib(n - 1) + fib(n - 2)
 
 action mark(number: Number): set trail = last(trail, 9) + [number]
@@ -55,6 +56,7 @@ amend action set_up:
   for seat in seats:
     for card in first(deck, 3): quietly move card to seat.hand
     for card in first(deck, 2): quietly move card to seat.field
+  for card in first(deck, 2): quietly move card to bin
   set ready = true
 variable ready: Flag
 """
@@ -127,6 +129,10 @@ CALLS = [
     *("set <Seat>.coins += <Number>", "set <Card>.fuel += <Number>", "set trail = <Numbers>"),
     *("move <Card> to <Zone>", "quietly move <Card> to <Zone> at <Number>", "flip <Card>"),
     "fetch",
+    'fail "as asked"',
+    # A later item fails in the inner list, and an earlier one fails or settles the outer.
+    "mark count(fails_on_three([2, 3]) where huge * it > 0)",
+    "if any(0..3, 6 / (3 - it) > two): mark <Number>",
     *("reveal <Cards>", "look at <Cards>", "shuffle deck", "create <Card> into <Zone>"),
     *("set <Card>.controller = <Seat>", 'if <Flag>: fail "as asked"'),
 ]
@@ -152,6 +158,8 @@ class ScriptWriter:
         self.usable = 0  # how many of them the expression being written may use
         self.in_case = False  # only a case runs abilities, so that none runs itself
         self.danger = chance.choice([0.01, 0.04, 0.15])
+        # Any rule on `move` stops a loop of moves from being done at once, so some have none.
+        self.events = chance.choice([["move"], [*EVENTS], *[["pay", "mark", "reveal"]] * 2])
 
     def scripts(self, cases):
         """The ruleset, and a later layer that amends it."""
@@ -198,15 +206,16 @@ class ScriptWriter:
         return self.about_value(index, "amend value {}: <{}>", {})
 
     def rule(self, names):
-        timing = self.chance.choice(["modify"] * 4 + ["before", "after", "after", "instead of", ""])
+        timing = self.chance.choice(["modify"] * 4 + ["after", "instead of"] * 2 + ["before", ""])
         if timing == "modify":
             form = self.chance.choice(["modify {}: <{}>", "modify {} if <Flag>: <{}>"])
             return [self.about_value(self.chance.randrange(len(self.values)), form, names)]
         was_in_case, self.in_case = self.in_case, False
         if timing:
-            event = self.chance.choice(["move", *EVENTS])
+            event = self.chance.choice(self.events)
             names = names | EVENTS[event]
-            head = self.fill(f"{timing} {event} if ready and <Flag>, once a turn", names)
+            test = self.chance.choice(["ready", "ready and <Flag>"])
+            head = self.fill(f"{timing} {event} if {test}, once a turn", names)
             lines = self.under(head, names, 2) + ["  proceed"] * (timing == "instead of")
             if timing == "after" and event == "move":
                 lines.insert(1, self.fill("  mark card.fuel + <Number>", names))
@@ -239,10 +248,11 @@ class ScriptWriter:
         match choice:
             case 0:
                 return [self.let(names)]
-            case 1:
-                zone = self.expression("Zone", names | {name: "Card"}, 1)
+            case 1 | 3:
+                zone = self.expression("Zone", names | {name: "Card"}, self.chance.randrange(2))
+                zone = self.chance.choice([*[zone] * 6, f"{name}.zone", "first(deck).zone"])
                 move = f"quietly move {name} to {zone}{self.chance.choice(MOVES)}"
-                return [self.fill(f"for {name} in <Cards>: {move}", names)]
+                return [self.fill(f"for {name} in <Cards>: {move}", names, choice // 2)]
             case 2 if self.in_case:
                 return [self.fill("run use of <Card>", names)]
             case 8:

@@ -55,6 +55,8 @@ class Folder:
                 return p.NOT(p.IS_SET(items))
             case p.NONZERO, [ir.Const(number) as same] if number:
                 return same
+            case p.LISTED, [(ir.Each() | ir.Op(p.LIST)) as same]:
+                return same
             case p.LIMITED, [same, ir.Const(limit)] if self.largest(same) <= limit:
                 return same
             case p.MOVE, [card, ir.Const(slot) as zone, ir.Const(0), ir.Const(0)]:
