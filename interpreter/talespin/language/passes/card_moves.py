@@ -32,25 +32,15 @@ def in_bulk(loop: ir.ForEach, temporaries: Container[ir.Local]) -> list[ir.Stmt]
     }
     match last:
         case ir.Do(at, ir.Op(p.MOVE | p.MOVE_TO_OPEN_ZONE, operands)) if len(held) == len(opening):
-            card, zone, place, facing = [
-                *(held.get(x, x) for x in operands),
-                ir.NOTHING,
-                ir.NOTHING,
-            ][:4]
+            card, zone, *rest = (held.get(each, each) for each in operands)
+            place, facing = rest or (ir.NOTHING, ir.NOTHING)
             is_at_end = isinstance(place, ir.Const) and place.data == 0
-            is_same = all(_is_invariant(each, loop.variable) for each in (zone, facing))
-            if (
-                card is loop.variable
-                and is_at_end
-                and is_same
-                and not building.can_fail(*held.values())
-            ):
-                cards = ir.Local("cards", CARDS)
-                charge = (
-                    building.charge_steps(loop.position, p.LENGTH(cards)) if loop.metered else []
-                )
+            is_alike = is_at_end and all(_is_invariant(x, loop.variable) for x in (zone, facing))
+            if card is loop.variable and is_alike and not building.can_fail(*held.values()):
+                cards, head = ir.Local("cards", CARDS), loop.position
+                charge = building.charge_steps(head, p.LENGTH(cards)) if loop.metered else []
                 move = ir.Do(at, p.MOVE_ALL(cards, zone, facing))
-                return [ir.Assign(loop.position, cards, loop.source), *charge, move]
+                return [ir.Assign(head, cards, loop.source), *charge, move]
     return [loop]
 
 

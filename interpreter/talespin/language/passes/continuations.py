@@ -54,9 +54,9 @@ class _Point(NamedTuple):
 
 def split(routine: ir.Routine, body: ir.Block, graph: CallGraph, pending: Pending) -> ir.Block:
     """Make every pause leave a frame. The body's loops must already have been expanded."""
-    return (
-        _Splitter(routine, body, graph, pending).opening() if graph.block_may_pause(body) else body
-    )
+    if not graph.block_may_pause(body):
+        return body
+    return _Splitter(routine, body, graph, pending).opening()
 
 
 class _Splitter:
@@ -70,7 +70,7 @@ class _Splitter:
         self.continuations: dict[tuple[int, ...], ir.Routine] = {}
 
     def opening(self) -> ir.Block:
-        """A local may be kept on a path that never sets it, and never reads it either."""
+        """The routine's own body. A frame may list a local that is unset, so each starts as 0."""
         at, given = self.routine.position, set(self.routine.parameters)
         unset = [ir.Assign(at, x, ir.NOTHING) for x in self.kept(self.start) if x not in given]
         return [*unset, *self.block(self.start, inside_loop=False)]
@@ -121,10 +121,8 @@ class _Splitter:
     def go_to(self, point: _Point, at: Position) -> list[ir.Stmt]:
         if (target := self.settled(point)) is None:
             return [ir.Return(at)]
-        return [
-            ir.Do(at, p.PUSH_FRAME(self.frame(target, target.statement.position))),
-            ir.Return(at),
-        ]
+        frame = self.frame(target, target.statement.position)
+        return [ir.Do(at, p.PUSH_FRAME(frame)), ir.Return(at)]
 
     def frame(self, point: _Point, at: Position) -> ir.Expr:
         """`at` is the line that it waits on, and that runs as it is resumed."""

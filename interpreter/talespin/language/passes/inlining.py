@@ -100,10 +100,8 @@ class _Copier:
         assert_never(node)
 
     def each(self, node: ir.Each) -> ir.Expr:
-        source, item = (
-            ir.borrowed(self.expression(node.source)),
-            self.inliner.temporary(node.variable),
-        )
+        source = ir.borrowed(self.expression(node.source))
+        item = self.inliner.temporary(node.variable)
         inner = replace(self, names={**self.names, node.variable: item})
         keep, element = node.keep and inner.expression(node.keep), inner.expression(node.element)
         match source:
@@ -117,7 +115,7 @@ class _Copier:
     def binding(
         self, values: Iterable[tuple[ir.Local, ir.Expr]], users: Sequence[trees.Node]
     ) -> tuple[_Copier, list[tuple[ir.Local, ir.Expr]]]:
-        """A copier that knows these locals, and the ones that must be worked out ahead."""
+        """A copier that puts these values for their locals, and the `Let`s that it relies on."""
         names, lets, uses = {**self.names}, [], _uses(users)
         for local, value in values:
             is_movable = self.inliner.folder.can_drop(value) and (
@@ -151,10 +149,8 @@ class _Copier:
                 body = inner.as_expression(routine, rest)
                 return body and _within_lets(lets, body)
             case [ir.If(_, test, [*_, ir.Return()] as branch, []), *rest]:
-                then, otherwise = (
-                    self.as_expression(routine, branch),
-                    self.as_expression(routine, rest),
-                )
+                then = self.as_expression(routine, branch)
+                otherwise = self.as_expression(routine, rest)
                 if then and otherwise:
                     return self.inliner.folder.fold(p.IF(here.expression(test), then, otherwise))
         return None
@@ -204,7 +200,10 @@ class _Copier:
         assert_never(node)
 
     def action(self, at: Position, call: ir.Call) -> list[ir.Stmt] | None:
-        """A small action of the kernel's, for as long as no card is waiting to replace it."""
+        """The statements of a small action of the kernel's, or None if it cannot be inlined.
+
+        They leave out cards' `instead of` rules, so a plain call is made while there is one.
+        """
         callee, inliner = call.routine, self.inliner
         if (
             callee.position.source is not inliner.kernel

@@ -1,7 +1,8 @@
 """How Python carries out each primitive: by a template, or by a function of the kernel's.
 
 In a template `s` is the state and `_0`, `_1`... are the operands, each evaluated once and in order.
-A function is called with the state and then the operands. No text from a script is ever put in one.
+A last operand that only gives a type is left out. A function is called with the state and then the
+operands. No text from a script is ever put in a template.
 """
 
 from __future__ import annotations

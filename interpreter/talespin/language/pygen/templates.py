@@ -55,9 +55,6 @@ def _builder(part: Any, named: int) -> _Builder:
             items = [_builder(item, named) for item in part]
             return lambda filling: [item(filling) for item in items]
         case ast.expr() | ast.stmt():
-            make, fields = (
-                type(part),
-                [_builder(value, named) for _, value in ast.iter_fields(part)],
-            )
+            make, fields = type(part), [_builder(x, named) for _, x in ast.iter_fields(part)]
             return lambda filling: make(*[each(filling) for each in fields], **filling.place)
     return lambda filling: part

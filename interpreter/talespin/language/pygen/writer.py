@@ -41,10 +41,8 @@ class Writer:
         parameters = [self.name(each) for each in routine.parameters]
         opening = ""
         if routine.resumes:
-            opening, parameters = (
-                f"{', '.join(['_', *parameters])} = frame\n" * bool(parameters),
-                ["frame"],
-            )
+            opening = f"_, {', '.join(parameters)} = frame\n" if parameters else ""
+            parameters = ["frame"]
         if self.whole_frame is not None:
             kept = ", ".join(map(self.name, self.whole_frame))
             opening += f"whole_frame = lambda rest: (rest, {kept})"
@@ -62,7 +60,7 @@ class Writer:
         self.place = dict(lineno=line, end_lineno=line, col_offset=column, end_col_offset=column)  # noqa: C408
 
     def placed(self, origin: ir.Origin) -> dict[str, Any]:
-        """A traceback has the start and the end of what failed, so its width can carry a number."""
+        """The current place, with the number of an origin as its width, for tracebacks to read."""
         if not origin:
             return self.place
         width = self.origins.setdefault(origin, len(self.origins))
