@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 from typing import get_args
 
@@ -101,6 +102,28 @@ def test_two_whole_sets_in_a_folder_are_checked_apart(run, write):
 def test_a_fault_that_could_cause_a_gap_is_not_also_reported_as_one(run, write):
     write("set.tale", WHOLE_SET.replace("number = 5,", "numbr = 5,"))
     assert "gap" not in run("check", "set.tale").out
+
+
+@pytest.mark.parametrize(
+    ("test", "reported"),
+    [("card.size == 0", False), ("is_blank(card)", False), ("card.copies == 1", True)],
+)
+def test_a_check_is_skipped_if_it_reads_a_faulty_field_by_any_route(run, write, test, reported):
+    rules = f"""
+        ruleset mine
+        field size: Number
+        kind Token: fields [size]
+        value is_blank(card: Card): card.size == 0
+        phase only: nothing
+        check sizes:
+          for card in printed_cards:
+            if {test}: fail "a token is wrong"
+    """
+    write("rules.tale", textwrap.dedent(rules))
+    write("set.tale", 'card "Ant" is Token: size = "big"')
+    out = run("check", "--ruleset", "rules.tale", "--base", "set.tale").out
+    assert "set.tale:1:29: error" in out
+    assert ("a token is wrong" in out) == reported
 
 
 def test_a_flag_says_what_a_file_is(run, write):
@@ -278,6 +301,23 @@ def test_json_gives_each_faults_code(run, write, name, text, code):
 def test_syntax_faults_do_not_hide_what_a_file_is(run, write, text, role):
     write("a.tale", text)
     assert f"Checked a.tale as {role}" in run("check", "a.tale").out
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        'ruleset mine = 4:\n  cards "set.tale"',
+        'ruleset mine:\n  players ((2\n  cards "set.tale"',
+        'ruleset mine:\n  players 2..3, cards "set.tale" $',
+        'ruleset mine: players $, cards "set.tale"',
+    ],
+)
+def test_a_fault_in_a_rulesets_header_does_not_hide_its_card_set(run, write, header):
+    write("rules.tale", f"{header}\nkind Token\nphase only: nothing")
+    write("set.tale", 'card "Ant" is Token')
+    out = run("check", ".").out
+    assert "Checked set.tale as a whole card set for rules." in out
+    assert "set.tale:1" not in out
 
 
 @pytest.mark.parametrize(("count", "padding"), [(1, 300_000), (150, 0)], ids=["large", "many"])

@@ -12,6 +12,7 @@ from pathlib import Path
 from talespin.errors import ScriptError, Source, TalespinError
 from talespin.language import trees
 from talespin.language.syntax import nodes, parser
+from talespin.language.syntax.keywords import masked
 from talespin.loading import files
 
 CARD_SUFFIXES = (files.SCRIPT_SUFFIX, *files.SHEET_SUFFIXES)
@@ -82,8 +83,12 @@ class ContentsCache:
             _add(declaration, contents)
         for number in itertools.islice(_unparsed_lines(script) if faults else (), _MOST_SALVAGED):
             contents.has_cards |= not source.line(number).lower().startswith("ruleset")
-            for declaration in parser.parse_first_words(source, number):
+            for declaration in parser.parse_first_words(source, source.line(number)):
                 _add(declaration, contents)
+        if faults and contents.rulesets and not contents.card_sets:
+            for trait in _card_set_traits(source):
+                for header in parser.parse_first_words(source, f"ruleset _: {trait}"):
+                    contents.card_sets += _card_sets(header)
 
 
 def scripts_under(path: Path) -> list[Path]:
@@ -117,16 +122,30 @@ def _unparsed_lines(script: nodes.Script) -> Iterator[int]:
             yield number
 
 
+def _card_set_traits(source: Source) -> Iterator[str]:
+    """Each line of a faulty `ruleset` block that names a card set, from `cards` on."""
+    in_header = False
+    for line in source.text.split("\n"):
+        in_header = line.lower().startswith("ruleset") if line[:1].isalpha() else in_header
+        if in_header and (word := re.search(r'\bcards\s+"', masked(line))):
+            yield line[word.start() :]
+
+
+def _card_sets(header: nodes.Declaration) -> Iterator[Path]:
+    folder = Path(header.position.source.path).parent
+    for trait in header.traits if isinstance(header, nodes.Header) else ():
+        match trait.words:
+            case [nodes.Name(text="cards"), nodes.Text(value=path), *_]:
+                yield from filter(None, [find(path, "cards", folder)])
+
+
 def _add(declaration: nodes.Declaration, contents: Contents) -> None:
     match declaration:
-        case nodes.Header(name=name, base=base, traits=traits):
+        case nodes.Header(name=name, base=base):
             folder = Path(name.position.source.path).parent
             contents.rulesets.append(name.text)
             contents.extends = find(base.value, "rulesets", folder) if base else contents.extends
-            for trait in traits:
-                match trait.words:
-                    case [nodes.Name(text="cards"), nodes.Text(value=path), *_]:
-                        contents.card_sets += filter(None, [find(path, "cards", folder)])
+            contents.card_sets += _card_sets(declaration)
         case nodes.Card(name=name, kind=kind):
             contents.has_cards, contents.kinds[name.text] = True, kind.text if kind else ""
         case nodes.Amendment(definition=nodes.Card()):

@@ -50,10 +50,10 @@ def load(setup: Setup, checked: Path | None = None) -> Loaded:
             game = setup.load()
     except ScriptError as error:
         faults = list(error.diagnostics)
-        if setup.base and recording.symbols:
+        if setup.base and recording.game:
             from talespin.checking.whole_set import faults as faults_of_set
 
-            faults += faults_of_set(recording.symbols, faults)
+            faults += faults_of_set(recording.game, faults)
         return Loaded(None, faults, recording)
     except SetupError as error:
         if checked is None or checked not in _paths_at_fault(error, setup):

@@ -12,6 +12,7 @@ from talespin.language.check import (
     lint_conditions,
     lint_misleading,
     lint_unused,
+    references,
     statements,
     typed,
 )
@@ -32,6 +33,7 @@ def declare(
     """The first half: fill in the game's symbols, with their fixed values."""
     symbols = game.symbols
     merged = merge(symbols.layers, report)
+    references.begin(game)
     declarations.declare(merged, symbols, report, most_players)
     every_card = cards.declare(merged, symbols, report)
     checker = Checker(game, report, expressions.check, statements.check_block)

@@ -9,7 +9,7 @@ from talespin import limits
 from talespin.errors import Position
 from talespin.kernel import types
 from talespin.kernel.program import Per, VariableSpec, Visibility, ZoneSpec
-from talespin.language.check import references, signatures, traits
+from talespin.language.check import signatures, traits
 from talespin.language.check import symbols as sym
 from talespin.language.check.layers import Definitions, Merged
 from talespin.language.check.report import Report
@@ -38,7 +38,6 @@ def _identity(merged: Merged) -> tuple[str, Position, int]:
 
 def declare(definitions: Definitions, symbols: sym.Symbols, report: Report, seats: int) -> None:
     """`seats` is the most players that the ruleset allows."""
-    references.begin(symbols)
     _Declarer(definitions, symbols, report).declare(seats)
 
 

@@ -7,15 +7,20 @@ from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from talespin.language.check.game import TypedGame
 from talespin.language.check.symbols import Candidate, Symbols
 from talespin.language.syntax import nodes
 
 
 @dataclass
 class Recording:
-    symbols: Symbols | None = None
+    game: TypedGame | None = None
     # For each unknown word: what would have been accepted in its place.
     candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+
+    @property
+    def symbols(self) -> Symbols | None:
+        return self.game.symbols if self.game else None
 
 
 _recording: ContextVar[Recording | None] = ContextVar("recording", default=None)
@@ -32,9 +37,9 @@ def recorded() -> Iterator[Recording]:
         _recording.reset(reset)
 
 
-def begin(symbols: Symbols) -> None:
+def begin(game: TypedGame) -> None:
     if recording := _recording.get():
-        recording.symbols = symbols
+        recording.game = game
 
 
 def offer(unknown: nodes.Name, candidates: Iterable[Candidate]) -> None:

@@ -95,9 +95,9 @@ def parse_with_actions(source: Source, actions: Collection[str]) -> nodes.Script
     return recovery.recover(source, whole, parse_text, actions)
 
 
-def parse_first_words(source: Source, number: int) -> list[nodes.Declaration]:
+def parse_first_words(source: Source, line: str) -> list[nodes.Declaration]:
     """What a faulty line declares in up to four words, as in `card "Kite" is Action`."""
-    line = source.line(number)[:_LONGEST_OPENING]
+    line = line[:_LONGEST_OPENING]
     for word in reversed(list(re.finditer(r'[\w-]+|"_*"', masked(line)))[:4]):
         if not isinstance(parsed := _parse(source, line[: word.end()]), SyntaxFault):
             return parsed[0]
