@@ -70,6 +70,7 @@ OTHER_MISTAKES = {
     "let sides = [blue red]": "a `,` is missing",
     "if this.lucky draw 1": "a `:` is missing",
     "say draw two cards now": "text goes in quotes",
+    "say roll again": "text goes in quotes",
 }
 
 

@@ -30,6 +30,7 @@ _BEFORE_A_VALUE = re.compile(
 )
 _FORMULA = re.compile(r"(?:^\s*(?:amend\s+)?value|\bmodify)\s+\w")
 _DECLARED = re.compile(r"\s*(?:amend\s+)?(?:requires|forbid|option|field|variable)\b")
+_SAY = re.compile(r"\bsay$")
 _FIELD = re.compile(r"(?:^|:)\s*\w+\s*=(?!=)")
 
 
@@ -46,7 +47,8 @@ def corrections(
         arguments = _ARGUMENTS.match(visible, verb.end())
         if not arguments or not arguments[0] or _RESULT.search(before):
             continue
-        is_words = _FIELD.search(before) and arguments[0].replace(" ", "").isalpha()
+        takes_text = _FIELD.search(before) or (_SAY.search(before) and verb[0] != "random")
+        is_words = takes_text and arguments[0].replace(" ", "").isalpha()
         if is_words or _ANOTHER_WORD.match(visible, arguments.end()):
             continue  # more likely text without its quotes, as in `flavour = fly away`
         in_formula = _FORMULA.search(before) or _FORMULA.search(masked(opener))
