@@ -96,7 +96,7 @@ def edit(run, name, chance):
             lookup.definition(document.symbols, found.meaning)
         if attempt == 0:
             completion.complete(*cursor)
-    return "worked" if workspace.analysis(document).is_sound else "refused"
+    return "worked" if workspace.analysis(document).is_valid else "refused"
 
 
 def command(*arguments):

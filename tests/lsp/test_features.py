@@ -100,6 +100,46 @@ def test_definition_leads_to_the_line_that_defines_it(deckhand, marked, line):
     assert line in at.source.line(at.line) if line else at is None
 
 
+HEADS = """\
+enum Wind: calm, gale
+enum Sea: rough, calm
+variable sea: Sea = calm
+kind Kite is Action: abilities [roll], fields [pilot]
+action glide(number: Number, for rider: Seat):
+  during dogfight
+  ask rider:
+    maneuver: nothing
+  until end of turn:
+    modify pilot: value + number
+after window die_rolled: glide 1 for who
+"""
+
+
+@pytest.mark.parametrize(
+    ("marked", "line"),
+    [
+        ("Sea = ca|lm", "enum Sea"),
+        ("is Act|ion", "kind Action"),
+        ("[ro|ll]", "ability roll"),
+        ("[pi|lot]", "field pilot"),
+        ("action gl|ide", "action glide"),
+        ("during dog|fight", "action dogfight"),
+        ("of tu|rn", "action turn"),
+        ("window die_r|olled", "window die_rolled"),
+    ],
+)
+def test_a_names_place_says_which_of_its_namesakes_it_is(marked, line):
+    workspace, document = opened(HEADS)
+    found = find(workspace, document, marked)
+    at = lookup.definition(document.symbols, found.meaning)
+    assert at.source.line(at.line).startswith(line)
+
+
+@pytest.mark.parametrize("marked", ["(num|ber", "maneu|ver:", "until e|nd", "1 f|or who"])
+def test_a_word_is_not_taken_for_a_symbol_that_is_spelt_like_it(marked):
+    assert find(*opened(HEADS), marked) is None
+
+
 def test_everything_keeps_working_while_the_file_has_faults():
     workspace, document = opened(CARD)
     assert workspace.analysis(document).diagnostics == []

@@ -1,6 +1,6 @@
 """What may be written at the cursor.
 
-A word that means nothing is put there, and the checker is asked what it would have accepted in
+A placeholder word is put there, and the checker is asked what it would have accepted in
 its place. So the offers follow the real scopes and types, and need no second model of them.
 """
 
@@ -55,7 +55,7 @@ def complete(workspace: Workspace, document: Document, line: int, column: int) -
         text = _with_probe(document.lines, line - 1, before, re.sub(r"^\w+", "", rest))
         recording = workspace.probe(document, text)
         symbols = recording.symbols
-        candidates = list(_widened(recording.candidates.get(_PROBE, []), before))
+        candidates = list(_with_keywords(recording.candidates.get(_PROBE, []), before))
     items: dict[str, Item] = {}
     for each in candidates:
         meaning, category = _meaning(symbols, each), each.category.removesuffix(" of this kind")
@@ -81,8 +81,8 @@ def _with_probe(lines: list[str], index: int, before: str, after: str) -> str:
     return "\n".join([*lines[:index], attempt, *lines[index + 1 :]])
 
 
-def _widened(candidates: list[Candidate], before: str) -> Iterator[Candidate]:
-    """With the words of the language that fit the same place, and only what the kind allows."""
+def _with_keywords(candidates: list[Candidate], before: str) -> Iterator[Candidate]:
+    """Add the keywords that fit the same place, and drop what the card's kind does not allow."""
     categories = {each.category for each in candidates}
     if "field of this kind" in categories:
         candidates = [each for each in candidates if each.category.endswith("of this kind")]

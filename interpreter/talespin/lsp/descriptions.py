@@ -85,7 +85,7 @@ def _built_in(candidate: Candidate) -> Description:
 
 
 def namespaces(symbols: sym.Symbols) -> dict[str, sym.Namespace[Any]]:
-    """By the word that declares each, in the order in which a bare word is guessed at."""
+    """The tables of symbols, by the word that declares each, the commonest first."""
     return {
         "action": symbols.actions,
         "value": symbols.values,

@@ -44,7 +44,7 @@ def normalised(line: str) -> str:
 class Analysis:
     plan: Plan | None
     diagnostics: list[Diagnostic]
-    is_sound: bool = False
+    is_valid: bool = False
 
 
 @dataclass
