@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from talespin.language import trees
 from talespin.language.syntax import nodes
 
 # These open an action to describe it, and have no code at their own line.
@@ -11,36 +12,20 @@ _DESCRIPTIONS = ("during", "skip")
 
 
 def executable_lines(script: nodes.Script) -> set[int]:
-    return {node.position.line for each in script.declarations for node in _running(each)}
+    return {part.position.line for node in trees.walk([script]) for part in _executable(node)}
 
 
-def _running(node: object) -> Iterator[nodes.Node]:
+def _executable(node: trees.Node) -> Sequence[nodes.Node]:
+    """The node itself or a part of it, if that has code at its own line."""
     match node:
-        case nodes.Amendment():
-            yield from _running(node.definition)
-        case nodes.Card():
-            requirements = [line for line in node.lines if isinstance(line, nodes.Requirement)]
-            yield from requirements[:1]  # they are tested as one
-            yield from _all(node.lines)
-        case nodes.Value():
-            yield from _running(node.formula)
+        case nodes.Card():  # its requirements are tested as one
+            return [line for line in node.lines if isinstance(line, nodes.Requirement)][:1]
         case nodes.Formula():
-            yield from (*node.lets, node.result)
-        case nodes.Rule(timing="forbid"):
-            yield node
-        case nodes.Rule():
-            yield from _all([*node.body, node.formula, *node.arms])
+            return [node.result]
+        case nodes.Rule(timing="forbid") | nodes.Arm():
+            return [node]
         case nodes.Call(verb=nodes.Name(text="needs"), first=condition) if condition:
-            yield condition
+            return [condition]
         case nodes.Call(verb=nodes.Name(text=verb)) if verb in _DESCRIPTIONS:
-            pass
-        case _:
-            if isinstance(node, nodes.Statement | nodes.Arm):
-                yield node
-            for part in ("body", "arms", "otherwise", "rules"):
-                yield from _all(getattr(node, part, ()))
-
-
-def _all(parts: Sequence[object]) -> Iterator[nodes.Node]:
-    for part in parts:
-        yield from _running(part)
+            return []
+    return [node] if isinstance(node, nodes.Statement) else []

@@ -57,7 +57,7 @@ class Meter:
                 self.data = self.coverage.get_data()
 
     def results(self, scripts: Iterable[Path]) -> Iterator[Covered]:
-        """For each of these files that parses and has something to run."""
+        """The coverage of each of these files that parses and has something to run."""
         run = {Path(name).resolve(): name for name in self.data.measured_files()}
         for path in sorted({script.resolve() for script in scripts}):
             try:
