@@ -81,6 +81,28 @@ def test_save_resume_and_undo(run, write, typing):
     assert "Game over" in run("play", "--resume", "my game.yaml").out
 
 
+COUNTING_PLUGIN = """
+import itertools
+from talespin.hooks import Set, hookimpl
+
+calls = itertools.count(10)
+
+@hookimpl
+def after_set_up():
+    return Set("total", next(calls))
+"""
+
+
+def test_an_undo_that_cannot_replay_the_game_says_why_and_play_goes_on(run, write, typing):
+    write("tiny.tale", TINY)
+    write("counting.py", COUNTING_PLUGIN)
+    typing("add 1", "undo", "stop")
+    ran = run("play", "tiny.tale", "--plugin", "counting.py")
+    said = " ".join(ran.out.split())
+    assert "Nothing was taken back, because step 0 cannot be played again" in said
+    assert (ran.status, "The game is drawn" in said) == (0, True)
+
+
 def test_a_fault_prints_a_script_traceback_and_keeps_the_save(run, write, typing):
     write("tiny.tale", TINY)
     typing("add 1", "add 0")

@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from talespin.errors import SetupError
+from talespin.errors import SetupError, TalespinError
 from talespin.kernel import api
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
@@ -139,10 +139,15 @@ class Session:
         self._advance(self.state, steps.offered_as(self.state, choice))
 
     def states(self) -> Iterator[State]:
-        """The state after each step, played again from the start."""
+        """The state after each step, played again from the start. It may raise `Diverged`."""
         state = None
-        for step in self.steps:
-            state = steps.retake(self.game, self.seed, state, step)
+        for number, step in enumerate(self.steps):
+            try:
+                state = steps.retake(self.game, self.seed, state, step)
+            except TalespinError as error:
+                cause = "A plugin may depend on something outside the game, such as `random`."
+                message = f"step {number} cannot be played again: {error}. {cause}"
+                raise steps.Diverged(message, number) from None
             shown = state.clone()  # a step stands even if `characters` would now rule it out
             self.table.narrow(shown)
             yield shown

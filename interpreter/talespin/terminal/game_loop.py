@@ -12,7 +12,7 @@ from talespin.loading.customisations import list_changes
 from talespin.loading.tables import HUMAN
 from talespin.presentation import prose, ring
 from talespin.presentation.seat_view import SeatView
-from talespin.saves import Session
+from talespin.saves import Diverged, Session
 from talespin.terminal import ring_board
 from talespin.terminal.board import Board
 from talespin.terminal.prompt import Prompt, Quit, Undo
@@ -141,7 +141,11 @@ class GameLoop:
         self._report()
 
     def _undo(self, seat: str) -> bool:
-        undone = self.session.undo(seat)
+        try:
+            undone = self.session.undo(seat)
+        except Diverged as error:
+            self.screen.say(f"Nothing was taken back, because {error}", "bold yellow")
+            return False
         if undone is None:
             self.screen.say("You have made no choice that could be taken back.")
             return False
