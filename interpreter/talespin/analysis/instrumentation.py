@@ -32,7 +32,7 @@ def cards_with_abilities(game: TypedGame) -> set[str]:
 
 
 class Recorder(Observer):
-    """It observes only the real game, so what bots imagine is never counted."""
+    """Collects tallies and card uses. Clones have no observer, so no bot's search counts."""
 
     tallying = True
 
@@ -42,6 +42,7 @@ class Recorder(Observer):
 
     def ran(self, state: State, source: Rule | Clause, at: Position, this: int, you: int) -> None:
         face = api.Card(state, this).face
+        # A lasting effect does not count as a use, unless one of its offers is taken.
         is_own = isinstance(source, Clause) or source in face.rules or source.position != at
         if this and is_own:
             self.used.add(face.name)

@@ -47,33 +47,33 @@ class GameRunner:
         try:
             seated = dict(zip(self.game.players, names, strict=True))
             bots = {seat: make_bot(name, self.game, seat, seed) for seat, name in seated.items()}
-            state, sheet = State(self.game.program, seed, log=False), _Sheet(seed)
-            api.start(state, api.WHOLE_GAME, observer=sheet.recorder)
+            state, counts = State(self.game.program, seed, log=False), _GameCounts(seed)
+            api.start(state, api.WHOLE_GAME, observer=counts.recorder)
             while state.decision:
                 if len(made) >= DECISIONS:
                     raise TalespinError(f"the game had not ended after {DECISIONS:,} decisions")
-                sheet.note_tallies(state)
+                counts.note_tallies(state)
                 seat = state.decision.seat
                 setting_up = characters.in_set_up(state)
-                choice = self._in_set_up(state, number, sheet) if setting_up else None
+                choice = self._in_set_up(state, number, counts) if setting_up else None
                 choice = choice or bots[seat].choose(Situation(state))
                 trying = f"{seat}: {choice}"
-                state = api.step(state, choice, observer=sheet.recorder, record=False)
+                state = api.step(state, choice, observer=counts.recorder, record=False)
                 made.append(str(choice))
                 trying = None
-            return sheet.finish(state, seated)
+            return counts.finish(state, seated)
         except Exception as error:  # a plugin's bot can raise anything
             message, site = self._describe(error)
             return Fault(number, seed, names, tuple(made), trying, message, site)
 
-    def _in_set_up(self, state: State, number: int, sheet: _Sheet) -> str | None:
+    def _in_set_up(self, state: State, number: int, counts: _GameCounts) -> str | None:
         """The table's own answer, or the character whose turn it is to sit in this seat."""
         settled = characters.narrow(state, self.setup.characters)
         assert state.decision
         seat = state.decision.seat
         named = ((characters.known_card(state, each), each) for each in state.decision.choices)
         offered = {name: choice for name, choice in named if name in self._character_names}
-        if not offered or seat in sheet.characters:
+        if not offered or seat in counts.characters:
             return settled
         # Within a round, each character sits in each seat once for each seating of the bots.
         rounds, place = divmod(number // self._seatings, len(self._character_names))
@@ -82,8 +82,8 @@ class GameRunner:
         )
         place += self.game.players.index(seat)
         order = order[place % len(order) :] + order[: place % len(order)]
-        sheet.characters[seat] = next(name for name in order if name in offered)
-        return offered[sheet.characters[seat]]
+        counts.characters[seat] = next(name for name in order if name in offered)
+        return offered[counts.characters[seat]]
 
     def _describe(self, error: Exception) -> tuple[str, str]:
         known = isinstance(error, TalespinError)
@@ -102,8 +102,8 @@ class GameRunner:
         return text
 
 
-class _Sheet:
-    """The score sheet of one game."""
+class _GameCounts:
+    """Collects the counts of one game into its `Record`."""
 
     def __init__(self, seed: int) -> None:
         self.recorder, self.record = Recorder(), Record(group=seed % GROUPS)

@@ -188,7 +188,7 @@ def _flag(
     sums: Counter[Key],
 ) -> None:
     played = {name: card["kind"] for name, card in cards.items() if card["totals"].get("played")}
-    # Where only cards with an ability are ever played, one without is there for something else.
+    # A card with no ability counts as playable only if another such card of its kind was played.
     played_bare = {kind for name, kind in played.items() if name not in with_abilities}
     played_kinds = set(played.values())
     for name, card in cards.items():

@@ -66,7 +66,7 @@ def card(symbols: sym.Symbols, name: str) -> Entry:
 
 
 def _built_in(table: dict[str, Any]) -> Iterator[Entry]:
-    """One with no description is the kernel's own."""
+    """An entry for each built-in, but for undescribed ones, which only `core.tale` uses."""
     for name, each in table.items():
         if each.doc:
             yield Entry(name, each.usage, [" ".join(each.doc.split())])
@@ -105,7 +105,7 @@ class _Describer:
                     self.versions.setdefault(key, []).append(Layered(node, layer))
 
     def entry(self, category: str, name: str, heading: str, *more: str) -> Entry:
-        """With the doc comment of its definition, and of each layer that changes it."""
+        """An entry whose notes are the doc comments of its definition and its amendments."""
         versions = self.versions.get((category, name), [])
         notes = []
         for version in versions:

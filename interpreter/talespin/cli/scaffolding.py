@@ -39,10 +39,10 @@ class Scaffold:
             if os.path.lexists(path):
                 raise SetupError(f"`{path}` is already there; move it, or pick another name")
         with tempfile.TemporaryDirectory() as folder:
-            self._try(Path(folder))
+            self._test_in(Path(folder))
         self._write_into(Path())
 
-    def _try(self, folder: Path) -> None:
+    def _test_in(self, folder: Path) -> None:
         self._write_into(folder)
         for result in scenarios.Runner(trust=True).run_file(folder / list(self.files)[-1]):
             for fault in result.faults:

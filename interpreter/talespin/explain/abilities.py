@@ -20,22 +20,22 @@ from talespin.loading.game import Game
 from talespin.text import window_text
 
 if TYPE_CHECKING:
-    from talespin.explain.conditions import Inquiry
+    from talespin.explain.conditions import Explainer
 
 
-def unusable(inquiry: Inquiry, call: typed.Call, at: Locals) -> list[Reason]:
-    """Nothing for a function that is not about abilities."""
+def unusable(explainer: Explainer, call: typed.Call, at: Locals) -> list[Reason]:
+    """Why the call is false. The list is empty if the function is not about abilities."""
     if call.symbol is FUNCTIONS["meets_requirements"]:
-        card, you = (inquiry.compute(each, at) for each in call.arguments)
-        lines = abilities_of(inquiry.game, inquiry.face(card).name, None)
+        card, you = (explainer.compute(each, at) for each in call.arguments)
+        lines = abilities_of(explainer.game, explainer.face(card).name, None)
         tests = [(x.condition, {x.this: card, x.you: you}) for x in lines if x.condition]
-        unmet = inquiry.without(card).first_unmet(tests)
-        return _switched_off(inquiry, card) or _headed("`requires` line is not met", unmet)
+        unmet = explainer.without(card).first_unmet(tests)
+        return _switched_off(explainer, card) or _headed("`requires` line is not met", unmet)
     match call.arguments:
         case [typed.Word(_, _, sym.Ability() as ability), *others]:
-            card, *rest = (inquiry.compute(each, at) for each in others)
+            card, *rest = (explainer.compute(each, at) for each in others)
             you = rest.pop() if call.symbol is FUNCTIONS["can"] else 0
-            return _ability(inquiry, ability, card, you, rest[0] if rest else 0)
+            return _ability(explainer, ability, card, you, rest[0] if rest else 0)
     return []
 
 
@@ -44,23 +44,25 @@ def abilities_of(game: Game, card: str, *kinds: sym.Ability | None) -> list[type
     return [each for each in lines if isinstance(each, typed.Ability) and each.symbol in kinds]
 
 
-def _switched_off(inquiry: Inquiry, card: int) -> list[Reason]:
-    position, value = inquiry.face(card).position, inquiry.symbols.values["switched_on"]
+def _switched_off(explainer: Explainer, card: int) -> list[Reason]:
+    position, value = explainer.face(card).position, explainer.symbols.values["switched_on"]
     syntax = nodes.Member(position, nodes.Name(position, "this"), nodes.Name(position, value.name))
-    return inquiry.unmet(typed.Call(syntax, FLAG, value, [typed.Constant(syntax, CARD, card)]), {})
+    call = typed.Call(syntax, FLAG, value, [typed.Constant(syntax, CARD, card)])
+    return explainer.unmet(call, {})
 
 
 def _headed(what: str, reasons: Sequence[Reason]) -> list[Reason]:
+    """The reasons under one heading, if any of them is certain."""
     if not any(each.certain for each in reasons):
         return list(reasons)
     return [Reason(f"Its {what}.", None, reasons)]
 
 
 def _ability(
-    inquiry: Inquiry, ability: sym.Ability, card: int, you: int, selector: int | str
+    explainer: Explainer, ability: sym.Ability, card: int, you: int, selector: int | str
 ) -> list[Reason]:
-    face, name = inquiry.face(card), ability.name
-    if not (lines := abilities_of(inquiry.game, face.name, ability)):
+    face, name = explainer.face(card), ability.name
+    if not (lines := abilities_of(explainer.game, face.name, ability)):
         return [Reason(f"{face.name} has no `{name}` ability.", face.position)]
     fitting = [line for line in lines if selector in cards.selectors(line.syntax)]
     if not fitting:
@@ -68,25 +70,25 @@ def _ability(
         if not ability.timed:
             text = f"It has no `{name} {selector}`."
         elif selector:
-            now = window_text(inquiry.game, str(selector))
+            now = window_text(explainer.game, str(selector))
             text = f"It is the wrong moment: you can now use only what works {now}."
-        return [Reason(text, None, moments(inquiry.game, lines))]
-    if off := _switched_off(inquiry, card):
+        return [Reason(text, None, timings(explainer.game, lines))]
+    if off := _switched_off(explainer, card):
         return off
-    inquiry, found = inquiry.without(card), []
+    explainer, found = explainer.without(card), []
     for line in fitting:
         at = {line.this: card, line.you: you}
-        unmet = inquiry.unmet(line.condition, at) if line.condition else []
+        unmet = explainer.unmet(line.condition, at) if line.condition else []
         if any(each.certain for each in unmet):
             found += _headed(f"`{name}` has a condition that is not met", unmet)
         else:
-            impossible = list(_impossible(inquiry, line, at))
+            impossible = list(_impossible(explainer, line, at))
             certain = [each for each in impossible if each.certain]
             found += _headed(f"`{name}` cannot be done in full", certain) or unmet or impossible
     return found
 
 
-def moments(game: Game, abilities: Sequence[typed.Ability]) -> list[Reason]:
+def timings(game: Game, abilities: Sequence[typed.Ability]) -> list[Reason]:
     """When each of these can be used, for those that are timed."""
     found = []
     for ability in abilities:
@@ -97,18 +99,18 @@ def moments(game: Game, abilities: Sequence[typed.Ability]) -> list[Reason]:
     return found
 
 
-def _impossible(inquiry: Inquiry, ability: typed.Ability, at: Locals) -> Iterator[Reason]:
-    """Go through the same steps as the game's own test."""
-    for step in feasibility.steps(ability.body, inquiry.typed.edition, ability.receives):
+def _impossible(explainer: Explainer, ability: typed.Ability, at: Locals) -> Iterator[Reason]:
+    """Why the ability cannot be done in full, by the same steps as the game's own test."""
+    for step in feasibility.steps(ability.body, explainer.typed.edition, ability.receives):
         position = next((x for x in ability.body if step in trees.children(x)), step).position
         written = position.source.line(position.line)[position.column - 1 :].strip(" :")
         try:
             with suppress(Unknowable):
                 if isinstance(step, typed.Let):
-                    at = inquiry.after([step], at)
+                    at = explainer.after([step], at)
                 elif isinstance(step, typed.Ask):
-                    yield from _no_choice(inquiry, step, at)
-                elif reasons := _needs(inquiry, step, at, at[ability.this]):
+                    yield from _no_choice(explainer, step, at)
+                elif reasons := _needs(explainer, step, at, at[ability.this]):
                     certain = any(each.certain for each in reasons)
                     verdict = "is not possible" if certain else "may not be possible"
                     yield Reason(f"`{written}` {verdict}.", position, reasons, certain)
@@ -117,20 +119,20 @@ def _impossible(inquiry: Inquiry, ability: typed.Ability, at: Locals) -> Iterato
             yield Reason(text, position, certain=False)
 
 
-def _needs(inquiry: Inquiry, call: typed.ActionCall, at: Locals, cause: int) -> list[Reason]:
-    action = inquiry.typed.actions[call.symbol]
+def _needs(explainer: Explainer, call: typed.ActionCall, at: Locals, cause: int) -> list[Reason]:
+    action = explainer.typed.actions[call.symbol]
     assert action.needs
-    given = inquiry.passed(
+    given = explainer.passed(
         (action.parameters[x.name] for x in call.symbol.given), call.arguments, at
     )
-    return inquiry.unmet(
-        action.needs, inquiry.after(action.derived, {action.cause: cause, **given})
+    return explainer.unmet(
+        action.needs, explainer.after(action.derived, {action.cause: cause, **given})
     )
 
 
-def _no_choice(inquiry: Inquiry, ask: typed.Ask, at: Locals) -> Iterator[Reason]:
-    who = inquiry.compute(ask.seat, at)
-    refusals = [(arm, list(inquiry.refusals(arm, at, who))) for arm in ask.arms]
+def _no_choice(explainer: Explainer, ask: typed.Ask, at: Locals) -> Iterator[Reason]:
+    who = explainer.compute(ask.seat, at)
+    refusals = [(arm, list(explainer.refusals(arm, at, who))) for arm in ask.arms]
     verdicts = [reasons for _, refused in refusals for reasons in refused]
     if not all(verdicts):
         return
@@ -142,5 +144,5 @@ def _no_choice(inquiry: Inquiry, ask: typed.Ask, at: Locals) -> Iterator[Reason]
             among = f" among `{quote(arm.syntax.source)}`"
             among += f" with `{quote(arm.syntax.condition)}`" if arm.condition else ""
             because = [each for each in because if each.names_a_rule]
-            because = because or inquiry.emptiness(arm.source, at)
+            because = because or explainer.emptiness(arm.source, at)
         yield Reason(f"There is nothing to `{arm.label}`{among}.", arm.position, because[:1])

@@ -1,4 +1,4 @@
-"""Finds the part of a condition that is to blame for its answer.
+"""Finds the part of a condition that decides its answer.
 
 It follows `and`, `or`, `not` and `if` down to a plain comparison, and on the way steps into
 values, the rules that modify them, `forbid` rules and a card's abilities.
@@ -29,8 +29,8 @@ _DEEPEST = 12  # values within values, which may be recursive
 Test = tuple[typed.Expression, Locals]
 
 
-class Inquiry(Evaluator):
-    depth = 0
+class Explainer(Evaluator):
+    depth = 0  # of the values that have been stepped into
 
     def unmet(self, node: typed.Expression, at: Locals, wanted: bool = True) -> list[Reason]:
         """Why a condition is not as wanted, or nothing if it is."""
@@ -48,13 +48,13 @@ class Inquiry(Evaluator):
 
     def first_unmet(self, tests: Sequence[Test], wanted: bool = True) -> list[Reason]:
         """The first test that is known to fail, or else the first that may."""
-        doubts: list[Reason] = []
+        uncertain: list[Reason] = []
         for node, at in tests:
             reasons = self.unmet(node, at, wanted)
             if any(each.certain for each in reasons):
                 return reasons
-            doubts = doubts or reasons
-        return doubts
+            uncertain = uncertain or reasons
+        return uncertain
 
     def _within(self, node: typed.Expression, at: Locals, wanted: bool) -> list[Reason]:
         match node:
@@ -91,7 +91,7 @@ class Inquiry(Evaluator):
         )
 
     def _modifiers(self, call: typed.Call, at: Locals, wanted: bool | None = None) -> list[Reason]:
-        """Each rule that changes a value, with why where it spoils a `wanted` answer."""
+        """Each rule that changes a value and, if that makes it other than `wanted`, why."""
         value = call.symbol
         assert isinstance(value, sym.Value)
         event = {
@@ -116,7 +116,7 @@ class Inquiry(Evaluator):
     def forbidding(self, label: str, who: int, item: Known = Known(0, UNKNOWN)) -> list[Reason]:  # noqa: B008
         """The first `forbid` that denies this choice."""
         event = [who, *(item.value if item.type == kind else 0 for kind in (CARD, SEAT, NUMBER))]
-        doubts = []
+        uncertain = []
         for each, rule, inner in self._rules(f"forbid {label}", who):
             test = rule.condition
             written = f"`{label}`" + (f" if `{quote(test.syntax)}`" if test else "")
@@ -124,7 +124,7 @@ class Inquiry(Evaluator):
                 holds = self._run(each, *event)
             except (Hidden, Unknowable):
                 text = f"{_owner(each)} forbids {written}, which cannot be told from what you see."
-                doubts.append(Reason(text, rule.position, certain=False, names_a_rule=True))
+                uncertain.append(Reason(text, rule.position, certain=False, names_a_rule=True))
                 continue
             if holds and (doc := _doc(rule)):
                 return [
@@ -139,7 +139,7 @@ class Inquiry(Evaluator):
                     self.facts(test, inner) if test else [],
                 )
                 return [Reason(text, rule.position, facts, names_a_rule=True)]
-        return doubts[:1]
+        return uncertain[:1]
 
     def _run(self, listener: Listener, *event: object) -> Any:
         return self.call(listener.rule.run, listener.this, listener.you, listener.captured, *event)
@@ -152,7 +152,7 @@ class Inquiry(Evaluator):
             yield each, rule, {rule.this: each.this, rule.you: each.you}
 
     def facts(self, node: typed.Expression, at: Locals) -> list[Reason]:
-        """What each thing that a condition looks at comes to now."""
+        """The current value of each operand of a condition."""
         found: dict[str, Reason] = {}
         described: list[object] = []
         for part, reader in _operands(node, None):
@@ -172,7 +172,7 @@ class Inquiry(Evaluator):
                     symbol.doc if isinstance(symbol, sym.Symbol) and symbol not in described else ""
                 )
                 described.append(symbol)
-                because = self._behind(part, at, is_counted and not value)
+                because = self._causes(part, at, is_counted and not value)
                 found.setdefault(
                     written, Reason(f"`{written}` {said}. {doc}".strip(), None, because)
                 )
@@ -183,7 +183,7 @@ class Inquiry(Evaluator):
             raise Unknowable
         return self.symbols.cards[api.Card(self.state, card).face.name]
 
-    def _behind(self, node: typed.Expression, at: Locals, is_empty: bool) -> list[Reason]:
+    def _causes(self, node: typed.Expression, at: Locals, is_empty: bool) -> list[Reason]:
         with suppress(Hidden, Unknowable):
             if is_empty:
                 return self.emptiness(node, at)
@@ -192,7 +192,7 @@ class Inquiry(Evaluator):
         return []
 
     def emptiness(self, node: typed.Expression, at: Locals) -> list[Reason]:
-        """Why a list has nothing in it, where there is more to say than that."""
+        """Why a list is empty, if a condition or a modifier made it so."""
         found: list[Reason] = []
         match node := typed.written(node):
             case typed.Conditional(_, _, condition, then, otherwise):
@@ -268,9 +268,9 @@ class Inquiry(Evaluator):
                 is_certain = any(each.certain for each in banned)
                 yield banned if is_certain else self.first_unmet(tests) or banned
 
-    def without(self, card: int) -> Inquiry:
-        """The same inquiry with the card out of the way, as it is when an ability is tested."""
-        other = Inquiry(self.game, api.without_card(self.state, card))
+    def without(self, card: int) -> Explainer:
+        """An explainer for the state with the card out of its zone, as when it is tested."""
+        other = Explainer(self.game, api.without_card(self.state, card))
         other.depth = self.depth
         return other
 

@@ -35,7 +35,7 @@ class Evaluator:
         self.symbols, self.typed = game.symbols, game.compiled.typed
 
     def compute(self, node: typed.Expression, at: Locals) -> Any:
-        """Raises `Hidden` or `Unknowable`."""
+        """The expression's value. Raises `Hidden` or `Unknowable` if the seat cannot tell."""
         if isinstance(node, typed.Constant):
             return node.data
         function, names = self.game.compiled.code.function_of(node)
@@ -60,7 +60,7 @@ class Evaluator:
         return [Known(item, node.type.element or UNKNOWN) for item in self.compute(node, at)]
 
     def after(self, lets: Iterable[typed.Let], at: Locals) -> Locals:
-        """With each of these names that can be worked out."""
+        """The locals after these `let`s, leaving out any that cannot be computed."""
         for let in lets:
             with suppress(Hidden, Unknowable):
                 assert isinstance(let.value, typed.Expression)

@@ -1,4 +1,4 @@
-"""The shape of an explanation."""
+"""An explanation, as a tree of reasons."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Why the decision under way does not offer a card."""
+"""Explains why the current decision does not offer a card."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from talespin.explain import abilities
-from talespin.explain.conditions import Inquiry
+from talespin.explain.conditions import Explainer
 from talespin.explain.evaluation import Known, Locals, Unknowable
 from talespin.explain.reasons import Reason
 from talespin.kernel import api, narration, search
@@ -27,14 +27,14 @@ def why(game: Game, state: State, name: str) -> Reason:
     copies.sort(
         key=lambda x: (program.zones[named[x].zone].owner != seat, named[x].zone, named[x].place)
     )
-    inquiry = Inquiry(game, api.seen_by(state, seat))
-    moments = abilities.moments(game, abilities.abilities_of(game, name, *game.symbols.abilities))
+    explainer = Explainer(game, api.seen_by(state, seat))
+    timings = abilities.timings(game, abilities.abilities_of(game, name, *game.symbols.abilities))
 
     on_offer = {choice: api.offered_card(state, choice) for choice in decision.choices}
     if offered := [choice for choice, card in on_offer.items() if card in copies]:
         ways = " or ".join(f"`{choice}`" for choice in offered)
         is_used = any(choice.label in game.symbols.abilities for choice in offered)
-        return Reason(f"{name} can be chosen now, as {ways}.", None, [] if is_used else moments)
+        return Reason(f"{name} can be chosen now, as {ways}.", None, [] if is_used else timings)
     if not copies:
         return Reason(f"{name} is not among the cards that you can see.")
 
@@ -45,26 +45,26 @@ def why(game: Game, state: State, name: str) -> Reason:
     nearby = {
         x.label for x, card in on_offer.items() if card and api.Card(state, card).zone in zones
     }
-    reasons = [(arm, _filtered_out(inquiry, arm, at, seat, cards)) for arm in arms]
+    reasons = [(arm, _filtered_out(explainer, arm, at, seat, cards)) for arm in arms]
     if not any(because for _, because in reasons):
         likely = [(arm, arm.source) for arm in arms if arm.label in nearby and arm.source]
         reasons = [
-            (arm, inquiry.absence(cards[0], typed.unfiltered(x)[0], at)) for arm, x in likely
+            (arm, explainer.absence(cards[0], typed.unfiltered(x)[0], at)) for arm, x in likely
         ]
     found = [Reason(f"You cannot `{arm.label}` {name} now.", None, x) for arm, x in reasons if x]
     if found:
         return found[0] if len(found) == 1 else Reason(f"{name} is not on offer.", None, found)
-    place = narration.describe(inquiry.state, named[copies[0]].zone, ZONE, seat)
+    place = narration.describe(explainer.state, named[copies[0]].zone, ZONE, seat)
     text = f"{name} is in {place}, and this decision takes no card from there."
-    return Reason(text, None, moments)
+    return Reason(text, None, timings)
 
 
 def _filtered_out(
-    inquiry: Inquiry, arm: typed.Arm, at: Locals, seat: int, cards: Sequence[Known]
+    explainer: Explainer, arm: typed.Arm, at: Locals, seat: int, cards: Sequence[Known]
 ) -> list[Reason]:
     """Why an arm that looks at one of these copies of a card passes over it."""
     with suppress(api.Hidden, Unknowable):
-        return next(inquiry.refusals(arm, at, seat, cards), []) if arm.source else []
+        return next(explainer.refusals(arm, at, seat, cards), []) if arm.source else []
     return []
 
 

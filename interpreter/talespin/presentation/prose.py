@@ -53,7 +53,7 @@ def heading(seat_view: SeatView) -> str:
     return f"Turn {view['turn_number']}, {whose}"
 
 
-def is_may(seat_view: SeatView) -> bool:
+def is_yes_or_no(seat_view: SeatView) -> bool:
     return [choice["text"] for choice in seat_view.choices] == ["yes", "no"]
 
 
@@ -62,7 +62,8 @@ def question(game: Game, seat_view: SeatView) -> str:
     if (window := seat_view.window) and (doc := game.symbols.windows[window].doc):
         # The kernel's question can only name the window, and its script says what that means.
         prompt = prompt.replace(f"{words(window)}: respond", f"{doc} Respond")
-    return prompt[:1].upper() + prompt[1:] or ("Use it?" if is_may(seat_view) else "Choose one.")
+    default = "Use it?" if is_yes_or_no(seat_view) else "Choose one."
+    return prompt[:1].upper() + prompt[1:] or default
 
 
 def offering_card(game: Game, seat_view: SeatView, label: str) -> str | None:

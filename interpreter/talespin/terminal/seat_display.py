@@ -76,9 +76,10 @@ class SeatDisplay:
         """Ask the seat's question, with its numbered choices."""
         decision, board = seat_view.view["decision"], self.board
         prompt, cause = decision["prompt"], decision["cause"]
-        question, is_may = prose.question(board.game, seat_view), prose.is_may(seat_view)
+        question = prose.question(board.game, seat_view)
+        is_yes_or_no = prose.is_yes_or_no(seat_view)
         self.screen.gap()
-        if cause and (is_may or not prompt) and board.text(cause):
+        if cause and (is_yes_or_no or not prompt) and board.text(cause):
             self.screen.show([Row(Text.assemble(board.name(cause), ": ", board.one_line(cause)))])
         elif cause and cause not in prompt and cause != seat_view.title(seat_view.seat):
             question = f"{cause}: {question}"
