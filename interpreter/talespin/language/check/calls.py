@@ -28,7 +28,7 @@ def _action(scope: Scope, name: str) -> sym.Action | None:
 
 
 def assigned(scope: Scope, node: nodes.Expression | nodes.Call) -> tuple[Called, Type] | None:
-    """What follows `=` and its result's type, if it is a call."""
+    """If what follows `=` is a call: the checked call, and the type of its result."""
     if not (call := _as_call(scope, node)):
         return None
     name, errors = call.verb.text, scope.report.errors
@@ -44,7 +44,7 @@ def assigned(scope: Scope, node: nodes.Expression | nodes.Call) -> tuple[Called,
 
 
 def _as_call(scope: Scope, node: nodes.Expression | nodes.Call) -> nodes.Call | None:
-    """To the grammar, `ship` and `draw(2)` are values."""
+    """The grammar reads `ship` and `draw(2)` as expressions, though each may call an action."""
     match node:
         case nodes.Call():
             return node

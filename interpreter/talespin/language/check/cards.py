@@ -51,7 +51,7 @@ def fill_in(cards: list[sym.Card], constants: Constants) -> None:
 
 
 def _check_spans(definitions: Definitions, report: Report) -> None:
-    """A few characters can stand for a thousand numbers, each of which is filed on its own."""
+    """Limit the numbers that abilities answer to, since `1..1000` makes an entry for each."""
     total = 0
     for merged in definitions.of("card"):
         for line in merged.every("lines"):
@@ -100,7 +100,7 @@ def _any_kind(merged: Merged, symbols: sym.Symbols) -> sym.Kind:
 
 
 def _refuse(card: sym.Card, line: Layered[nodes.Ability], report: Report) -> None:
-    """Its body is still checked, and a later ability may have meant to use the names it makes."""
+    """Set aside an ability with a faulty head. Uses of the names that it makes go unreported."""
     card.refused.append(line)
     for statement in nodes.statements_in(line.node.body):
         made = [statement.name] if isinstance(statement, nodes.Let) else []

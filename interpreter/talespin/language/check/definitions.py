@@ -66,8 +66,8 @@ def _action(checker: Checker, action: sym.Action) -> None:
 
     # A derived parameter sees the given ones, and those derived before it.
     scope, derived = scope_in(action.layer), []
-    for parameter in action.parameters:
-        scope.names.pop(parameter.name if parameter.derived else "", None)
+    for name in {each.name for each in action.parameters if each.derived}:
+        del scope.names[name]
     for parameter in action.parameters:
         if parameter.default and parameter.derived:
             value = scope.expect(parameter.default, parameter.type, f"`{parameter.name}`")
@@ -87,28 +87,27 @@ def _action(checker: Checker, action: sym.Action) -> None:
 
 
 def _card(checker: Checker, card: sym.Card) -> list[typed.Ability | typed.Rule]:
-    """Abilities go in the order in which they were declared, since one may follow another."""
+    """Abilities are checked in the ruleset's order, since one may use an earlier one's locals."""
     title, order = f'card "{card.name}"', checker.game.symbols.abilities.names()
     this, you = Local("this", CARD), Local("you", SEAT)
 
     def begin(line: Layered[Any], name: str) -> tuple[Scope, typed.Ability]:
         scope = checker.scope(line.layer, f"{title}, {name}", you)
         scope.names["this"] = this
-        return scope, typed.Ability(
-            line.node, None, scope.context.title, line.layer, this, you, None
-        )
+        heading = scope.context.title
+        return scope, typed.Ability(line.node, None, heading, line.layer, this, you, None)
 
     found: dict[nodes.Node, typed.Ability | typed.Rule | None] = {}
-    left: dict[str | None, tuple[Scope, typed.Ability]] = {}  # names, for an ability that follows
+    followed: dict[str | None, tuple[Scope, typed.Ability]] = {}  # by name, with their locals
     abilities = [line for line in card.lines if isinstance(line.node, nodes.Ability)]
     names = [line.node.name.text for line in abilities]
     for line in sorted(abilities, key=lambda line: order.index(line.node.name.text)):
         name = line.node.name.text
         scope, ability = begin(line, name)
-        own = _ability(scope, ability, left)
+        own = _ability(scope, ability, followed)
         found[line.node] = ability
         if names.count(name) == 1:
-            left[name] = own, ability
+            followed[name] = own, ability
     for line in card.refused:
         scope, _ = begin(line, line.node.name.text)
         if line.node.condition:
@@ -117,25 +116,23 @@ def _card(checker: Checker, card: sym.Card) -> list[typed.Ability | typed.Rule]:
     for line in card.lines:
         if isinstance(line.node, nodes.Requirement):
             scope, requirement = begin(line, REQUIRES)
-            requirement.condition, found[line.node] = (
-                scope.condition(line.node.condition),
-                requirement,
-            )
+            requirement.condition = scope.condition(line.node.condition)
+            found[line.node] = requirement
         elif isinstance(line.node, nodes.Rule):
             found[line.node] = rules.outermost(checker, line.node, line.layer, title)
     return [each for line in card.lines if (each := found[line.node])]
 
 
 def _ability(
-    scope: Scope, ability: typed.Ability, left: dict[str | None, tuple[Scope, typed.Ability]]
+    scope: Scope, ability: typed.Ability, followed: dict[str | None, tuple[Scope, typed.Ability]]
 ) -> Scope:
     """Returns a scope with only the names that it makes, for an ability that follows it."""
     node, symbols, context = ability.syntax, scope.symbols, scope.context
     symbol = ability.symbol = context.ability = symbols.abilities[node.name.text]
     context.during = symbol.during.union(*(symbols.windows[x.text].during for x in node.windows))
     ability.condition = scope.condition(node.condition) if node.condition else None
-    if symbol.follows in left:
-        scope.parent, earlier = left[symbol.follows]
+    if symbol.follows in followed:
+        scope.parent, earlier = followed[symbol.follows]
         scope.captured = ability.receives = earlier.hands_on
     inner = scope.child()
     inner.keeps_choices = True

@@ -129,9 +129,8 @@ def _binary(scope: Scope, node: nodes.Binary) -> typed.Expression:
         _, left, right = _common(scope, node, left, scope.check(node.right, left.type), "compare")
         return applied(node, builtins.EQUAL if sign == "==" else builtins.NOT_EQUAL, left, right)
     if sign in ("in", "not in"):
-        return applied(
-            node, builtins.IN if sign == "in" else builtins.NOT_IN, *_sought(scope, node)
-        )
+        operator = builtins.IN if sign == "in" else builtins.NOT_IN
+        return applied(node, operator, *_item_and_list(scope, node))
     left = as_list(scope.check(node.left))
     if sign in ("+", "-") and left.type.element:
         right = as_list(scope.check(node.right, left.type))
@@ -152,13 +151,13 @@ def _binary(scope: Scope, node: nodes.Binary) -> typed.Expression:
     return applied(node, builtins.ON_NUMBERS[sign], left, right)
 
 
-def _sought(scope: Scope, node: nodes.Binary) -> tuple[typed.Expression, typed.Expression]:
-    """The item that `in` looks for, and the list."""
-    run = node.right
-    if isinstance(run, nodes.Binary) and run.operator == "..":
-        parts = (node.left, run.left, run.right)
+def _item_and_list(scope: Scope, node: nodes.Binary) -> tuple[typed.Expression, typed.Expression]:
+    """The two sides of `in`."""
+    right = node.right
+    if isinstance(right, nodes.Binary) and right.operator == "..":
+        parts = (node.left, right.left, right.right)
         number, *ends = (scope.expect(part, NUMBER, "each part of a range") for part in parts)
-        return number, applied(run, builtins.RANGE, *ends)
+        return number, applied(right, builtins.RANGE, *ends)
     items = scope.listed(node.right, "what follows `in`")
     kind = items.type.element or UNKNOWN
     return scope.expect(node.left, kind, "what is looked for in this list"), items

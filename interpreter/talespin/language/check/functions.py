@@ -66,13 +66,10 @@ def _arguments(
             found.append(first)
         else:
             found.append(_argument(scope, node, written, kind, what, found))
-    if form.parameters and form.parameters[-1].kind == "you":
-        if (
-            isinstance(found[0], typed.Word)
-            and len(found) == 2
-            and form.parameters[0].kind == "ability"
-        ):
-            selector(scope, found[0], None, node)
+    kinds = [each.kind for each in form.parameters]
+    if "you" in kinds:
+        if kinds[0] == "ability" and "selector" not in kinds and found[0]:
+            selector(scope, found[0], None, node)  # reports a numbered ability with no number
         found.append(scope.you(node))
     return None if None in found else [each for each in found if each]
 

@@ -141,4 +141,5 @@ def _signature(builtin: Builtin, shape: tuple[tuple[type, Type], ...]) -> tuple[
 
 
 def applied(syntax: object, builtin: Builtin, *arguments: typed.Expression) -> typed.Call:
+    """A call of a built-in, with its result type worked out."""
     return typed.Call(syntax, signature(builtin, arguments)[0], builtin, arguments)

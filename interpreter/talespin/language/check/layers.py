@@ -54,7 +54,7 @@ class Definitions:
     rules: list[Layered[nodes.Rule] | Merged] = field(default_factory=list)
     keywords: list[nodes.Name] = field(default_factory=list)
     phrases: list[Layered[nodes.Phrase]] = field(default_factory=list)
-    duplicates: list[Merged] = field(default_factory=list)  # faulted, but worth checking too
+    duplicates: list[Merged] = field(default_factory=list)  # reported, but still checked
 
     def of(self, category: str) -> Iterator[Merged]:
         for namesakes in self.named.get(category, {}).values():

@@ -24,7 +24,7 @@ def warn(game: TypedGame, report: Report) -> None:
     if report.errors:
         return
     calls = game.every(typed.Call)
-    in_checks = set(trees.walk(game.checks))  # where `printed_cards` is at home
+    in_checks = set(trees.walk(game.checks))  # which often go through `printed_cards`
     if any(call.symbol in _PRINTED and call not in in_checks for call in calls):
         _printed_cards(_Flow(game), report)
     if any(map(_joins_lists, calls)):
@@ -38,7 +38,7 @@ def _printed_cards(flow: _Flow, report: Report) -> None:
         return {getattr(each, "symbol", None) in _PRINTED for each in flow.cards(node)}
 
     def complain(node: typed.Expression, at: typed.Node, result: str, advice: str) -> None:
-        if not any(_is_beside(each, at) for each in flow.cards(node)):
+        if not any(_in_same_file(each, at) for each in flow.cards(node)):
             return
         what = f"`{quote(node.syntax)}` is a card as printed, and not any copy in the game"
         report.warning("misleading", at.position, f"{what}, so {result}; {advice}")
@@ -56,7 +56,7 @@ def _printed_cards(flow: _Flow, report: Report) -> None:
             complain(action.arguments[0], action, "this does nothing", f"{find}, or `create` one")
 
 
-def _is_beside(origin: object, use: typed.Node) -> bool:
+def _in_same_file(origin: object, use: typed.Node) -> bool:
     """A use in another file is not the mistake of that file's author."""
     return isinstance(origin, typed.Node) and origin.position.source is use.position.source
 
@@ -70,7 +70,7 @@ def _joined_lists(flow: _Flow, report: Report) -> None:
     """Lists cannot hold lists, so `each` joins them. That shows when items are counted."""
     for call in flow.game.every(typed.Call):
         for origin in flow.origins(call.arguments[0]) if call.symbol in _BY_PLACE else ():
-            if _joins_lists(origin) and _is_beside(origin, call):
+            if _joins_lists(origin) and _in_same_file(origin, call):
                 message = (
                     "`each` joins these lists into one, so this goes by their items and not by "
                     "the lists; to go by the lists, use the list that `each` goes through, or "

@@ -10,7 +10,7 @@ from talespin.errors import Code, Diagnostic, Position, ScriptError, did_you_mea
 from talespin.language.check import references
 from talespin.language.syntax.nodes import Name, Script
 
-_MET_FOR_EACH = 3  # errors that may be met, counting the excused and repeated, for each one shown
+_ERRORS_PER_SHOWN = 3  # errors, counting suppressed and repeated ones, allowed for each one shown
 
 
 class Report:
@@ -20,17 +20,17 @@ class Report:
         self._warnings = len(self._found) - self.errors
         self._guessed: set[tuple[str, int]] = set()
         self._lost: set[str] = set()
-        self._doubtful = False
+        self._has_syntax_errors = False
         self._hints = 0
 
     def excuse(self, script: Script) -> None:
-        """Keep quiet about whatever may only follow from this script's syntax faults."""
+        """Do not report errors that may only be caused by this script's syntax errors."""
         self._guessed.update((script.source.path, line) for line in script.guessed_lines)
         self._lost |= script.lost_names
-        self._doubtful |= bool(script.guessed_lines or script.lost_names)
+        self._has_syntax_errors |= bool(script.guessed_lines or script.lost_names)
 
     def excuse_name(self, name: str) -> None:
-        """Its definition has been faulted, so its uses need not be."""
+        """Do not report this name as missing, since its definition already has an error."""
         self._lost.add(name)
 
     def error(self, code: Code, position: Position, message: str, about: str | None = None) -> None:
@@ -40,7 +40,10 @@ class Report:
         if (position.source.path, position.line) not in self._guessed and about not in self._lost:
             self._found[position.error(message, code)] = None
             shown = len(self._found) - self._warnings
-        if shown >= limits.REPORTED_FAULTS or self.errors > _MET_FOR_EACH * limits.REPORTED_FAULTS:
+        if (
+            shown >= limits.REPORTED_FAULTS
+            or self.errors > _ERRORS_PER_SHOWN * limits.REPORTED_FAULTS
+        ):
             self.stop(position, f"stopping at the limit of {limits.REPORTED_FAULTS} faults")
 
     def missing(self, name: Name, message: str) -> None:
@@ -61,10 +64,10 @@ class Report:
 
     @property
     def takes_warnings(self) -> bool:
-        return not self._doubtful and self._warnings < limits.REPORTED_FAULTS
+        return not self._has_syntax_errors and self._warnings < limits.REPORTED_FAULTS
 
     def warning_hint(self, word: str, known: Iterable[str]) -> str:
-        """`did_you_mean` for what may be no fault at all, so that no limit on faults bounds it."""
+        """`did_you_mean`, a limited number of times, as it is slow and may lead to no warning."""
         self._hints += 1
         return did_you_mean(word, known) if self._hints <= limits.REPORTED_FAULTS else ""
 

@@ -27,7 +27,7 @@ class TooDeep(Exception):
 class Checker(Record):
     """What all the scopes of a game share.
 
-    The modules that check parts of a body call one another through the three functions here, so
+    The modules that check parts of a body call one another through the functions here, so
     that none of them has to import another that imports it.
     """
 
@@ -39,8 +39,8 @@ class Checker(Record):
     depth: int = 0
     parts: int = 0  # expressions and statements checked so far
     default_parts: int = 0  # of those, the ones copied out of long defaults
-    inferred: dict[nodes.Name, Local] = field(default_factory=dict)  # each `let` of a trial run
-    labels: list[nodes.Name] = field(default_factory=list)  # that some choice must have
+    inferred: dict[nodes.Name, Local] = field(default_factory=dict)  # by `_infer_ahead`
+    labels: list[nodes.Name] = field(default_factory=list)  # named by `forbid` or `allowed`
 
     def descend(self, position: Position) -> None:
         self.depth += 1
@@ -85,11 +85,11 @@ class Context(Record):
     result: Type | None = None
     can_proceed: bool = False
     takes_offers: sym.Action | None = None  # until its first `ask` has them
-    during: frozenset[str] | None = None  # what may be under way; None is anything
+    during: frozenset[str] | None = None  # the actions and windows under way; None is any
     ability: sym.Ability | None = None
-    narrates: bool = False
+    narrates: bool = False  # it has a `say`
     fixed: Type | None = None  # the type wanted, if it is a fixed value
-    is_later: Callable[[sym.Option], bool] = lambda option: False  # than the one being defined
+    is_later: Callable[[sym.Option], bool] = lambda option: False  # than the option being checked
     chosen: dict[str, Local] = field(default_factory=dict)  # by an ability's outermost asks
     # What each `let` gave, for as long as nothing can have changed it or the game.
     definitions: dict[Local, typed.Expression] = field(default_factory=dict)
@@ -100,7 +100,7 @@ class Scope(Record):
     layer: int
     context: Context
     parent: Scope | None = None
-    captured: dict[Local, None] | None = None  # collects what is read of a parent in another body
+    captured: dict[Local, None] | None = None  # the outer locals used by a body that runs later
     names: dict[str, Local] = field(default_factory=dict)
     loops: int = 0
     keeps_choices: bool = False  # it is the outermost block of an ability
@@ -134,8 +134,8 @@ class Scope(Record):
             scope = scope.parent
         return scope.names[name] if scope else None
 
-    def boundaries(self, name: str) -> Iterator[dict[Local, None]]:
-        """The `captured` of each body between here and where a local is bound."""
+    def captures_of(self, name: str) -> Iterator[dict[Local, None]]:
+        """The `captured` of each body that must capture this local for it to be read here."""
         scope = self
         while name not in scope.names and scope.parent:
             if scope.captured is not None:
@@ -147,7 +147,7 @@ class Scope(Record):
         assert local
         if isinstance(local, Alias):
             return replace(local.value, syntax=syntax)
-        for captured in self.boundaries(name):
+        for captured in self.captures_of(name):
             captured[local] = None
         return typed.Name(syntax, local.type, local, self.context.definitions.get(local))
 
@@ -171,6 +171,7 @@ class Scope(Record):
         return checked
 
     def fit(self, value: typed.Expression, expected: Type, what: str) -> typed.Expression:
+        """Convert a value to the expected type, or report that `what` has the wrong one."""
         if fitted := conversions.converted(value, expected):
             return fitted
         hint = conversions.advice(value.type, expected, self.context.fixed is not None)
@@ -183,12 +184,9 @@ class Scope(Record):
 
     def condition(self, node: nodes.Expression) -> typed.Expression:
         test = self.expect(node, FLAG, "a condition")
-        if isinstance(test, typed.Constant) and test.data is False and self.is_false(node):
+        if self.symbols.meanings.get(node) == sym.Candidate("false", "name"):
             self.report.warning("never-true", node.position, "this is never true: it is `false`")
         return test
-
-    def is_false(self, node: nodes.Expression) -> bool:
-        return self.symbols.meanings.get(node) == sym.Candidate("false", "name")
 
     def listed(self, node: nodes.Expression, what: str) -> typed.Expression:
         """A list, or a zone's cards."""

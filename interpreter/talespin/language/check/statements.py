@@ -18,7 +18,7 @@ from talespin.language.check.scope import Scope
 from talespin.language.syntax import nodes
 
 _VAGUE = (NONE, list_of(UNKNOWN))
-_MOST_TRIALS = 3  # of one block, each of which gives a type to all the names that it can
+_MOST_TRIALS = 3  # how often `_infer_ahead` may check the rest of one block
 
 
 def check_block(scope: Scope, block: nodes.Block) -> list[typed.Statement]:
@@ -36,13 +36,13 @@ def check_block(scope: Scope, block: nodes.Block) -> list[typed.Statement]:
         if isinstance(node, nodes.Let) and _has_no_type_yet(scope, node.name):
             trials += 1
             if trials <= _MOST_TRIALS:
-                _try_out(scope, block[index:])
+                _infer_ahead(scope, block[index:])
         checker.depth -= 1
     return checked
 
 
 def _changes_nothing(node: typed.Statement) -> bool:
-    """Apart from what the statements inside it change."""
+    """Whether it leaves the game and the locals alone, not counting the statements inside it."""
     if isinstance(node, typed.VerbCall):
         return node.verb in ("nothing", "say", "return", "break", "continue", "fail")
     is_formula = isinstance(node, typed.Let) and isinstance(node.value, typed.Expression)
@@ -126,8 +126,8 @@ def _has_no_type_yet(scope: Scope, name: nodes.Name) -> bool:
     return local.type in _VAGUE
 
 
-def _try_out(scope: Scope, rest: nodes.Block) -> None:
-    """Check ahead in silence, since a loop may read a name above the line that gives its type."""
+def _infer_ahead(scope: Scope, rest: nodes.Block) -> None:
+    """Check the rest only for its types, since a loop may read a name before the `set` of it."""
     context = replace(scope.context, report=Report(), is_trial=True, definitions={})
     with contextlib.suppress(ScriptError):  # too many faults, which the real run will meet
         check_block(replace(scope.child(), context=context), rest)
@@ -163,11 +163,12 @@ def _set(scope: Scope, node: nodes.Set) -> typed.Set:
 def _assignable(scope: Scope, target: typed.Expression) -> sym.Local | None:
     """A name made by `let`, in this same body."""
     if isinstance(target, typed.Name) and target.symbol.is_assignable:
-        return None if [*scope.boundaries(target.symbol.name)] else target.symbol
+        return None if [*scope.captures_of(target.symbol.name)] else target.symbol
     return None
 
 
 def _check_store(scope: Scope, node: nodes.Expression, target: typed.Expression) -> None:
+    """Apart from a local, only a variable or a card's `controller` can be set."""
     name = node.name if isinstance(node, nodes.Member) else node
     is_local = isinstance(node, nodes.Name) and scope.lookup(node.text)
     symbol: object = None

@@ -19,7 +19,7 @@ from talespin.language.trees import Record
 
 
 class Unit:
-    """Hands out each routine before its body is lowered, so that bodies can go in any order."""
+    """The module being built. Routines are declared first, so bodies can go in any order."""
 
     def __init__(self, game: TypedGame, tables: Tables) -> None:
         self.game, self.symbols = game, game.symbols
@@ -114,7 +114,7 @@ CAPTURED = ir.Local("captured", ir.TUPLE)
 
 
 def card_slots(captured: dict[sym.Local, None]) -> tuple[int, ...]:
-    """Counted from 1, since an effect keeps its serial number first."""
+    """Which captured values hold cards. They count from 1, after the effect's serial number."""
     return tuple(n for n, local in enumerate(captured, 1) if local.type in (CARD, CARDS))
 
 
@@ -124,8 +124,8 @@ class Builder(Record):
     unit: Unit
     title: str = ""
     cause: ir.Expr = ir.NOTHING  # the card whose ability is behind what it does
-    captured: ir.Expr = ir.EMPTY
+    captured: ir.Expr = ir.EMPTY  # in a rule, the values of the outer locals that it reads
     proceed: ir.Call | None = None  # what `proceed` does
-    replaces: sym.Action | None = None
-    fallback: ir.Expr | None = None  # the result when no `return` gives one
+    replaces: sym.Action | None = None  # in an `instead of`
+    default_result: ir.Expr | None = None  # the result when no `return` gives one
     last_known: Sequence[sym.Local] = ()  # the event's cards, in an `after` rule

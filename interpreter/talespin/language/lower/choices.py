@@ -14,7 +14,7 @@ from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
 from talespin.language.lower.builder import Builder
-from talespin.language.lower.expressions import lower, unlisted
+from talespin.language.lower.expressions import lower, lower_keeping_range
 
 
 class Choices:
@@ -153,7 +153,7 @@ class Choices:
                     test = lower(builder, step.condition)
                     steps = [ir.If(at, test if step.holds else p.NOT(test), steps)]
                 else:
-                    value = unlisted(builder, step.value)
+                    value = lower_keeping_range(builder, step.value)
                     steps.insert(0, ir.Assign(at, builder.unit.local(step.local), value))
             found += steps
         return found

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Sequence
 
 from talespin.errors import Position
-from talespin.kernel.types import FLAG, SEAT, UNKNOWN
+from talespin.kernel.types import FLAG, UNKNOWN
 from talespin.language.check import feasibility, typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
@@ -24,7 +24,7 @@ _LARGEST_CHAINED = 300  # nodes in the arms of one ask, which bounds the nesting
 def ask(
     builder: Builder, node: typed.Ask, bodies: Sequence[ir.Block], otherwise: ir.Block
 ) -> ir.Block:
-    at, (steps, seat) = node.position, _seat(builder, node.position, node.seat)
+    at, (steps, seat) = node.position, expressions.kept(node.position, lower(builder, node.seat))
     arms = [Choices(builder, arm, seat, node.seat) for arm in node.arms]
     question = _question(builder, node.prompt, seat, node.is_secret)
     answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
@@ -57,11 +57,6 @@ def ask(
     return [*steps, *_dispatch(node, how, bodies, rest)]
 
 
-def _seat(builder: Builder, at: Position, node: typed.Expression) -> tuple[list[ir.Stmt], ir.Expr]:
-    who, seat = lower(builder, node), ir.Local("seat", SEAT)
-    return ([], who) if isinstance(who, ir.Local) else ([ir.Assign(at, seat, who)], seat)
-
-
 def _bare(builder: Builder, node: typed.Node, label: str, seat: ir.Expr) -> Choices:
     """An arm that the language itself supplies."""
     return Choices(builder, typed.Arm(node.syntax, label, None, None, None), seat)
@@ -80,6 +75,7 @@ def _offers(builder: Builder, node: typed.Ask, answers: ir.Local, seat: ir.Expr)
 def _dispatch(
     node: typed.Ask, how: ir.Local, bodies: Sequence[ir.Block], rest: ir.Block
 ) -> ir.Block:
+    """Run the body of the arm whose number `how` holds, or else `rest`."""
     at, tests = node.position, [p.EQUAL(how, ir.number(n)) for n in range(len(bodies))]
     if (
         len(bodies) > _LONGEST_CHAIN
@@ -111,7 +107,7 @@ def _decide(
 
 
 def may(builder: Builder, node: typed.May, body: ir.Block, otherwise: ir.Block) -> ir.Block:
-    at, (opening, you) = node.position, _seat(builder, node.position, node.you)
+    at, (opening, you) = node.position, expressions.kept(node.position, lower(builder, node.you))
     answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
     offer: list[ir.Stmt] = [ir.Assign(at, answers, p.NO_ANSWERS())]
     for number, label in enumerate(("yes", "no")):
@@ -143,7 +139,7 @@ def possibility(
         if isinstance(step, typed.Let):
             assert isinstance(step.value, typed.Expression)
             known = is_known[step.symbol] = ir.Local("known", FLAG)
-            value = expressions.unlisted(builder, step.value)
+            value = expressions.lower_keeping_range(builder, step.value)
             body: list[ir.Stmt] = [
                 ir.Assign(at, builder.unit.local(step.symbol), value),
                 ir.Assign(at, known, ir.TRUE),
@@ -155,7 +151,7 @@ def possibility(
             arguments = [builder.cause, *(lower(builder, each) for each in step.arguments)]
             body = [ir.Assign(at, verdict, ir.Call(needs, arguments))]
         else:
-            body, seat = _seat(builder, at, step.seat)
+            body, seat = expressions.kept(at, lower(builder, step.seat))
             arms = [Choices(builder, arm, seat) for arm in step.arms]
             body += [each for arm in arms for each in arm.gather()]
             any_choice = p.CONTAINS(ir.TRUE, p.LIST(*(arm.is_offered for arm in arms)))

@@ -54,9 +54,8 @@ def lower(game: TypedGame) -> Unit:
 def _defaults(unit: Unit, owner: sym.Action | sym.Value, callee: ir.Callee) -> None:
     for each in owner.parameters:
         if formula := unit.game.defaults.get(each):
-            routine = callee.defaults[each.name] = unit.formula(
-                formula, callee.entry.title, each.type
-            )
+            routine = unit.formula(formula, callee.entry.title, each.type)
+            callee.defaults[each.name] = routine
             routine.body = rules.formula(Builder(unit), formula)
 
 
@@ -100,15 +99,13 @@ def _action(unit: Unit, action: typed.Action) -> None:
         builder, at, is_last = begin(), version.position, version is action.versions[-1]
         routine = callee.body if is_last else unit.routine(symbol.title, at, event)
         routine.is_phase, opening = symbol.is_phase, list[ir.Stmt]()
-        builder.fallback = ir.default(result) if result else None
+        builder.default_result = ir.default(result) if result else None
         builder.proceed = ir.Call(earlier, event) if earlier else None
         if earlier and result:
-            builder.fallback = ir.Local("result", result)
-            opening.append(ir.Assign(at, builder.fallback, ir.default(result)))
-        routine.body, earlier = (
-            [*opening, *statements.body(builder, version.statements, at)],
-            routine,
-        )
+            builder.default_result = ir.Local("result", result)
+            opening.append(ir.Assign(at, builder.default_result, ir.default(result)))
+        routine.body = [*opening, *statements.body(builder, version.statements, at)]
+        earlier = routine
 
 
 def _card(unit: Unit, card: sym.Card) -> None:
@@ -124,7 +121,7 @@ def _card(unit: Unit, card: sym.Card) -> None:
         builder, tests = _builder(unit, first), [each.condition for each in requirements]
         met = functools.reduce(p.AND, [expressions.lower(builder, x) for x in tests if x])
         applies = _routine(unit, first, [ir.Return(first.position, met)], FLAG)
-        applies.is_test = False  # testing them is all that there is to requirements
+        applies.is_test = False  # it also serves as the clause's body
         unit.module.clauses.append(ir.Clause(REQUIRES, card.face, [0], applies, applies))
 
 
@@ -141,8 +138,8 @@ def _routine(unit: Unit, ability: typed.Ability, body: ir.Block, result: Type) -
 
 def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> None:
     builder, at = _builder(unit, ability), ability.position
-    body = [*_receive(builder, ability), *statements.body(builder, ability.body, at)]
-    run = _routine(unit, ability, [*body, *_hand_on(builder, ability)], ir.PAUSED)
+    body = [*_receive_names(builder, ability), *statements.body(builder, ability.body, at)]
+    run = _routine(unit, ability, [*body, *_pass_names(builder, ability)], ir.PAUSED)
     clause = ir.Clause(name, card.face, cards.selectors(ability.syntax), run)
     if ability.condition:
         holds = ir.Return(at, expressions.lower(builder, ability.condition))
@@ -153,8 +150,8 @@ def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> N
     unit.module.clauses.append(clause)
 
 
-def _hand_on(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
-    """The names that a later ability reads wait for it in an effect, which never runs."""
+def _pass_names(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
+    """Store the locals that a following ability reads, in a lasting effect that never runs."""
     if not ability.hands_on:
         return []
     at, hook = ability.position, effects.CARRIED
@@ -166,7 +163,7 @@ def _hand_on(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
     return [ir.Do(at, begin)]
 
 
-def _receive(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
+def _receive_names(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
     if not ability.receives:
         return []
     at, held = ability.position, ir.Local("carried", ir.TUPLE)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, assert_never
 
+from talespin.errors import Position
 from talespin.kernel import narration
 from talespin.kernel.types import FLAG, NUMBER, ZONE
 from talespin.language.check import builtins, typed
@@ -17,18 +18,19 @@ from talespin.language.syntax import nodes
 
 
 def lower(builder: Builder, node: typed.Expression) -> ir.Expr:
-    code = unlisted(builder, node)
+    """Any range that the expression gives is made into a list."""
+    code = lower_keeping_range(builder, node)
     is_list = isinstance(code, ir.Each | ir.Const) or isinstance(node, typed.ListOf)
     if node.type is not p.NUMBERS or is_list:
         return code
-    may_be_run = not isinstance(code, ir.Op) or code.primitive in (p.RANGE, p.IF, p.AS_LAST_KNOWN)
-    return p.LISTED(code) if may_be_run else code
+    may_be_range = not isinstance(code, ir.Op) or code.primitive in (p.RANGE, p.IF, p.AS_LAST_KNOWN)
+    return p.LISTED(code) if may_be_range else code
 
 
-def unlisted(builder: Builder, node: typed.Expression) -> ir.Expr:
-    """This may give a run of numbers that is too long to be a list, which only `in` can use.
+def lower_keeping_range(builder: Builder, node: typed.Expression) -> ir.Expr:
+    """Like `lower`, but a range such as `1..200000` is not made into a list.
 
-    Names, conditionals and values pass such a run on, so `in` works however the run reaches it.
+    Names, conditionals and values pass it on, so that `in` can use a range too long to be a list.
     """
     match node:
         case typed.Constant(_, kind, data):
@@ -38,7 +40,7 @@ def unlisted(builder: Builder, node: typed.Expression) -> ir.Expr:
         case typed.Call():
             return _call(builder, node)
         case typed.Default(_, _, value):
-            return unlisted(builder, value)
+            return lower_keeping_range(builder, value)
         case typed.Word(_, _, symbol):
             if isinstance(symbol, str):
                 return ir.reference(builder.unit.label(symbol))
@@ -46,7 +48,11 @@ def unlisted(builder: Builder, node: typed.Expression) -> ir.Expr:
         case typed.ListOf(_, _, items):
             return p.LIST(*[lower(builder, item) for item in items])
         case typed.Conditional(_, _, test, then, otherwise):
-            return p.IF(lower(builder, test), unlisted(builder, then), unlisted(builder, otherwise))
+            return p.IF(
+                lower(builder, test),
+                lower_keeping_range(builder, then),
+                lower_keeping_range(builder, otherwise),
+            )
         case typed.PerItem():
             raise AssertionError("only a built-in takes an argument for each item")
     assert_never(node)
@@ -55,14 +61,16 @@ def unlisted(builder: Builder, node: typed.Expression) -> ir.Expr:
 def _call(builder: Builder, node: typed.Call) -> ir.Expr:
     symbol, unit = node.symbol, builder.unit
     arguments: list[Any] = []
-    keeps_runs = symbol in (builtins.IN, builtins.NOT_IN) or isinstance(
+    keeps_ranges = symbol in (builtins.IN, builtins.NOT_IN) or isinstance(
         symbol, sym.Value | typed.Formula
     )
     for each in node.arguments:
         if isinstance(each, typed.PerItem):
             arguments.append(building.Lambda(unit.local(each.item), lower(builder, each.body)))
         else:
-            arguments.append(unlisted(builder, each) if keeps_runs else lower(builder, each))
+            arguments.append(
+                lower_keeping_range(builder, each) if keeps_ranges else lower(builder, each)
+            )
     if builder.last_known and _reads_last_known(builder, node):
         return _as_last_known(builder, node, arguments)
     return _applied(builder, node, arguments)
@@ -92,7 +100,16 @@ def _applied(builder: Builder, node: typed.Call, arguments: Sequence[Any]) -> ir
     assert_never(symbol)
 
 
+def kept(at: Position, value: ir.Expr) -> tuple[list[ir.Stmt], ir.Expr]:
+    """The steps that work a value out once, and what then stands for it."""
+    if isinstance(value, ir.Local | ir.Const):
+        return [], value
+    local = ir.Local("kept", value.type)
+    return [ir.Assign(at, local, value)], local
+
+
 def slot(symbol: sym.Zone | sym.Variable, seat: Sequence[ir.Expr]) -> ir.Expr:
+    """Its number in the state. `seat` holds the owner, if each seat has its own."""
     first = ir.Const(symbol.spec.slot, ZONE if isinstance(symbol, sym.Zone) else NUMBER)
     return p.OF_SEAT(first, *seat) if seat else first
 

@@ -58,6 +58,7 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
 def unpack(
     unit: Unit, at: Position, names: dict[sym.Local, None], values: ir.Expr, start: int = 0
 ) -> list[ir.Stmt]:
+    """Assign the items of a tuple, from `start`, to these locals."""
     return [
         ir.Assign(at, unit.local(x), p.PART(values, ir.number(n)))
         for n, x in enumerate(names, start)
@@ -66,7 +67,7 @@ def unpack(
 
 def formula(builder: Builder, node: typed.Formula) -> list[ir.Stmt]:
     assert node.result
-    result = ir.Return(node.result.position, expressions.unlisted(builder, node.result))
+    result = ir.Return(node.result.position, expressions.lower_keeping_range(builder, node.result))
     return [*statements.block(builder, node.lets), result]
 
 
@@ -87,7 +88,7 @@ def _guard(builder: Builder, rule: typed.Rule) -> tuple[ir.Expr | None, list[ir.
     if rule.once:
         this = builder.unit.local(rule.this) if rule.is_on_card else ir.NOTHING
         you = builder.unit.local(rule.you)
-        is_unused, use_up = statements.allowance(builder, rule.once, this, you)
+        is_unused, use_up = statements.once_per(builder, rule.once, this, you)
         applies, first = building.both(applies, is_unused), [use_up]
     return applies, first
 
@@ -100,8 +101,8 @@ def _replacing(builder: Builder, rule: typed.Rule, event: Sequence[ir.Local]) ->
     builder.proceed = ir.Call(builder.unit.module.actions[action.key].entry, [event[0], *given])
     if action.result is None:
         return []
-    builder.fallback = ir.Local("result", action.result)
-    return [ir.Assign(rule.position, builder.fallback, ir.default(action.result))]
+    builder.default_result = ir.Local("result", action.result)
+    return [ir.Assign(rule.position, builder.default_result, ir.default(action.result))]
 
 
 def _offer(builder: Builder, rule: typed.Rule, arm: typed.Arm, first: ir.Block) -> list[ir.Stmt]:

@@ -22,11 +22,11 @@ _Called = tuple[list[ir.Stmt], ir.Expr]  # the steps of a call, and then its res
 
 def body(builder: Builder, statements: typed.Block, end: Position) -> list[ir.Stmt]:
     """The whole body of a routine."""
-    return [*block(builder, statements), *_fall_back(builder, end)]
+    return [*block(builder, statements), *_default_result(builder, end)]
 
 
-def _fall_back(builder: Builder, at: Position) -> list[ir.Stmt]:
-    return [ir.Do(at, p.SET_RESULT(builder.fallback))] if builder.fallback else []
+def _default_result(builder: Builder, at: Position) -> list[ir.Stmt]:
+    return [ir.Do(at, p.SET_RESULT(builder.default_result))] if builder.default_result else []
 
 
 def block(builder: Builder, statements: typed.Block) -> list[ir.Stmt]:
@@ -48,13 +48,11 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
                 return []
             return [*(let(builder, node.result) if node.result else ()), *_set(builder, node)]
         case typed.If(_, test, then, otherwise):
-            return [
-                ir.If(at, lower(builder, test), block(builder, then), block(builder, otherwise))
-            ]
+            holds = lower(builder, test)
+            return [ir.If(at, holds, block(builder, then), block(builder, otherwise))]
         case typed.For(_, item, source, inner):
-            return [
-                ir.ForEach(at, local(item), lower(builder, source), block(builder, inner), True)
-            ]
+            items = lower(builder, source)
+            return [ir.ForEach(at, local(item), items, block(builder, inner), True)]
         case typed.Repeat(_, times, inner):
             rounds = p.ROUNDS(lower(builder, times))
             return [ir.ForEach(at, ir.Local("round", NUMBER), rounds, block(builder, inner), True)]
@@ -66,7 +64,7 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
         case typed.May(_, _, inner, otherwise):
             return decisions.may(builder, node, block(builder, inner), block(builder, otherwise))
         case typed.Limited(_, span, inner, this, you):
-            is_unused, use_up = allowance(builder, span, lower(builder, this), lower(builder, you))
+            is_unused, use_up = once_per(builder, span, lower(builder, this), lower(builder, you))
             return [ir.If(at, is_unused, [use_up, *block(builder, inner)])]
         case typed.Lasting():
             return _lasting(builder, node)
@@ -75,7 +73,7 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
 
 def let(builder: Builder, node: typed.Let) -> list[ir.Stmt]:
     if isinstance(node.value, typed.Expression):
-        steps, value = list[ir.Stmt](), expressions.unlisted(builder, node.value)
+        steps, value = list[ir.Stmt](), expressions.lower_keeping_range(builder, node.value)
     else:
         steps, value = _call(builder, node.value)
     return [*steps, ir.Assign(node.position, builder.unit.local(node.symbol), value)]
@@ -84,11 +82,8 @@ def let(builder: Builder, node: typed.Let) -> list[ir.Stmt]:
 def _set(builder: Builder, node: typed.Set) -> ir.Block:
     at, target = node.position, node.target
     if isinstance(target, typed.Name):
-        return [
-            ir.Assign(
-                at, builder.unit.local(target.symbol), expressions.unlisted(builder, node.value)
-            )
-        ]
+        value = expressions.lower_keeping_range(builder, node.value)
+        return [ir.Assign(at, builder.unit.local(target.symbol), value)]
     assert isinstance(target, typed.Call)
     owner, value = [lower(builder, each) for each in target.arguments], lower(builder, node.value)
     if not isinstance(variable := target.symbol, sym.Variable):
@@ -98,13 +93,8 @@ def _set(builder: Builder, node: typed.Set) -> ir.Block:
         return [ir.Do(at, p.SET_CARD_VARIABLE(*owner, ir.text(variable.name), value))]
     if not owner or builder.unit.game.edition.keeps_writes_to_none:
         return [ir.Do(at, p.SET_VARIABLE(value, expressions.slot(variable, owner)))]
-    seat = owner[0] if isinstance(owner[0], ir.Local | ir.Const) else ir.Local("seat", SEAT)
+    opening, seat = expressions.kept(at, owner[0])  # a write to the seat `none` is dropped
     store = ir.Do(at, p.SET_VARIABLE(value, expressions.slot(variable, [seat])))
-    opening = (
-        [ir.Assign(at, seat, owner[0])]
-        if isinstance(seat, ir.Local) and seat is not owner[0]
-        else []
-    )
     return [*opening, ir.If(at, p.IS_SET(seat), [store])]
 
 
@@ -117,9 +107,10 @@ def _call(builder: Builder, node: typed.ActionCall | typed.VerbCall) -> _Called:
 
 
 def _invoke(builder: Builder, at: Position, call: ir.Call, gives_own_result: bool) -> _Called:
+    """If the call does the action that this body replaces or amends, its result is the body's."""
     steps: list[ir.Stmt] = [ir.Do(at, call)]
-    if gives_own_result and isinstance(builder.fallback, ir.Local):
-        steps.append(ir.Assign(at, builder.fallback, p.RESULT()))
+    if gives_own_result and isinstance(builder.default_result, ir.Local):
+        steps.append(ir.Assign(at, builder.default_result, p.RESULT()))
     return steps, p.RESULT()
 
 
@@ -139,7 +130,7 @@ def _verb(builder: Builder, node: typed.VerbCall) -> _Called:
             steps = [ir.Jump(at, verb)]
         case "return":
             result = [ir.Do(at, p.SET_RESULT(each)) for each in operands]
-            steps = [*(result or _fall_back(builder, at)), ir.Return(at)]
+            steps = [*(result or _default_result(builder, at)), ir.Return(at)]
         case "proceed":
             assert builder.proceed
             return _invoke(builder, at, builder.proceed, True)
@@ -148,7 +139,7 @@ def _verb(builder: Builder, node: typed.VerbCall) -> _Called:
         case "fail":
             steps = [ir.Do(at, p.FAIL(p.WORD(*operands[:2], ir.NOTHING), operands[2]))]
         case "random":
-            return _kept(at, p.PICK(operands[0], ir.Const(node.type, UNKNOWN)))
+            return expressions.kept(at, p.PICK(operands[0], ir.Const(node.type, UNKNOWN)))
         case "run":
             steps = [ir.Do(at, ir.Call(builder.unit.module.runtime["run ability"], operands))]
         case "commit":
@@ -163,11 +154,6 @@ def _verb(builder: Builder, node: typed.VerbCall) -> _Called:
 def say(at: Position, template: ir.Expr, gaps: ir.Expr, seat: ir.Expr | None = None) -> ir.Stmt:
     line = p.SAY(template, gaps, seat or ir.Const(None, SEAT))
     return ir.If(at, p.NARRATING(), [ir.Do(at, line)])
-
-
-def _kept(at: Position, action: ir.Op) -> _Called:
-    result = ir.Local("result", action.type)
-    return [ir.Assign(at, result, action)], result
 
 
 def _kernel(builder: Builder, at: Position, name: str, operands: Sequence[ir.Expr]) -> _Called:
@@ -201,7 +187,7 @@ def _span(builder: Builder, span: typed.Span) -> ir.Expr:
     return ir.text(span.symbol.key if span.symbol else effects.GAME)
 
 
-def allowance(
+def once_per(
     builder: Builder, span: typed.Span, this: ir.Expr, you: ir.Expr
 ) -> tuple[ir.Expr, ir.Stmt]:
     """Whether this `once a ...` is still unused, and the statement that uses it up."""
