@@ -49,6 +49,22 @@ def test_it_is_the_item_after_a_filter_unless_its_own_name_is_used(small_game, w
     assert x_of(small_game("", f"set x = sum([100], {written})").start(1)) == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "expected", "warns"),
+    [
+        ("sum(n in 3..5 where n > 3, n)", 9, False),
+        ("sum(n in 3..5 where n > 3, it)", 9, False),
+        ("sum(n in 3..5 where n > 3, it * n)", 36, True),
+        ("sum(n in 3..5 where n > 3 where it != n)", 5, True),
+        ("sum(zero in 3..5 where zero > 3, it + zero)", 9, True),
+    ],
+)
+def test_an_item_hides_an_outer_name_unless_it_is_said_too(small_game, written, expected, warns):
+    game = small_game("", f"let n = 4\nset x = {written}")
+    assert x_of(game.start(1)) == expected
+    assert any("a name of its own" in each.message for each in game.warnings) == warns
+
+
 def test_a_window_rule_hears_the_window_action_that_its_own_layer_sees(small_game):
     declared = "window dusk\naction window(name: Window): nothing\nafter window dusk: set x = 7"
     assert x_of(small_game(declared, "window dusk").start(1)) == 7

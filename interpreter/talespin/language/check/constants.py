@@ -186,6 +186,8 @@ class Constants:
     def checked(
         self, written: Layered[nodes.Expression], kind: Type, what: str, option: sym.Option | None
     ) -> typed.Expression:
+        if kind is NUMBER and type(written.node) is nodes.Number:  # most fields of most cards
+            return typed.Constant(written.node, NUMBER, written.node.value)
         scope = self.checker.scope(written.layer, what)
         scope.context.fixed = kind
         if option:

@@ -40,7 +40,9 @@ def _printed_cards(flow: _Flow, report: Report) -> None:
     def complain(node: typed.Expression, at: typed.Node, result: str, advice: str) -> None:
         if not any(_in_same_file(each, at) for each in flow.cards(node)):
             return
-        what = f"`{quote(node.syntax)}` is a card as printed, and not any copy in the game"
+        # The item of a list before a dot has the syntax of the whole, as in `printed_cards.zone`.
+        written = node.syntax.subject if node.syntax is at.syntax else node.syntax
+        what = f"`{quote(written)}` is a card as printed, and not any copy in the game"
         report.warning("misleading", at.position, f"{what}, so {result}; {advice}")
 
     find = 'find a copy with `first(ZONE where it.name == "...")`'

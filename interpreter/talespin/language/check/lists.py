@@ -38,7 +38,7 @@ def iterate(
     if isinstance(node, nodes.Where):
         source = filtered(scope, node, alias)
         name = None if scope.checker.game.edition.item_name_ends_with_filter else _item_name(node)
-        if name and body and _reads(body, name):
+        if name and body and _reads(body, name) and not _keeps_meaning(scope, body, name):
             names = [name, *names[1:]] if scope.lookup("it") else [name, *names]
     else:
         if isinstance(node, nodes.Binary) and (name := _item_name(node)):
@@ -56,6 +56,20 @@ def _item_name(node: nodes.Expression) -> str | None:
         case nodes.Binary(_, "in", nodes.Name(_, name)):
             return name
     return None
+
+
+def _keeps_meaning(scope: Scope, body: nodes.Expression, name: str) -> bool:
+    """A body that also says `it` may mean an outer name, so it gets that one, with a warning."""
+    if not (
+        _reads(body, "it") and (scope.lookup(name) or scope.symbols.declared(name, scope.layer))
+    ):
+        return False
+    message = (
+        f"this says both `it` and `{name}`, so `it` is the list's item and `{name}` is the other "
+        f"`{name}`; give the item a name of its own"
+    )
+    scope.report.warning("misleading", body.position, message)
+    return True
 
 
 def _reads(node: trees.Node, name: str) -> bool:

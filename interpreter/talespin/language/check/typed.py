@@ -320,6 +320,11 @@ def unfiltered(items: Expression) -> tuple[Expression, list[PerItem]]:
 
 def locals_read(roots: Iterable[Node | None]) -> dict[Local, None]:
     """In the order of their first use, and leaving out the items of lists that are gone through."""
-    found = list(trees.walk(roots))
-    items = {node.item for node in found if isinstance(node, PerItem)}
-    return {x.symbol: None for x in found if isinstance(x, Name) and x.symbol not in items}
+    found: dict[Local, None] = {}
+    items = set()
+    for node in trees.walk(roots):
+        if type(node) is PerItem:
+            items.add(node.item)
+        elif type(node) is Name and node.symbol not in items:
+            found[node.symbol] = None
+    return found
