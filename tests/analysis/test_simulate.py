@@ -94,13 +94,13 @@ def test_equal_cards_are_not_flagged_and_their_intervals_cover_zero(simulate, wr
 def test_bots_and_characters_take_each_seat_equally_often(toss, write, monkeypatch):
     game = talespin.load(toss, plugins=[write("stayer.py", STAYER)])
     setup = PortableSetup.of(LoadedSetup("toss", Table(seats=("stayer", "random")), game))
-    seen, finish = [], playing._Sheet.finish
+    seen, finish = [], playing._GameCounts.finish
 
     def noting(sheet, state, bots):
         seen.extend((seat, bots[seat], sheet.characters[seat]) for seat in bots)
         return finish(sheet, state, bots)
 
-    monkeypatch.setattr(playing._Sheet, "finish", noting)
+    monkeypatch.setattr(playing._GameCounts, "finish", noting)
     playing.play_batch(Plan([setup], 1, alternate=True), range(24))
     assert len(set(seen)) == 12
     assert {seen.count(each) for each in seen} == {4}
