@@ -2,7 +2,7 @@
 
 import pytest
 
-from talespin.language import pipeline
+from talespin.language import compiler, pipeline
 
 RULES = """
     ruleset sums:
@@ -42,7 +42,8 @@ def test_a_card_is_printed_by_its_name(ir):
     assert ir("Blank").out == "`Blank` has nothing that runs.\n"
 
 
-def test_every_pass_can_be_shown(ir):
+def test_every_pass_can_be_shown(ir, monkeypatch):
+    monkeypatch.setattr(compiler, "lines_are_watched", lambda: False)
     heads = [line for line in ir("main", "--after", "all").out.splitlines() if line[:1] == "#"]
     assert set(heads) <= {f"# after {stage}" for stage in pipeline.STAGES}
     assert heads[-1] == f"# after {pipeline.STAGES[-1]}"

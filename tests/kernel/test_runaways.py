@@ -107,6 +107,15 @@ def test_modifiers_that_read_each_other_are_both_named(write):
     assert "rule modify power" in fault
 
 
+def test_endless_recursion_is_reported_alike_from_any_depth(write):
+    top = "value luck: 1\nmodify luck: value + power\nmodify power: value + luck\n"
+
+    def fault_at(depth):
+        return fault_at(depth - 1) if depth else fault_of(write, ["gain luck"], top)
+
+    assert len({fault_at(depth) for depth in range(6)}) == 1
+
+
 def _chain_of_rules():
     calls = ["shuffle bin", "skip_turn", 'tally "a"', "roll 1", "flip first(box)"]
     pairs = itertools.pairwise(calls)

@@ -11,6 +11,7 @@ import dataclasses
 import itertools
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -136,7 +137,10 @@ def describe(fault: BaseException) -> tuple[str, Code]:
 
 def explain(state: State, fault: BaseException) -> Diagnostic:
     """The fault at the innermost line that is not the kernel's, then each caller once."""
-    trail = list(dict.fromkeys(reversed([*paused(state), *_running(state, fault)])))
+    calls = [*paused(state), *_running(state, fault)]
+    if isinstance(fault, RecursionError):
+        calls = _first_round(calls)
+    trail = list(dict.fromkeys(reversed(calls)))
     message, code = describe(fault)
     kernel = state.program.kernel
     trail = [step for step in trail if step[1].source is not kernel] or _phases(state) or trail
@@ -145,6 +149,14 @@ def explain(state: State, fault: BaseException) -> Diagnostic:
         notes.append(f"and {len(trail) - _TRACEBACK_LINES} more")
     position = trail[0][1] if trail else Position(kernel, 1, 1)
     return dataclasses.replace(position.error(message, code), notes=tuple(notes))
+
+
+def _first_round(calls: list[tuple[str, Position]]) -> list[tuple[str, Position]]:
+    """End at the last line to join the cycle. Where the stack ran out depends on the caller."""
+    counts = Counter(calls)
+    while len(counts) < len(calls) and counts[calls[-1]] == 1:
+        del counts[calls.pop()]
+    return [*counts]
 
 
 def _phases(state: State) -> list[tuple[str, Position]]:
