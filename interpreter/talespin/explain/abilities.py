@@ -131,7 +131,26 @@ def _needs(explainer: Explainer, call: typed.ActionCall, at: Locals, cause: int)
 
 
 def _no_choice(explainer: Explainer, ask: typed.Ask, at: Locals) -> Iterator[Reason]:
-    who = explainer.compute(ask.seat, at)
+    asked = explainer.compute(ask.seat, at)
+    if ask.each is None:
+        yield from _no_choice_for(explainer, ask, at, asked)
+        return
+    is_certain = True
+    for who in dict.fromkeys(asked):
+        try:
+            if reasons := list(_no_choice_for(explainer, ask, {**at, ask.each: who}, who)):
+                name = explainer.state.program.seat_names[who]
+                yield Reason(
+                    f"Every seat asked needs a choice, and {name} has none.", None, reasons
+                )
+                return
+        except Hidden:
+            is_certain = False
+    if not is_certain:
+        raise Hidden
+
+
+def _no_choice_for(explainer: Explainer, ask: typed.Ask, at: Locals, who: int) -> Iterator[Reason]:
     refusals = [(arm, list(explainer.refusals(arm, at, who))) for arm in ask.arms]
     verdicts = [reasons for _, refused in refusals for reasons in refused]
     if not all(verdicts):

@@ -38,9 +38,11 @@ def why(game: Game, state: State, name: str) -> Reason:
     if not copies:
         return Reason(f"{name} is not among the cards that you can see.")
 
-    arms = _arms(game.compiled.typed, state)
+    asks = _asks(game.compiled.typed, state)
+    arms = _arms(game.compiled.typed, asks)
     given = {"you": seat, "who": seat, "this": decision.cause, "cause": decision.cause}
     at = {x: given[x.name] for x in typed.locals_read(arms) if x.name in given and not x.position}
+    at |= {ask.each: seat for ask in asks if ask.each}
     cards, zones = [Known(each, CARD) for each in copies], {named[card].zone for card in copies}
     nearby = {
         x.label for x, card in on_offer.items() if card and api.Card(state, card).zone in zones
@@ -68,14 +70,19 @@ def _filtered_out(
     return []
 
 
-def _arms(game: TypedGame, state: State) -> list[typed.Arm]:
-    """The arms of the `ask` under way, and those that standing rules offer into it."""
+def _asks(game: TypedGame, state: State) -> list[typed.Ask]:
+    """The `ask` under way, if it is a script's."""
     assert state.decision
     asks, position = game.every(typed.Ask), search.position(state)
     found = [each for each in asks if each.position == position]
     if not found and state.decision.secret:
         # The kernel's actions may be inlined, which leaves the question of a window no frame.
         found = [x for x in asks if x.takes_offers is game.symbols.actions["respond"]][-1:]
-    joined = [each.takes_offers for each in found if each.takes_offers]
+    return found
+
+
+def _arms(game: TypedGame, asks: Sequence[typed.Ask]) -> list[typed.Arm]:
+    """The asks' own arms, and those that standing rules offer into them."""
+    joined = [each.takes_offers for each in asks if each.takes_offers]
     offers = [rule for rule in game.rules if rule.symbol in joined]
-    return [*(arm for ask in found for arm in ask.arms), *(x for rule in offers for x in rule.arms)]
+    return [*(arm for ask in asks for arm in ask.arms), *(x for rule in offers for x in rule.arms)]

@@ -44,6 +44,13 @@ Answer = tuple[How, Any, int]
 Answers = dict[Choice, Answer]
 
 
+class Sealed(dict[Choice, Answer]):
+    """One seat's answers in a simultaneous decision."""
+
+    # Each arm's cards, where some are unseen or share a name.
+    card_lists: tuple[tuple[How, tuple[int, ...]], ...] = ()
+
+
 class Decision:
     """A `seat` must pick one of `choices`. `prompt` is empty when the game keeps no log."""
 
@@ -70,7 +77,7 @@ class Decision:
         """The same question with only these choices."""
         fewer, answers = copy.copy(self), self.answers
         fewer.choices, fewer.cards = tuple(choices), None
-        fewer.offered = {choice: answers[choice] for choice in choices}
+        fewer.offered = type(answers)((choice, answers[choice]) for choice in choices)
         return fewer
 
     def __repr__(self) -> str:
@@ -139,7 +146,11 @@ def offer_cards(
             answers[choice] = (how, card, viewer)
         else:
             unplaced.append(card)
-    if unplaced and not _merge_copies(state, answers, label, how, unplaced, viewer):
+    if not unplaced:
+        return
+    if type(answers) is Sealed:
+        answers.card_lists += ((how, tuple(cards)),)
+    if not _merge_copies(state, answers, label, how, unplaced, viewer):
         while len(answers) > earlier:
             answers.popitem()
         _offer_by_place(state, answers, label, how, cards, viewer)
@@ -155,14 +166,14 @@ def _merge_copies(
             return False
         choice = label.by_face[state.faces[card]]
         other_how, other, _ = answers[choice]
-        if other_how != how or (other != card and not _interchangeable(state, card, other)):
+        if other_how != how or (other != card and not interchangeable(state, card, other)):
             return False
         if known[card] & ~known[other]:  # playing the other would show that there were two
             answers[choice] = (how, card, viewer)
     return True
 
 
-def _interchangeable(state: State, card: int, other: int) -> bool:
+def interchangeable(state: State, card: int, other: int) -> bool:
     slot, held = state.where[card], state.card_variables
     return card == other or (
         slot == state.where[other]
@@ -186,7 +197,7 @@ def _offer_by_place(
             (offered if zone_of[where[card]].ordered else shuffled).append(card)
             continue
         same = namesakes.setdefault(state.faces[card], [])
-        if not any(_interchangeable(state, card, other) for other in same):
+        if not any(interchangeable(state, card, other) for other in same):
             same.append(card)
             offered.append(card)
     for card in metered(state, offered + shuffled):

@@ -117,9 +117,23 @@ def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> lis
 
 
 def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
-    seat = expressions.term(context, node.seat)
-    optional, secret = node.is_optional, node.is_secret
-    they, verb = "you" if seat.is_you else "they", "choose in secret" if secret else "choose"
+    if node.each is None:
+        verb = "choose in secret" if node.is_secret else "choose"
+        return _ask_one(context, node, expressions.term(context, node.seat), verb)
+    inner = context.child()
+    group = inner.name_item(node.each, filters.items(context, node.seat))
+    seat = inner.terms[node.each]
+    body = _ask_one(inner, node, seat, "choose")
+    first, *rest = (
+        body[0] if len(body) == 1 and isinstance(body[0], tuple) else [statements.inline(body)]
+    )
+    is_subject = first.startswith(f"{seat.text} ")
+    first = group.each + (first.removeprefix(seat.text) if is_subject else f" does this: {first}")
+    return [(first, *rest, "all choose at once, in secret")]
+
+
+def _ask_one(context: Context, node: typed.Ask, seat: Term, verb: str) -> list[statements.Step]:
+    they, optional = "you" if seat.is_you else "they", node.is_optional
     refused = _otherwise(context, f"if {they} {'do not' if optional else 'cannot'}", node.otherwise)
     if len(node.arms) != 1:
         options = alternatives(context, seat, node.arms)

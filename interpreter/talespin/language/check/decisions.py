@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from talespin.kernel.types import SEAT
+from talespin.kernel.types import SEAT, SEATS
 from talespin.language.check import lists, messages, traits, typed
 from talespin.language.check.scope import Scope
 from talespin.language.syntax import nodes
+from talespin.language.syntax.unparser import quote
 
 
 def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
@@ -15,8 +16,11 @@ def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
     if not (action or node.arms):
         message = "this `ask` has no choices; end the line with `:` and list them"
         scope.error("syntax", node, message)
-    seat = scope.expect(node.seat, SEAT, "who is asked")
-    arms = [arm_head(scope, each) for each in node.arms]
+    seat, each = _asked(scope, node), None
+    if node.each:
+        scope = scope.loop(node)
+        each = scope.bind(node.each, SEAT)
+    arms = [arm_head(scope, arm) for arm in node.arms]
     is_optional = "optionally" in manner
     scope.symbols.labels.update(["pass"] if is_optional else [])
     prompt = messages.check(scope, node.prompt) if node.prompt else None
@@ -27,7 +31,25 @@ def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
     otherwise = scope.block(node.otherwise)
     checker.depth -= 1
     is_secret = "secretly" in manner
-    return typed.Ask(node, seat, prompt, is_secret, is_optional, action, arms, otherwise)
+    return typed.Ask(node, seat, prompt, is_secret, is_optional, action, arms, otherwise, each)
+
+
+def _asked(scope: Scope, node: nodes.Ask) -> typed.Expression:
+    if node.each:
+        seats = lists.iterate(scope, node.seat, "who is asked", node.each.text).source
+        return scope.fit(seats, SEATS, "who is asked")
+    match node.seat:
+        case nodes.Binary(_, "in", nodes.Name(_, name), several):
+            name = "seat" if name == "each" else name
+        case several:
+            seat, name = scope.check(several, SEAT), "seat"
+            if seat.type != SEATS:
+                return scope.fit(seat, SEAT, "who is asked")
+    message = (
+        "who is asked must be a seat, not a list of seats; to ask them all at once, write "
+        f"`ask each {name} in {quote(several)}`, or ask one at a time inside a `for`"
+    )
+    return scope.error("type", node.seat, message)
 
 
 def arm_head(scope: Scope, node: nodes.Arm) -> typed.Arm:

@@ -57,4 +57,4 @@ def reads(step: Step) -> dict[Local, None]:
     if not isinstance(step, typed.Ask):
         return typed.locals_read([step])
     heads = [part for arm in step.arms for part in (arm.source, arm.condition)]
-    return typed.locals_read([step.seat, *heads])
+    return {x: None for x in typed.locals_read([step.seat, *heads]) if x is not step.each}

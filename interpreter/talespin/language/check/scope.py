@@ -103,6 +103,7 @@ class Scope(Record):
     captured: dict[Local, None] | None = None  # the outer locals used by a body that runs later
     names: dict[str, Local] = field(default_factory=dict)
     loops: int = 0
+    in_ask_each: bool = False  # that is the innermost of its loops
     keeps_choices: bool = False  # it is the outermost block of an ability
 
     @property
@@ -118,7 +119,15 @@ class Scope(Record):
         return invalid(node)
 
     def child(self) -> Scope:
-        return Scope(self.checker, self.layer, self.context, self, loops=self.loops)
+        return replace(self, parent=self, captured=None, names={}, keeps_choices=False)
+
+    def loop(self, node: nodes.Statement) -> Scope:
+        """The scope of a body that may run several times."""
+        inner, most = self.child(), limits.NESTED_LOOPS
+        inner.loops, inner.in_ask_each = self.loops + 1, isinstance(node, nodes.Ask)
+        if inner.loops == most + 1:
+            self.error("limit", node, f"this is past the limit of {most} nested loops")
+        return inner
 
     def bind(self, name: str | nodes.Name, kind: Type) -> Local:
         if isinstance(name, str):

@@ -7,7 +7,6 @@ import itertools
 from dataclasses import replace
 from typing import assert_never
 
-from talespin import limits
 from talespin.errors import ScriptError
 from talespin.kernel.types import CARD, NONE, NUMBER, UNKNOWN, list_of
 from talespin.language.check import builtins, calls, decisions, lists, rules, typed
@@ -88,11 +87,7 @@ def _statement(scope: Scope, node: nodes.Statement) -> typed.Statement:
 
 def _loop(scope: Scope, node: nodes.Statement) -> Scope:
     scope.context.definitions.clear()  # an earlier round may have changed anything
-    inner = scope.child()
-    inner.loops += 1
-    if inner.loops == limits.NESTED_LOOPS + 1:
-        scope.error("limit", node, f"this is past the limit of {limits.NESTED_LOOPS} nested loops")
-    return inner
+    return scope.loop(node)
 
 
 def _let(scope: Scope, node: nodes.Let) -> typed.Let:

@@ -198,6 +198,8 @@ class Arm(Node):
 
 
 class Ask(Node):
+    """In `ask each`, `seat` is a list, and every other part calls one of its seats `each`."""
+
     seat: Expression
     prompt: Message | None
     is_secret: bool
@@ -205,6 +207,7 @@ class Ask(Node):
     takes_offers: sym.Action | None  # it is that action's first `ask`
     arms: Sequence[Arm]
     otherwise: Block
+    each: Local | None = None
 
 
 class Span(Node):

@@ -57,6 +57,12 @@ def _break(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
     if not scope.loops:
         message = f"`{node.verb.text}` is outside any loop; `return` leaves early"
         scope.error("misplaced", node, message)
+    elif scope.in_ask_each:
+        message = (
+            f"`{node.verb.text}` cannot leave an `ask each`, whose arms run once for each seat; "
+            "use `if` to skip the rest of an arm, or `set` a name here and test it after the `ask`"
+        )
+        scope.error("misplaced", node, message)
     return []
 
 

@@ -155,6 +155,11 @@ ASK_FOR_CARD = Primitive([SEAT, LABEL, CARDS, TEXT, FLAG, CARD], PAUSED, _PAUSES
 CHOSEN_ARM = Primitive([], ANY, _POSITIONS)
 CHOSEN_ITEM = Primitive([], ANY, _POSITIONS)
 RUN_OFFERED = Primitive([ANY, ANY], PAUSED, _PAUSES)
+# In `ask each`, an answer is held as a tuple: the seat, whether it was asked, and then the rest.
+NO_SEALED_ANSWERS = Primitive([], ANSWERS, _STATE)
+HOLD_ANSWER = Primitive([SEAT, ANSWERS, ANY, ANY], TUPLE, _POSITIONS, "linear")  # arm and item
+CLOSE_ANSWERS = Primitive([list_of(TUPLE)], VOID, _CHANGES, "linear")  # every seat has answered
+RELEASE_ANSWER = Primitive([TUPLE], VOID, _CHANGES, "linear")  # as the chosen arm and item
 
 # Abilities. A selector is a number, a window or none.
 CAN = Primitive([ABILITY, CARD, SEAT, ANY], FLAG, _RUNS_SCRIPTS | Effect.FACE, "linear")

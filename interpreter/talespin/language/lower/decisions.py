@@ -6,7 +6,8 @@ import functools
 from collections.abc import Sequence
 
 from talespin.errors import Position
-from talespin.kernel.types import FLAG, UNKNOWN
+from talespin.kernel.simultaneous import NO_ARM
+from talespin.kernel.types import FLAG, SEAT, UNKNOWN, list_of
 from talespin.language.check import feasibility, typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
@@ -16,7 +17,7 @@ from talespin.language.lower.builder import Builder
 from talespin.language.lower.choices import Choices
 from talespin.language.lower.expressions import lower
 
-_DECLINED = ir.number(-1)
+_DECLINED = ir.number(NO_ARM)
 _LONGEST_CHAIN = 12  # of `else if`, each of which nests one deeper
 _LARGEST_CHAINED = 300  # nodes in the arms of one ask, which bounds the nesting of chains
 
@@ -44,17 +45,61 @@ def ask(
         then = [*([ir.Assign(at, how, ir.number(0))] if shuffles else []), *shuffles, *bodies[0]]
         return [*steps, *arms[0].ask_alone(at, question, then, otherwise)]
 
-    steps.append(ir.Assign(at, answers, p.NO_ANSWERS()))
-    for number, arm in enumerate(arms):
-        steps += arm.add_to(answers, ir.number(number))
-    decide = (
-        _bare(builder, node, "pass", seat).add_to(answers, _DECLINED) if node.is_optional else []
-    )
-    decide += [*_decide(at, seat, answers, question, how), *shuffles]
-    steps += [*offers, ir.If(at, p.IS_SET(answers), decide, [ir.Assign(at, how, _DECLINED)])]
+    steps += [ir.Assign(at, answers, p.NO_ANSWERS()), *_gather(arms, answers), *offers]
+    decide = [*_passing(builder, node, answers, seat), *_decide(at, seat, answers, question, how)]
+    steps.append(ir.If(at, p.IS_SET(answers), decide + shuffles, [ir.Assign(at, how, _DECLINED)]))
+    return [*steps, *_dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise))]
+
+
+def ask_each(
+    builder: Builder, node: typed.Ask, bodies: Sequence[ir.Block], otherwise: ir.Block
+) -> ir.Block:
+    """Ask the seats in turn, holding their answers. Then shuffle for any search, and run arms."""
+    assert node.each
+    at, seat = node.position, builder.unit.local(node.each)
+    arms = [Choices(builder, arm, seat, typed.Name(None, SEAT, node.each)) for arm in node.arms]
+    answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
+    held, one = ir.Local("held", list_of(ir.TUPLE)), ir.Local("answer", ir.TUPLE)
+    offers, item = _offers(builder, node, answers, seat), p.CHOSEN_ITEM()
+
+    ask = p.ASK(seat, answers, *_question(builder, node.prompt, seat, node.is_secret))
+    answer = p.HOLD_ANSWER(seat, answers, p.CHOSEN_ARM(), item)
+    asking: ir.Block = [
+        ir.Assign(at, answers, p.NO_SEALED_ANSWERS()),
+        *_gather(arms, answers),
+        *offers,
+        ir.If(at, p.IS_SET(answers), [*_passing(builder, node, answers, seat), ir.Do(at, ask)]),
+        ir.Assign(at, held, p.CONCATENATE(held, p.LIST(answer))),
+    ]
+    steps: list[ir.Stmt] = [
+        ir.Assign(at, held, p.LIST()),
+        ir.ForEach(at, seat, p.DISTINCT(lower(builder, node.seat)), asking, True),
+        ir.Do(at, p.CLOSE_ANSWERS(held)),
+    ]
+    whose = ir.Assign(at, seat, p.PART(one, ir.number(0)))
+    if shuffles := [step for arm in arms for step in arm.shuffle(p.LIST())]:
+        was_asked = p.IS_SET(p.PART(one, ir.number(1)))
+        steps.append(ir.ForEach(at, one, held, [whose, ir.If(at, was_asked, shuffles)]))
+    bodies = [[*arm.bind(item), *body] for arm, body in zip(arms, bodies, strict=True)]
+    run = _dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise))
+    release: ir.Block = [ir.Do(at, p.RELEASE_ANSWER(one)), ir.Assign(at, how, p.CHOSEN_ARM())]
+    return [*steps, ir.ForEach(at, one, held, [whose, *release, *run])]
+
+
+def _gather(arms: Sequence[Choices], answers: ir.Local) -> list[ir.Stmt]:
+    return [step for n, arm in enumerate(arms) for step in arm.add_to(answers, ir.number(n))]
+
+
+def _passing(builder: Builder, node: typed.Ask, answers: ir.Local, seat: ir.Expr) -> ir.Block:
+    return _bare(builder, node, "pass", seat).add_to(answers, _DECLINED) if node.is_optional else []
+
+
+def _no_arm(
+    at: Position, how: ir.Local, item: ir.Expr, offers: ir.Block, otherwise: ir.Block
+) -> ir.Block:
+    """What runs if none of the ask's own arms was chosen: its `else`, or an offered arm."""
     run = [ir.Do(at, p.RUN_OFFERED(how, item))] if offers else []
-    rest = [ir.If(at, p.EQUAL(how, _DECLINED), otherwise, run)] if otherwise or run else []
-    return [*steps, *_dispatch(node, how, bodies, rest)]
+    return [ir.If(at, p.EQUAL(how, _DECLINED), otherwise, run)] if otherwise or run else []
 
 
 def _bare(builder: Builder, node: typed.Node, label: str, seat: ir.Expr) -> Choices:
@@ -150,13 +195,19 @@ def possibility(
             assert needs
             arguments = [builder.cause, *(lower(builder, each) for each in step.arguments)]
             body = [ir.Assign(at, verdict, ir.Call(needs, arguments))]
+        elif step.each:
+            each_seat = builder.unit.local(step.each)
+            has_choice = ir.If(at, verdict, _has_choice(builder, step, each_seat, verdict))
+            body = [ir.ForEach(at, each_seat, lower(builder, step.seat), [has_choice], True)]
         else:
             body, seat = expressions.kept(at, lower(builder, step.seat))
-            arms = [Choices(builder, arm, seat) for arm in step.arms]
-            body += [each for arm in arms for each in arm.gather()]
-            any_choice = p.CONTAINS(ir.TRUE, p.LIST(*(arm.is_offered for arm in arms)))
-            body.append(
-                ir.Assign(at, verdict, arms[0].is_offered if len(arms) == 1 else any_choice)
-            )
+            body += _has_choice(builder, step, seat, verdict)
         test.append(ir.If(at, ready, [ir.Try(at, body)]))
     return test, verdict
+
+
+def _has_choice(builder: Builder, node: typed.Ask, seat: ir.Expr, verdict: ir.Local) -> ir.Block:
+    arms = [Choices(builder, arm, seat) for arm in node.arms]
+    any_choice = p.CONTAINS(ir.TRUE, p.LIST(*(arm.is_offered for arm in arms)))
+    answer = ir.Assign(node.position, verdict, arms[0].is_offered if len(arms) == 1 else any_choice)
+    return [*(step for arm in arms for step in arm.gather()), answer]

@@ -60,7 +60,8 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
             return [ir.While(at, lower(builder, test), block(builder, inner))]
         case typed.Ask():
             bodies = [block(builder, arm.body) for arm in node.arms]
-            return decisions.ask(builder, node, bodies, block(builder, node.otherwise))
+            ask = decisions.ask_each if node.each else decisions.ask
+            return ask(builder, node, bodies, block(builder, node.otherwise))
         case typed.May(_, _, inner, otherwise):
             return decisions.may(builder, node, block(builder, inner), block(builder, otherwise))
         case typed.Limited(_, span, inner, this, you):

@@ -22,6 +22,7 @@ from talespin.kernel import (
     faults,
     listeners,
     narration,
+    simultaneous,
     zones,
 )
 from talespin.language.ir import primitives as p
@@ -128,6 +129,10 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.CHOSEN_ARM: "s.answer[0]",
     p.CHOSEN_ITEM: "s.answer[1]",
     p.RUN_OFFERED: decisions.run_offered,
+    p.NO_SEALED_ANSWERS: "Sealed()",
+    p.HOLD_ANSWER: simultaneous.hold,
+    p.CLOSE_ANSWERS: simultaneous.close,
+    p.RELEASE_ANSWER: simultaneous.release,
     p.CAN: "usable(s, _0, _1, _2, _3) is not None",
     p.PERMITS: abilities.permits,
     p.IS_SWITCHED_OFF: listeners.is_off,
@@ -202,7 +207,7 @@ GLOBALS: dict[str, Any] = {
         for each in (
             *(abs, len, max, min, range, sum, listeners.Listener, abilities.usable),
             *(builtins.ascending, builtins.metered, card_variables.as_last_known),
-            faults.abandon_test,
+            *(faults.abandon_test, decisions.Sealed),
         )
     },
 }

@@ -101,6 +101,14 @@ MISTAKES = [
         r'(?<== )([^\W\d][^"=,:]* [^"=,:]*)(?=,|$)', '"{1}"', 'text goes in quotes: "{1}"', True
     ),
     Mistake(r'(?<=\bsay )([^"]+)$', '"{1}"', 'text goes in quotes: "{1}"', True),
+    # Asking several seats
+    Mistake(r"\bask (?:every|all|both) (?=\w+ in\b)", "ask each ", "write `ask each`"),
+    Mistake(
+        r"\bask (?:each|every|all|both)(?: of)?(?: the)? (\w+)(?=:|,| \"|$)",
+        "ask each _ in []",
+        "name the seat and say which seats, as in `ask each seat in seats:`",
+        True,
+    ),
     # What is easily put in the wrong place
     Mistake(
         r"\b(?:after|before|at) (?:the )?(?:(end)|start) of (?:the |your |each )?(\w+)(?=:| if\b)",

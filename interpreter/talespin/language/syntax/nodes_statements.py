@@ -110,6 +110,9 @@ class Arm(Node):
 
 
 class Ask(Node):
+    """In `ask each NAME in SEATS`, `each` is the name and `seat` is the list."""
+
+    each: Name | None
     seat: Expression
     prompt: Text | None
     traits: Sequence[Trait]

@@ -298,8 +298,12 @@ class TreeBuilder(Transformer[Token, Any]):
     def may(self, keyword: Token, prompt: Token | None, body: n.Block) -> n.May:
         return n.May(_at(keyword), _text_or_none(prompt), body)
 
-    def ask(self, keyword: Token, seat: Any, prompt: Any, traits: Any, arms: Any) -> n.Ask:
-        return n.Ask(_at(keyword), seat, _text_or_none(prompt), traits, arms or ())
+    def ask(self, keyword: Token, each: n.Name | None, seat: n.Expression, *rest: Any) -> n.Ask:
+        prompt, traits, arms = rest
+        return n.Ask(_at(keyword), each, seat, _text_or_none(prompt), traits, arms or ())
+
+    def each_seat(self, name: Token) -> n.Name:
+        return _name(name)
 
     def limited(self, once: tuple[Position, n.Target], body: n.Block) -> n.Limited:
         return n.Limited(*once, body)

@@ -1,0 +1,119 @@
+"""Simultaneous decisions, as `ask each` makes them.
+
+The seats are asked one at a time, and each answer is only held in a frame until the last is in.
+Nothing else runs meanwhile, so every seat chooses from the same position, and its choices do not
+depend on what the earlier seats answered. `waiting` and `ahead` rely on that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from talespin.errors import ScriptError
+from talespin.kernel import chance, decisions, narration, zones
+from talespin.kernel.decisions import How, Sealed
+from talespin.kernel.types import CARD, SEAT
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+NO_ARM = -1  # in place of an arm's number: the seat passed, had no choice, or lost its card
+_SKIPPED = -2  # likewise, in the copy on which `waiting` looks ahead
+_GONE = ("The card that ", narration.Slot(SEAT), " chose is no longer there.")
+
+
+class Held(NamedTuple):
+    """One seat's answer, from when it is given until its arm runs."""
+
+    seat: int
+    was_asked: bool
+    how: How = NO_ARM
+    item: Any = 0
+    zone: int = 0  # where a chosen card lay
+    is_known: bool = False  # whether the seat knew that card
+    alike: tuple[int, ...] = ()  # the other cards that the choice could as well have meant
+
+
+class _AllAsked(Exception):
+    """Stops `waiting` before any arm runs."""
+
+
+def hold(state: State, seat: int, answers: Sealed, how: How, item: Any) -> Held:
+    """The answer that the seat has just given to these choices, if there were any."""
+    if not answers:
+        return Held(seat, False)
+    if not (viewer := state.answer[2]):
+        return Held(seat, True, how, item)
+    offered = (card for arm, cards in answers.card_lists if arm == how for card in cards)
+    alike = [card for card in offered if card != item and _are_alike(state, viewer, item, card)]
+    is_known = bool(state.known[item] & viewer)
+    return Held(seat, True, how, item, state.where[item], is_known, tuple(dict.fromkeys(alike)))
+
+
+def _are_alike(state: State, viewer: int, card: int, other: int) -> bool:
+    """Whether they are copies that share a choice, or unseen cards of one unordered zone."""
+    seen, slot = [state.known[each] & viewer for each in (card, other)], state.where[card]
+    if all(seen):
+        is_copy = state.faces[card] == state.faces[other]
+        return is_copy and decisions.interchangeable(state, card, other)
+    return not any(seen) and slot == state.where[other] and not state.program.zones[slot].ordered
+
+
+def close(state: State, answers: Sequence[Held]) -> None:
+    """Mark the point at which every seat has answered."""
+    if any(each.how == _SKIPPED for each in answers):
+        raise _AllAsked
+
+
+def release(state: State, held: Held) -> None:
+    """Make a held answer the state's answer, as if the seat had just given it.
+
+    If its card has since changed zone, one that is alike takes its place, or else it is lost.
+    """
+    card, seat = held.item, held.seat
+    if not held.zone:
+        state.answer = (held.how, card, 0)
+        return
+    if state.where[card] != held.zone:
+        left = [each for each in held.alike if state.where[each] == held.zone]
+        if not left:
+            if state.logs:
+                narration.say(state, _GONE, [seat], seat)
+            state.answer = (NO_ARM, 0, 0)
+            return
+        card = left[0] if held.is_known else chance.pick(state, left, CARD)
+    if held.is_known:  # another seat's search may have shuffled the zone
+        zones.show(state, [card], [seat])
+    state.answer = (held.how, card, 1 << seat)
+
+
+def is_sealed(state: State) -> bool:
+    """Whether the decision is one seat's part of a simultaneous one."""
+    return type(getattr(state.decision, "offered", None)) is Sealed
+
+
+def waiting(state: State) -> list[str]:
+    """The seats that have yet to answer a simultaneous decision, the deciding seat first."""
+    if not is_sealed(state):
+        return []
+    seats, copy = [], state.clone()
+    try:
+        while copy.decision:
+            seats.append(copy.decision.seat)
+            copy.answer = (_SKIPPED, 0, 0)
+            copy.run()
+    except (_AllAsked, ScriptError):  # the game itself reports a fault when it gets that far
+        pass
+    return seats
+
+
+def ahead(state: State, seat: str) -> State:
+    """A copy in which one of the `waiting` seats is asked, after stand-in answers by the others.
+
+    That seat cannot tell it from the state in which it will really be asked.
+    """
+    copy = state.clone()
+    while copy.decision and copy.decision.seat != seat:
+        copy.choose(copy.decision.choices[0])
+    return copy
