@@ -56,6 +56,21 @@ scenarios:
       - p2: take Crate
       - expect: {p2: {hand: [Crate]}}
 
+  - name: Ask.each
+    plugins: [swap_meet.py]
+    given:
+      p1: {hand: [Crate]}
+      p2: {hand: [M13, M13]}
+    steps:
+      - p1: attack p2
+      - p2: concede
+      - p1: force
+      - p2: discard M13
+      - p1: swap Crate
+      - expect: {asks: p2, p1: {hand: [Crate]}}
+      - p2: swap M13
+      - expect: {p1: {hand: [M1]}, p2: {hand: [M2]}}
+
   - name: options
     plugins: [sprint.py]
     options: {boost: 3}

@@ -47,6 +47,6 @@ def test_the_plugins_page(run, write, tmp_path):
     )
     shutil.copy(ROOT / "tests/conformance/cards.tale", tmp_path)
     shutil.copy(ROOT / "tests/plugins/page_examples.yaml", tmp_path)
-    assert run("test", "page_examples.yaml", "--trust").out == "7 passed, 0 failed\n"
+    assert run("test", "page_examples.yaml", "--trust").out == "8 passed, 0 failed\n"
     with pytest.raises(talespin.SetupError, match="sprint: it is for two or three players"):
         talespin.load(players=4, plugins=["sprint.py"])

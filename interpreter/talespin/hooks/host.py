@@ -19,7 +19,7 @@ from talespin.hooks.task_builder import HookContext
 from talespin.kernel import api, tasks
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
-from talespin.kernel.types import Type
+from talespin.kernel.types import SEAT, Type
 from talespin.language.check.symbols import Layer, Symbols
 from talespin.language.syntax import nodes
 
@@ -83,6 +83,8 @@ class Host:
                 argument = Event(converter, context.signature, context.arguments)
             elif name == "data":
                 argument = plugin_data.read(converter, self.plugin.name)
+            elif name == "seat":
+                argument = converter.to_plugin(context.asked or context.you, SEAT)
             else:
                 argument = kind and converter.to_plugin(extra, kind)
             given.append(argument)

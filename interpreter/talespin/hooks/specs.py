@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 import pluggy
 
-from talespin.hooks.facade import Event, Table
+from talespin.hooks.facade import Event, Seat, Table
 from talespin.hooks.steps import Offer, Steps
 
 PROJECT = "talespin"
@@ -67,8 +67,13 @@ class InPlay(Protocol):
         """Choices to add to an action's own question."""
 
     @hookspec
-    def answer(self, table: Table, event: Event, answer: Any, data: Data) -> Steps | None:
-        """Go on from a step that names this hook as its `then`, with what came of that step."""
+    def answer(
+        self, table: Table, event: Event, answer: Any, seat: Seat, data: Data
+    ) -> Steps | None:
+        """Go on from a step that names this hook as its `then`, with what came of that step.
+
+        `seat` is the seat that was last asked on the way here, or else `event.who`.
+        """
 
 
 class AtLoad(Protocol):

@@ -83,8 +83,18 @@ class Offer(Located):
         self.label, self.items, self.then = label, items, then
 
 
+class AskEach(Step):
+    """`Ask.each(asks)`: the seats all choose unseen, and then their `then`s run in order."""
+
+    def __init__(self, asks: Iterable[Ask]) -> None:
+        super().__init__()
+        self.asks = asks
+
+
 class Ask(Step):
     """Have a seat choose among offers. With no choice to make, it is not asked."""
+
+    each = AskEach
 
     def __init__(self, seat: Seat, prompt: str, *offers: Offer, secretly: bool = False) -> None:
         super().__init__()

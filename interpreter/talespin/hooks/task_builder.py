@@ -13,12 +13,14 @@ from talespin.hooks.error_reports import Site, StepOrigin
 from talespin.hooks.facade import Card, Converter, Seat, Signature, UsageError, listed, shown
 from talespin.kernel import api, narration, tasks
 from talespin.kernel.state import State
-from talespin.kernel.tasks import Offer, Task, Then
+from talespin.kernel.tasks import Offer, Question, Task, Then
 from talespin.kernel.types import CARD, SEAT, TEXT, Type, list_of
 from talespin.language.check import symbols as sym
 
 if TYPE_CHECKING:
     from talespin.hooks.host import Host
+
+_ASK_EACH = "write `Ask.each(Ask(seat, ...) for seat in seats)`"
 
 
 class HookContext(NamedTuple):
@@ -30,6 +32,7 @@ class HookContext(NamedTuple):
     arguments: tuple[Any, ...]
     replaced: sym.Action | None = None
     subjects: tuple[int, ...] = ()  # cards that read as they last were, if the event took them out
+    asked: int = 0  # the seat whose choice led to this `answer_...` hook
 
     @property
     def cause(self) -> int:
@@ -119,12 +122,11 @@ class TaskBuilder:
                 items, kind = self._items(step.items, "what is picked from")
                 return task(tasks.pick, items, kind, then=self._then(step.then, kind))
             case steps.Ask():
-                seat = converter.to_kernel(step.seat, SEAT, "who is asked")
-                prompt = converter.to_kernel(step.prompt, TEXT, "the prompt") or ""
-                lone_list = len(step.offers) == 1 and isinstance(step.offers[0], list)
-                offers = self.offers(step.offers[0] if lone_list else step.offers)
-                secret, cause = bool(step.secretly), self.context.cause
-                return task(tasks.ask, seat, prompt, offers, secret, cause, offers=offers)
+                question = self._question(step)
+                return task(tasks.ask, question, offers=question.offers)
+            case steps.AskEach():
+                origin, questions = StepOrigin(self.site, step.written), self._questions(step)
+                return task(tasks.ask_each, origin, questions, then=tasks.resulting_tasks)
         replaced = self.context.replaced
         if not (isinstance(step, steps.Result) and replaced and replaced.result):
             raise UsageError(
@@ -132,6 +134,27 @@ class TaskBuilder:
             )
         value = converter.to_kernel(step.value, replaced.result, f"the result of `{replaced.name}`")
         return task(tasks.set_result, value, is_result=True)
+
+    def _question(self, step: steps.Ask) -> Question:
+        converter = self.converter
+        if isinstance(step.seat, list | tuple):
+            raise UsageError(f"who is asked must be a seat; to ask several at once, {_ASK_EACH}")
+        seat = converter.to_kernel(step.seat, SEAT, "who is asked")
+        prompt = converter.to_kernel(step.prompt, TEXT, "the prompt") or ""
+        lone_list = len(step.offers) == 1 and isinstance(step.offers[0], list)
+        builder = TaskBuilder(converter, self.site, self.context._replace(asked=seat))
+        offers = builder.offers(step.offers[0] if lone_list else step.offers)
+        return Question(seat, prompt, offers, bool(step.secretly), self.context.cause)
+
+    def _questions(self, step: steps.AskEach) -> tuple[Question, ...]:
+        asks = listed(step.asks, "what `Ask.each` is given")
+        if not all(isinstance(each, steps.Ask) for each in asks):
+            raise UsageError(f"each seat needs an `Ask` of its own: {_ASK_EACH}")
+        questions: list[Question] = [self._checked(self._question, each) for each in asks]
+        if len({each.seat for each in questions}) < len(questions):
+            raise UsageError("`Ask.each` can ask a seat only once")
+        secret = any(each.secret for each in questions)
+        return tuple(each._replace(secret=secret) for each in questions)
 
     def _do(self, step: steps.Do, narrates: bool) -> Task:
         converter, actions = self.converter, self.host.symbols.actions

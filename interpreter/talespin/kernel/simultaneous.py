@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 NO_ARM = -1  # in place of an arm's number: the seat passed, had no choice, or lost its card
-_SKIPPED = -2  # likewise, in the copy on which `waiting` looks ahead
+_SKIPPED = -2  # likewise, in the copy on which `_look_ahead` runs
 _GONE = ("The card that ", narration.Slot(SEAT), " chose is no longer there.")
 
 
@@ -36,7 +36,7 @@ class Held(NamedTuple):
 
 
 class _AllAsked(Exception):
-    """Stops `waiting` before any arm runs."""
+    """Stops a look ahead before any arm runs. Its argument is the seats that were asked."""
 
 
 def hold(state: State, seat: int, answers: Sealed, how: How, item: Any) -> Held:
@@ -63,7 +63,7 @@ def _are_alike(state: State, viewer: int, card: int, other: int) -> bool:
 def close(state: State, answers: Sequence[Held]) -> None:
     """Mark the point at which every seat has answered."""
     if any(each.how == _SKIPPED for each in answers):
-        raise _AllAsked
+        raise _AllAsked([each.seat for each in answers if each.was_asked])
 
 
 def release(state: State, held: Held) -> None:
@@ -95,17 +95,30 @@ def is_sealed(state: State) -> bool:
 
 def waiting(state: State) -> list[str]:
     """The seats that have yet to answer a simultaneous decision, the deciding seat first."""
+    return _look_ahead(state)[0]
+
+
+def answered(state: State) -> list[str]:
+    """The seats whose answers to a simultaneous decision are being held."""
+    seats, asked = _look_ahead(state)
+    return [seat for seat in asked if seat not in seats]
+
+
+def _look_ahead(state: State) -> tuple[list[str], list[str]]:
+    """The seats that have yet to answer, and all that are asked."""
     if not is_sealed(state):
-        return []
-    seats, copy = [], state.clone()
+        return [], []
+    seats, asked, copy = [], [], state.clone()
     try:
         while copy.decision:
             seats.append(copy.decision.seat)
             copy.answer = (_SKIPPED, 0, 0)
             copy.run()
-    except (_AllAsked, ScriptError):  # the game itself reports a fault when it gets that far
+    except _AllAsked as stop:
+        asked = [state.program.seat_names[seat] for seat in stop.args[0]]
+    except ScriptError:  # the game itself reports the fault when it gets that far
         pass
-    return seats
+    return seats, asked
 
 
 def ahead(state: State, seat: str) -> State:

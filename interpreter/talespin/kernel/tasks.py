@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from talespin.kernel import api, chance, decisions, faults
+from talespin.kernel import api, chance, decisions, faults, simultaneous
 from talespin.kernel.program import Paused, later
+from talespin.kernel.simultaneous import NO_ARM, Held
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, Type
 
 _STEPS_FOR_A_TASK = 10
-_NOT_ASKED = -1  # in place of an offer's number, when a question had no choices
 
 # The tasks that follow a result or a choice, or a function of the state and it that gives them.
 Then = tuple["Task", ...] | Callable[[State, Any], Sequence["Task"]]
@@ -35,6 +35,14 @@ class Offer(NamedTuple):
     items: list[Any] | None
     kind: Type | None
     then: Then
+
+
+class Question(NamedTuple):
+    seat: int
+    prompt: str
+    offers: tuple[Offer, ...]
+    secret: bool
+    cause: int
 
 
 class Task(NamedTuple):
@@ -75,7 +83,7 @@ def _tasks_after(state: State, done: Task) -> Sequence[Task]:
         return follow(state, done.then, state.result)
     number, item, _ = state.answer
     assert isinstance(number, int)
-    return () if number == _NOT_ASKED else follow(state, done.offers[number].then, item)
+    return () if number == NO_ARM else follow(state, done.offers[number].then, item)
 
 
 def follow(state: State, then: Then, outcome: Any) -> Sequence[Task]:
@@ -129,16 +137,46 @@ def add_choices(
 # A task's function is an action, `api.set_variable`, `narration.say` or one of these.
 
 
-def ask(
-    state: State, seat: int, prompt: str, offers: Sequence[Offer], secret: bool, cause: int
-) -> Paused:
-    answers: decisions.Answers = {}
+def ask(state: State, question: Question, answers: decisions.Answers | None = None) -> Paused:
+    seat, prompt, offers, secret, cause = question
+    answers = {} if answers is None else answers
     for number, offer in enumerate(offers):
         add_choices(state, answers, seat, offer, number)
     if not answers:
-        state.answer = (_NOT_ASKED, 0, 0)
+        state.answer = (NO_ARM, 0, 0)
         return None
     return decisions.ask(state, seat, answers, prompt if state.logs else "", secret, cause)
+
+
+def ask_each(
+    state: State,
+    origin: Origin,
+    questions: Sequence[Question],
+    held: tuple[Held, ...] = (),
+    answers: decisions.Sealed | None = None,
+) -> Paused:
+    """Hold each seat's answer, and give as the result the tasks that carry them all out.
+
+    `answers` are those of the question that had paused, when this is resumed.
+    """
+    for question in questions[len(held) :]:
+        if answers is None:
+            answers = decisions.Sealed()
+            if (paused := ask(state, question, answers)) is not None:
+                return [*paused, later(ask_each, origin, questions, held, answers)]
+        held += (simultaneous.hold(state, question.seat, answers, *state.answer[:2]),)
+        answers = None
+    simultaneous.close(state, held)
+    state.result = tuple(
+        Task(origin, simultaneous.release, (answer,), offers=question.offers)
+        for question, answer in zip(questions, held, strict=True)
+    )
+    return None
+
+
+def resulting_tasks(state: State, result: Sequence[Task]) -> Sequence[Task]:
+    """The `then` of `ask_each`."""
+    return result
 
 
 def set_result(state: State, value: Any) -> None:
