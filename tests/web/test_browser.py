@@ -183,3 +183,25 @@ def test_a_hostile_name_stays_text(serve, page, write, plain):
     page.wait_for_selector("#begin:enabled")
     assert HOSTILE in page.text_content("#booking")
     assert page.locator("body script, body img").count() == 0
+
+
+def test_friends_bid_at_once_in_any_order(served, new_page):
+    form = {"ruleset": "goofspiel", "seats": ["human", "random", "human"], "seed": 3}
+    game = httpx2.post(served.host_url + "create", json=form, trust_env=False, timeout=60).json()
+    first, last = new_page(), new_page(**PHONE)
+    sit(first, served.url + game["seats"][0]["link"])
+    sit(last, served.url + game["seats"][2]["link"])
+    first.get_by_text("Still to choose: you, p3.").wait_for()
+    considered = first.locator(".lit").nth(4)
+    considered.focus()
+    last.locator(".lit").nth(8).click()
+    first.get_by_text("Still to choose: you.").wait_for()
+    assert considered.evaluate("card => card === document.activeElement")
+    last.reload()
+    last.get_by_text("Still to choose: p1.").wait_for()
+    assert "You chose: bid Nine." in last.inner_text("#prompt")
+    assert not last.locator(".lit").count()
+    assert fits(last)
+    considered.click()
+    last.wait_for_selector(".lit")
+    assert re.search(r"p1 bids Five.\s*p2 bids \w+.\s*p3 bids Nine.", last.text_content("#log"))

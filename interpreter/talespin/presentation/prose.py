@@ -66,6 +66,11 @@ def question(game: Game, seat_view: SeatView) -> str:
     return prompt[:1].upper() + prompt[1:] or default
 
 
+def reminder(seat_view: SeatView) -> str:
+    """What to say under a question that several seats answer at once."""
+    return "Nobody sees your choice until all have chosen." if seat_view.is_sealed else ""
+
+
 def offering_card(game: Game, seat_view: SeatView, label: str) -> str | None:
     """A card in play that adds choices with this label."""
     for held in (seat_view.mine, seat_view.view, *seat_view.view["seats"].values()):

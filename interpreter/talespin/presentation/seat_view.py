@@ -7,7 +7,7 @@ import itertools
 from typing import Any
 
 from talespin.errors import TalespinError
-from talespin.kernel import api
+from talespin.kernel import api, simultaneous
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, NUMBER
 
@@ -20,6 +20,7 @@ class SeatView:
         self.view: Data = state.view(seat)
         self.mine: Data = self.view["seats"][seat]
         self.choices: list[Data] = _as_laid_out((self.view["decision"] or {}).get("choices", []))
+        self.is_sealed = bool(self.choices) and simultaneous.is_sealed(state)  # its own choice
         self._make_blind = functools.partial(api.seen_by, state, state.program.seat_named(seat))
 
     @functools.cached_property

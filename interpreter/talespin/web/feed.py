@@ -14,16 +14,21 @@ from typing import NamedTuple
 from talespin.presentation.seat_view import Data
 
 _KEPT = 150  # a page that falls further behind jumps to the present
+_KEY_LENGTH = 20
 
 
 class _Shown(NamedTuple):
     id: str
+    key: str
     lines: int
     text: str
 
 
 class Feed:
-    """A scene's `id` is its hash, so the id reveals nothing more and survives a restart."""
+    """A scene's `id` is its hash, so the id reveals nothing more and survives a restart.
+
+    The id starts with the scene's `key`, which is the same whoever is still `choosing`.
+    """
 
     def __init__(self) -> None:
         self.scene: Data = {}
@@ -37,6 +42,14 @@ class Feed:
     def id(self) -> str:
         with self._lock:
             return self._shown[-1].id
+
+    @property
+    def key(self) -> str:
+        return self.id[:_KEY_LENGTH]
+
+    def is_current(self, seen: str) -> bool:
+        """Whether the scene with this id differs from the latest only in who is choosing."""
+        return seen[:_KEY_LENGTH] == self.key
 
     def publish(
         self,
@@ -63,7 +76,11 @@ class Feed:
         seen = max((n for n, each in enumerate(shown) if each.id == after), default=None)
         if seen == len(shown) - 1:
             return None
-        start, fresh = (0, shown[-1:]) if seen is None else (shown[seen].lines, shown[seen + 1 :])
+        if seen is None:  # a notice may be on any of the last scenes that share a key
+            others = [n for n, each in enumerate(shown) if each.key != shown[-1].key]
+            start, fresh = 0, shown[max(others, default=-1) + 1 :]
+        else:
+            start, fresh = shown[seen].lines, shown[seen + 1 :]
         scenes = ",".join(each.text for each in fresh)
         head = json.dumps({"afresh": seen is None, "log_from": start, "log": log[start:]})
         return f'{head[:-1]}, "scenes": [{scenes}]}}'
@@ -96,6 +113,8 @@ class Feed:
 
 
 def _shown(scene: Data, notices: Sequence[str]) -> _Shown:
-    digest = hashlib.sha256(json.dumps(scene).encode()).hexdigest()[:20]
-    text = json.dumps({**scene, "id": digest, "notices": notices}, separators=(",", ":"))
-    return _Shown(digest, scene["lines"], text)
+    rest = {name: value for name, value in scene.items() if name != "choosing"}
+    key = hashlib.sha256(json.dumps(rest).encode()).hexdigest()[:_KEY_LENGTH]
+    whole = key + "".join(scene.get("choosing", ()))
+    text = json.dumps({**scene, "id": whole, "key": key, "notices": notices}, separators=(",", ":"))
+    return _Shown(whole, key, scene["lines"], text)

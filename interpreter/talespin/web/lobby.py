@@ -100,7 +100,7 @@ class Lobby:
             save = Save(path, plugins, self._rebuild)
             session = Session.of_save(save, tuple(info.seats.values()))
             session.save_to(path)
-            room = Room(session, functools.partial(self._update_info, entry))
+            room = Room(session, functools.partial(self._update_info, entry), info.early)
         except TalespinError as error:
             entry.trouble = str(error)
             message = "This game cannot be opened. The host's start page says why."
@@ -187,6 +187,7 @@ class Lobby:
             titles={seat["name"]: seat["title"] for seat in scene["seats"]},
             progress=ending["why"] if ending else f"Turn {turn}" if turn else "Setting up",
             over=bool(ending),
+            early=room.questions.early,
         )
         if updated != entry.info:
             entry.info = updated

@@ -2,6 +2,8 @@
 
 Being asked in a window is a secret. So while one seat is asked, the others are sent nothing, and
 once it has passed they are sent just what they would have been had it not been asked.
+
+In a simultaneous decision every seat is shown its question at once, and may answer in any order.
 """
 
 from __future__ import annotations
@@ -13,15 +15,18 @@ from collections.abc import Callable, Sequence
 
 from talespin import bots, explain
 from talespin.errors import IllegalChoice, ScriptError, TalespinError
+from talespin.kernel import simultaneous
 from talespin.kernel.state import State
 from talespin.loading.tables import HUMAN
 from talespin.presentation import hints
 from talespin.presentation.seat_view import Data, SeatView
 from talespin.presentation.snapshots import snapshots
 from talespin.saves import Session, Step
+from talespin.saves.steps import offered_as
 from talespin.web import scene
 from talespin.web.feed import Feed
 from talespin.web.http import RequestError
+from talespin.web.questions import EarlyAnswers, Question, Questions
 
 _MOST_SNAPSHOTS = 60  # shown one by one between two decisions
 _STALE = "The game has moved on, so that was not taken."
@@ -29,8 +34,10 @@ _FAULT_WITHOUT_DETAILS = "A card or a rule has failed. The host's start page say
 
 
 class Room:
-    def __init__(self, session: Session, changed: Callable[[Room], None]) -> None:
-        """`changed` is called after each step. The bots wait for `start_bots`."""
+    def __init__(
+        self, session: Session, changed: Callable[[Room], None], early: EarlyAnswers | None = None
+    ) -> None:
+        """`changed` is called after each answer. The bots wait for `start_bots`."""
         self.session, self.game, self._changed = session, session.game, changed
         seats = session.seats
         self.feeds = {seat: Feed() for seat, who in seats.items() if who == HUMAN}
@@ -44,6 +51,7 @@ class Room:
         self._withheld: dict[str, list[State]] = {seat: [] for seat in self.feeds}
         self._lock = threading.RLock()
         self._running = self._closed = self._halted = False
+        self.questions = Questions(session, early or {})
         self._reset_feeds()
 
     @functools.cached_property
@@ -54,9 +62,9 @@ class Room:
 
     def choose(self, seat: str, seen: str, choice: str) -> None:
         with self._lock:
-            self._deciding(seat, seen)
+            question = self._question(seat, seen)
             try:
-                self._take(choice)
+                self._answer(question, choice)
             except IllegalChoice:
                 raise RequestError(409, "That is not one of your choices.") from None
             except ScriptError as error:
@@ -67,42 +75,47 @@ class Room:
         if not self._one_human:
             raise RequestError(403, "A choice can be taken back only against bots.")
         with self._lock:
-            feed = self.feeds[seat]
-            if self._closed or seen != feed.id:
+            if (
+                self._closed
+                or not self.feeds[seat].is_current(seen)
+                or seat in self.questions.early
+            ):
                 raise RequestError(409, _STALE)
             undone = self.session.undo(seat)
             if undone is None:
                 raise RequestError(409, "You have made no choice that could be taken back.")
-            self._halted = False
+            self._halted, self.questions = False, Questions(self.session, {})
             self._reset_feeds([str(undone)])
             self._changed(self)
+            self.start_bots()
 
     def hint(self, seat: str, seen: str) -> str:
         """A hint, seeded by the scene so that it does not depend on how often others passed."""
         with self._lock:
-            state = self._deciding(seat, seen)
-        return hints.hint(self.game, state, int(seen, 16))
+            state, seed = self._question(seat, seen).state, int(self.feeds[seat].key, 16)
+        return hints.hint(self.game, state, seed)
 
     def why(self, seat: str, seen: str, card: str) -> list[tuple[int, str]]:
         with self._lock:
-            state = self._deciding(seat, seen)
+            state = self._question(seat, seen).state
         if card not in self.game.program.face_named or card not in self.game.symbols.cards:
             raise RequestError(400, "There is no such card.")
         outline = explain.why(self.game, state, card).outline()
         return list(dict.fromkeys((depth, reason.text) for depth, reason in outline))
 
-    def _deciding(self, seat: str, seen: str) -> State:
-        feed = self.feeds[seat]
-        if self._closed or seen != feed.id or not feed.scene["decision"]:
+    def _question(self, seat: str, seen: str) -> Question:
+        feed, question = self.feeds[seat], self.questions.get(seat)
+        if self._closed or not (question and feed.is_current(seen) and feed.scene["decision"]):
             raise RequestError(409, _STALE)
-        return self.session.state
+        return question
 
     # ---- Moving on
 
     def start_bots(self) -> None:
         """Run the bots on a thread of this game's own, so that no other game waits for them."""
         with self._lock:
-            if not self._running and self._is_automatic(self.session.state):
+            self._take_early_answers()
+            if not self._running and self._next_automatic():
                 self._running = True
                 threading.Thread(target=self._run, name="talespin bots", daemon=True).start()
 
@@ -123,22 +136,26 @@ class Room:
             return False
         return decision.seat in self._bots or (self._one_human and len(decision.choices) == 1)
 
+    def _next_automatic(self) -> Question | None:
+        return next((x for x in self.questions.unanswered if self._is_automatic(x.state)), None)
+
     def _run(self) -> None:
         while True:
             with self._lock:
-                state = self.session.state
-                if not (state.decision and self._is_automatic(state)):
+                if not (question := self._next_automatic()):
                     self._running = False
                     return
             try:
-                seat, choices = state.decision.seat, state.decision.choices
+                seat, state = question.seat, question.state
+                assert state.decision
+                choices = state.decision.choices
                 choice = self._bots[seat].choose(bots.Situation(state)) if choices[1:] else None
                 with self._lock:
-                    if state is self.session.state and not self._closed:
-                        self._take(choices[0] if choice is None else choice)
+                    if question is self.questions.get(seat) and not self._closed:
+                        self._answer(question, choices[0] if choice is None else choice)
             except Exception as error:  # or the players would wait for ever
                 with self._lock:
-                    if state is self.session.state:
+                    if question is self.questions.get(question.seat):
                         self._halt(error)
 
     def _halt(self, error: Exception) -> None:
@@ -152,12 +169,37 @@ class Room:
         self.trouble = [str(error)]
         return str(error) if self._one_human else _FAULT_WITHOUT_DETAILS
 
+    def _answer(self, question: Question, choice: str) -> None:
+        if question is self.questions.due:
+            self._take(choice)
+            self._take_early_answers()
+        else:
+            question.answer = offered_as(question.state, choice)
+            self._show()
+            self._changed(self)
+
+    def _take_early_answers(self) -> None:
+        """Take those whose turn has come. A seat whose answer fails is asked again."""
+        while (due := self.questions.due) and due.answer is not None and not self._closed:
+            try:
+                self._take(due.answer)
+            except (IllegalChoice, ScriptError) as error:
+                due.state, due.answer = self.session.state, None
+                self._show()
+                if (feed := self.feeds.get(due.seat)) and isinstance(error, ScriptError):
+                    feed.publish([{**feed.scene, "fault": self._fault(error)}])
+                self._changed(self)
+
     def _take(self, choice: str) -> None:
-        session = self.session
+        session, early = self.session, self.questions.early
         before, number = session.state, len(session.steps)
         session.choose(choice)
+        self.questions.follow()
+        step = session.steps[number]
+        if step.seat not in early and (feed := self.feeds.get(step.seat)):
+            feed.publish([_answered(feed.scene)])
         try:
-            self._show_step(before, session.steps[number])
+            self._show_step(before, step)
         except ScriptError as error:  # in a value that the table shows
             self._halt(error)
         self._changed(self)
@@ -165,44 +207,57 @@ class Room:
     # ---- Showing
 
     def _show_step(self, before: State, step: Step) -> None:
-        session = self.session
-        if feed := self.feeds.get(step.seat):
-            feed.publish([_answered(feed.scene)])
         for seat, states in snapshots(before, step, self.feeds, _MOST_SNAPSHOTS).items():
             self._withheld[seat] = [*self._withheld[seat], *states][:_MOST_SNAPSHOTS]
+        self._show()
+
+    def _show(self) -> None:
         notices = self._notices()
         for seat, feed in self.feeds.items():
-            if _may_see(session.state, seat):
-                states, self._withheld[seat] = [*self._withheld[seat], session.state], []
-                feed.publish(self._scenes(seat, states), session.state.log(seat), notices)
+            if present := self._present(seat):
+                scenes, self._withheld[seat] = self._withheld_scenes(seat), []
+                feed.publish([*scenes, present[0]], present[1], notices)
 
     def _reset_feeds(self, notices: Sequence[str] = ()) -> None:
         notices = [*notices, *self._notices()]
         for seat, feed in self.feeds.items():
-            state, answered, self._withheld[seat] = self.session.state, False, []
-            if not _may_see(state, seat):
-                state, answered = self._last_seen(seat)
-            drawn = self._scene(seat, state, answered)
-            feed.publish([_answered(drawn) if answered else drawn], state.log(seat), notices, True)
+            drawn, log = self._present(seat) or self._last_seen(seat)
+            self._withheld[seat] = []
+            feed.publish([drawn], log, notices, True)
 
-    def _last_seen(self, seat: str) -> tuple[State, bool]:
-        """The state that a seat was left with, and whether it has since made a choice there."""
+    def _present(self, seat: str) -> tuple[Data, list[str]] | None:
+        """A seat's scene and log, unless the game is at a decision that is secret from it."""
+        question = self.questions.get(seat)
+        state = question.state if question else self.session.state
+        if not _may_see(state, seat):
+            return None
+        drawn = self._scene(seat, state)
+        _add_choosing(drawn, state, [each.seat for each in self.questions.unanswered])
+        if drawn.get("choosing"):
+            drawn["chosen"] = self.questions.answer_of(seat)
+        is_answered = question and question.answer is not None
+        return _answered(drawn) if is_answered else drawn, state.log(seat)
+
+    def _last_seen(self, seat: str) -> tuple[Data, list[str]]:
+        """The scene and the log that a seat was left with."""
         states = self.session.states()
         seen, answered = next(states), False
         for step, state in zip(self.session.steps[1:], states, strict=True):
             answered |= step.seat == seat
             if _may_see(state, seat):
                 seen, answered = state, False
-        return seen, answered
+        drawn = self._scene(seat, seen, answered)
+        _add_choosing(drawn, seen, simultaneous.waiting(seen))
+        return _answered(drawn) if answered else drawn, seen.log(seat)
 
-    def _scenes(self, seat: str, states: list[State]) -> list[Data]:
+    def _withheld_scenes(self, seat: str) -> list[Data]:
         scenes = []
-        for state in states[:-1]:
+        for state in self._withheld[seat]:
             try:
                 scenes.append(self._scene(seat, state))
             except ScriptError:  # a shown value need not make sense halfway through an action
                 continue
-        return [*scenes, self._scene(seat, states[-1])]
+        return scenes
 
     def _scene(self, seat: str, state: State, answered: bool = False) -> Data:
         seat_view = SeatView(state, seat)
@@ -224,7 +279,16 @@ def _may_see(state: State, seat: str) -> bool:
     return not (state.decision and state.decision.secret and state.decision.seat != seat)
 
 
+def _add_choosing(drawn: Data, state: State, seats: list[str]) -> None:
+    """In a simultaneous decision, name the seats that have yet to choose, unless it is secret."""
+    if state.decision and simultaneous.is_sealed(state):
+        drawn.update(waiting_for=None, choosing=[] if state.decision.secret else seats)
+
+
 def _answered(drawn: Data) -> Data:
     """The scene sent straight after a choice, whether or not another seat is then asked."""
     made = drawn["choices_made"] + 1
-    return {**drawn, "decision": None, "waiting_for": None, "choices_made": made}
+    answered = {**drawn, "decision": None, "waiting_for": None, "choices_made": made}
+    if "choosing" in drawn:
+        answered["choosing"] = [seat for seat in drawn["choosing"] if seat != drawn["seat"]]
+    return answered

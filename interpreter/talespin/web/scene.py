@@ -87,6 +87,7 @@ def _decision(game: Game, seat_view: SeatView) -> Data:
     return {
         "question": prose.question(game, seat_view),
         "cause": seat_view.view["decision"]["cause"],
+        **({"reminder": prose.reminder(seat_view)} if seat_view.is_sealed else {}),
         "choices": [_choice(game, seat_view, choice) for choice in seat_view.choices],
     }
 

@@ -1,4 +1,7 @@
-"""The folder in which a server keeps its games: `NAME.json` is a save, `NAME.links` its keys."""
+"""The folder in which a server keeps its games: `NAME.json` is a save, `NAME.links` its keys.
+
+That file also holds the answers to a simultaneous decision that the game has yet to take.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from talespin.errors import SetupError, TalespinError
 from talespin.loading import files
 from talespin.loading.tables import HUMAN
 from talespin.saves import layout, storage
+from talespin.web.questions import EarlyAnswers
 
 _KEY = re.compile(r"[\w-]{22}", re.ASCII)
 _PRIVATE = 0o600
@@ -34,6 +38,7 @@ class GameInfo:
     titles: dict[str, str] = dataclasses.field(default_factory=dict)
     progress: str = ""
     over: bool = False
+    early: EarlyAnswers = dataclasses.field(default_factory=dict)  # not yet in the save
 
     @classmethod
     def create(cls, name: str, ruleset: str, seats: dict[str, str]) -> GameInfo:
@@ -46,6 +51,7 @@ class GameInfo:
         return (
             all(isinstance(text, str) for text in texts)
             and isinstance(self.over, bool)
+            and all([*map(type, each)] == [int, str] for each in self.early.values())
             and list(self.seats) == [f"p{number + 1}" for number in range(len(self.seats))]
             and bool(humans)
             and humans == self.keys.keys()

@@ -19,10 +19,19 @@ export function drawDock(pieces, log, isBehind) {
   put(byId("hand"), h("div", { class: "row" },
     offered, offered.length > 0 && hand.length > 0 && h("h3", {}, "Your hand"), hand));
   byId("prompt").classList.toggle("asking", Boolean(scene.decision));
+  drawChoosing(scene);
+}
+
+// Who has yet to answer a question that several seats are asked at once.
+export function drawChoosing({ choosing = [], seats, seat: me }) {
+  const names = seats.filter((seat) => choosing.includes(seat.name))
+    .map((seat) => (seat.name === me ? "you" : seat.title));
+  const line = byId("prompt").querySelector(".choosing");
+  if (line) line.textContent = names.length ? `Still to choose: ${names.join(", ")}.` : "";
 }
 
 function question(pieces, choices) {
-  const { question: asked, cause, tip } = pieces.scene.decision;
+  const { question: asked, cause, tip, reminder } = pieces.scene.decision;
   const buttons = choices.map((choice) => {
     const button = h("button", { class: "button lit", onclick: () => pieces.actions.choose(choice) },
       choice.caption, choice.note && h("small", {}, choice.note));
@@ -33,7 +42,8 @@ function question(pieces, choices) {
   return [
     h("div", { class: "say" },
       h("h2", {}, cause && pieces.chip({ name: cause }), asked),
-      (tip || rules) && h("p", {}, tip || rules)),
+      (tip || rules) && h("p", {}, tip || rules),
+      reminder && h("p", {}, `${reminder} `, h("b", { class: "choosing" }))),
     h("div", { class: "actions" }, buttons),
   ];
 }
@@ -46,8 +56,11 @@ function waiting({ scene, actions }, log, isBehind) {
   const awaited = scene.seats.find((seat) => seat.name === scene.waiting_for);
   const status = scene.fault ? "The game cannot go on."
     : awaited && !isBehind ? `Waiting for ${awaited.title}…` : "In flight…";
+  const isOpen = scene.choosing?.length > 0 && !scene.fault && !isBehind;
+  const latest = isOpen && scene.chosen ? `You chose: ${withSpaces(scene.chosen)}.` : log.at(-1);
   return [
-    h("div", { class: "say" }, h("h2", {}, log.at(-1) ?? "The table is being set."), h("p", {}, status)),
+    h("div", { class: "say" }, h("h2", {}, latest ?? "The table is being set."),
+      h("p", {}, isOpen ? h("b", { class: "choosing" }) : status)),
     isBehind && h("div", { class: "actions" }, h("button", { class: "button quiet", onclick: actions.skip }, "Skip ahead")),
   ];
 }

@@ -1,7 +1,7 @@
 // A seat's page: draws each scene that the feed gives, and sends what the player chooses.
 
 import { get, post, recall, remember } from "./api.js";
-import { drawDock } from "./dock.js";
+import { drawChoosing, drawDock } from "./dock.js";
 import { byId, h, put } from "./dom.js";
 import { Feed } from "./feed.js";
 import { Pieces, enablePreview, hidePreview } from "./pieces.js";
@@ -23,8 +23,8 @@ const actions = {
 };
 
 async function send(route, data) {
-  if (sent === scene.id) return;
-  sent = scene.id;
+  if (sent === scene.key) return;
+  sent = scene.key;
   feed.skipPause();
   try {
     await post(route, { seen: scene.id, ...data });
@@ -36,11 +36,11 @@ async function send(route, data) {
 }
 
 async function hint() {
-  const seen = scene.id;
+  const seen = scene.key;
   byId("hint").disabled = true;
   try {
     const { hint: text } = await post("hint", { seen });
-    if (seen !== scene.id) return;
+    if (seen !== scene.key) return;
     const button = lit().find((each) => each.choices.some((choice) => choice.text === text));
     button.classList.add("hinted");
     button.focus();
@@ -56,6 +56,10 @@ function draw(next, log, isBehind) {
   const before = scene, scrolled = byId("hand").scrollLeft;
   const wasOnTheTable = !document.activeElement.closest("dialog, .logbook");
   scene = next;
+  document.body.dataset.scene = scene.id;
+  scene.notices.forEach((notice) => notify(notice.replaceAll("`", "")));
+  // Another seat's answer must not disturb a player who is still deciding.
+  if (scene.decision && before?.key === scene.key && before.id !== scene.id) return drawChoosing(scene);
   sent = null;
   pieces = new Pieces(about, scene, actions, pieces);
   put(byId("board"), about.board === "ring" ? ringBoard(pieces) : genericBoard(pieces));
@@ -65,10 +69,8 @@ function draw(next, log, isBehind) {
   byId("hand").scrollLeft = scrolled;
   byId("heading").textContent = scene.ending ? "Game over" : scene.heading;
   document.title = `${scene.decision ? "● Your move · " : ""}TaleSpin`;
-  document.body.dataset.scene = scene.id;
   byId("hint").disabled = !scene.decision;
   byId("undo").disabled = !scene.choices_made || !(scene.decision || scene.ending || scene.fault);
-  scene.notices.forEach((notice) => notify(notice.replaceAll("`", "")));
   warn("fault", scene.fault);
   warn("unsaved", scene.unsaved && "The server cannot save this game. Each move tries again.");
   if (scene.ending && !before?.ending) showResult(scene);

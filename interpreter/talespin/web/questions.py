@@ -1,0 +1,71 @@
+"""The seats that a served game is waiting for: one, or several in a simultaneous decision.
+
+The game takes its answers in a fixed order. One that comes before its turn is kept here until then.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from talespin.kernel import simultaneous
+from talespin.kernel.state import State
+from talespin.saves import Session
+
+# For each seat, how many choices it had made before, and its answer.
+EarlyAnswers = dict[str, tuple[int, str]]
+
+
+@dataclass(eq=False)
+class Question:
+    seat: str
+    number: int  # of the choices that the seat has made before
+    state: State  # in which the seat is asked
+    answer: str | None = None
+
+
+class Questions(dict[str, Question]):
+    """By seat, in the order in which the game takes the answers."""
+
+    def __init__(self, session: Session, early: EarlyAnswers) -> None:
+        self._session = session
+        self.follow()
+        for seat, (number, answer) in early.items():
+            if seat in self and self[seat].number == number:
+                self[seat].answer = answer
+
+    def follow(self) -> None:
+        """Catch up with the session. A question that is still open stays the same object."""
+        state, before = self._session.state, dict(self)
+        self.clear()
+        for seat in simultaneous.waiting(state) or [state.decision.seat] if state.decision else []:
+            number = sum(step.seat == seat for step in self._session.steps)
+            if seat in before and before[seat].number == number:
+                self[seat] = before[seat]
+            else:
+                self[seat] = Question(seat, number, self._asking(seat) if self else state)
+
+    def _asking(self, seat: str) -> State:
+        state = simultaneous.ahead(self._session.state, seat)
+        self._session.table.narrow(state)
+        return state
+
+    def answer_of(self, seat: str) -> str | None:
+        """What the seat has chosen in the simultaneous decision that is under way."""
+        if seat in self:
+            return self[seat].answer
+        if seat not in simultaneous.answered(self._session.state):
+            return None
+        return next(step.choice for step in reversed(self._session.steps) if step.seat == seat)
+
+    @property
+    def due(self) -> Question | None:
+        """The one whose answer the game takes next."""
+        return next(iter(self.values()), None)
+
+    @property
+    def unanswered(self) -> list[Question]:
+        return [each for each in self.values() if each.answer is None]
+
+    @property
+    def early(self) -> EarlyAnswers:
+        return {x.seat: (x.number, x.answer) for x in self.values() if x.answer is not None}
