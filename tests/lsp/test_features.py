@@ -217,3 +217,16 @@ def test_a_ruleset_that_has_gone_is_a_fault_and_not_a_crash():
     assert "no ruleset `nowhere`" in workspace.analysis(document).diagnostics[0].message
     assert find(workspace, document, "|draw 2") is None
     assert completion.complete(workspace, document, 9, 6) == []
+
+
+def test_the_seat_of_an_ask_each_is_known_in_its_arms():
+    text = 'card "Poll" is Action:\n  maneuver = 1\n  play:\n    ask each voter in seats:\n'
+    poll = opened(text + "      aye if count(voter.hand) > 0: draw 1\n")
+    assert "voter: Seat" in hover(*poll, "vo|ter.hand")
+    assert find(*poll, "vo|ter.hand").meaning.position.line == 4
+    assert "All choose unseen" in hover(*poll, "ea|ch voter")
+    assert "voter" in offers(text + "      aye: draw 1 for |\n")
+    assert "opponents" in offers(text.replace("seats:", "|"))
+    assert (
+        "ask each" in offers(text.replace("each voter in seats:", "|"))["each"].description.markdown
+    )

@@ -92,6 +92,8 @@ def _with_keywords(candidates: list[Candidate], before: str) -> Iterator[Candida
     elif "verb" in categories:
         yield from (Candidate(word, "word") for word in STATEMENTS)
     elif "local" in categories:
+        if re.search(r"\bask +$", before):
+            yield Candidate("each", "word")
         yield from (Candidate(name, "function") for name in builtins.FUNCTIONS)
     elif "action" in categories and re.search(r"\b(before|after|of) $", before):
         yield from (Candidate(word, "word") for word in ("phase", "window"))

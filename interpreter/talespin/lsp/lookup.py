@@ -24,6 +24,7 @@ from talespin.lsp.descriptions import Meaning
 from talespin.lsp.workspace import LONGEST_LINE, Document, Workspace
 
 _WORD_OR_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"|[“„][^”"]*[”"]|#.*|\w+')
+_AFTER_ASK = re.compile(r"\bask\s+$")
 _MEMBER = "member of an enum"
 _IN_TRAIT = {"fields": ["field"], "abilities": ["ability"]}
 
@@ -108,7 +109,9 @@ def _unrecorded(
         if (name.text, *name.position[1:]) == (word, line, token.start() + 1):
             categories = its_categories
     if categories is None:
-        if word in DESCRIBED:
+        if word in DESCRIBED and (
+            word != "each" or _AFTER_ASK.search(token.string[: token.start()])
+        ):
             return Candidate(word, "word")
         is_parsed = script and not script.faults and script.source.line(line) == token.string
         categories = [] if is_parsed else [*tables, _MEMBER]

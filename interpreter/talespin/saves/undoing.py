@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from talespin.kernel import api
+from talespin.kernel import api, simultaneous
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.saves.steps import Step
@@ -33,8 +33,14 @@ def revealed(states: Sequence[State], seats: Sequence[str]) -> tuple[str, ...]:
         "a card seen": any(_shows_a_card(*pair, viewers) for pair in pairwise(states)),
         "a die rolled": any(state.outcomes.rolls for state in states[1:]),
         "a random pick": any(state.outcomes.picks for state in states[1:]),
+        "the other seats' choices": any(map(_ends_sealed_answers, states[:-1])),
     }
     return tuple(what for what, happened in found.items() if happened)
+
+
+def _ends_sealed_answers(state: State) -> bool:
+    """Whether this is the last answer to a decision that several seats made at once."""
+    return len(simultaneous.waiting(state)) == 1 and bool(simultaneous.answered(state))
 
 
 def _shows_a_card(before: State, after: State, viewers: set[int]) -> bool:

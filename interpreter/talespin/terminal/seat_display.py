@@ -84,6 +84,8 @@ class SeatDisplay:
         elif cause and cause not in prompt and cause != seat_view.title(seat_view.seat):
             question = f"{cause}: {question}"
         self.screen.say(question, "bold")
+        if reminder := prose.reminder(seat_view):
+            self.screen.say(reminder, "dim")
 
         texts = [Text(choice["text"]) for choice in seat_view.choices]
         column = max(

@@ -49,7 +49,10 @@ STATEMENTS = {
     "repeat": ("repeat NUMBER:", "Do something several times."),
     "while": ("while CONDITION:", "Do something for as long as the condition holds."),
     "may": ("may:", "Let `you` say yes or no, if it could be done in full."),
-    "ask": ("ask SEAT:", "Have a seat pick one of the choices below: `LABEL [x in LIST]: ...`."),
+    "ask": (
+        "ask SEAT:  or  ask each NAME in SEATS:",
+        "Have a seat, or several at once, pick one of the choices below: `LABEL [x in LIST]: ...`.",
+    ),
     "once": ("once a turn:", "Do something only the first time in each turn, or other span."),
     "until": ("until end of turn:", "Put the rules below in force for a time."),
     "at": ("at end of turn:", "Do something later."),
@@ -59,6 +62,7 @@ DESCRIBED = {
     **DECLARATIONS,
     **STATEMENTS,
     "requires": ("requires CONDITION", "What must hold for the card to be played."),
+    "each": ("ask each NAME in SEATS:", "All choose unseen, and then their choices run in order."),
     "where": ("LIST where CONDITION", "The items `it` for which the condition holds."),
 }
 _JOINERS = ("and", "or", "not", "in", "is", "of", "where", "when", "then", "extends", "within")
