@@ -119,7 +119,9 @@ class Scope(Record):
         return invalid(node)
 
     def child(self) -> Scope:
-        return replace(self, parent=self, captured=None, names={}, keeps_choices=False)
+        inner = Scope(self.checker, self.layer, self.context, self)
+        inner.loops, inner.in_ask_each = self.loops, self.in_ask_each
+        return inner
 
     def loop(self, node: nodes.Statement) -> Scope:
         """The scope of a body that may run several times."""
