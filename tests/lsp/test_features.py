@@ -149,6 +149,12 @@ def test_everything_keeps_working_while_the_file_has_faults():
     assert "last had no errors" in hover(workspace, document, '"Deck|hand"')
 
 
+def test_a_secret_that_is_given_away_is_a_warning_at_its_line():
+    workspace, document = opened(f"{ACTION}  requires first(deck) is Cargo\n  play: draw 1\n")
+    (found,) = workspace.analysis(document).diagnostics
+    assert (found.line, found.severity, found.code) == (3, "warning", "offer-leak")
+
+
 ACTION = 'card "New" is Action:\n  maneuver = 1\n'
 ARTIFACT = 'keyword stoker\ncard "New" is Artifact:\n  maneuver = 1\n'
 

@@ -40,6 +40,14 @@ def test_the_font_is_served(site):
     assert site.client.get("/fonts/other.ttf").status_code == 404
 
 
+def test_a_secret_that_is_given_away_is_a_warning_and_the_card_is_still_drawn(bench):
+    script = f"{ACE}\nvalue power(who: Seat), shown: who.hand.rank"
+    found = bench("check", script=script, ruleset="kuhn")[1]
+    (fault,) = found["faults"]
+    assert (fault["line"], fault["severity"], len(found["cards"])) == (2, "warning", 1)
+    assert "every seat sees `power`" in fault["message"]
+
+
 def test_every_starter_is_sound_and_drawn(bench):
     script = "\r\n".join(workbench_drafts.STARTERS.values()) + 'amend card "Baloo": pilot = 9'
     found = bench("check", script=script)[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from talespin.errors import Diagnostic, Source
 from talespin.kernel import api, chance
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
+from talespin.language.check import checker
 from talespin.language.check.headers import Ruleset
 from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import Compiled
@@ -55,11 +57,15 @@ class Game:
         self.house_rules = tuple(house_rules)
         self.program: Program = compiled.program
         self.symbols: Symbols = compiled.typed.symbols
-        self.warnings: Sequence[Diagnostic] = compiled.warnings
         self.bots: dict[str, Any] = {}  # the bot makers that its plugins add, by name
 
     def __repr__(self) -> str:
         return f"<Game {self.name}: {', '.join(self.seats)}>"
+
+    @functools.cached_property
+    def warnings(self) -> Sequence[Diagnostic]:
+        """The search for leaks waits until here, so that a load that reads none does not pay."""
+        return checker.with_leaks(self.compiled.typed, self.compiled.warnings)
 
     @property
     def name(self) -> str:

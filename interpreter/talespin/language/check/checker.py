@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from talespin import gc_pause
+from talespin.errors import Diagnostic
 from talespin.language.check import (
     cards,
     declarations,
@@ -50,6 +52,16 @@ def check_bodies(checker: Checker) -> None:
     _check_targets(checker)
     for lint in (lint_conditions, lint_misleading, lint_unused):
         lint.warn(checker.game, checker.report)
+
+
+@gc_pause.paused()
+def with_leaks(game: TypedGame, warnings: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """The warnings of a game that has no errors, and those about secrets that it gives away."""
+    from talespin.language.check import lint_leaks  # only programs that show warnings need it
+
+    report = Report(warnings)
+    lint_leaks.warn(game, report)
+    return report.diagnostics
 
 
 def _check_targets(checker: Checker) -> None:

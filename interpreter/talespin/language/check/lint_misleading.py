@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
-
 from talespin.kernel.types import CARD
 from talespin.language import trees
 from talespin.language.check import builtins, typed
-from talespin.language.check import symbols as sym
 from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.game import TypedGame
 from talespin.language.check.report import Report
+from talespin.language.check.value_flow import PRINTED, Flow
 from talespin.language.syntax.unparser import quote
 
-_PRINTED = (FUNCTIONS["named"], builtins.NAMES["printed_cards"])
 _COMPARING = (builtins.EQUAL, builtins.NOT_EQUAL, builtins.IN, builtins.NOT_IN, builtins.WITHOUT)
 _OF_A_REAL_CARD = [builtins.MEMBERS[CARD][x] for x in ("zone", "place", "faceup", "controller")]
 _BY_PLACE = [builtins.INDEX, *map(FUNCTIONS.get, ("count", "first", "last", "all_but_first"))]
@@ -25,17 +21,17 @@ def warn(game: TypedGame, report: Report) -> None:
         return
     calls = game.every(typed.Call)
     in_checks = set(trees.walk(game.checks))  # which often go through `printed_cards`
-    if any(call.symbol in _PRINTED and call not in in_checks for call in calls):
-        _printed_cards(_Flow(game), report)
+    if any(call.symbol in PRINTED and call not in in_checks for call in calls):
+        _printed_cards(Flow(game), report)
     if any(map(_joins_lists, calls)):
-        _joined_lists(_Flow(game), report)
+        _joined_lists(Flow(game), report)
 
 
-def _printed_cards(flow: _Flow, report: Report) -> None:
+def _printed_cards(flow: Flow, report: Report) -> None:
     """A card as printed is in no zone, and equals none of its copies."""
 
     def is_printed(node: typed.Expression) -> set[bool]:
-        return {getattr(each, "symbol", None) in _PRINTED for each in flow.cards(node)}
+        return {getattr(each, "symbol", None) in PRINTED for each in flow.cards(node)}
 
     def complain(node: typed.Expression, at: typed.Node, result: str, advice: str) -> None:
         if not any(_in_same_file(each, at) for each in flow.cards(node)):
@@ -68,7 +64,7 @@ def _joins_lists(node: object) -> bool:
     return isinstance(node, typed.Call) and is_each and node.arguments[1].type.element is not None
 
 
-def _joined_lists(flow: _Flow, report: Report) -> None:
+def _joined_lists(flow: Flow, report: Report) -> None:
     """Lists cannot hold lists, so `each` joins them. That shows when items are counted."""
     for call in flow.game.every(typed.Call):
         for origin in flow.origins(call.arguments[0]) if call.symbol in _BY_PLACE else ():
@@ -79,74 +75,3 @@ def _joined_lists(flow: _Flow, report: Report) -> None:
                     "write `[] + each(...)` if the items are meant"
                 )
                 report.warning("misleading", call.position, message)
-
-
-class _Flow:
-    """Everything that is ever put in each local, parameter, variable, value and action's result."""
-
-    def __init__(self, game: TypedGame) -> None:
-        self.game = game
-        self.held: dict[object, list[object]] = defaultdict(list)
-        held = self.held
-        for let in game.every(typed.Let):
-            held[let.symbol].append(let.value)
-        for store in game.every(typed.Set):
-            held[getattr(store.target, "symbol", None)].append(store.value)
-        for value, versions in game.values.items():
-            held[value] += [*versions, *(each.formula for each in game.modifiers(value))]
-        for formula in game.every(typed.Formula):
-            held[formula].append(formula.result)
-        for call in game.every(typed.Call):
-            if isinstance(call.symbol, sym.Value):
-                versions, rules = game.values[call.symbol], game.modifiers(call.symbol)
-                for names in (versions[0].parameters, *(rule.event[1:] for rule in rules)):
-                    for local, argument in zip(names, call.arguments, strict=True):
-                        held[local].append(argument)
-        self.items: dict[object, typed.Expression] = {}  # the list that each loop's item is from
-        for call in game.every(typed.Call):
-            self.items |= {
-                x.item: call.arguments[0] for x in call.arguments if isinstance(x, typed.PerItem)
-            }
-        self.items |= {loop.symbol: loop.source for loop in game.every(typed.For)}
-        for arm in game.every(typed.Arm):
-            self.items |= dict.fromkeys((arm.item, arm.chosen), arm.source) if arm.source else {}
-        for action in game.every(typed.ActionCall):
-            for parameter, argument in zip(action.symbol.given, action.arguments, strict=True):
-                held[game.actions[action.symbol].parameters[parameter.name]].append(argument)
-        for rule in game.every(typed.Rule):
-            if isinstance(rule.symbol, sym.Action):
-                parameters = game.actions[rule.symbol].parameters
-                for local in (each for each in rule.event if each.name in parameters):
-                    held[local].append(parameters[local.name])
-
-    def origins(self, start: object, of_cards: bool = False) -> Iterator[object]:
-        """What gives an expression its value. `of_cards` goes on through lists to their items."""
-        seen, waiting = set(), [start]
-        while waiting:
-            node = waiting.pop()
-            holder = node.symbol if isinstance(node, typed.Name | typed.Call) else node
-            if isinstance(node, typed.Conditional):
-                waiting += (node.then, node.otherwise)
-            elif isinstance(node, typed.Default | typed.PerItem):
-                waiting += trees.children(node)
-            elif holder in self.held or (of_cards and holder in self.items):
-                if holder not in seen:
-                    seen.add(holder)
-                    waiting += self.held.get(holder) or [self.items[holder]]
-            elif of_cards and (inner := _cards_passed_on(node)):
-                waiting += inner
-            else:
-                yield node
-
-    def cards(self, node: typed.Expression) -> Iterator[object]:
-        """Where the cards that an expression can give were first named."""
-        found = self.origins(node, of_cards=True) if CARD in (node.type, node.type.element) else ()
-        return (each for each in found if not isinstance(each, typed.Constant | typed.ListOf))
-
-
-def _cards_passed_on(node: object) -> list[typed.Expression]:
-    parts = node.items if isinstance(node, typed.ListOf) else ()
-    if isinstance(node, typed.Call) and isinstance(node.symbol, builtins.Builtin):
-        parts = node.arguments[:1] if node.symbol is builtins.WITHOUT else node.arguments
-        parts = () if node.symbol in _PRINTED else parts
-    return [each for each in parts if CARD in (each.type, each.type.element)]

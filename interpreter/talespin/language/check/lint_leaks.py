@@ -1,0 +1,133 @@
+"""Warns where a secret decides what a seat is offered, or is read by a value that all seats see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import get_args
+
+from talespin.errors import Position
+from talespin.language.check import symbols as sym
+from talespin.language.check import taint_statements, typed
+from talespin.language.check.game import TypedGame
+from talespin.language.check.report import Report
+from talespin.language.check.taint import EVERYONE, Secret, Taint, depending
+from talespin.language.check.taint_expressions import OutOfSteps
+from talespin.language.check.taint_game import Analysis, Leak, Use
+
+_TEST_INSIDE = "offer the choice anyway, and test it with `if` inside the choice's block"
+_LOOK_FIRST = "`look at` the cards first, in an ability whose `ask` has `, optionally`"
+# For each use: what the secret decides, and how to write it safely.
+_WORDING: dict[Use, tuple[str, str]] = {
+    "arm": ("which choices are offered", _TEST_INSIDE),
+    "offer": (
+        "what this `offer` adds",
+        "offer a plain choice, and put the test or the search inside its block",
+    ),
+    "ask": (
+        "whether this card or `may` is offered",
+        "add `, optionally` or an `else:` to the `ask`, so that it is not tested in advance",
+    ),
+    "needs": (
+        "whether a card or `may` that makes this call is offered",
+        "test it with `skip when` in place of `needs`, or make the call inside an `if`",
+    ),
+    "requirement": (
+        "whether this card is offered",
+        "let the card be played anyway, and test it with `if` inside the ability",
+    ),
+    "prompt": ("the prompt", "leave it out, or show it first with `look at` or `say`"),
+    "condition": (
+        "whether the question under this test is asked",
+        "ask anyway and test it afterwards, or show it first with `reveal`, `look at` or `say`",
+    ),
+}
+_FOR_RULES = {
+    "forbid": "test `card.faceup` first, or allow the choice and stop its action with `instead of`",
+    "modify": "have it read only what every seat sees, such as a counter or a face-up card",
+}
+
+
+def warn(game: TypedGame, report: Report) -> None:
+    """The game must have no errors. A line gets one warning, for the first of its uses in `Use`."""
+    analysis, leaks = Analysis(game), list[Leak]()
+    try:
+        taint_statements.run(analysis)
+        leaks += _shown_values(analysis)
+    except (OutOfSteps, RecursionError):
+        message = "the search for secrets that are given away reached its limit here, and stopped"
+        report.warning("limit", analysis.reached_line, message)
+    secret, warned = _secret_variables(analysis), set[tuple[object, int]]()
+    for leak in sorted(leaks + analysis.leaks, key=lambda each: get_args(Use).index(each.use)):
+        at = leak.secret.blamed.position
+        is_secret = isinstance(leak.secret.holder, sym.Zone) or leak.secret[:2] in secret
+        if is_secret and at[:2] not in warned:
+            warned.add(at[:2])
+            if leak.value:
+                report.warning("shown-value", at, _shown_message(leak.value, leak.secret, at))
+            else:
+                report.warning("offer-leak", at, _offer_message(leak.use, leak.secret, at))
+
+
+def _shown_values(analysis: Analysis) -> Iterator[Leak]:
+    game, expressions = analysis.game, analysis.expressions
+    for value, versions in game.values.items():
+        if value.shown or value.key == "title":
+            analysis.reached_line = versions[-1].position
+            arguments = [Taint(expressions.term(each)) for each in versions[0].parameters]
+            for secret in expressions.value(value, arguments).secrets:
+                if EVERYONE in secret.seen_by or (secret.seen_by and game.symbols.players == 1):
+                    continue
+                # An amendment is not to blame for what the version before it reads.
+                layer = game.symbols.layer_at(secret.blamed.position)
+                written = [x for x in versions if game.symbols.layer_at(x.position) <= layer]
+                blamed = expressions.blaming((written or versions)[-1], depending((secret,)))
+                yield Leak("shown", blamed.reads[0], value)
+
+
+def _secret_variables(analysis: Analysis) -> set[tuple[object, bool]]:
+    """Those that are given an unseen card, an untold roll or choice, or another such variable."""
+    found: set[tuple[object, bool]] = set()
+    while more := {
+        key
+        for key, secrets in analysis.stored.items()
+        if key not in found
+        and any(not isinstance(x.holder, sym.Variable) or x[:2] in found for x in secrets)
+    }:
+        found |= more
+    return found
+
+
+def _named(secret: Secret, at: Position) -> str:
+    assert secret.holder
+    name, spec, read = secret.holder.name, secret.holder.spec, secret.read.position
+    if not secret.is_face:
+        what = f"the {'hidden' if spec.visibility == 'hidden' else 'owner-only'} variable `{name}`"
+    elif isinstance(secret.holder, sym.Zone) and spec.visibility == "public":
+        what = f"a face-down card in `{name}`"
+    else:
+        what = f"an unseen card in `{name}`"
+    if read[:2] == at[:2]:
+        return what
+    return f"{what} ({f'line {read.line}' if read.source is at.source else read})"
+
+
+def _offer_message(use: Use, secret: Secret, at: Position) -> str:
+    decided, advice = _WORDING[use]
+    if secret.rule:
+        decided, advice = "which choices are offered", _FOR_RULES[secret.rule.timing]
+    elif use == "arm" and secret.is_face:
+        advice += f", or {_LOOK_FIRST}"
+    return f"{decided} depends on {_named(secret, at)}, which gives that secret away; {advice}"
+
+
+def _shown_message(value: sym.Value, secret: Secret, at: Position) -> str:
+    what = f"every seat sees `{value.name}`, and it reads {_named(secret, at)}"
+    result = "which gives that secret away"
+    advice = "copy the secret into a public variable when it is revealed, and read that"
+    if secret.is_face:
+        result = "which a view leaves blank, so a seat that has not seen it is shown a wrong result"
+        advice = "read only face-up cards, as with `where it.faceup`"
+        if isinstance(secret.blamed, typed.ActionCall):
+            advice = "put the card face down in a zone of its own, or `amend` that value"
+    can_unmark = value.shown and isinstance(secret.blamed, typed.Formula)
+    return f"{what}, {result}; {'take out `shown`, or ' * can_unmark}{advice}"
