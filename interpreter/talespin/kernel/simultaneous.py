@@ -18,9 +18,10 @@ from talespin.kernel.types import CARD, SEAT
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
-NO_ARM = -1  # in place of an arm's number: the seat passed, had no choice, or lost its card
+NO_ARM = -1  # in place of an arm's number: the seat passed, had no choice, or lost its choice
 _SKIPPED = -2  # likewise, in the copy on which `_look_ahead` runs
 _GONE = ("The card that ", narration.Slot(SEAT), " chose is no longer there.")
+_USED_UP = ("The offer that ", narration.Slot(SEAT), " chose has already been taken.")
 
 
 class Held(NamedTuple):
@@ -70,22 +71,31 @@ def release(state: State, held: Held) -> None:
     """Make a held answer the state's answer, as if the seat had just given it.
 
     If its card has since changed zone, one that is alike takes its place, or else it is lost.
+    It is also lost if it is an `offer ..., once a ...` that an earlier seat has taken.
     """
     card, seat = held.item, held.seat
+    if isinstance(held.how, tuple) and not state.used.isdisjoint(held.how[2:]):
+        _lose(state, seat, _USED_UP)
+        return
     if not held.zone:
         state.answer = (held.how, card, 0)
         return
     if state.where[card] != held.zone:
         left = [each for each in held.alike if state.where[each] == held.zone]
         if not left:
-            if state.logs:
-                narration.say(state, _GONE, [seat], seat)
-            state.answer = (NO_ARM, 0, 0)
+            _lose(state, seat, _GONE)
             return
         card = left[0] if held.is_known else chance.pick(state, left, CARD)
     if held.is_known:  # another seat's search may have shuffled the zone
         zones.show(state, [card], [seat])
     state.answer = (held.how, card, 1 << seat)
+
+
+def _lose(state: State, seat: int, reason: tuple[str | narration.Slot, ...]) -> None:
+    """Tell the seat why its answer cannot be carried out, and answer with no arm."""
+    if state.logs:
+        narration.say(state, reason, [seat], seat)
+    state.answer = (NO_ARM, 0, 0)
 
 
 def is_sealed(state: State) -> bool:

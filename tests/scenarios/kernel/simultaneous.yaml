@@ -109,6 +109,30 @@ scenarios:
       - p2: aye
       - expect: {trail: [1], p1: {coins: 6}}
 
+  - name: a card's offer that works once a turn goes to the first seat that chose it
+    given: {p1: {hand: [Levy], field: [Loophole]}}
+    steps:
+      - p1: cast Levy
+      - p1: give
+      - p2: dodge
+      - p3: dodge
+      - expect:
+          trail: [1, 2]
+          p2: {coins: 1}
+          p3: {coins: 0}
+          seen_by: {p3: {log: [The offer that p3 chose has already been taken]}}
+
+  - name: an offer that stands alone works once a turn for each seat
+    given: {p1: {hand: [Levy, Levy]}}
+    steps:
+      - p1: cast Levy
+      - p1: plead
+      - p2: plead
+      - p3: give
+      - expect: {p1: {coins: 2}, p2: {coins: 2}}
+      - p1: cast Levy
+      - expect: {choices: [give]}
+
   - name: "`each` is still a name and a function"
     given: {p1: {hand: [Each]}}
     steps:

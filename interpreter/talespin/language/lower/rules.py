@@ -35,14 +35,15 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
         cards = [each for each in rule.event if each.type in (CARD, CARDS)]
         builder.last_known = [rule.this, *cards] if rule.is_on_card else cards
     opening = unpack(unit, at, rule.captured, CAPTURED, start=1)
-    applies, first = _guard(builder, rule)
+    applies, allowance = _guard(builder, rule)
+    first = _use_up(rule, allowance)
     if rule.formula:
         changed = formula(builder, rule.formula)
         run.body = [*opening, ir.If(at, applies or ir.TRUE, changed), ir.Return(at, event[0])]
     elif rule.timing == "forbid":
         run.body = [*opening, ir.Return(at, applies or ir.TRUE)]
     elif rule.timing == "offer in":
-        offers = [step for arm in rule.arms for step in _offer(builder, rule, arm, first)]
+        offers = [step for arm in rule.arms for step in _offer(builder, rule, arm, allowance)]
         run.body = [*opening, ir.If(at, applies or ir.TRUE, offers)]
     else:
         if applies:
@@ -77,9 +78,9 @@ def _test(unit: Unit, rule: ir.Rule) -> ir.Routine:
     return test
 
 
-def _guard(builder: Builder, rule: typed.Rule) -> tuple[ir.Expr | None, list[ir.Stmt]]:
-    """Whether the rule applies, and what to do first when it does."""
-    applies, first = None, []
+def _guard(builder: Builder, rule: typed.Rule) -> tuple[ir.Expr | None, ir.Expr | None]:
+    """Whether the rule applies, and the allowance of its `once a ...`."""
+    applies, allowance = None, None
     if rule.window:
         name = next(builder.unit.local(each) for each in rule.event if each.name == "name")
         applies = building.both(applies, p.EQUAL(name, ir.Const(rule.window, WINDOW)))
@@ -88,9 +89,13 @@ def _guard(builder: Builder, rule: typed.Rule) -> tuple[ir.Expr | None, list[ir.
     if rule.once:
         this = builder.unit.local(rule.this) if rule.is_on_card else ir.NOTHING
         you = builder.unit.local(rule.you)
-        is_unused, use_up = statements.once_per(builder, rule.once, this, you)
-        applies, first = building.both(applies, is_unused), [use_up]
-    return applies, first
+        allowance = statements.allowance(builder, rule.once, this, you)
+        applies = building.both(applies, p.IS_UNUSED(allowance))
+    return applies, allowance
+
+
+def _use_up(rule: typed.Rule, allowance: ir.Expr | None) -> list[ir.Stmt]:
+    return [ir.Do(rule.once.position, p.USE_UP(allowance))] if rule.once and allowance else []
 
 
 def _replacing(builder: Builder, rule: typed.Rule, event: Sequence[ir.Local]) -> list[ir.Stmt]:
@@ -105,8 +110,13 @@ def _replacing(builder: Builder, rule: typed.Rule, event: Sequence[ir.Local]) ->
     return [ir.Assign(rule.position, builder.default_result, ir.default(action.result))]
 
 
-def _offer(builder: Builder, rule: typed.Rule, arm: typed.Arm, first: ir.Block) -> list[ir.Stmt]:
-    """An arm's body is a routine of its own, which is given the event again and the item chosen."""
+def _offer(
+    builder: Builder, rule: typed.Rule, arm: typed.Arm, allowance: ir.Expr | None
+) -> list[ir.Stmt]:
+    """An arm's body is a routine of its own, which is given the event again and the item chosen.
+
+    The answer also carries any allowance, which `ask each` tests again before it runs the arm.
+    """
     unit, at, made = builder.unit, arm.position, builder.unit.rule(rule)
     this, you, captured, answers, asked, *event = made.run.parameters
     choices = Choices(builder, arm, asked, typed.Name(None, asked.type, rule.event[0]))
@@ -114,7 +124,8 @@ def _offer(builder: Builder, rule: typed.Rule, arm: typed.Arm, first: ir.Block) 
     run = unit.routine(rule.title, at, [*given, item])
     run.indirect = True
     shuffle = [] if unit.game.edition.searches_by_spelling else choices.shuffle(p.LIST(item))
-    opening = [*unpack(unit, at, rule.captured, captured, start=1), *first, *shuffle]
-    run.body = [*opening, *choices.bind(item), *statements.body(builder, arm.body, at)]
+    opening = [*unpack(unit, at, rule.captured, captured, start=1), *_use_up(rule, allowance)]
+    run.body = [*opening, *shuffle, *choices.bind(item), *statements.body(builder, arm.body, at)]
     made.arms.append(run)
-    return choices.add_to(answers, p.TUPLE_OF(ir.reference(run), p.TUPLE_OF(*given)))
+    how = [ir.reference(run), p.TUPLE_OF(*given), *([allowance] if allowance else [])]
+    return choices.add_to(answers, p.TUPLE_OF(*how))

@@ -65,8 +65,9 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
         case typed.May(_, _, inner, otherwise):
             return decisions.may(builder, node, block(builder, inner), block(builder, otherwise))
         case typed.Limited(_, span, inner, this, you):
-            is_unused, use_up = once_per(builder, span, lower(builder, this), lower(builder, you))
-            return [ir.If(at, is_unused, [use_up, *block(builder, inner)])]
+            key = allowance(builder, span, lower(builder, this), lower(builder, you))
+            use_up = ir.Do(span.position, p.USE_UP(key))
+            return [ir.If(at, p.IS_UNUSED(key), [use_up, *block(builder, inner)])]
         case typed.Lasting():
             return _lasting(builder, node)
     assert_never(node)
@@ -188,13 +189,10 @@ def _span(builder: Builder, span: typed.Span) -> ir.Expr:
     return ir.text(span.symbol.key if span.symbol else effects.GAME)
 
 
-def once_per(
-    builder: Builder, span: typed.Span, this: ir.Expr, you: ir.Expr
-) -> tuple[ir.Expr, ir.Stmt]:
-    """Whether this `once a ...` is still unused, and the statement that uses it up."""
+def allowance(builder: Builder, span: typed.Span, this: ir.Expr, you: ir.Expr) -> ir.Expr:
+    """The key under which the use of this `once a ...` is recorded."""
     site = ir.number(next(builder.unit.sites))
-    key = p.ALLOWANCE(_span(builder, span), site, this, you, builder.captured)
-    return p.IS_UNUSED(key), ir.Do(span.position, p.USE_UP(key))
+    return p.ALLOWANCE(_span(builder, span), site, this, you, builder.captured)
 
 
 def _lasting(builder: Builder, node: typed.Lasting) -> ir.Block:
