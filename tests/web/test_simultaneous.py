@@ -7,6 +7,7 @@ import pytest
 from support.serving import Seat
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
+from talespin.web.room import Room
 
 FRIENDS = ("human", "human", "human")
 ODD = """
@@ -71,6 +72,17 @@ def test_undo_against_a_bot_says_that_its_bid_was_seen(site):
     one.ask("undo").raise_for_status()
     assert len(one.wait()["decision"]["choices"]) == 13
     assert "the other seats' choices" in json.dumps([each["notices"] for each in one.scenes])
+
+
+def test_undo_takes_back_an_answer_that_waits_on_a_bot(site, monkeypatch):
+    monkeypatch.setattr(Room, "_run", lambda room: None)  # the bot never answers
+    (two,) = seated(site, ("random", "human"))
+    two.choose("bid Nine")
+    assert two.listen()["chosen"] == "bid Nine"
+    two.ask("undo").raise_for_status()
+    assert (two.listen()["chosen"], len(two.choices)) == (None, 13)
+    assert two.scene["notices"] == ["Took back `bid Nine`."]
+    assert "early" not in json.loads(next(site.lobby.store.folder.glob("*.links")).read_text())
 
 
 def test_an_early_answer_survives_a_restart_and_is_taken_once(open_site):

@@ -37,14 +37,17 @@ class Questions(dict[str, Question]):
         """Catch up with the session. A question that is still open stays the same object."""
         state, before = self._session.state, dict(self)
         self.clear()
-        for seat in simultaneous.waiting(state) or [state.decision.seat] if state.decision else []:
+        if not state.decision:
+            return
+        for seat in simultaneous.waiting(state) or [state.decision.seat]:
             number = sum(step.seat == seat for step in self._session.steps)
             if seat in before and before[seat].number == number:
                 self[seat] = before[seat]
             else:
-                self[seat] = Question(seat, number, self._asking(seat) if self else state)
+                is_due = seat == state.decision.seat
+                self[seat] = Question(seat, number, state if is_due else self._state_ahead(seat))
 
-    def _asking(self, seat: str) -> State:
+    def _state_ahead(self, seat: str) -> State:
         state = simultaneous.ahead(self._session.state, seat)
         self._session.table.narrow(state)
         return state

@@ -75,19 +75,22 @@ class Room:
         if not self._one_human:
             raise RequestError(403, "A choice can be taken back only against bots.")
         with self._lock:
-            if (
-                self._closed
-                or not self.feeds[seat].is_current(seen)
-                or seat in self.questions.early
-            ):
+            if self._closed or not self.feeds[seat].is_current(seen):
                 raise RequestError(409, _STALE)
-            undone = self.session.undo(seat)
+            undone = self._early_undo_notice(seat) or self.session.undo(seat)
             if undone is None:
                 raise RequestError(409, "You have made no choice that could be taken back.")
             self._halted, self.questions = False, Questions(self.session, {})
             self._reset_feeds([str(undone)])
             self._changed(self)
             self.start_bots()
+
+    def _early_undo_notice(self, seat: str) -> str | None:
+        """What to say if the seat's last free choice is an answer that the game has yet to take."""
+        question = self.questions.get(seat)
+        if not (question and question.answer and (decision := question.state.decision)):
+            return None
+        return f"Took back `{question.answer}`." if len(decision.choices) > 1 else None
 
     def hint(self, seat: str, seen: str) -> str:
         """A hint, seeded by the scene so that it does not depend on how often others passed."""

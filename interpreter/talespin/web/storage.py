@@ -122,7 +122,10 @@ class GameStore:
 
     def save_info(self, info: GameInfo) -> None:
         try:
-            content = json.dumps(dataclasses.asdict(info)).encode()
+            fields = dataclasses.asdict(info)
+            if not info.early:  # an older server would refuse the file, and make new links
+                del fields["early"]
+            content = json.dumps(fields).encode()
             storage.replace(self._links_path(info.name), content, _PRIVATE)
         except OSError as error:
             raise SetupError(f"cannot write to `{self.folder}`: {error.strerror}") from None
