@@ -49,6 +49,7 @@ def test_the_next_person_sees_the_same_whatever_the_first_chose(run, typing):
         first, second = run(*PLAY).out.split("pass the keyboard.")
         assert f"p1> {bid}" in first
         assert "Nobody sees your choice until all have chosen." in second
+        assert "── Turn 1 ──" in second  # and not "p1's turn"
         return second
 
     assert second_screen("bid two") == second_screen("bid nine")

@@ -47,6 +47,8 @@ def heading(seat_view: SeatView) -> str:
     view = seat_view.view
     if not view["turn_number"]:
         return "Setting up"
+    if seat_view.is_sealed:  # naming one seat would suggest that the others must wait
+        return f"Turn {view['turn_number']}"
     whose = (
         "your turn" if view["turn"] == seat_view.seat else f"{seat_view.title(view['turn'])}'s turn"
     )

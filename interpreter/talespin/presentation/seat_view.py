@@ -20,7 +20,8 @@ class SeatView:
         self.view: Data = state.view(seat)
         self.mine: Data = self.view["seats"][seat]
         self.choices: list[Data] = _as_laid_out((self.view["decision"] or {}).get("choices", []))
-        self.is_sealed = bool(self.choices) and simultaneous.is_sealed(state)  # its own choice
+        # Whether the decision, if the seat is told of it, is one that several seats make at once.
+        self.is_sealed = bool(self.view["waiting_for"]) and simultaneous.is_sealed(state)
         self._make_blind = functools.partial(api.seen_by, state, state.program.seat_named(seat))
 
     @functools.cached_property
