@@ -109,6 +109,11 @@ MISTAKES = [
         "name the seat and say which seats, as in `ask each seat in seats:`",
         True,
     ),
+    Mistake(
+        r"(\bask each \w+ in .*? )if\b",
+        "{1}where",
+        "to ask only some seats, write `where`, not `if`",
+    ),
     # What is easily put in the wrong place
     Mistake(
         r"\b(?:after|before|at) (?:the )?(?:(end)|start) of (?:the |your |each )?(\w+)(?=:| if\b)",
