@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import talespin
+from talespin.language.check import checker
 
 SCRIPTS = Path(__file__).parent / "leaks"
 
@@ -136,6 +137,55 @@ ADVICE = {
         [],
     ),
 }
+
+
+# Rules that leak nothing until a card hands them a secret. Each card is alone in its file.
+RULES = """  play: nothing
+variable chosen: Card
+variable weighed: Number, hidden
+value limit: 1
+value heap, shown: sum(area.size)
+value target: first(area)
+action note(card: Card): nothing
+after note if card.size == 2:
+  may: nothing
+action boast:
+  ask who, optionally:
+    boast if any(active.hand, it.size == 2): nothing
+phase late:
+  boast by active
+  ask who, optionally:
+    up_to n in 1..limit + weighed: nothing
+    aim if chosen.size == 2 or target.size == 2: nothing
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "modify limit: first(deck).size",
+        "modify target: first(deck)",
+        "forbid open if card.size == 2",
+        "play:\n    let n = p2.bid\n    until end of turn:\n      modify limit: n",
+        "play: set chosen = first(deck)",
+        "play: set weighed = first(deck).size",
+        "play: note first(deck)",
+        "play: boast by p2",
+        "play: move first(deck) to area facing down",
+        "play:\n    flip this facing down\n    shuffle area",
+        "play:\n    ask you, optionally:\n      beat n in 1..p2.bid: nothing",
+    ],
+)
+def test_trusting_a_ruleset_loses_no_warning_that_a_card_causes_in_it(line, write):
+    rules = write("rules.tale", GAME + RULES)
+    card = write("card.tale", f'card "New" is Plain:\n  {line}\n')
+    game = talespin.load(rules, cards=[card]).compiled.typed
+    assert checker.with_leaks(game, [], (str(rules),)) == checker.with_leaks(game, []) != []
+
+
+def test_those_rules_leak_nothing_alone(write):
+    game = talespin.load(write("rules.tale", GAME + RULES))
+    assert not checker.with_leaks(game.compiled.typed, [])
 
 
 def views(game, choices):

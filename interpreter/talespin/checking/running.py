@@ -12,7 +12,7 @@ from pathlib import Path
 from talespin.checking.contents import CARD_SUFFIXES, find, scripts_under
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
-from talespin.language.check import references
+from talespin.language.check import checker, references
 from talespin.loading import Game, files
 from talespin.loading.setup import KEYS, Setup
 
@@ -59,7 +59,12 @@ def load(setup: Setup, checked: Path | None = None) -> Loaded:
         if checked is None or checked not in _paths_at_fault(error, setup):
             raise
         return Loaded(None, [files.diagnostic(files.start_of(checked), error)], recording)
-    return Loaded(game, [*game.warnings, *_faults_in_phrases(game, checked)], recording)
+    is_asked = checked and str(checked.resolve()).startswith(files.shipped_script_prefixes())
+    if is_asked or checked is None:  # `game.warnings` trusts the shipped scripts
+        warnings = checker.with_leaks(game.compiled.typed, game.compiled.warnings)
+    else:
+        warnings = list(game.warnings)
+    return Loaded(game, warnings + _faults_in_phrases(game, bool(is_asked)), recording)
 
 
 def _paths_at_fault(error: SetupError, setup: Setup) -> list[Path | None]:
@@ -72,11 +77,10 @@ def _paths_at_fault(error: SetupError, setup: Setup) -> list[Path | None]:
     return []
 
 
-def _faults_in_phrases(game: Game, checked: Path | None) -> list[Diagnostic]:
+def _faults_in_phrases(game: Game, is_asked: bool) -> list[Diagnostic]:
     """Check the phrases. Shipped ones are skipped unless named, to save a slow import."""
-    shipped = tuple(f"{files.shipped_folder(each)}{os.sep}" for each in ("rulesets", "cards"))
+    shipped = files.shipped_script_prefixes()
     paths = (phrase.node.position.source.path for phrase in game.symbols.phrases)
-    is_asked = checked is not None and str(checked.resolve()).startswith(shipped)
     if not is_asked and all(path.startswith(shipped) for path in paths):
         return []
     from talespin import text

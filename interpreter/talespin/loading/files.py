@@ -73,6 +73,11 @@ def shipped_folder(package: str) -> Path:
     return Path(str(resources.files(f"talespin.{package}")))
 
 
+def shipped_script_prefixes() -> tuple[str, ...]:
+    """How the path of a shipped ruleset or card file starts."""
+    return tuple(f"{shipped_folder(each)}{os.sep}" for each in ("rulesets", "cards"))
+
+
 def shipped(package: str) -> dict[str, Path]:
     """The scripts and folders of scripts that ship in a package, by name."""
     return {

@@ -16,6 +16,7 @@ from talespin.language.check.headers import Ruleset
 from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import Compiled
 from talespin.language.editions import CURRENT, Edition
+from talespin.loading import files
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ class Game:
     @functools.cached_property
     def warnings(self) -> Sequence[Diagnostic]:
         """The search for leaks waits until here, so that a load that reads none does not pay."""
-        return checker.with_leaks(self.compiled.typed, self.compiled.warnings)
+        shipped = files.shipped_script_prefixes()
+        return checker.with_leaks(self.compiled.typed, self.compiled.warnings, shipped)
 
     @property
     def name(self) -> str:

@@ -55,12 +55,19 @@ def check_bodies(checker: Checker) -> None:
 
 
 @gc_pause.paused()
-def with_leaks(game: TypedGame, warnings: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """The warnings of a game that has no errors, and those about secrets that it gives away."""
-    from talespin.language.check import lint_leaks  # only programs that show warnings need it
+def with_leaks(
+    game: TypedGame, warnings: Iterable[Diagnostic], trusted: tuple[str, ...] = ()
+) -> list[Diagnostic]:
+    """The warnings of a game that has no errors, and those about secrets that it gives away.
 
+    The scripts whose paths start with one of `trusted` are taken to give none away by themselves.
+    """
     report = Report(warnings)
-    lint_leaks.warn(game, report)
+    scripts = (script for layer in game.symbols.layers[1:] for script in layer.scripts)
+    if others := [each for each in scripts if not each.source.path.startswith(trusted)]:
+        from talespin.language.check import lint_leaks  # slow to import, and often not needed
+
+        lint_leaks.warn(game, report, others)
     return report.diagnostics
 
 

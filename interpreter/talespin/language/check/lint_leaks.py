@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from talespin.errors import Position
+from talespin.language.check import leak_scope, taint_statements, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check import taint_statements, typed
 from talespin.language.check.game import TypedGame
 from talespin.language.check.report import Report
 from talespin.language.check.taint import EVERYONE, Secret, Taint, depending
 from talespin.language.check.taint_expressions import OutOfSteps
 from talespin.language.check.taint_game import Analysis, Leak, Use
+from talespin.language.check.value_flow import Flow
+from talespin.language.syntax import nodes
 
 _TEST_INSIDE = "offer the choice anyway, and test it with `if` inside the choice's block"
 _LOOK_FIRST = "`look at` the cards first, in an ability whose `ask` has `, optionally`"
@@ -47,10 +49,19 @@ _FOR_RULES = {
 }
 
 
-def warn(game: TypedGame, report: Report) -> None:
-    """The game must have no errors. A line gets one warning, for the first of its uses in `Use`."""
-    analysis, leaks = Analysis(game), list[Leak]()
+def warn(game: TypedGame, report: Report, scripts: Sequence[nodes.Script]) -> None:
+    """The game must have no errors, and no leak without these scripts.
+
+    A line gets one warning, for the first of its uses in `Use`.
+    """
+    flow = Flow(game)
+    analysis, leaks = Analysis(flow), list[Leak]()
     try:
+        if (lines := leak_scope.separable_lines(flow, scripts)) is not None:
+            taint_statements.run_lines(analysis, lines)
+            if not analysis.leaks and not any(analysis.stored.values()):
+                return
+            analysis = Analysis(flow)  # only the whole game shows which variables hold secrets
         taint_statements.run(analysis)
         leaks += _shown_values(analysis)
     except (OutOfSteps, RecursionError):

@@ -9,7 +9,7 @@ from talespin.kernel.types import CARD, SEAT, ZONE
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.language.check.builtins import FUNCTIONS
-from talespin.language.check.game import TypedGame, direct
+from talespin.language.check.game import direct
 from talespin.language.check.symbols import Local
 from talespin.language.check.taint import (
     EVERYONE,
@@ -45,9 +45,10 @@ class OutOfSteps(Exception):
 class Expressions:
     """Works out the `Taint` of expressions."""
 
-    def __init__(self, game: TypedGame, flow: Flow) -> None:
-        self.game, self.steps_left = game, _STEPS + _STEPS_PER_CALL * len(game.every(typed.Call))
-        self.face_down = flow.face_down_zones()
+    def __init__(self, flow: Flow) -> None:
+        self.game = flow.game
+        self.steps_left = _STEPS + _STEPS_PER_CALL * len(self.game.every(typed.Call))
+        self.face_down = flow.face_down
         self.captured: Names = {}  # the locals that lasting effects keep
         self.results: dict[tuple[sym.Value, tuple[Taint, ...]], Taint] = {}
         self.parts: list[tuple[Any, ...]] = [("everyone",)]  # of each term
@@ -69,29 +70,27 @@ class Expressions:
         return names.get(local) or self.captured.get(local) or Taint(self.term(local))
 
     def of(self, node: typed.Expression | None, names: Names) -> Taint:
-        found = self._of(node, names)
-        secrets = found.reads + found.picks + found.faces
-        self.spend(sum(2 + len(each.through) // 50 for each in secrets) if secrets else 1)
-        return found
-
-    def _of(self, node: typed.Expression | None, names: Names) -> Taint:
         match node:
+            case typed.Call():
+                found = self._call(node, names)
             case typed.Name():
                 return self.local(node.symbol, names)
             case typed.Default():
                 return self.of(node.value, names)
-            case typed.Call():
-                return self._call(node, names).passed_on()
             case typed.Conditional():
                 test = self.of(node.condition, names)
                 then = self.of(node.then, names).given(test.if_true)
                 otherwise = self.of(node.otherwise, names).given(test.if_false)
                 term = self.term("if", test.term, then.term, otherwise.term)
-                return joined(term, [test, then, otherwise]).passed_on()
+                found = joined(term, [test, then, otherwise])
             case typed.ListOf():
                 items = [self.of(each, names) for each in node.items]
-                return joined(self.term("list", *(each.term for each in items)), items).passed_on()
-        return Taint(self.term("constant", getattr(node, "data", None)))
+                found = joined(self.term("list", *(each.term for each in items)), items)
+            case _:
+                return Taint(self.term("constant", getattr(node, "data", None)))
+        secrets = found.reads + found.picks + found.faces
+        self.spend(sum(4 + len(each.through) // 25 for each in secrets) if secrets else 2)
+        return found.passed_on() if secrets else found
 
     def item(self, items: Taint, local: Local | None = None, is_chosen: bool = False) -> Taint:
         """An item of a list: the one that a loop or an arm calls `local`, or a filter's `it`."""

@@ -10,14 +10,8 @@ from talespin.kernel.types import SEAT
 from talespin.language import trees
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.language.check.game import TypedGame
 from talespin.language.check.symbols import Local
-from talespin.language.check.taint import (
-    Facts,
-    Secret,
-    Taint,
-    same,
-)
+from talespin.language.check.taint import Facts, Secret, Taint, same
 from talespin.language.check.taint_expressions import Expressions
 from talespin.language.check.value_flow import Flow
 
@@ -42,11 +36,10 @@ class Leak(NamedTuple):
 class Analysis:
     """What is found in the whole game. `leaks` includes variables that turn out to be no secret."""
 
-    def __init__(self, game: TypedGame) -> None:
-        self.game, self.flow = game, Flow(game)
-        self.expressions = Expressions(game, self.flow)
+    def __init__(self, flow: Flow) -> None:
+        self.game, self.flow, self.expressions = flow.game, flow, Expressions(flow)
         self.leaks: list[Leak] = []
-        self.reached_line = game.symbols.actions["move"].position
+        self.reached_line = self.game.symbols.actions["move"].position
         self.stored: dict[tuple[object, bool], list[Secret]] = defaultdict(list)  # by `Secret[:2]`
         # For each parameter of an action, one unseen card of each sort that callers pass.
         self.passed: dict[Local, dict[object, Secret]] = defaultdict(dict)
@@ -72,9 +65,17 @@ class Analysis:
                         found.add("asks")
                     case typed.Call(symbol=sym.Zone(spec=zone)) if zone.visibility == "hidden":
                         found.add("uses a hidden zone")
-                    case typed.Set(target=typed.Call(symbol=sym.Variable() as variable)):
-                        if variable.spec.visibility != "public" and variable.layer > 0:
-                            found.add("stores a secret")
+                    case typed.Set() if _is_secret_variable(node.target):
+                        found.add("stores a secret")
+                    case typed.Gap() if _is_secret_variable(node.value):
+                        found.add("shows")
                     case typed.ActionCall(symbol=called):
                         found |= _KERNEL_BEHAVIOURS.get(called.key) or self.behaviour(called)
         return self._behaviours[action]
+
+
+def _is_secret_variable(node: typed.Expression) -> bool:
+    variable = getattr(node, "symbol", None)
+    if not isinstance(variable, sym.Variable):
+        return False
+    return variable.layer > 0 and variable.spec.visibility != "public"

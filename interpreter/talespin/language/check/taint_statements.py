@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from talespin.kernel.types import CARD
@@ -18,6 +18,7 @@ from talespin.language.check.taint import (
     Secrets,
     Taint,
     Term,
+    depending,
     holds_cards,
     joined,
     same,
@@ -27,6 +28,7 @@ from talespin.language.check.taint_game import Analysis, Use
 from talespin.language.check.taint_knowledge import Knowledge, is_in_hidden_zone
 
 _DEEPEST_CALL = 4  # actions that are followed, one inside another
+_JUMPS = ("return", "break", "continue")
 
 
 def run(analysis: Analysis) -> None:
@@ -40,20 +42,27 @@ def run(analysis: Analysis) -> None:
 
 
 def _bodies(analysis: Analysis) -> None:
-    """Actions come before the rules about them, and a `cost` before its `play`."""
+    """Actions come before the rules about them."""
     game = analysis.game
     for symbol, action in game.actions.items():
         if symbol.layer > 0 or len(action.versions) > 1:
             body = Body(analysis, analysis.aliases(action.parameters.values()))
             analysis.results[symbol], analysis.learnt[symbol] = body.action(action, {}), body.ever
             body.settle()
+    run_lines(analysis, [*game.rules, *(line for card in game.cards.values() for line in card)])
+
+
+def run_lines(analysis: Analysis, lines: Sequence[typed.Ability | typed.Rule]) -> None:
+    """Fill in the analysis from these abilities and rules. A `cost` comes before its `play`."""
+    game = analysis.game
     tests = [each for each in game.every(typed.Call) if each.symbol is builtins.FUNCTIONS["can"]]
     tested = {None, *(getattr(each.arguments[0], "symbol", None) for each in tests)}
-    for ability in sorted(game.every(typed.Ability), key=lambda each: bool(each.receives)):
+    abilities = (each for each in lines if isinstance(each, typed.Ability))
+    for ability in sorted(abilities, key=lambda each: bool(each.receives)):
         body = Body(analysis, analysis.aliases([ability.you], ability.symbol))
         body.ability(ability, ability.symbol in tested)
         body.settle()
-    for rule in (*game.rules, *(line for lines in game.cards.values() for line in lines)):
+    for rule in lines:
         if isinstance(rule, typed.Rule):
             Body(analysis, frozenset()).rule(rule)
 
@@ -76,9 +85,9 @@ class Body(Knowledge):
         self.learn(self.of(action.skip).if_false)
         for version in reversed(action.versions):
             self.block(version.statements)
-            if not any(
-                getattr(x, "verb", "") == "proceed" for x in _statements(version.statements)
-            ):
+            inside = trees.walk(version.statements, lambda x: not isinstance(x, typed.Expression))
+            is_first = version is action.versions[0]
+            if is_first or not any(getattr(each, "verb", "") == "proceed" for each in inside):
                 break
         self.calls.pop()
         returned, self.returned = self.returned, outer
@@ -91,7 +100,7 @@ class Body(Knowledge):
         self.learn(test.if_true)
         if is_tested:
             self.note("requirement", ability, test.reads, you)
-            self.test(ability.body, you, ability.receives)
+            self.feasibility(ability.body, you, ability.receives)
         else:
             self.conditions.append(self.expressions.blaming(ability, test))
         self.block(ability.body)
@@ -177,20 +186,15 @@ class Body(Knowledge):
                 for rule in node.rules:
                     self.keep(rule.captured)
                     self.expressions.captured[rule.you] = self.of(node.you)
-                    Body(
-                        self.analysis, frozenset(x for x in self.facts if x.kind == "same as")
-                    ).rule(rule)
+                    aliases = frozenset(x for x in self.facts if x.kind == "same as")
+                    Body(self.analysis, aliases).rule(rule)
             case _:
                 assert_never(node)
 
     def branch(self, node: typed.If) -> None:
         test, ends = self.expressions.blaming(node, self.of(node.condition)), list[Facts]()
         for block, facts in ((node.body, test.if_true), (node.otherwise, test.if_false)):
-            leaves = bool(block) and getattr(block[-1], "verb", "") in (
-                "return",
-                "break",
-                "continue",
-            )
+            leaves = bool(block) and getattr(block[-1], "verb", "") in _JUMPS
             with self.under(test, facts, [] if leaves else ends):
                 self.block(block)
             if leaves and len(block) == 1:  # so the test decides whether the rest is reached
@@ -214,9 +218,10 @@ class Body(Knowledge):
             self.names[target.symbol] = new.passed_on()
         elif isinstance(target, typed.Call) and isinstance(variable := target.symbol, sym.Variable):
             self.facts = frozenset(x for x in self.facts if x[:2] != ("shown to", place.term))
-            parts = [value, self.control]
             if variable.spec.visibility != "public":
                 self.ever -= shown(place.term)
+                # Whose copy is set can be the secret, as when a random seat is given a role.
+                parts = [value, self.control, depending(place.reads)]
                 self.stores.append((variable, joined(place.term, parts).passed_on()))
             elif not holds_cards(target):
                 self.learn(shown(value.term))
@@ -305,7 +310,7 @@ class Body(Knowledge):
 
     # Decisions
 
-    def test(self, block: typed.Block, seat: Taint, unknown: Iterable[Local] = ()) -> None:
+    def feasibility(self, block: typed.Block, seat: Taint, unknown: Iterable[Local] = ()) -> None:
         """The test of whether a block is possible, whose answer the seat learns."""
         for step in feasibility.steps(block, self.game.edition, unknown):
             if isinstance(step, typed.Let):
@@ -342,7 +347,7 @@ class Body(Knowledge):
         denied = expressions.forbidden(arm.label, seat, expressions.item(items), arm.item.type)
         return items._replace(reads=items.reads + denied.reads)
 
-    def put(self, node: typed.Ask | typed.May, seat: Taint, searched: Secrets = ()) -> None:
+    def question(self, node: typed.Ask | typed.May, seat: Taint, searched: Secrets = ()) -> None:
         """What a seat learns from being asked at all, and from the prompt.
 
         A test of a zone that the question goes on to search tells no more than the search does.
@@ -361,8 +366,8 @@ class Body(Knowledge):
 
     def may(self, node: typed.May) -> None:
         you, ends = self.of(node.you), list[Facts]()
-        self.test(node.body, you)
-        self.put(node, you)
+        self.feasibility(node.body, you)
+        self.question(node, you)
         for block, other in ((node.body, node.otherwise), (node.otherwise, node.body)):
             with self.under(self.choice(node, block, [other]), frozenset(), ends):
                 self.block(block)
@@ -372,7 +377,8 @@ class Body(Knowledge):
     def ask(self, node: typed.Ask) -> None:
         seat = self.asked(node)
         arms = node.arms if self.control.reads else ()
-        self.put(node, seat, tuple(x for arm in arms for x in self.offered(arm, seat).picks))
+        searched = tuple(x for arm in arms for x in self.offered(arm, seat).picks)
+        self.question(node, seat, searched)
         self.arms(node.arms, seat, "arm", node.is_optional, node.otherwise)
 
     def arms(
@@ -412,10 +418,6 @@ class Body(Knowledge):
         """Choosing this block is a secret if the table cannot tell it from one of the others."""
         is_secret = _appearance(block) in map(_appearance, others)
         return Taint(self.term(node), (Secret(None, False, node, node),) * is_secret)
-
-
-def _statements(block: typed.Block) -> Iterator[trees.Node]:
-    return trees.walk(block, lambda node: not isinstance(node, typed.Expression))
 
 
 def _appearance(block: typed.Block) -> list[object]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from talespin.kernel.types import CARD
@@ -85,13 +85,17 @@ class Flow:
         found = self.origins(node, of_cards=True) if CARD in (node.type, node.type.element) else ()
         return (each for each in found if not isinstance(each, typed.Constant | typed.ListOf))
 
-    def variable_behind(self, seat: sym.Local | sym.Ability) -> sym.Variable | None:
+    def variable_behind(
+        self, seat: sym.Local | sym.Ability, ignored: Container[object] = ()
+    ) -> sym.Variable | None:
         """The variable from which every caller takes a parameter, or an ability's `you`."""
         found: set[object] = set()
         seen: set[object] = set()
         waiting: list[object] = [seat]
         while waiting and len(found) < 2:
             match node := waiting.pop():
+                case _ if node in ignored:
+                    pass
                 case typed.Default():
                     waiting.append(node.value)
                 case typed.Name():
@@ -120,7 +124,8 @@ class Flow:
             found[ability.you].append(ability.symbol)
         return found
 
-    def face_down_zones(self) -> dict[object, FaceDown]:
+    @functools.cached_property
+    def face_down(self) -> dict[object, FaceDown]:
         """The public zones that may hold cards which some seat has not seen."""
 
         def may_be_down(side: typed.Expression) -> bool:
