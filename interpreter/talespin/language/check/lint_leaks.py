@@ -10,7 +10,7 @@ from talespin.language.check import leak_scope, taint_statements, typed
 from talespin.language.check import symbols as sym
 from talespin.language.check.game import TypedGame
 from talespin.language.check.report import Report
-from talespin.language.check.taint import EVERYONE, Secret, Taint, depending
+from talespin.language.check.taint import EVERYONE, Secret, Taint, only_secrets
 from talespin.language.check.taint_expressions import OutOfSteps
 from talespin.language.check.taint_game import Analysis, Leak, Use
 from talespin.language.check.value_flow import Flow
@@ -70,7 +70,7 @@ def warn(game: TypedGame, report: Report, scripts: Sequence[nodes.Script]) -> No
     secret, warned = _secret_variables(analysis), set[tuple[object, int]]()
     for leak in sorted(leaks + analysis.leaks, key=lambda each: get_args(Use).index(each.use)):
         at = leak.secret.blamed.position
-        is_secret = isinstance(leak.secret.holder, sym.Zone) or leak.secret[:2] in secret
+        is_secret = isinstance(leak.secret.holder, sym.Zone) or leak.secret.source in secret
         if is_secret and at[:2] not in warned:
             warned.add(at[:2])
             if leak.value:
@@ -91,7 +91,7 @@ def _shown_values(analysis: Analysis) -> Iterator[Leak]:
                 # An amendment is not to blame for what the version before it reads.
                 layer = game.symbols.layer_at(secret.blamed.position)
                 written = [x for x in versions if game.symbols.layer_at(x.position) <= layer]
-                blamed = expressions.blaming((written or versions)[-1], depending((secret,)))
+                blamed = expressions.blaming((written or versions)[-1], only_secrets((secret,)))
                 yield Leak("shown", blamed.reads[0], value)
 
 
@@ -102,7 +102,7 @@ def _secret_variables(analysis: Analysis) -> set[tuple[object, bool]]:
         key
         for key, secrets in analysis.stored.items()
         if key not in found
-        and any(not isinstance(x.holder, sym.Variable) or x[:2] in found for x in secrets)
+        and any(not isinstance(x.holder, sym.Variable) or x.source in found for x in secrets)
     }:
         found |= more
     return found

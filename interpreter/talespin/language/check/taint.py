@@ -40,6 +40,10 @@ class Secret(NamedTuple):
     through: frozenset[Term] = frozenset()  # a seat that is shown one of these learns nothing more
     rule: typed.Rule | None = None  # the `modify` or `forbid` that brought it in
 
+    @property
+    def source(self) -> tuple[object, bool]:
+        return self.holder, self.is_face
+
     def given(self, facts: Iterable[Fact]) -> Secret:
         """With every seat that sees it if these facts hold."""
         seats = {x.seat for x in facts if x.kind == "shown to" and x.term in self.through}
@@ -57,7 +61,7 @@ class Taint(NamedTuple):
 
     term: Term
     reads: Secrets = ()  # the value depends on these
-    picks: Secrets = ()  # and on these, by a filter on the faces of its own cards
+    picks: Secrets = ()  # and on these, because a `where` tests the faces of its own cards
     faces: Secrets = ()  # reading what is printed on its cards would depend on these
     seat: Term | None = None  # whose zone it is, or is in
     if_true: Facts = frozenset()
@@ -67,7 +71,7 @@ class Taint(NamedTuple):
     def secrets(self) -> Secrets:
         return self.reads + self.picks
 
-    def changed(self, change: Callable[[Secret], Secret]) -> Taint:
+    def map_secrets(self, change: Callable[[Secret], Secret]) -> Taint:
         """With a function applied to each secret."""
         if not (self.reads or self.picks or self.faces):
             return self
@@ -78,11 +82,11 @@ class Taint(NamedTuple):
         return self._replace(reads=reads, picks=picks, faces=faces)
 
     def given(self, facts: Facts) -> Taint:
-        return self.changed(lambda secret: secret.given(facts)) if facts else self
+        return self.map_secrets(lambda secret: secret.given(facts)) if facts else self
 
-    def passed_on(self) -> Taint:
-        """With its own term noted in each secret."""
-        return self.changed(lambda x: x._replace(through=x.through | {self.term}))
+    def traced(self) -> Taint:
+        """Note that each secret passes through this term, so that showing the term covers it."""
+        return self.map_secrets(lambda x: x._replace(through=x.through | {self.term}))
 
 
 Names = dict[Local, Taint]
@@ -91,13 +95,14 @@ Names = dict[Local, Taint]
 def joined(term: Term, parts: Sequence[Taint]) -> Taint:
     """A value that is one of these, or is made of them all."""
     reads: Secrets = ()
-    picks, faces = reads, reads
+    picks: Secrets = ()
+    faces: Secrets = ()
     for each in parts:
         reads, picks, faces = reads + each.reads, picks + each.picks, faces + each.faces
     return Taint(term, reads, picks, faces)
 
 
-def depending(secrets: Secrets) -> Taint:
+def only_secrets(secrets: Secrets) -> Taint:
     """A part that only adds these secrets to a value."""
     return Taint(EVERYONE, secrets)
 

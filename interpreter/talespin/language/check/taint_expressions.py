@@ -19,9 +19,9 @@ from talespin.language.check.taint import (
     Secret,
     Taint,
     Term,
-    depending,
     holds_cards,
     joined,
+    only_secrets,
     same,
     shown,
 )
@@ -34,7 +34,7 @@ _OF_CARD = builtins.MEMBERS[CARD]
 _READ_ABILITIES = (FUNCTIONS["can"], FUNCTIONS["meets_requirements"])
 _FILTERS = (builtins.WHERE, FUNCTIONS["any"])
 _MAPS = (builtins.MEMBER_OF_EACH, FUNCTIONS["each"])
-_KEEP_ITEMS = (builtins.JOIN, builtins.WITHOUT, FUNCTIONS["reversed"], FUNCTIONS["distinct"])
+_KEEP_ITEMS = (builtins.JOIN, FUNCTIONS["reversed"], FUNCTIONS["distinct"])
 _SEAT_OF = (_OF_CARD["controller"], builtins.MEMBERS[ZONE]["owner"])
 
 
@@ -90,7 +90,7 @@ class Expressions:
                 return Taint(self.term("constant", getattr(node, "data", None)))
         secrets = found.reads + found.picks + found.faces
         self.spend(sum(4 + len(each.through) // 25 for each in secrets) if secrets else 2)
-        return found.passed_on() if secrets else found
+        return found.traced() if secrets else found
 
     def item(self, items: Taint, local: Local | None = None, is_chosen: bool = False) -> Taint:
         """An item of a list: the one that a loop or an arm calls `local`, or a filter's `it`."""
@@ -101,17 +101,14 @@ class Expressions:
             return face._replace(seen_by=face.seen_by | {seat}) if face.seen_by else face
 
         item = Taint(term, faces=items.faces, seat=seat)
-        return (item if items.seat else item.changed(held)).passed_on()
+        return (item if items.seat else item.map_secrets(held)).traced()
 
     def filtered(self, items: Taint, item: Taint, test: Taint) -> Taint:
         """The items that pass a test, which was worked out for `item`."""
         picks = tuple(x for x in test.reads if x.is_face and item.term in x.through)
         reads = items.reads + tuple(x for x in test.reads if x not in picks)
-        seats = {each.seat for each in test.if_true if each[:2] == ("same as", item.seat)}
         kept = Taint(self.term("where", items.term, test.term), (), items.picks + picks, item.faces)
-        kept = kept.changed(lambda x: x._replace(through=x.through | {item.term}))
-        if seats:  # the test says whose cards they are, so those seats see what their owner does
-            kept = kept.changed(lambda x: x._replace(seen_by=x.seen_by and x.seen_by | seats))
+        kept = kept.map_secrets(lambda x: x._replace(through=x.through | {item.term}))
         return kept.given(test.if_true)._replace(reads=reads, seat=items.seat)
 
     def forbidden(
@@ -159,12 +156,12 @@ class Expressions:
             stays = secret.rule or layer_at(secret.blamed.position) > layer_at(node.position)
             return secret if stays else secret._replace(blamed=node)
 
-        return taint.changed(blame)
+        return taint.map_secrets(blame)
 
     def _from_rule(self, rule: typed.Rule, taint: Taint) -> Taint:
         """Blame a rule for the secrets that it reads, whatever uses its result."""
         blamed = self.blaming(rule, taint)
-        return blamed.changed(lambda x: x._replace(rule=rule) if x.blamed is rule else x)
+        return blamed.map_secrets(lambda x: x._replace(rule=rule) if x.blamed is rule else x)
 
     def _modified(self, rule: typed.Rule, before: Taint, arguments: Sequence[Taint]) -> Taint:
         assert rule.formula
@@ -176,7 +173,7 @@ class Expressions:
         test = self.of(rule.condition, names)
         new = self.formula(rule.formula, given, names).given(test.if_true)
         own = self._from_rule(rule, Taint(EVERYONE, test.reads + new.reads, new.picks))
-        handed = [depending(each.secrets) for each in arguments]
+        handed = [only_secrets(each.secrets) for each in arguments]
         parts = [before, own._replace(faces=new.faces), *handed]
         return joined(self.term(rule, before.term), parts)
 

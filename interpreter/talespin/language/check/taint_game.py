@@ -40,10 +40,10 @@ class Analysis:
         self.game, self.flow, self.expressions = flow.game, flow, Expressions(flow)
         self.leaks: list[Leak] = []
         self.reached_line = self.game.symbols.actions["move"].position
-        self.stored: dict[tuple[object, bool], list[Secret]] = defaultdict(list)  # by `Secret[:2]`
+        self.stored: dict[tuple[object, bool], list[Secret]] = defaultdict(list)  # by source
         # For each parameter of an action, one unseen card of each sort that callers pass.
         self.passed: dict[Local, dict[object, Secret]] = defaultdict(dict)
-        self.learnt: dict[sym.Action, Facts] = {}  # in any branch of an action
+        self.facts_after: dict[sym.Action, Facts] = {}  # that hold in any branch of an action
         self.results: dict[sym.Action, Taint] = {}
         self._behaviours: dict[sym.Action, set[Behaviour]] = {}
 

@@ -18,7 +18,7 @@ from talespin.language.check.taint import (
     Secrets,
     Taint,
     Term,
-    depending,
+    only_secrets,
     shown,
 )
 from talespin.language.check.taint_game import Analysis, Leak, Use
@@ -32,7 +32,7 @@ class Knowledge:
         self.term = self.expressions.term
         self.names: Names = {}
         self.facts = facts  # those that hold here
-        self.ever: Facts = facts  # those that have held in any branch
+        self.any_branch: Facts = facts  # those that have held in any branch so far
         self.by_place: Facts = frozenset()  # about cards that are named by a place in a hidden zone
         self.conditions: list[Taint] = []  # that decide whether this statement is reached
         self.stores: list[tuple[sym.Variable, Taint]] = []  # since the last decision
@@ -43,22 +43,22 @@ class Knowledge:
     @property
     def control(self) -> Taint:
         """The secrets that decide whether this statement is reached."""
-        return depending(tuple(x for each in self.conditions for x in each.secrets))
+        return only_secrets(tuple(x for each in self.conditions for x in each.secrets))
 
-    def note(self, use: Use, node: typed.Node, secrets: Secrets, seat: Taint) -> None:
+    def record_leaks(self, use: Use, node: typed.Node, secrets: Secrets, seat: Taint) -> None:
         """Record those of the secrets that the seat does not know."""
-        taint = self.expressions.blaming(node, depending(secrets)).given(self.facts)
+        taint = self.expressions.blaming(node, only_secrets(secrets)).given(self.facts)
         unseen = (each for each in taint.reads if each.seen_by.isdisjoint((EVERYONE, seat.term)))
         self.analysis.leaks += [Leak(use, each) for each in unseen]
 
     def learn(self, facts: Facts) -> None:
         self.facts |= facts
-        self.ever |= facts
+        self.any_branch |= facts
 
-    def settle(self) -> None:
+    def record_stores(self) -> None:
         """Record what variables were given, less what has been made public since."""
         for variable, value in self.stores:
-            value = value.given(self.ever)
+            value = value.given(self.any_branch)
             is_public = variable.spec.visibility == "public"
             unseen = [x for x in value.secrets + value.faces if EVERYONE not in x.seen_by]
             if is_public:  # only its cards' faces can be secret, and whoever saw them may ask
@@ -67,7 +67,7 @@ class Knowledge:
             self.analysis.stored[variable, is_public] += unseen
         self.stores.clear()
 
-    def keep(self, names: Iterable[Local]) -> None:
+    def capture(self, names: Iterable[Local]) -> None:
         """Hand these locals to a body that runs later."""
         for local in names:
             kept = self.expressions.local(local, self.names).given(self.facts)

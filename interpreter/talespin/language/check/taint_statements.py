@@ -18,9 +18,9 @@ from talespin.language.check.taint import (
     Secrets,
     Taint,
     Term,
-    depending,
     holds_cards,
     joined,
+    only_secrets,
     same,
     shown,
 )
@@ -47,8 +47,9 @@ def _bodies(analysis: Analysis) -> None:
     for symbol, action in game.actions.items():
         if symbol.layer > 0 or len(action.versions) > 1:
             body = Body(analysis, analysis.aliases(action.parameters.values()))
-            analysis.results[symbol], analysis.learnt[symbol] = body.action(action, {}), body.ever
-            body.settle()
+            analysis.results[symbol] = body.action(action, {})
+            analysis.facts_after[symbol] = body.any_branch
+            body.record_stores()
     run_lines(analysis, [*game.rules, *(line for card in game.cards.values() for line in card)])
 
 
@@ -61,7 +62,7 @@ def run_lines(analysis: Analysis, lines: Sequence[typed.Ability | typed.Rule]) -
     for ability in sorted(abilities, key=lambda each: bool(each.receives)):
         body = Body(analysis, analysis.aliases([ability.you], ability.symbol))
         body.ability(ability, ability.symbol in tested)
-        body.settle()
+        body.record_stores()
     for rule in lines:
         if isinstance(rule, typed.Rule):
             Body(analysis, frozenset()).rule(rule)
@@ -99,12 +100,12 @@ class Body(Knowledge):
         you, test = self.expressions.local(ability.you, {}), self.of(ability.condition)
         self.learn(test.if_true)
         if is_tested:
-            self.note("requirement", ability, test.reads, you)
+            self.record_leaks("requirement", ability, test.reads, you)
             self.feasibility(ability.body, you, ability.receives)
         else:
             self.conditions.append(self.expressions.blaming(ability, test))
         self.block(ability.body)
-        self.keep(ability.hands_on)
+        self.capture(ability.hands_on)
 
     def rule(self, rule: typed.Rule) -> None:
         if rule.timing in ("modify", "forbid"):  # these are read where they apply
@@ -116,24 +117,24 @@ class Body(Knowledge):
         self.learn(test.if_true)
         if rule.timing == "offer in":
             asked = self.expressions.local(rule.event[0], self.names)
-            self.note("offer", rule, test.reads, asked)
+            self.record_leaks("offer", rule, test.reads, asked)
             self.arms(rule.arms, asked, "offer", can_decline=True)
         self.conditions.append(self.expressions.blaming(rule, test))
         self.block(rule.body)
-        self.settle()
+        self.record_stores()
 
     def _bind_event(self, rule: typed.Rule, action: typed.Action) -> None:
         """A rule's cards are those that callers pass, as far as the action leaves them unseen."""
         analysis, symbol = self.analysis, action.symbol
-        facts = frozenset() if rule.timing == "instead of" else analysis.learnt.get(symbol)
+        facts = frozenset() if rule.timing == "instead of" else analysis.facts_after.get(symbol)
         self.learn(analysis.aliases(action.parameters.values()))
         for local in rule.event:
             parameter = action.parameters.get(local.name, local)
             faces = tuple(analysis.passed[parameter].values())
             if local.name == "result" and symbol in analysis.results:
                 faces = analysis.results[symbol].faces
-            value = Taint(self.term(parameter), faces=faces).passed_on().given(facts or frozenset())
-            self.names[local] = value.changed(lambda secret: secret._replace(blamed=rule))
+            value = Taint(self.term(parameter), faces=faces).traced().given(facts or frozenset())
+            self.names[local] = value.map_secrets(lambda secret: secret._replace(blamed=rule))
         who = Taint(self.term(action.parameters["who"]))
         for ask in self.game.every(typed.Ask) if rule.timing == "offer in" else ():
             if ask.takes_offers is action.symbol:
@@ -168,7 +169,8 @@ class Body(Knowledge):
             case typed.For():
                 items = self.of(node.source)
                 item = self.names[node.symbol] = self.expressions.item(items, node.symbol)
-                self.loop(node, items)
+                count = self.term(builtins.FUNCTIONS["count"], items.term)
+                self.loop(node, Taint(count, items.secrets).traced())
                 for fact in self.facts:
                     if fact[:2] == ("shown to", item.term) and holds_cards(node.source):
                         self.show(items, fact.seat)
@@ -184,7 +186,7 @@ class Body(Knowledge):
                 self.block(node.body)
             case typed.Lasting():
                 for rule in node.rules:
-                    self.keep(rule.captured)
+                    self.capture(rule.captured)
                     self.expressions.captured[rule.you] = self.of(node.you)
                     aliases = frozenset(x for x in self.facts if x.kind == "same as")
                     Body(self.analysis, aliases).rule(rule)
@@ -215,14 +217,14 @@ class Body(Knowledge):
         if isinstance(target, typed.Name):
             parts = [place, value, self.control]
             new = joined(self.term("set", place.term, value.term), parts).given(self.facts)
-            self.names[target.symbol] = new.passed_on()
+            self.names[target.symbol] = new.traced()
         elif isinstance(target, typed.Call) and isinstance(variable := target.symbol, sym.Variable):
             self.facts = frozenset(x for x in self.facts if x[:2] != ("shown to", place.term))
             if variable.spec.visibility != "public":
-                self.ever -= shown(place.term)
+                self.any_branch -= shown(place.term)
                 # Whose copy is set can be the secret, as when a random seat is given a role.
-                parts = [value, self.control, depending(place.reads)]
-                self.stores.append((variable, joined(place.term, parts).passed_on()))
+                parts = [value, self.control, only_secrets(place.reads)]
+                self.stores.append((variable, joined(place.term, parts).traced()))
             elif not holds_cards(target):
                 self.learn(shown(value.term))
             elif len(self.calls) < 2:
@@ -243,17 +245,17 @@ class Body(Knowledge):
                 self.returned.append(joined(term, parts).given(self.facts))
             elif node.verb == "random":
                 items = given[0]
-                return Taint(term, chance.reads + items.secrets, faces=items.faces).passed_on()
+                return Taint(term, chance.reads + items.secrets, faces=items.faces).traced()
             return Taint(term)
         given = [self.expressions.blaming(node, self.of(each)) for each in node.arguments]
         if node.symbol.key == "roll":
-            return chance.passed_on()
+            return chance.traced()
         if node.symbol.key != "look":
             self.announce()
         if node.symbol.layer == 0 and len(self.game.actions[node.symbol].versions) == 1:
             self.kernel_action(node, given)
             return Taint(term)
-        return self.script_action(node, given, is_kept)._replace(term=term).passed_on()
+        return self.script_action(node, given, is_kept)._replace(term=term).traced()
 
     def kernel_action(self, node: typed.ActionCall, given: Sequence[Taint]) -> None:
         key = node.symbol.key
@@ -322,11 +324,11 @@ class Body(Knowledge):
                     self.names[action.parameters[parameter.name]] = value
                 self.block(action.derived)
                 assert action.needs
-                self.note("needs", action.needs, self.of(action.needs).reads, seat)
+                self.record_leaks("needs", action.needs, self.of(action.needs).reads, seat)
             elif not any(map(_is_always_offered, step.arms)):
                 asked = self.asked(step)
                 for arm in step.arms:
-                    self.note("ask", arm, self.offered(arm, asked).secrets, seat)
+                    self.record_leaks("ask", arm, self.offered(arm, asked).secrets, seat)
 
     def asked(self, node: typed.Ask) -> Taint:
         seat = self.of(node.seat)
@@ -352,16 +354,16 @@ class Body(Knowledge):
 
         A test of a zone that the question goes on to search tells no more than the search does.
         """
-        self.settle()
+        self.record_stores()
         zones = [each.holder for each in searched]
         for condition in self.conditions:
             for secret in (each for each in condition.secrets if each.holder not in zones):
-                self.note("condition", secret.blamed, (secret,), seat)
+                self.record_leaks("condition", secret.blamed, (secret,), seat)
         for gap in trees.children(node.prompt) if node.prompt else ():
             assert isinstance(gap, typed.Gap)
-            self.note("prompt", gap, self.of(gap.value).secrets, seat)
+            self.record_leaks("prompt", gap, self.of(gap.value).secrets, seat)
         for label in ("yes", "no") if isinstance(node, typed.May) else ("pass",) * node.is_optional:
-            self.note("arm", node, self.expressions.forbidden(label, seat).reads, seat)
+            self.record_leaks("arm", node, self.expressions.forbidden(label, seat).reads, seat)
         self.announce(seat.term)
 
     def may(self, node: typed.May) -> None:
@@ -371,7 +373,7 @@ class Body(Knowledge):
         for block, other in ((node.body, node.otherwise), (node.otherwise, node.body)):
             with self.under(self.choice(node, block, [other]), frozenset(), ends):
                 self.block(block)
-                self.settle()
+                self.record_stores()
         self.facts = ends[0] & ends[1]
 
     def ask(self, node: typed.Ask) -> None:
@@ -396,19 +398,17 @@ class Body(Knowledge):
             )
             # An `ask` shows what its search finds as its effect. An `offer` shows it for free.
             is_effect = is_search and use == "arm"
-            self.note(use, arm, offered.reads if is_effect else offered.secrets, seat)
+            self.record_leaks(use, arm, offered.reads if is_effect else offered.secrets, seat)
             facts = offered.if_true
             if arm.chosen:
                 item = self.expressions.item(offered, arm.chosen, is_chosen=True)
                 choice = () if arm.chosen.type is CARD else (Secret(None, False, arm, arm),)
-                self.names[arm.chosen] = item._replace(reads=choice).passed_on()
+                self.names[arm.chosen] = item._replace(reads=choice).traced()
                 facts = shown(item.term, seat.term) if is_search else frozenset()
             others = [each.body for each in arms if each is not arm] + [otherwise] * can_decline
             with self.under(self.choice(arm, arm.body, others), facts, ends):
                 self.block(arm.body)
-                if arm.chosen:  # a later ability may read it
-                    self.names[arm.chosen] = self.names[arm.chosen].given(self.facts)
-                self.settle()
+                self.record_stores()
         if can_decline or otherwise:
             with self.under(Taint(EVERYONE), frozenset(), ends):
                 self.block(otherwise)
