@@ -69,6 +69,16 @@ def clone() -> Iterator[Row]:
     )
 
 
+def resample() -> Iterator[Row]:
+    """The first world of a decision also works out what the seat can tell; the rest reuse that."""
+    for name in ("standard", "hearts", "duel"):
+        game = talespin.load(name)
+        works = [workloads.resampling(game, worlds) for worlds in (0, 1, 11)]
+        none, one, many = (1e6 / rate for rate in measuring.best_rates(works, ROUNDS))
+        first, later = one - none, (many - one) / 10
+        yield Row(f"{name}, µs to resample", f"{later:.0f}", "", f"{first:.0f} for the first", "")
+
+
 def check() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         card = Path(folder) / "card.tale"
@@ -158,7 +168,8 @@ def endurance() -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Row]]] = {
-    each.__name__: each for each in (endurance, standard, hearts, clone, check, scale, size, jobs)
+    each.__name__: each
+    for each in (endurance, standard, hearts, clone, resample, check, scale, size, jobs)
 }
 
 

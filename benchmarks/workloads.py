@@ -59,6 +59,24 @@ def mid_game(game: talespin.Game, steps: int = 40) -> talespin.State:
     return state
 
 
+def resampling(game: talespin.Game, worlds: int) -> Work:
+    """Random games, in which this many worlds are drawn at each of the first 100 decisions."""
+
+    def work() -> int:
+        chooser, made = random.Random(1), 0
+        for seed in range(6):
+            state = game.start(seed, log=False)
+            for _ in range(100):
+                if decision := state.decision:
+                    for world in range(worlds):
+                        state.resample(decision.seat, world)
+                    state.choose(chooser.choice(decision.choices))
+                    made += 1
+        return made
+
+    return work
+
+
 def repeated(action: Callable[[], object], times: int) -> Work:
     def work() -> int:
         for _ in range(times):

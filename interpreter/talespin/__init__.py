@@ -18,6 +18,7 @@ __all__ = [
     "Diagnostic",
     "Game",
     "IllegalChoice",
+    "NoConsistentWorld",
     "Outcomes",
     "ScriptError",
     "SetupError",
@@ -28,7 +29,14 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from talespin.errors import Diagnostic, IllegalChoice, ScriptError, SetupError, TalespinError
+    from talespin.errors import (
+        Diagnostic,
+        IllegalChoice,
+        NoConsistentWorld,
+        ScriptError,
+        SetupError,
+        TalespinError,
+    )
     from talespin.hooks import hookimpl
     from talespin.kernel.chance import Outcomes
     from talespin.kernel.decisions import Choice, Decision

@@ -145,5 +145,9 @@ class SetupError(TalespinError):
         self.about = about
 
 
+class NoConsistentWorld(TalespinError):
+    """`resample` found no game, within its budget, that fits all that the seat has seen."""
+
+
 class IllegalChoice(TalespinError):
     """The choice is not on offer. The state is unchanged."""

@@ -31,6 +31,8 @@ ABANDONED_TESTS = 8  # of what is possible, that run past those two limits betwe
 CHOICES = 100_000  # in one decision
 PAUSED_FRAMES = 2_000
 LASTING_EFFECTS = 1_000
+REPLAYED_DECISIONS = 2_000  # in the search for one resampled world
+REPLAYS = 40  # of the whole stretch that it must play again, which that search may spend as well
 
 # Tables, scenarios, spreadsheets and saves
 ALIASED_VALUES = 1_000_000  # repeated by the aliases of one YAML file

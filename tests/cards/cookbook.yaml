@@ -78,6 +78,17 @@ scenarios:
       - p1: take Gunner
       - expect: {seen_by: {p2: {p1: {hand: [Gunner]}}}}
 
+  - name: Search a hand
+    given: {p1: {hand: [Frisk, Shakedown]}, p2: {hand: [S1, Box]}}
+    steps:
+      - p1: play Frisk
+      - expect: {p2: {hand: [S1, Box]}, discards: [Frisk]}
+      - p1: play Shakedown
+      - p1: search p2
+      - expect: {choices: [seize Box]}
+      - p1: seize Box
+      - expect: {p1: {hand: [Box]}}
+
   - name: Look at the deck and rearrange it
     given: {deck: [S1, S2, S3], p1: {hand: [Crow's Nest]}}
     steps:

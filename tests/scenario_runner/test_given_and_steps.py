@@ -165,3 +165,9 @@ def test_scenarios_that_share_a_deal_do_not_share_its_changes(results):
         """)
     assert_passes(changed)
     assert_passes(fresh)
+
+
+@pytest.mark.parametrize("steps", ["{p2: bid One}", "{p2: bid One}, {p2: bid Two}, {p1: bid One}"])
+def test_an_early_answer_that_is_never_taken_or_is_given_twice_fails(run, write, steps):
+    write("early.yaml", f"ruleset: goofspiel\nscenarios: [{{name: early, steps: [{steps}]}}]")
+    assert "it is p1 that must choose now, not p2" in run("test", "early.yaml").out

@@ -12,8 +12,9 @@ from talespin.kernel.views import blinded
 MOST_STEPS = 100_000
 _CHANGED_IN_PLACE = ("faces", "where", "known", "faceup", "variables", "frames")
 _LISTS = operator.attrgetter(*_CHANGED_IN_PLACE)
+_COMPARED_IN_PART = ("zones", "logs", "history", "mixes", "decision")
 _SHARED = operator.attrgetter(
-    *{*State.__slots__} - {*_CHANGED_IN_PLACE, "zones", "logs", "decision", "steps_left", "meter"}
+    *{*State.__slots__} - {*_CHANGED_IN_PLACE, *_COMPARED_IN_PART, "steps_left", "meter"}
 )
 
 
@@ -96,11 +97,13 @@ def _hides_different_cards(state):
 
 
 def _facts(state):
-    """All that a state holds, to compare. Logs are too deep for that: their last lines stand in."""
+    """All that a state holds, to compare. Of its logs and records, the last entries stand in."""
     decision = state.decision
     asked = decision and (decision.seat, decision.answers, decision.prompt)
     last_lines = state.logs and [log and log[1] for log in state.logs]
-    return _LISTS(state), state.zones, _SHARED(state), last_lines, asked
+    mix, step = state.mixes, state.history[1]
+    records = (mix and (mix.cause, mix.cards)), (isinstance(step, str) and step)
+    return _LISTS(state), state.zones, _SHARED(state), last_lines, asked, records
 
 
 def _snapshot(state):

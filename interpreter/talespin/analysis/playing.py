@@ -12,8 +12,8 @@ from pathlib import Path
 
 from talespin.analysis.instrumentation import Recorder
 from talespin.analysis.plans import Plan, PortableSetup, game_seed
-from talespin.analysis.totals import GAMES, GROUPS, Fault, Record, Results
-from talespin.bots import Situation, make_bot
+from talespin.analysis.totals import GAMES, GROUPS, NO_SEARCH, Fault, Record, Results
+from talespin.bots import ask, make_bot
 from talespin.errors import ScriptError, TalespinError
 from talespin.kernel import api
 from talespin.kernel.state import State
@@ -56,7 +56,7 @@ class GameRunner:
                 seat = state.decision.seat
                 setting_up = characters.in_set_up(state)
                 choice = self._in_set_up(state, number, counts) if setting_up else None
-                choice = choice or bots[seat].choose(Situation(state))
+                choice = choice or ask(bots[seat], state, counts.note_no_search)
                 trying = f"{seat}: {choice}"
                 state = api.step(state, choice, observer=counts.recorder, record=False)
                 made.append(str(choice))
@@ -109,6 +109,9 @@ class _GameCounts:
         self.recorder, self.record = Recorder(), Record(group=seed % GROUPS)
         self.characters: dict[str, str] = {}
         self._drawn: defaultdict[int, set[int]] = defaultdict(set)
+
+    def note_no_search(self, _: str) -> None:
+        self.record.counts[NO_SEARCH] += 1
 
     def note_tallies(self, state: State) -> None:
         counts = self.record.counts

@@ -78,7 +78,13 @@ def headline(report: Report, setup: Report) -> str:
     else:
         who = ", ".join(f"{seat} {bot}" for seat, bot in bots.items())
     count = _games(setup["games"])
-    return f"{count} of {setup['ruleset']}, played by {who}. Seed {report['seed']}."
+    line = f"{count} of {setup['ruleset']}, played by {who}. Seed {report['seed']}."
+    if blind := setup["decisions_without_search"]:
+        line += (
+            f" The bots made {blind:,} of their choices without looking ahead, because they could"
+            " not imagine a game that fitted all that they had seen."
+        )
+    return line
 
 
 def sections(setup: Report) -> Iterator[tuple[str, list[Figure]]]:

@@ -10,7 +10,7 @@ from typing import Any
 from talespin.analysis import statistics
 from talespin.analysis.setups import LoadedSetup
 from talespin.analysis.statistics import Interval, clamped, mean, share
-from talespin.analysis.totals import GAMES, GROUPS, Key, Moments, Totals
+from talespin.analysis.totals import GAMES, GROUPS, NO_SEARCH, Key, Moments, Totals
 from talespin.loading.customisations import list_changes
 
 Report = dict[str, Any]
@@ -32,6 +32,7 @@ def report(loaded: LoadedSetup, totals: Totals, with_abilities: Collection[str])
         "wins": {seat: sums["wins", seat] for seat in game.seats},
         "draws": sums["draws",],
         "errors": totals.fault_counts.total(),
+        "decisions_without_search": sums[NO_SEARCH],
         "win_rates": {
             "seat": {seat: share(moments, ("wins", seat)) for seat in game.seats},
             "bot": _win_rates(moments, "bot") if bots else {},

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 # Something counted in a game, such as ("wins", "p1") or ("card", "Ace", "drawn").
 Key = tuple[str, ...]
 GAMES: Key = ("games",)
+NO_SEARCH: Key = ("no search",)  # decisions for which a bot could imagine no game
 GROUPS = 32  # into which games are split, to see how a card's edge varies
 
 

@@ -46,7 +46,7 @@ class GreedyBot(SearchBot):
         seat, totals = evaluator.numbers[situation.seat], [0.0] * len(situation.choices)
         policy, spent = OnePlyPolicy(evaluator, self.generator), 0
         for _ in range(_RANDOM_WORLDS):
-            world = situation.resample(self.generator.getrandbits(64))
+            world = self.another_world(situation)
             for index, choice in enumerate(situation.choices):
                 state = after(world, choice) or world
                 for _ in range(_RANDOM_LENGTH):

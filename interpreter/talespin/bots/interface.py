@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import random
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from talespin.errors import SetupError
+from talespin.errors import NoConsistentWorld, SetupError
 from talespin.kernel import search
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
 
 class Situation:
-    """One decision as its seat sees it. A bot never holds the true state."""
+    """One decision as its seat sees it. A bot never holds the true state.
 
-    def __init__(self, state: State) -> None:
+    `notify` is told if the bot has to choose without search. By default that is a Python warning.
+    """
+
+    def __init__(self, state: State, notify: Callable[[str], object] = warnings.warn) -> None:
         assert state.decision, "there is no decision to make"
-        self._state = state
+        self._state, self._notify = state, notify
         self.seat: str = state.decision.seat
         self.choices: Sequence[Choice] = state.decision.choices
 
@@ -25,8 +29,17 @@ class Situation:
         return self._state.view(self.seat)
 
     def resample(self, seed: int) -> State:
-        """A copy to play on, consistent with everything the seat has seen. It keeps no log."""
+        """A copy to play on, consistent with everything the seat has seen. It keeps no log.
+
+        It raises `NoConsistentWorld` if it finds none.
+        """
         return search.sample_world(self._state, self.seat, seed)
+
+    def report_no_search(self) -> None:
+        self._notify(
+            f"The computer chose for {self.seat} without looking ahead, because it could not "
+            "imagine a game that fits all that this seat has seen."
+        )
 
 
 class Bot(Protocol):
@@ -36,6 +49,16 @@ class Bot(Protocol):
 
 # Called with the bot's own generator, and what follows the colon in a name like `ismcts:500`.
 BotMaker = Callable[[random.Random, str | None], Bot]
+
+
+def ask(bot: Bot, state: State, notify: Callable[[str], object]) -> str:
+    """A bot's choice. One that leaves `NoConsistentWorld` unhandled takes the last choice."""
+    situation = Situation(state, notify)
+    try:
+        return bot.choose(situation)
+    except NoConsistentWorld:
+        situation.report_no_search()
+        return situation.choices[-1]
 
 
 def refuse_setting(name: str, setting: str | None) -> None:

@@ -12,10 +12,11 @@ first says little of what a choice leads to and the last is mostly luck; their m
 
 from __future__ import annotations
 
+import functools
 import math
 import random
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
 from time import monotonic
@@ -91,12 +92,15 @@ class IsmctsBot(SearchBot):
 
     def best_choice(self, situation: Situation, world: State, evaluator: Evaluator) -> str:
         self._policy = self._policy or RolloutPolicy(evaluator, self.generator)
-        return _Search(situation, evaluator, self._policy, self.generator, self.budget).best(world)
+        worlds = functools.partial(self.another_world, situation)
+        tree = _Search(situation, worlds, evaluator, self._policy, self.generator, self.budget)
+        return tree.best(world)
 
 
 @dataclass
 class _Search:
     situation: Situation
+    another_world: Callable[[], State]
     evaluator: Evaluator
     policy: RolloutPolicy
     generator: random.Random
@@ -123,7 +127,7 @@ class _Search:
         rounds = math.ceil(math.log2(len(candidates)))
         for number in range(1, rounds + 1):
             while not self.iterations or self.spent() < number / rounds:
-                world = self.situation.resample(self.generator.getrandbits(64))
+                world = self.another_world()
                 for choice in candidates:
                     self.iterate(world, choice, roots[choice])
             candidates.sort(key=lambda choice: roots[choice].mean, reverse=True)

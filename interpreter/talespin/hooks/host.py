@@ -88,5 +88,8 @@ class Host:
             else:
                 argument = kind and converter.to_plugin(extra, kind)
             given.append(argument)
-        returned = tasks.call_plugin(state, _CALL_STEPS, hook.site.call, hook.function, *given)
+        may_act = hook.spec not in ("modify", "forbid")
+        returned = tasks.call_plugin(
+            state, _CALL_STEPS, may_act, hook.site.call, hook.function, *given
+        )
         return converter, returned

@@ -7,10 +7,11 @@ value into plain data with things by name, and `internal` turns it back.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from talespin.kernel import card_variables, listeners, views, zones
+from talespin.kernel import card_variables, chance, history, listeners, mixing, views, zones
 from talespin.kernel.builtins import listed
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.decisions import Choice
@@ -19,16 +20,16 @@ from talespin.kernel.fingerprint import fingerprint
 from talespin.kernel.listeners import Listener
 from talespin.kernel.listeners import gather as listening
 from talespin.kernel.observer import Observer
-from talespin.kernel.program import CardFace, VariableSpec, later
+from talespin.kernel.program import CardFace, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, NUMBER, SEAT, Type
 from talespin.kernel.views import Hidden, export, internal, lasting_effects
 
 __all__ = [
     "CONTROLLER", "OWNER", "WHOLE_GAME", "Card", "Hidden", "Listener", "add_card", "all_cards",
-    "call", "cards_in", "clear_zone", "export", "fingerprint", "internal", "is_forbidden",
-    "lasting_effects", "listed", "listening", "log_lines", "narrow", "offered_card", "seen_by",
-    "set_variable", "start", "step", "variable", "without_card",
+    "call", "cards_in", "choose_exactly", "clear_zone", "export", "fingerprint", "internal",
+    "is_forbidden", "lasting_effects", "listed", "listening", "log_lines", "narrow", "offered_card",
+    "seen_by", "set_variable", "start", "step", "variable", "without_card",
 ]  # fmt: skip
 
 # Every card has these two, which are read and set like its declared variables.
@@ -149,16 +150,20 @@ def start(
 
     The state is a new one, or an arranged position. The other arguments are as for `Game.start`.
     """
-    state.scripted, state.record = outcomes, () if record else None
-    state.logs = (None,) * len(state.logs)
-    listeners.refresh(state)
-    if not state.over:
-        no_cause, first_seat = 0, 1
-        functions = [state.program.actions[name].function for name in reversed(actions)]
-        state.frames += [later(function, no_cause, first_seat) for function in functions]
-        state.observer = observer
-        state.run()
-        state.observer = None
+    state.logs, position = (None,) * len(state.logs), None
+    if state.history:
+        mixing.forget_the_past(state)
+        position = state.clone()
+    begin = functools.partial(history.begin, actions)
+    state.history = [
+        [None, history.Start(state.random, position), None, None],
+        begin,
+        outcomes,
+        None,
+    ]
+    state.scripted, state.record, state.observer = outcomes, () if record else None, observer
+    begin(state)
+    state.observer = None
 
 
 def step(
@@ -174,6 +179,17 @@ def step(
     state.choose(choice)
     state.observer = None
     return state
+
+
+def choose_exactly(state: State, choice: Choice) -> None:
+    """`choose`, but a blind pick takes the very card named, unless its outcome is scripted."""
+    assert state.decision
+    _, card, viewer = answer = state.decision.answers[choice]
+    if not viewer or state.known[card] & viewer or chance.scripts_a_blind_pick(state):
+        state.choose(choice)
+    else:
+        state.answer, state.history = answer, [None, choice, None, None]
+        state.run()
 
 
 def narrow(state: State, choices: Sequence[Choice]) -> None:

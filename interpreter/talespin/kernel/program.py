@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import CodeType
@@ -9,13 +10,14 @@ from typing import Any, Literal, NamedTuple
 
 from talespin.errors import Position, SetupError, Source, did_you_mean
 from talespin.kernel.observer import Observer
-from talespin.kernel.types import CARD, SEAT, Type
+from talespin.kernel.types import CARD, CARDS, SEAT, Type
 
 # A continuation: a function, to call with the state and the frame itself, then the values it needs.
 Frame = tuple[Any, ...]
 # What a routine returns: None when it has finished, else its frames so far, innermost first.
 Paused = list[Frame] | None
 
+Line = tuple[Source, int]
 Per = Literal["game", "seat", "card"]
 Visibility = Literal["public", "owner", "hidden"]
 
@@ -174,6 +176,30 @@ class Pause(NamedTuple):
     title: str
     position: Position
     is_phase: bool
+    card_slots: tuple[int, ...]  # which of the frame's values are cards or lists of cards
+    answer_slots: tuple[int, ...]  # and which are lists of the answers to an `ask each`
+
+
+class Sites(NamedTuple):
+    """Where a choice, a roll or a pick may be hidden from the other seats."""
+
+    within: frozenset[Line]  # any that is made within these lines
+    announced: frozenset[tuple[Line, str]]  # and any choice but these labels of these `ask`s
+
+
+class Secrets(NamedTuple):
+    """Where the scripts may keep something secret, other than the face of a card."""
+
+    # What may never be announced; and with it what is announced only after a pause.
+    hidden: tuple[Sites, Sites]
+    # A routine that is paused at such a line may hold a secret, if one is paused at any of these.
+    held: Mapping[Line, set[Line]]
+    held_with_faces: frozenset[Line]  # and that secret may depend on an unseen card
+    lasting: frozenset[Line]  # a secret that arises here may be stored
+    lasts_with_faces: bool
+    replays_from_start: bool  # a secret that is stored may arise at a line that cannot be watched
+    has_plugins: bool
+    plugins_store: bool  # as far as their source shows
 
 
 @dataclass(eq=False, repr=False)
@@ -193,6 +219,8 @@ class Program:
     kernel: Source  # `core.tale`, whose lines mean little to an author
     always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
     observer: Observer | None  # of every state that has none of its own
+    blind_picks_by_place: bool  # as in the language's first edition
+    find_secrets: Callable[[], Secrets]
 
     def __post_init__(self) -> None:
         self.seats = range(1, len(self.seat_names))
@@ -204,21 +232,25 @@ class Program:
         self.face_names = [face.name for face in self.faces]
         self.face_rules = [face.rules for face in self.faces]
         self.last_listeners: dict[int, list[Any]] = {}  # by card, to be used again if they fit
+        self.replayers: list[tuple[dict[Any, Any], int]] = []  # where `resample` has cached some
         self.zones = self._lay_out_zones()
         self.zone_named = {zone.name: slot for slot, zone in enumerate(self.zones) if zone.exists}
         self.zones_in_play = sorted(
             (slot for slot, zone in enumerate(self.zones) if zone.in_play and zone.exists),
             key=lambda slot: self.zones[slot].owner,
         )
-        self.secretly_ordered = [
-            slot
-            for slot, zone in enumerate(self.zones)
-            if zone.exists and not (zone.ordered or zone.public)
-        ]
+        self.unordered_zones = [n for n, x in enumerate(self.zones) if x.exists and not x.ordered]
+        self.secretly_ordered = [n for n in self.unordered_zones if not self.zones[n].public]
         self.initial_variables = [
             spec.default
             for spec in self.variables.values()
             for _ in range({"game": 1, "seat": len(self.seat_names), "card": 0}[spec.per])
+        ]
+        self.slots_of_cards = [
+            spec.slot + seat
+            for spec in self.variables.values()
+            if spec.type in (CARD, CARDS) and spec.per != "card"
+            for seat in (self.seats if spec.per == "seat" else [0])
         ]
         self.initial_faces = list(range(len(self.faces)))
         for index, face in enumerate(self.faces[1:], 1):
@@ -237,6 +269,10 @@ class Program:
         self.switched_on = self.values["switched_on"].function
         self.table_layout, self.seat_layout = self._layout("game"), self._layout("seat")
         self.card_layout = self._layout("card")
+
+    @functools.cached_property
+    def secrets(self) -> Secrets:
+        return self.find_secrets()
 
     def _layout(self, per: Per) -> Layout:
         variables = self.variables.values()

@@ -52,6 +52,7 @@ def stop_after_phase(state: State) -> Continuation:
         if (pause := pauses.get(frame[0])) and pause.is_phase:
             rest = state.frames[:depth]
             del state.frames[:depth]
+            state.history = None  # which no longer leads here
             return rest
     return []
 

@@ -13,12 +13,15 @@ from typing import Any
 
 from talespin import limits
 from talespin.errors import IllegalChoice, ScriptError, SetupError, did_you_mean
-from talespin.kernel import chance, decisions, faults, resampling, views
+from talespin.kernel import chance, decisions, faults, views
 from talespin.kernel.decisions import Decision
+from talespin.kernel.history import History
 from talespin.kernel.listeners import Listener
+from talespin.kernel.mixing import Mix
 from talespin.kernel.narration import Log, read_log
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import EVERYONE, Frame, Program
+from talespin.kernel.resampling import worlds
 
 
 class State:
@@ -40,11 +43,13 @@ class State:
         "faces",
         "faceup",
         "frames",
+        "history",
         "known",
         "last_known",
         "listeners",
         "logs",
         "meter",
+        "mixes",
         "observer",
         "over",
         "owners",
@@ -78,6 +83,7 @@ class State:
         self.owners: Mapping[int, int] = {}  # of created cards; copy-on-write
         self.card_variables: Mapping[int, Mapping[str, Any]] = {}  # copy-on-write
         self.last_known: Mapping[int, Mapping[str, Any]] = {}  # those as it left play; likewise
+        self.mixes: Mix | None = None
         # Two flags for fast paths, which only ever turn False: no two cards share a face, and
         # there has been no card variable, effect or allowance to update when a card moves.
         self.all_different = program.all_different
@@ -106,8 +112,9 @@ class State:
         self.ending: str | None = None  # why the game ended
 
         self.random = chance.generator(seed)
-        self.scripted: chance.Outcomes | None = None
+        self.scripted: chance.Outcomes | chance.ChanceSource | None = None
         self.record: chance.Record | None = None
+        self.history: History | None = None
         self.observer: Observer | None = None  # of this state alone, and not of its clones
         self.logs: tuple[Log, ...] = (None,) * len(program.seat_names) if log else ()
 
@@ -134,11 +141,15 @@ class State:
         cards = decision.cards
         try:
             if cards is None:
-                self.answer = decision.offered[choice]
+                answer = decision.offered[choice]
             else:
-                self.answer = (0, cards[decision.choices.index(choice)], decision.viewer)
+                answer = (0, cards[decision.choices.index(choice)], decision.viewer)
         except (KeyError, TypeError, ValueError):
-            self.answer = decision.answers[decisions.identify(self, decision, choice)]
+            answer = decision.answers[decisions.identify(self, decision, choice)]
+        self.history = [self.history, choice, self.scripted, None]
+        if cards is None and answer[2] and not self.known[answer[1]] & answer[2]:
+            answer = faults.guarded(self, chance.pick_blindly, answer)
+        self.answer = answer
         self.run()
 
     def run(self) -> None:
@@ -167,16 +178,17 @@ class State:
         clone = State.__new__(State)
         clone.program = self.program
         clone.faces = self.faces
-        clone.where = self.where[:]
-        clone.known = self.known[:]
-        clone.faceup = self.faceup[:]
+        clone.where = self.where.copy()
+        clone.known = self.known.copy()
+        clone.faceup = self.faceup.copy()
         clone.owners = self.owners
         clone.card_variables = self.card_variables
         clone.last_known = self.last_known
+        clone.mixes = self.mixes
         clone.all_different = self.all_different
         clone.untracked = self.untracked
         clone.zones = list(map(list.copy, self.zones))
-        clone.variables = self.variables[:]
+        clone.variables = self.variables.copy()
         clone.data = self.data
         clone.effects = self.effects
         clone.listeners = self.listeners
@@ -184,7 +196,7 @@ class State:
         clone.replacing = self.replacing
         clone.used = self.used
         clone.serial = self.serial
-        clone.frames = self.frames[:]
+        clone.frames = self.frames.copy()
         clone.steps_left = self.steps_left
         clone.meter = None
         clone.result = self.result
@@ -196,6 +208,7 @@ class State:
         clone.random = self.random
         clone.scripted = self.scripted
         clone.record = self.record
+        clone.history = self.history
         clone.observer = None
         clone.logs = self.logs
         return clone
@@ -215,11 +228,14 @@ class State:
         return read_log(self, 0 if seat is None else self.program.seat_named(seat))
 
     def resample(self, seat: str, seed: int | None = None) -> State:
-        """A copy that the deciding seat cannot tell from this one, with the unseen drawn anew."""
+        """A copy that the deciding seat cannot tell from this one, with every secret drawn anew.
+
+        It raises `NoConsistentWorld` if it finds none within its budget.
+        """
         viewer = self.program.seat_named(seat)
         if self.decision is not None and self.decision.seat != seat:
             raise SetupError(f"cannot resample for {seat}: the decision is another seat's")
-        return resampling.resample(self, viewer, chance.seed_or_fresh(seed))
+        return worlds.resample(self, viewer, chance.seed_or_fresh(seed))
 
     def value(self, name: str, *arguments: Any) -> Any:
         """Compute a script value, giving seats and cards by name. It sees hidden cards too."""

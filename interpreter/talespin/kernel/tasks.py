@@ -101,8 +101,13 @@ def run_held(state: State, result: Any) -> Paused:
     return run(state, todo, result)
 
 
-def call_plugin(state: State, steps: int, function: Callable[..., Any], *arguments: Any) -> Any:
-    """Charge a fixed number of steps. Python is trusted, so its time is not counted."""
+def call_plugin(
+    state: State, steps: int, may_act: bool, function: Callable[..., Any], *arguments: Any
+) -> Any:
+    """Charge a fixed number of steps. Python is trusted, so its time is not counted.
+
+    `resampling` reads `may_act` from this frame: whether the function can return steps.
+    """
     state.steps_left -= steps
     if not state.meter:
         return function(*arguments)

@@ -72,6 +72,14 @@ def _censor_variables(blind: State, viewer: int) -> None:
     }
 
 
+def hides_a_variable(state: State, viewer: int) -> bool:
+    """Whether some variable that the seat cannot see has left its default."""
+    seen, defaults = blinded(state, viewer, strict=True), state.program.initial_variables
+    slots = zip(seen.variables, state.variables, defaults, strict=True)
+    is_set = any(shown is _SECRET and value != default for shown, value, default in slots)
+    return is_set or seen.card_variables != state.card_variables
+
+
 def _is_visible(spec: VariableSpec, holder: int, viewer: int) -> bool:
     return spec.visibility == "public" or (spec.visibility == "owner" and holder == viewer)
 

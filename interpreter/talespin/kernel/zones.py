@@ -10,7 +10,7 @@ import itertools
 from typing import TYPE_CHECKING
 
 from talespin import limits
-from talespin.kernel import card_variables, effects, listeners
+from talespin.kernel import card_variables, effects, listeners, mixing
 from talespin.kernel.faults import Fault
 from talespin.kernel.program import EVERYONE, Zone
 
@@ -48,6 +48,8 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         if not (source.ordered or was_up):
             _lose_track(state, card, origin, source.viewers | target.viewers)
         state.known[card] |= target.viewers
+        if not target.ordered:
+            mixing.record_arrival(state, destination)
     changes_rules = (source.in_play and was_up) or (target.in_play and is_up)
     if changes_rules and state.program.face_rules[state.faces[card]]:
         listeners.refresh(state)
@@ -117,6 +119,8 @@ def move_all(state: State, cards: list[int], destination: int, facing: str) -> N
             where[card] = destination
             faceup[card] = False
             known[card] |= viewers
+        if not target.ordered:
+            mixing.record_arrival(state, destination)
 
 
 def _would_lose_track(state: State, cards: list[int], witnesses: int) -> bool:
@@ -135,10 +139,15 @@ def _lose_track(state: State, card: int, origin: int, witnesses: int) -> None:
     _, chosen, chooser = state.answer
     if chosen == card:
         witnesses |= known[card] & chooser
-    known[card] &= witnesses
+    knowing = known[card]
     for other in state.zones[origin]:
-        if known[other] != witnesses and not faceup[other]:
-            known[other] &= witnesses
+        if not faceup[other]:
+            knowing |= known[other]
+    if knowing & ~witnesses or mixing.is_tracked(state):
+        cards = [card, *itertools.filterfalse(faceup.__getitem__, state.zones[origin])]
+        mixing.record(state, "departure", cards, witnesses)
+        for each in cards:
+            known[each] &= witnesses
 
 
 def flip(state: State, card: int, facing: str) -> None:
@@ -172,7 +181,7 @@ def add_card(state: State, face: int, slot: int, faceup: bool) -> int:
     if card - len(state.program.faces) >= limits.CARDS:
         raise Fault(f"this makes more than the limit of {limits.CARDS:,} cards")
     state.steps_left -= card // 100
-    state.faces, state.all_different = [*state.faces, face], False
+    state.faces, state.all_different = state.faces + [face], False  # noqa: RUF005 (keeps its class)
     state.where.append(slot)
     state.faceup.append(faceup)
     state.known.append(EVERYONE if faceup else _would_know(zone))

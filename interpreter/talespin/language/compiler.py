@@ -119,7 +119,7 @@ def compile_layers(
     unit = functions.with_room_to_recurse(lambda: _linked(game, is_observed=bool(observer)))
     # A save of the first edition may depend on a fault that only the optimiser leaves out.
     code = Code(unit, optimise=edition.drops_unneeded_faults or not lines_are_watched())
-    runnable = program.assemble(game.symbols, code.generator, observer)
+    runnable = program.assemble(game, code.generator, observer)
     for check in unit.module.checks:
         _run_check(
             runnable, code.generator.function(check), check.position, _last_cards(layers), report

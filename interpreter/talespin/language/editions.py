@@ -26,10 +26,12 @@ class Edition:
     keeps_writes_to_none: bool = False
     # The optimiser may leave out an expression whose answer is not needed, even if it would fail.
     drops_unneeded_faults: bool = False
+    # A blind pick from an unordered zone takes the card at the chosen place, in order of arrival.
+    blind_picks_by_place: bool = False
     # How large a sum may grow. Some sums had no limit, so edition 1 allows any that can be printed.
     largest_sum: int = limits.NUMBER
 
 
-FIRST = Edition(1, True, True, True, True, True, True, 10**4000)
+FIRST = Edition(1, True, True, True, True, True, True, True, 10**4000)
 CURRENT = Edition(2)
 BY_NUMBER = {each.number: each for each in (FIRST, CURRENT)}

@@ -7,8 +7,14 @@ from talespin.bots.registry import DEFAULT_OPPONENT
 from talespin.kernel.state import State
 from talespin.loading import Game
 
+NO_HINT = (
+    "There is no hint: the computer could not imagine a game that fits all that you have seen."
+)
 
-def hint(game: Game, state: State, seed: int) -> str:
-    """The default bot's choice. A new bot is used, so asking twice gets the same answer."""
-    situation = bots.Situation(state)
-    return bots.make_bot(DEFAULT_OPPONENT, game, situation.seat, seed).choose(situation)
+
+def hint(game: Game, state: State, seed: int) -> str | None:
+    """The default bot's choice, or None if it could only guess. It is the same each time."""
+    assert state.decision
+    bot, notices = bots.make_bot(DEFAULT_OPPONENT, game, state.decision.seat, seed), list[str]()
+    choice = bots.ask(bot, state, notices.append)
+    return None if notices else choice

@@ -42,6 +42,7 @@ class Session:
         self._opening = opening
         self._awaited = opening.start_with  # until it has been dealt
         self._notices: list[str] = []
+        self._given_once: set[str] = set()
         self._origin: SaveFile | None = None
         self._saving: tuple[SaveFile, Writer] | None = None
         self._save_failed = False
@@ -123,6 +124,11 @@ class Session:
         """Sentences for the players since the last call, such as that a write failed."""
         notices, self._notices = self._notices, []
         return notices
+
+    def notify_once(self, notice: str) -> None:
+        if notice not in self._given_once:
+            self._given_once.add(notice)
+            self._notices.append(notice)
 
     def save_to(self, path: PathLike) -> None:
         """Write now, and after every change. It refuses to replace any file but this game's own."""

@@ -16,7 +16,7 @@ from talespin.errors import (
     TalespinError,
     did_you_mean,
 )
-from talespin.kernel import decisions
+from talespin.kernel import api, decisions, simultaneous
 from talespin.kernel.state import State
 from talespin.loading import Game, setup
 from talespin.loading.items import Item
@@ -66,7 +66,7 @@ class Runner:
             game = self.game(setup.read(settings, self.trust))
             state = given.start(game, position, seed if self.seed is None else self.seed)
             with scripted_chance.locate_faults(state, position):
-                for step in steps:
+                for step in _in_asking_order(state, steps):
                     _take(state, step)
         except ScriptError as error:
             return Result(
@@ -90,11 +90,29 @@ def _game_or_faults(wanted: setup.Setup) -> Game | Sequence[Diagnostic]:
         return error.diagnostics
 
 
-def _take(state: State, step: Item) -> None:
+def _in_asking_order(state: State, steps: Sequence[Item]) -> Iterator[Item]:
+    """The steps, with a seat's answer to an `ask each` kept back until that seat is asked."""
+    early: dict[str, Item] = {}
+    for step in steps:
+        seat = _entry(state, step)[0]
+        if seat in simultaneous.waiting(state)[1:] and seat not in early:
+            early[seat] = step
+            continue
+        yield step
+        while state.decision and state.decision.seat in early:
+            yield early.pop(state.decision.seat)
+    yield from early.values()  # an earlier seat has no step, so the first of these fails
+
+
+def _entry(state: State, step: Item) -> tuple[str, Item]:
     entries = step.mapping("a step", ["expect", *state.program.seat_names[1:]])
     if len(entries) != 1:
         raise step.fault("a step is one `expect` or one seat's choice; start the next with `-`")
-    ((key, item),) = entries.items()
+    return next(iter(entries.items()))
+
+
+def _take(state: State, step: Item) -> None:
+    key, item = _entry(state, step)
     if key != "expect":
         _choose(state, key, item)
     elif found := expect.differences(state, item):
@@ -108,7 +126,7 @@ def _choose(state: State, seat: str, item: Item) -> None:
     if decision.seat != seat:
         fault = item.key_fault(f"it is {decision.seat} that must choose now, not {seat}")
     elif fits := decisions.matching(state, decision, text, all_seeing=True):
-        state.choose(fits[0])
+        api.choose_exactly(state, fits[0])
         return
     else:
         fault = item.fault(f"{seat} cannot choose `{text}`{did_you_mean(text, decision.choices)}")

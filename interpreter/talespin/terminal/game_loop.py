@@ -102,7 +102,7 @@ class GameLoop:
                 human.queue_note(state, f"Your only choice: {decision.choices[0]}.")
             session.choose(decision.choices[0])
         elif decision.seat in self.bots:
-            session.choose(self.bots[decision.seat].choose(bots.Situation(state)))
+            session.choose(bots.ask(self.bots[decision.seat], state, session.notify_once))
         else:
             self._ask(decision.seat)
 

@@ -183,9 +183,13 @@ class Prompt:
 
     def _hint(self, _: str) -> None:
         session = self.session
-        choice = hints.hint(session.game, session.state, session.seed + len(session.steps))
+        assert session.state.decision
+        # Seeded by what the seat has read, since the number of steps counts secret ones too.
+        seed = session.seed + len(session.state.log(session.state.decision.seat))
+        if (choice := hints.hint(session.game, session.state, seed)) is None:
+            return self.screen.say(hints.NO_HINT)
         number = [each["text"] for each in self.seat_view.choices].index(choice) + 1
-        self.screen.say(f"The {DEFAULT_OPPONENT} bot would choose {number}: {choice}")
+        return self.screen.say(f"The {DEFAULT_OPPONENT} bot would choose {number}: {choice}")
 
     def _show(self, text: str) -> None:
         seat_view = self.seat_view

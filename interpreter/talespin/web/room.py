@@ -96,7 +96,9 @@ class Room:
         """A hint, seeded by the scene so that it does not depend on how often others passed."""
         with self._lock:
             state, seed = self._question(seat, seen).state, int(self.feeds[seat].key, 16)
-        return hints.hint(self.game, state, seed)
+        if (choice := hints.hint(self.game, state, seed)) is None:
+            raise RequestError(422, hints.NO_HINT)
+        return choice
 
     def why(self, seat: str, seen: str, card: str) -> list[tuple[int, str]]:
         with self._lock:
@@ -151,10 +153,12 @@ class Room:
             try:
                 seat, state = question.seat, question.state
                 assert state.decision
-                choices = state.decision.choices
-                choice = self._bots[seat].choose(bots.Situation(state)) if choices[1:] else None
+                choices, notices = state.decision.choices, list[str]()
+                choice = bots.ask(self._bots[seat], state, notices.append) if choices[1:] else None
                 with self._lock:
                     if question is self.questions.get(seat) and not self._closed:
+                        for notice in notices:
+                            self.session.notify_once(notice)
                         self._answer(question, choices[0] if choice is None else choice)
             except Exception as error:  # or the players would wait for ever
                 with self._lock:

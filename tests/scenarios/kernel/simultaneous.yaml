@@ -54,6 +54,16 @@ scenarios:
             p1: {deck: [unseen, Gold, unseen, unseen]}
             p2: {deck: [Lead, unseen, unseen, unseen]}
 
+  - name: seats may answer in any order, and the arms still run in the list's
+    given: {market: [Gold, Lead], p1: {hand: [Grab]}}
+    steps:
+      - p1: cast Grab
+      - p3: take Gold
+      - expect: {asks: p1, market: [Gold, Lead]}
+      - p2: take Gold
+      - p1: take Lead
+      - expect: {p1: {hand: [Lead]}, p2: {hand: [Gold]}, p3: {hand: [], coins: 1}}
+
   - name: with no seat to ask, nothing runs
     given: {p1: {hand: [Nobody]}}
     steps:

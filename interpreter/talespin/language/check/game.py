@@ -107,9 +107,7 @@ def direct(call: typed.Call) -> Effect:
             return primitives.FACE.effects
         case sym.Variable():
             read = primitives.CARD_VARIABLE if symbol.spec.per == "card" else primitives.VARIABLE
-            # The kernel hides its own variables only to keep them out of views.
-            is_secret = symbol.spec.visibility != "public" and symbol.layer > 0
-            return read.effects | (Effect.SECRET if is_secret else Effect.NONE)
+            return read.effects | (Effect.SECRET if symbol.is_secret else Effect.NONE)
         case sym.Value() | typed.Formula():
             return Effect.RULES
     assert_never(symbol)

@@ -76,6 +76,11 @@ class Variable(Symbol):
     spec: VariableSpec
     during: str | None
 
+    @property
+    def is_secret(self) -> bool:
+        """The kernel hides its own variables only to keep them out of views."""
+        return self.spec.visibility != "public" and self.layer > 0
+
 
 class Zone(Symbol):
     spec: ZoneSpec

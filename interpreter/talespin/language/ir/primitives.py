@@ -132,6 +132,7 @@ MOVE_TO_OPEN_ZONE = Primitive([CARD, ZONE], VOID, _CHANGES)  # to the end of one
 MOVE_ALL = Primitive([CARDS, ZONE, ANY], VOID, _CHANGES, "linear")
 FLIP = Primitive([CARD, ANY], VOID, _CHANGES)
 SHOW = Primitive([CARDS, SEATS], VOID, _WRITES, "linear", borrows=True)
+RULE_OUT = Primitive([CARDS, CARDS], VOID, _CHANGES, "linear")
 CREATE = Primitive([CARD, ZONE], CARD, _CHANGES, "linear")
 SHUFFLE = Primitive([ZONE], VOID, _CHANGES, "linear")
 ROLL = Primitive([NUMBER], NUMBER, _CHANGES)

@@ -19,7 +19,7 @@ from talespin.errors import Position, Source
 from talespin.kernel import decisions, faults
 from talespin.kernel.program import Clause, Pause, RoutineInfo, Rule
 from talespin.kernel.state import State
-from talespin.kernel.types import UNKNOWN
+from talespin.kernel.types import CARD, CARDS, UNKNOWN
 from talespin.language.ir import nodes as ir
 from talespin.language.pygen.operations import GLOBALS
 from talespin.language.pygen.writer import Writer
@@ -75,8 +75,11 @@ class Generator:
                 function = FunctionType(_on_first_call.__code__, self.namespace)
                 function.__kwdefaults__ = {"write": functools.partial(self._write, thing, function)}
                 if resumes:
+                    kinds = [*enumerate((each.type for each in thing.parameters), 1)]
+                    answers = tuple(slot for slot, kind in kinds if kind.element is ir.TUPLE)
+                    cards = tuple(slot for slot, kind in kinds if kind in (CARD, CARDS))
                     self.pauses[function] = Pause(
-                        self.function(resumes), title, position, thing.is_phase
+                        self.function(resumes), title, position, thing.is_phase, cards, answers
                     )
                 return function
             case ir.Static("table", name):

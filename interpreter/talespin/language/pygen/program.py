@@ -6,14 +6,20 @@ from collections.abc import Sequence
 
 from talespin.kernel import listeners
 from talespin.kernel.observer import Observer
-from talespin.kernel.program import CardFace, Entry, Parameter, Program
+from talespin.kernel.program import CardFace, Entry, Parameter, Program, Secrets
 from talespin.language.check import symbols as sym
+from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
-from talespin.language.pygen.functions import Generator
+from talespin.language.pygen.functions import Generator, with_room_to_recurse
 
 
-def assemble(symbols: sym.Symbols, generator: Generator, observer: Observer | None) -> Program:
-    module, function = generator.module, generator.function
+def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -> Program:
+    symbols, module, function = game.symbols, generator.module, generator.function
+
+    def find_secrets() -> Secrets:
+        from talespin.language.secrets import analysis  # only `resample` needs it
+
+        return with_room_to_recurse(lambda: analysis.find(game))
 
     def entry(
         callee: ir.Callee, symbol: sym.Action | sym.Value, parameters: Sequence[sym.Parameter]
@@ -48,4 +54,6 @@ def assemble(symbols: sym.Symbols, generator: Generator, observer: Observer | No
         always_switching=bool(module.standing(listeners.SWITCH_HOOK))
         or len(symbols.values["switched_on"].versions) > 1,
         observer=observer,
+        blind_picks_by_place=game.edition.blind_picks_by_place,
+        find_secrets=find_secrets,
     )

@@ -1,0 +1,41 @@
+"""A created card takes its owner wherever it goes. So here a face also carries that seat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
+
+_OWNER = 2**32  # what each seat adds to a face
+
+
+class _Holder(Protocol):
+    """A state, or an event in one."""
+
+    faces: list[int]
+    owners: Mapping[int, int]
+
+
+def face_of(holder: _Holder, card: int) -> int:
+    return holder.faces[card] + _OWNER * holder.owners.get(card, 0)
+
+
+def faces_of(holder: _Holder) -> Sequence[int]:
+    if not holder.owners:
+        return holder.faces
+    faces = holder.faces[:]
+    for card, seat in holder.owners.items():
+        faces[card] += _OWNER * seat
+    return faces
+
+
+def set_faces(holder: _Holder, faces: list[int]) -> None:
+    """If no face carries a seat, the owners stay as they are."""
+    if holder.owners and max(faces) >= _OWNER:
+        holder.owners = {card: face // _OWNER for card, face in enumerate(faces) if face >= _OWNER}
+        faces = [face % _OWNER for face in faces]
+    holder.faces = faces
+
+
+def with_any_owner(holder: _Holder, printed: Iterable[int]) -> frozenset[int]:
+    seats = {0, *holder.owners.values()}
+    return frozenset(face + _OWNER * seat for face in printed for seat in seats)

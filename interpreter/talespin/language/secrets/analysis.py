@@ -1,0 +1,251 @@
+"""Summarises each routine, over and over until nothing changes, and gathers the lines it found."""
+
+from __future__ import annotations
+
+import itertools
+import typing
+from collections.abc import Iterable, Sequence
+
+from talespin.kernel.program import Line, Secrets, Sites
+from talespin.kernel.types import CARD
+from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.game import TypedGame
+from talespin.language.secrets.context import Context, Routine, TooInvolved
+from talespin.language.secrets.labels import (
+    ASKED_AT_ONCE,
+    CLEAN,
+    COMBINED_WITH_A_FACE,
+    STORED,
+    Held,
+    Label,
+    Part,
+    Sink,
+    Summary,
+    Taint,
+    joined,
+)
+from talespin.language.secrets.statements import Flow, Way
+
+_DEEPEST = 12  # routines that are read within one another; a deeper one waits for the next pass
+_PARTS: tuple[Part, Part] = ("value", "face")
+
+
+def find(game: TypedGame) -> Secrets:
+    """If the scripts are too involved to follow, anything in them may be a secret."""
+    try:
+        return _find(game)
+    except (TooInvolved, RecursionError):
+        kinds = typing.get_args(typed.Statement)
+        lines = frozenset(x.position[:2] for kind in kinds for x in game.every(kind))
+        sites = Sites(lines, frozenset())
+        return Secrets((sites, sites), {}, lines, lines, True, True, True, True)
+
+
+def _find(game: TypedGame) -> Secrets:
+    analysis = Analysis(game)
+    rules = [each for each in game.every(typed.Rule) if each.timing not in ("modify", "forbid")]
+    routines: list[Routine] = [*game.actions, *game.every(typed.Ability), *rules]
+    while True:
+        before = {**analysis.summaries}, {*analysis.reached}
+        analysis.labels.clear()
+        for routine in [*routines, *before[0]]:
+            analysis.summary(routine)
+        if before == (analysis.summaries, analysis.reached):
+            return analysis.secrets()
+
+
+class Analysis(Context):
+    def __init__(self, game: TypedGame) -> None:
+        super().__init__(game)
+        self.labels: dict[Routine, list[tuple[Label, bool]]] = {}  # and whether each is announced
+
+    def summary(self, routine: Routine) -> Summary:
+        earlier = self.summaries.setdefault(routine, Summary())
+        if routine not in self.labels and len(self.reading) < _DEEPEST:
+            self.labels[routine] = []
+            self.reading.append(routine)
+            self.summaries[routine] = _widened(earlier, self._read(routine))
+            self.reading.pop()
+        return self.summaries[routine]
+
+    def _read(self, routine: Routine) -> Summary:
+        flow = Flow(self, routine.position[:2])
+        match routine:
+            case sym.Action():
+                self._action(flow, self.game.actions[routine])
+            case sym.Value():
+                self._value(flow, routine)
+            case typed.Formula():
+                _take(flow, routine.parameters)
+                _formula(flow, routine)
+            case typed.Rule():
+                self._rule(flow, routine)
+            case typed.Ability():
+                ways = [Way(routine.body, flow.whole), Way(())]
+                flow.one_of(routine, ways, _test(flow, routine.condition))
+                for local in routine.hands_on:
+                    flow.hand_on(local)
+        flow.flush_stores()
+        labels, result = [*flow.labels.values()], flow.result
+        own = [each for each in labels if isinstance(each.origin, str)]
+        self.labels[routine] = [(x, x not in flow.secret or x in result.value) for x in own]
+        self.reached.update(*(each.sinks for each in own))
+        given = {each.origin: each for each in labels if isinstance(each.origin, tuple)}
+        return Summary(
+            {origin: frozenset(each.sinks) for origin, each in given.items() if each.sinks},
+            frozenset(origin for origin, each in given.items() if each in flow.secret),
+            frozenset(each.origin for each in result.value if each.origin),
+            frozenset(each.origin for each in result.face if each.origin),
+            frozenset(sink for each in result.value if each in own for sink in each.sinks),
+            flow.stores,
+            frozenset(flow.asks),
+        )
+
+    def _action(self, flow: Flow, action: typed.Action) -> None:
+        symbol = action.symbol
+        _take(flow, [action.parameters[each.name] for each in symbol.given])
+        for each in action.derived:
+            flow.let(each)
+        *flow.earlier, last = action.versions
+
+        def hear(timing: str) -> None:
+            for rule in self.rules(timing, symbol):
+                event = [CLEAN, *(flow.locals[x] for x in action.parameters.values()), flow.result]
+                summary = self.summary(rule)
+                result = flow.apply(rule, summary, event)
+                if timing == "instead of":
+                    flow.give(result)
+                if summary.stores and symbol.layer:  # every seat sees the kernel's own actions
+                    flow.store(CLEAN)
+                for flow.line in summary.asks:
+                    flow.pause(asks=True)
+                    flow.sink(flow.result.value, Held(flow.line))
+
+        def act(statements: typed.Block) -> None:
+            hear("instead of")
+            hear("before")
+            flow.whole(statements)
+            hear("after")
+
+        def skip(_: typed.Block) -> None:
+            if not (action.skip and symbol.layer):  # the kernel's skip only what is `none`
+                flow.secret = set()
+
+        flow.one_of(action, [Way(last.statements, act), Way((), skip)], _test(flow, action.skip))
+
+    def _value(self, flow: Flow, value: sym.Value) -> None:
+        last = self.game.values[value][-1]
+        given = _take(flow, last.parameters)
+        _formula(flow, last)
+        for rule in self.game.modifiers(value):
+            flow.give(flow.apply(rule, self.summary(rule), [flow.result, *given]))
+
+    def _rule(self, flow: Flow, rule: typed.Rule) -> None:
+        event = _take(flow, rule.event)
+        if self.is_plugin(rule):
+            told = joined(event)
+            if rule.formula:
+                flow.give(Taint(told.value | told.face | {flow.label(rule, "face")}))
+                return
+            flow.give(Taint(frozenset([flow.label(rule, "draw")])))  # if it replaces the action
+            if self.plugins_store:
+                flow.store(told)
+            return
+        applies = _test(flow, rule.condition)
+        if rule.formula:
+            flow.give(applies)
+            _formula(flow, rule.formula)
+            return
+
+        def act(body: typed.Block) -> None:
+            if rule.once:
+                flow.store(CLEAN)
+            flow.whole(body)
+
+        flow.one_of(rule, [Way(rule.body, act), Way(())], applies)
+
+    def _sites(self, draws: Sequence[Label]) -> Sites:
+        arms = {(line, arm) for each in draws for line in each.lines for arm in each.arms}
+        announced = self.choices - arms
+        # An `ask` of the kernel's may be inlined, and then waits at the line of some caller.
+        calls = (x for x in self.game.every(typed.ActionCall) if x.symbol.layer == 0)
+        callers = {call.position[:2] for call in calls} - {line for line, _ in self.choices}
+        inlined = [arm for line, arm in announced if line[0] is self.kernel]
+        announced.update(itertools.product(callers, inlined))
+        return Sites(_lines(x.lines for x in draws if not x.arms), frozenset(announced))
+
+    def secrets(self) -> Secrets:
+        found = [pair for labels in self.labels.values() for pair in labels]
+        kept = [label for label, _ in found if label.held_at or STORED in label.sinks]
+        with_faces = [x for x in kept if x.is_face or COMBINED_WITH_A_FACE in x.sinks]
+        stored = [x for x in kept if STORED in x.sinks and x.origin != "variable"]
+        # A number that is neither stored nor announced may still be what hides another secret.
+        draws = [(x, is_told or x.is_card) for x, is_told in found if x.origin == "draw"]
+        always = [x for x, is_told in draws if STORED in x.sinks or not is_told]
+        while_held = [x for x, _ in draws if x.held_at or ASKED_AT_ONCE in x.sinks]
+        return Secrets(
+            hidden=(self._sites(always), self._sites(always + while_held)),
+            held=_by_first(pair for x in kept if x.origin != "variable" for pair in x.held_at),
+            held_with_faces=frozenset(line for x in with_faces for line, _ in x.held_at)
+            | _lines(x.lines for x, _ in found if x.is_face and ASKED_AT_ONCE in x.sinks),
+            lasting=_lines(x.lines for x in stored),
+            lasts_with_faces=any(x in with_faces for x in stored)
+            or any(x.origin == "variable" and COMBINED_WITH_A_FACE in x.sinks for x, _ in found),
+            replays_from_start=not all(x.has_own_line for x in stored),
+            has_plugins=bool(self.plugin_words),
+            plugins_store=self.plugins_store,
+        )
+
+
+def _take(flow: Flow, parameters: Sequence[sym.Local]) -> list[Taint]:
+    for index, local in enumerate(parameters):
+        value, face = (frozenset([flow.label((index, x), (index, x))]) for x in _PARTS)
+        flow.locals[local] = Taint(
+            value, face if CARD in (local.type, local.type.element) else frozenset()
+        )
+    return [flow.locals[local] for local in parameters]
+
+
+def _test(flow: Flow, condition: typed.Expression | None) -> Taint:
+    """A condition in a head, which may have no line of its own at run time."""
+    flow.has_own_line = False
+    taint = flow.read(condition)
+    flow.has_own_line = True
+    return taint
+
+
+def _formula(flow: Flow, formula: typed.Formula) -> None:
+    if formula.result is None:  # it is a plugin's, which may read anything
+        given = joined(flow.locals[each] for each in formula.parameters)
+        flow.give(Taint(given.value | {flow.label(formula, "face")}, given.face))
+    flow.block(formula.lets)
+    flow.give(flow.read(formula.result))
+
+
+def _widened(old: Summary, new: Summary) -> Summary:
+    """A summary only ever grows, so the passes must end."""
+    nothing = frozenset[Sink]()
+    return Summary(
+        {
+            key: old.sinks.get(key, nothing) | new.sinks.get(key, nothing)
+            for key in {**old.sinks, **new.sinks}
+        },
+        old.unannounced | new.unannounced,
+        old.value | new.value,
+        old.face | new.face,
+        old.result_sinks | new.result_sinks,
+        old.stores or new.stores,
+        old.asks | new.asks,
+    )
+
+
+def _by_first(pairs: Iterable[tuple[Line, Line]]) -> dict[Line, set[Line]]:
+    found: dict[Line, set[Line]] = {}
+    for first, second in pairs:
+        found.setdefault(first, set()).add(second)
+    return found
+
+
+def _lines(sets: Iterable[set[Line]]) -> frozenset[Line]:
+    return frozenset(itertools.chain.from_iterable(sets))

@@ -1,0 +1,130 @@
+"""What the analysis of one routine needs to know of the whole game."""
+
+from __future__ import annotations
+
+import abc
+import linecache
+import re
+from collections.abc import Sequence
+
+from talespin.kernel.program import Line
+from talespin.language import trees
+from talespin.language.check import builtins, typed
+from talespin.language.check import symbols as sym
+from talespin.language.check.game import TypedGame
+from talespin.language.secrets.announcements import Announcements, is_kernel, zone_named
+from talespin.language.secrets.labels import Sink, Summary
+
+Routine = sym.Action | sym.Value | typed.Formula | typed.Rule | typed.Ability
+
+
+_MOST_WORK = 2_000_000  # labels that are looked at; the standard game needs a fiftieth of it
+
+
+class TooInvolved(Exception):
+    """The analysis would take too long."""
+
+
+class Context(abc.ABC):
+    def __init__(self, game: TypedGame) -> None:
+        self.game, self.announcements = game, Announcements(game)
+        self.kernel = game.symbols.actions["move"].position.source
+        self.work = 0
+        self.summaries: dict[Routine, Summary] = {}
+        self.reached: set[Sink] = set()  # the variables and captured locals that may hold a secret
+        self.choices: set[tuple[Line, str]] = set()  # each label that an `ask` or a `may` offers
+        self.reading: list[Routine] = []  # the routines under way, outermost first
+        targets = (typed.written(each.target) for each in game.every(typed.Set))
+        self.assigned = {each.symbol for each in targets if isinstance(each, typed.Name)}
+        self.overwritten = _overwritten(game)
+        paths = {x.position.source.path for x in game.every(typed.Rule) if self.is_plugin(x)}
+        # A plugin whose source cannot be read is taken to remember things.
+        texts = ("".join(linecache.getlines(path)) or "Remember" for path in paths)
+        self.plugin_words = {word for text in texts for word in re.findall(r"\w+", text)}
+        self.open_zones = self._open_zones()
+
+    def spend(self, work: int) -> None:
+        self.work += work + 1
+        if self.work > _MOST_WORK:
+            raise TooInvolved
+
+    @abc.abstractmethod
+    def summary(self, routine: Routine) -> Summary: ...
+
+    @staticmethod
+    def is_plugin(rule: typed.Rule) -> bool:
+        return bool(getattr(rule.syntax, "native", None))
+
+    @property
+    def plugins_store(self) -> bool:
+        """Python cannot be followed, so this goes by the steps and actions that a plugin names."""
+        words = self.plugin_words
+        storing = (x.name for x in self.game.actions if self.summaries.get(x, Summary()).stores)
+        return bool(words) and not words.isdisjoint(["Remember", "Set", *storing])
+
+    def _open_zones(self) -> set[sym.Zone]:
+        """The zones whose cards are always face up."""
+        zones = {each for each in self.game.symbols.zones if each.spec.visibility == "public"}
+        for call in self.game.every(typed.ActionCall):
+            if is_kernel(call.symbol, "move", "flip") and self._facing(call) not in (0, "up"):
+                zone = zone_named(call.arguments[1]) if call.symbol.name == "move" else None
+                zones = zones - {zone} if zone else set()
+        return set() if "down" in self.plugin_words else zones
+
+    @staticmethod
+    def _facing(call: typed.ActionCall) -> object:
+        """The `side` of a `move` or a `flip`: 0 for `none`, and None if only play can tell."""
+        side = call.arguments[[each.name for each in call.symbol.given].index("side")]
+        side = side.value if isinstance(side, typed.Default) else side
+        if isinstance(side, typed.Call) and side.symbol is builtins.NAMES["none"]:
+            return 0
+        return side.data if isinstance(side, typed.Constant) else None
+
+    def turns_face_up(self, call: typed.ActionCall) -> bool:
+        """Of a `move` or a `flip`."""
+        zone, facing = zone_named(call.arguments[1]), self._facing(call)
+        return facing == "up" or bool(facing == 0 and zone and zone.spec.visibility == "public")
+
+    def may_mix(self, call: typed.ActionCall) -> bool:
+        """Whether a seat may lose track of cards, by a shuffle or a hidden move out of a hand."""
+        if is_kernel(call.symbol, "move"):
+            source = getattr(call.arguments[0], "arguments", [call.arguments[0]])
+            zone = zone_named(source[0]) if source else None
+            return not (self.turns_face_up(call) or (zone and zone.spec.ordered))
+        return self.game.symbols.actions["shuffle"] in self.announcements.possible([call])
+
+    def rules(self, timing: str, action: sym.Action) -> Sequence[typed.Rule]:
+        return self.game.hooks.get(f"{timing} {action.key}", ())
+
+    def ability_stores(self, symbol: object) -> bool:
+        return any(
+            self.summary(x).stores for x in self.game.every(typed.Ability) if x.symbol is symbol
+        )
+
+
+def _overwritten(game: TypedGame) -> set[typed.Set]:
+    """Each `set` that is followed in its block by another of the same variable."""
+    found: set[typed.Set] = set()
+    kinds = (
+        typed.Body,
+        typed.Ability,
+        typed.Rule,
+        typed.Arm,
+        typed.If,
+        typed.For,
+        typed.Repeat,
+        typed.While,
+    )
+    for node in (each for kind in kinds for each in game.every(kind)):
+        latest: dict[object, typed.Set] = {}
+        for statement in trees.children(node):
+            if isinstance(statement, typed.Ask | typed.May):
+                latest.clear()
+            elif isinstance(statement, typed.Set) and isinstance(statement.target, typed.Call):
+                seats = (
+                    getattr(x, "symbol", getattr(x, "data", x)) for x in statement.target.arguments
+                )
+                if earlier := latest.get(key := (statement.target.symbol, *seats)):
+                    found.add(earlier)
+                latest[key] = statement
+    return found

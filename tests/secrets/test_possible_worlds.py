@@ -1,0 +1,96 @@
+"""A resampled world has its cards where they could really be, and may have them anywhere such."""
+
+import itertools
+import random
+from collections import Counter
+
+import pytest
+
+import talespin
+from support import twins
+from support.small_games import GAMES, assert_roughly, load
+
+# For each game in games/worlds, how many layouts p1 must think possible in the case it is about.
+LAYOUTS = {
+    "two-decks": 12,
+    "own-decks": 4,
+    "hand-from-two-decks": 8,
+    "passed-each-way": 4,
+    "put-back-and-shuffled": 18,
+    "put-on-the-bottom": 12,
+    "searched-deck": 2,
+    "reshuffled-discards": 10,
+    "lost-in-a-hand": 12,
+    "found-again": 2,
+    "mixed-in": 12,
+    "ruled-out": 10,
+}
+
+
+def true_layouts(watched, target, shuffles=(), choices=(), weight=1.0):
+    """The layout of every true game that p1 cannot tell from the target, with its likelihood."""
+    state = watched.start(0, outcomes=talespin.Outcomes(shuffles=shuffles), record=True)
+    for choice in choices:
+        state.choose(choice)
+    if unscripted := state.outcomes.shuffles[len(shuffles) :]:
+        branches = [((*shuffles, x), choices) for x in itertools.permutations(unscripted[0])]
+    elif state.view("p1") != target.observed[len(choices)]:
+        branches = []
+    elif len(choices) == len(target.choices):
+        return Counter({str(twins.layout(state)): weight})
+    else:
+        own = state.decision.seat == "p1"
+        offered = [target.choices[len(choices) + 1, 0]] if own else state.decision.choices
+        branches = [(shuffles, (*choices, choice)) for choice in offered]
+    found = (true_layouts(watched, target, *each, weight / len(branches)) for each in branches)
+    return sum(found, Counter())
+
+
+def test_every_game_is_in_the_table():
+    assert {path.stem for path in (GAMES / "worlds").iterdir()} == set(LAYOUTS)
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_worlds_are_just_the_true_games_that_look_the_same(name):
+    game, watched = load(f"worlds/{name}")
+    for seed in range(20):
+        target = twins.record(watched, "p1", random.Random(seed), 20)
+        if len(possible := true_layouts(watched, target)) == LAYOUTS[name]:
+            break
+    assert len(possible) == LAYOUTS[name]
+    for log in (True, False):
+        state = target.state(game, log)
+        for start in (state, state.resample("p1", 999)):
+            worlds = (start.resample("p1", seed) for seed in range(25 * len(possible)))
+            assert_roughly(Counter(str(twins.layout(each)) for each in worlds), possible, 3)
+
+
+def hearts_decisions(seed):
+    """Each decision in the tricks of a random deal, with the suits that each seat has lacked."""
+    state, rng = talespin.load("hearts").start(seed), random.Random(seed)
+    voids = set()
+    while decision := state.decision:
+        choice = rng.choice(decision.choices)
+        if choice.label == "play":
+            yield state, voids
+            trick = twins.layout(state).get("trick")
+            if trick and suit(trick[0]) != suit(choice):
+                voids.add((decision.seat, suit(trick[0])))
+        state.choose(choice)
+
+
+def suit(card):
+    return card.split()[-1]
+
+
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in range(2, 60))]
+)
+def test_a_hearts_seat_never_holds_a_suit_that_it_has_lacked(seed):
+    varied = 0
+    for state, voids in hearts_decisions(seed):
+        layouts = [twins.layout(state.resample(state.decision.seat, n)) for n in range(4)]
+        for layout, (seat, lacked) in itertools.product(layouts, voids):
+            assert lacked not in map(suit, layout.get(f"{seat}.hand", []))
+        varied += bool(voids) and layouts[0] != layouts[1]
+    assert varied >= 10
