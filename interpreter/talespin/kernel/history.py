@@ -1,8 +1,9 @@
 """How a state was reached, so that `resampling` can play the game again.
 
 A history is a list of four: the earlier history, a step, the chance that was scripted for that
-step, and a cache. That chance is `Outcomes`, or a tuple of exact results. A step is a choice or a function of the state. The first step has no earlier
-history, and is the `Start`. `State.choose` adds to it, and clones share it.
+step, and a cache. That chance is `Outcomes`, or a tuple of exact results. A step is a choice or a
+function of the state. The first step has no earlier history, and is the `Start`. `State.choose`
+adds to it, and clones share it.
 """
 
 from __future__ import annotations

@@ -243,6 +243,7 @@ class Flow(Values):
                 self.bind(arm.chosen, items)
                 drawn = self.label(arm, "draw", items.value)
                 drawn.arms, drawn.is_card = {arm.label}, arm.chosen.type is CARD
+                drawn.pauses.clear()  # they were those of an earlier round's choice
                 self.locals[arm.chosen] = self.locals[arm.chosen]._replace(value=frozenset([drawn]))
             (self.block if arm in node.arms else self.whole)(body)
 
