@@ -48,7 +48,7 @@ def shared(without: Collection[str] = ()) -> Callable[[Function], Function]:
         ),
         "seed": option("--seed", type=int, metavar="N", help="Fix the shuffles and dice."),
         "base": option("--base", metavar="PATH", help="A whole card set, in place of the usual."),
-        "cards": repeatable("--cards", "cards", "PATH", "More cards."),
+        "cards": repeatable("--cards", "cards", "NAME|PATH", "More cards, such as storm."),
         "plugins": repeatable("--plugin", "plugins", "NAME|PATH", "A house rule."),
         "options": repeatable("--option", "options", "NAME=VALUE", "Change an option."),
         "table": option(

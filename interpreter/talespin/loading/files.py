@@ -33,6 +33,15 @@ TOO_MANY_ACCENTS = f"this letter is past the limit of {limits.STACKED_ACCENTS} a
 
 unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # editor text, by resolved path
 
+# These win over a user's file of the same name. Any other shipped name gives way to one, so that
+# shipping something new never changes what a command means.
+_RESERVED_NAMES = {
+    "cards": {"talespin"},
+    "rulesets": {
+        *("standard", "long-haul", "co-op", "solitaire", "solitaire-easy", "solitaire-hard"),
+        *("duel", "hearts", "kuhn", "leduc"),
+    },
+}
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers")
 _HIDDEN = (".", "~$")  # the second starts the lock file of an open workbook
 _SYMBOLS = re.compile(rf"(?<![^\w\x00-\x7f])[^\w\x00-\x7f]{{{limits.STACKED_ACCENTS},}}")
@@ -87,10 +96,21 @@ def shipped(package: str) -> dict[str, Path]:
     }
 
 
+def means_shipped(name: str, package: str, beside: Path | None = None) -> bool:
+    """Whether this name means what ships under it, and not a user's file or folder in `beside`."""
+    if name not in shipped(package):
+        return False
+    if name in _RESERVED_NAMES.get(package, ()):
+        return True
+    path = (beside or Path()) / name
+    has_scripts = path.is_dir() and files_under(path, (SCRIPT_SUFFIX, *SHEET_SUFFIXES))
+    return not (has_scripts or path.is_file() or path.with_suffix(SCRIPT_SUFFIX).is_file())
+
+
 def locate(name: PathLike, package: str, what: str, beside: Path | None = None) -> Path:
     """Find a shipped name, or else a path, which is relative to `beside` if that is given."""
     known = shipped(package)
-    if isinstance(name, str) and name in known:
+    if isinstance(name, str) and means_shipped(name, package, beside):
         return known[name]
     path = (beside or Path()) / name
     for candidate in (path, Path(f"{path}{SCRIPT_SUFFIX}")):

@@ -107,9 +107,11 @@ def as_path(path: str) -> str:
     return path if is_path(path) else f"./{path}"
 
 
-def _is_known(name: str, package: str) -> bool:
-    """Whether it is a shipped or installed name, which wins over a file of that name."""
-    return plugins.is_name(name) if package == "plugins" else name in files.shipped(package)
+def _is_known(name: str, package: str, beside: Path | None = None) -> bool:
+    """Whether it is a shipped or installed name that wins over any file of that name."""
+    if package == "plugins":
+        return plugins.is_name(name)
+    return files.means_shipped(name, package, beside)
 
 
 def _exists(path: Path) -> bool:
@@ -165,8 +167,10 @@ def _located(item: Item, key: str, package: str) -> str:
         files.refuse_devices(path)
     # A bare name that is no file may be installed, added by a plugin, or a misspelt shipped one.
     is_file = _exists(path) or (package != "plugins" and _exists(Path(name)))
-    if is_path(name) or (is_file and not _is_known(name, package)):
+    if is_path(name) or (is_file and not _is_known(name, package, path.parent)):
         return as_path(str(path))
+    if is_file and not _is_known(name, package):  # a file in the working folder would hide it
+        return str(files.shipped(package)[name])
     return name
 
 

@@ -1,0 +1,59 @@
+"""The `storm` expansion: its scenarios, and the ways to ask for it."""
+
+import pytest
+
+import talespin
+from support import ROOT
+from talespin import scenarios
+from talespin.loading import tables
+
+FILES = list(scenarios.find_files(ROOT / "tests" / "cards" / "storm"))
+OWN = 'card "Own Storm" is Cargo: maneuver = 2\n'
+
+
+@pytest.fixture(scope="module")
+def runner():
+    return scenarios.Runner()
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
+def test_scenario_file(runner, file):
+    results = list(runner.run_file(file))
+    assert results
+    failures = [f"{result.name}\n{fault}" for result in results for fault in result.faults]
+    assert not failures, "\n".join(failures)
+
+
+def which(game):
+    return {"Own Storm", "Treasure Map"} & set(game.symbols.cards)
+
+
+@pytest.mark.parametrize("ruleset", ["standard", "solitaire"])
+def test_it_loads_by_name_without_a_warning_and_only_when_asked(ruleset):
+    game = talespin.load(ruleset, cards=["storm"])
+    assert (which(game), list(game.warnings)) == ({"Treasure Map"}, [])
+    assert not which(talespin.load(ruleset))
+
+
+@pytest.mark.parametrize("own", ["storm.tale", "storm/cards.tale"])
+def test_a_users_own_storm_wins(own, tmp_path, monkeypatch):
+    (tmp_path / own).parent.mkdir(exist_ok=True)
+    (tmp_path / own).write_text(OWN)
+    (tmp_path / "table.yaml").write_text("cards: [storm]\n")
+    assert which(tables.read(tmp_path / "table.yaml").load()) == {"Own Storm"}
+    monkeypatch.chdir(tmp_path)
+    assert which(talespin.load(cards=["storm"])) == {"Own Storm"}
+
+
+def test_a_folder_with_no_cards_does_not_hide_it(tmp_path, monkeypatch):
+    (tmp_path / "storm").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert which(talespin.load(cards=["storm"])) == {"Treasure Map"}
+
+
+def test_a_table_looks_for_its_own_storm_only_beside_itself(tmp_path, monkeypatch):
+    (tmp_path / "storm.tale").write_text(OWN)
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "tables/table.yaml").write_text("cards: [storm]\n")
+    monkeypatch.chdir(tmp_path)
+    assert which(tables.read(tmp_path / "tables/table.yaml").load()) == {"Treasure Map"}
