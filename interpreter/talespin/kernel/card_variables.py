@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 CONTROLLER = "controller"
+TIMESTAMP = "came into play"  # no script can name it
 _NO_VARIABLES: Mapping[str, Any] = {}
 
 
@@ -30,6 +31,17 @@ def controller(state: State, card: int) -> int:
     """The seat that was given control of the card, else the seat whose zone it is in."""
     seat: int = state.card_variables.get(card, _NO_VARIABLES).get(CONTROLLER, 0)
     return seat or state.program.zones[state.where[card]].owner
+
+
+def stamp(state: State, card: int) -> None:
+    """Note when a card came into play, on the count that also numbers effects."""
+    state.serial += 1
+    write(state, card, TIMESTAMP, state.serial)
+
+
+def timestamp(state: State, card: int) -> int:
+    """Higher for a later arrival. It is 0 where the game has no use for it."""
+    return int(read(state, card, TIMESTAMP, 0))
 
 
 def drop(state: State, card: int, source: Zone) -> None:

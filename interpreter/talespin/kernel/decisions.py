@@ -1,7 +1,8 @@
 """Building a decision's choices, and finding the one that a piece of text means.
 
 A card is spelt by name when the deciding seat knows it and the name is not ambiguous, and by its
-place otherwise. Copies in the box, or in one unordered or hidden zone, are a single choice.
+place otherwise. Copies in the box, or in one unordered or hidden zone, are a single choice unless
+the seat can tell them apart.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from talespin import limits
 from talespin.errors import IllegalChoice, did_you_mean
 from talespin.kernel import narration, zones
 from talespin.kernel.builtins import metered
+from talespin.kernel.copies import interchangeable
 from talespin.kernel.faults import Fault, spend
 from talespin.kernel.program import Paused
 from talespin.kernel.types import CARD, Type
@@ -166,21 +168,11 @@ def _merge_copies(
             return False
         choice = label.by_face[state.faces[card]]
         other_how, other, _ = answers[choice]
-        if other_how != how or (other != card and not interchangeable(state, card, other)):
+        if other_how != how or not interchangeable(state, card, other, viewer):
             return False
         if known[card] & ~known[other]:  # playing the other would show that there were two
             answers[choice] = (how, card, viewer)
     return True
-
-
-def interchangeable(state: State, card: int, other: int) -> bool:
-    slot, held = state.where[card], state.card_variables
-    return card == other or (
-        slot == state.where[other]
-        and state.program.zones[slot].merges_copies
-        and state.faceup[card] == state.faceup[other]
-        and (not (card in held or other in held) or held.get(card) == held.get(other))
-    )
 
 
 def _offer_by_place(
@@ -197,7 +189,7 @@ def _offer_by_place(
             (offered if zone_of[where[card]].ordered else shuffled).append(card)
             continue
         same = namesakes.setdefault(state.faces[card], [])
-        if not any(interchangeable(state, card, other) for other in same):
+        if not any(interchangeable(state, card, other, viewer) for other in same):
             same.append(card)
             offered.append(card)
     for card in metered(state, offered + shuffled):

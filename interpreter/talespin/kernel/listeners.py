@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 PRIORITY_HOOK = "modify priority"
 SWITCH_HOOK = "modify switched_on"
 
-_DEPARTED = "departed"  # the `ends` of a card's listener that hears of the card leaving play
+_DEPARTED = "departed"  # the `ends` of a listener that hears of its card leaving play
 
 
 @dataclass(slots=True, unsafe_hash=True)  # never changed, but `frozen` is slow to construct
@@ -101,11 +101,44 @@ def involved(state: State, hook: str, subjects: list[int]) -> list[Listener]:
     return [each for each in gather(state, hook) if not each.captured and each.this in subjects]
 
 
+def involved_effects(state: State, hook: str, subjects: list[int]) -> list[Listener]:
+    """The effects that name a card that an action is about, noted before it can move the card."""
+    noted = []
+    for each in state.listeners.get(hook, ()):
+        if each.captured:
+            named = [each.this, *(each.captured[slot] for slot in each.rule.card_slots)]
+            flat = {card for held in named for card in (held if type(held) is list else [held])}
+            if about := flat.intersection(subjects):
+                noted.append(replace(each, ends=frozenset(about)))
+    return noted
+
+
+def _with_subjects(effect: Listener, noted: Listener | None) -> Listener:
+    """An effect as it is now, but still naming the cards that were noted in its `ends`."""
+    if noted is None or not isinstance(subjects := noted.ends, frozenset):
+        return effect
+
+    def kept(old: Any, new: Any) -> Any:
+        if type(old) is list:
+            return [*map(kept, old, new)]
+        return old if old in subjects else new
+
+    this, captured = kept(noted.this, effect.this), list(effect.captured)
+    for slot in effect.rule.card_slots:
+        captured[slot] = kept(noted.captured[slot], captured[slot])
+    if (this, *captured) == (effect.this, *effect.captured):
+        return effect
+    return Listener(effect.rule, this, effect.you, tuple(captured), _DEPARTED)
+
+
 def triggered(state: State, hook: str, involved: Sequence[Listener]) -> Sequence[Listener]:
     """The listeners, with each `involved` card's even if the action took it out of play."""
     found = gather(state, hook)
     if not involved:
         return found
+    if noted := {each.captured[0]: each for each in involved if each.captured}:
+        found = [_with_subjects(x, noted.get(x.captured[0])) if x.captured else x for x in found]
+        involved = [each for each in involved if not each.captured]
     present = {each.this for each in found if not each.captured}
     departed = [replace(each, ends=_DEPARTED) for each in involved if each.this not in present]
     return _in_priority_order(state, [*found, *departed])
@@ -113,11 +146,11 @@ def triggered(state: State, hook: str, involved: Sequence[Listener]) -> Sequence
 
 def current(state: State, listener: Listener) -> Listener | None:
     """The listener as it is now, or None. An earlier one may have removed or changed it."""
+    if listener.ends == _DEPARTED:
+        return listener
     if listener.captured:
         serial = listener.captured[0]
         return next((each for each in state.effects if each.captured[0] == serial), None)
-    if listener.ends == _DEPARTED:
-        return listener
     if listener not in state.listeners.get(listener.rule.hook, ()):
         return None
     return None if is_off(state, listener.this) else listener

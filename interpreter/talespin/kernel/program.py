@@ -220,6 +220,8 @@ class Program:
     always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
     observer: Observer | None  # of every state that has none of its own
     blind_picks_by_place: bool  # as in the language's first edition
+    merges_copies_by_variables: bool  # likewise
+    stamped_faces: Sequence[bool]  # by face: whether it matters when such a card came into play
     find_secrets: Callable[[], Secrets]
 
     def __post_init__(self) -> None:
@@ -246,10 +248,11 @@ class Program:
             for spec in self.variables.values()
             for _ in range({"game": 1, "seat": len(self.seat_names), "card": 0}[spec.per])
         ]
+        self.card_valued_variables = [x for x in self.variables.values() if x.type in (CARD, CARDS)]
         self.slots_of_cards = [
             spec.slot + seat
-            for spec in self.variables.values()
-            if spec.type in (CARD, CARDS) and spec.per != "card"
+            for spec in self.card_valued_variables
+            if spec.per != "card"
             for seat in (self.seats if spec.per == "seat" else [0])
         ]
         self.initial_faces = list(range(len(self.faces)))

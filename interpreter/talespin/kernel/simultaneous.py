@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.errors import ScriptError
-from talespin.kernel import chance, decisions, narration, zones
+from talespin.kernel import chance, copies, narration, zones
 from talespin.kernel.decisions import How, Sealed
 from talespin.kernel.types import CARD, SEAT
 
@@ -57,7 +57,7 @@ def _are_alike(state: State, viewer: int, card: int, other: int) -> bool:
     seen, slot = [state.known[each] & viewer for each in (card, other)], state.where[card]
     if all(seen):
         is_copy = state.faces[card] == state.faces[other]
-        return is_copy and decisions.interchangeable(state, card, other)
+        return is_copy and copies.interchangeable(state, card, other, viewer)
     return not any(seen) and slot == state.where[other] and not state.program.zones[slot].ordered
 
 

@@ -166,7 +166,7 @@ def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list
         for card, entry in zip(cards, shown, strict=True):
             if card in blind.card_variables:
                 entry.update(_card_variables(blind, card, viewer))
-        if not blind.program.zones[slot].ordered:
+        if blind.program.merges_copies_by_variables and not blind.program.zones[slot].ordered:
             shown.sort(key=lambda entry: (names.index(entry["name"]) or len(names), repr(entry)))
     return shown
 

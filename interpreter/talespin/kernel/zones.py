@@ -50,6 +50,8 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         state.known[card] |= target.viewers
         if not target.ordered:
             mixing.record_arrival(state, destination)
+    if target.in_play and is_up and state.program.stamped_faces[state.faces[card]]:
+        card_variables.stamp(state, card)
     changes_rules = (source.in_play and was_up) or (target.in_play and is_up)
     if changes_rules and state.program.face_rules[state.faces[card]]:
         listeners.refresh(state)

@@ -30,8 +30,30 @@ class Edition:
     blind_picks_by_place: bool = False
     # How large a sum may grow. Some sums had no limit, so edition 1 allows any that can be printed.
     largest_sum: int = limits.NUMBER
+    # A search that has nothing to offer does not shuffle.
+    failed_search_keeps_order: bool = False
+    # A card's `modify switched_on` applies even while that card is off.
+    off_cards_switch: bool = False
+    # Only their own variables tell two copies apart, and a view sorts copies by those.
+    merges_copies_by_variables: bool = False
+    # An effect has lost a card that it names before it hears `after` the action that moved it.
+    effects_miss_departures: bool = False
 
 
-FIRST = Edition(1, True, True, True, True, True, True, True, 10**4000)
+FIRST = Edition(
+    1,
+    searches_by_spelling=True,
+    last_known_by_spelling=True,
+    item_name_ends_with_filter=True,
+    trusts_set_results=True,
+    keeps_writes_to_none=True,
+    drops_unneeded_faults=True,
+    blind_picks_by_place=True,
+    largest_sum=10**4000,
+    failed_search_keeps_order=True,
+    off_cards_switch=True,
+    merges_copies_by_variables=True,
+    effects_miss_departures=True,
+)
 CURRENT = Edition(2)
 BY_NUMBER = {each.number: each for each in (FIRST, CURRENT)}

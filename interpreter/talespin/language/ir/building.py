@@ -71,12 +71,14 @@ def each_answer(
     you: ir.Expr,
     event: Sequence[ir.Expr],
     use: Callable[[ir.Expr], ir.Stmt],
+    listeners: ir.Expr | None = None,
 ) -> list[ir.Stmt]:
     """Call every rule for a hook that cannot pause, and `use` what each gives."""
     steps = [use(standing_call(rule.run, you, event)) for rule in module.standing(hook)]
     if module.has_listeners(hook):
         listener, name = ir.Local("listener", ir.LISTENER), ir.text(hook)
-        loop = ir.ForEach(at, listener, p.LISTENERS(name), [use(p.CALL_LISTENER(listener, *event))])
+        call = use(p.CALL_LISTENER(listener, *event))
+        loop = ir.ForEach(at, listener, listeners or p.LISTENERS(name), [call])
         steps.append(ir.If(at, p.IS_LISTENED_TO(name), [loop]))
     return steps
 

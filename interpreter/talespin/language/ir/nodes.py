@@ -11,6 +11,7 @@ from typing import Any, Literal
 from talespin.errors import Position, Source
 from talespin.kernel.program import Parameter
 from talespin.kernel.types import FLAG, NONE, NUMBER, TEXT, UNKNOWN, Type, list_of
+from talespin.language.editions import CURRENT, Edition
 from talespin.language.trees import Node, Record
 
 # The types that scripts cannot name. `UNKNOWN` fits anywhere.
@@ -258,6 +259,7 @@ class Rule(Record):
     card_slots: tuple[int, ...] = ()
     event: tuple[Parameter, ...] = ()
     arms: list[Routine] = field(default_factory=list)  # of an `offer`
+    is_effect: bool = False  # it is under `until` or `at`
 
 
 class Clause(Record):
@@ -292,6 +294,7 @@ class Module(Record):
 
     kernel: Source  # `core.tale`
     tables: Mapping[str, Any]
+    edition: Edition = CURRENT
     routines: list[Routine] = field(default_factory=list)
     actions: dict[str, Callee] = field(default_factory=dict)
     values: dict[str, Callee] = field(default_factory=dict)

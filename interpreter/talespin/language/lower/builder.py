@@ -23,7 +23,7 @@ class Unit:
 
     def __init__(self, game: TypedGame, tables: Tables) -> None:
         self.game, self.symbols = game, game.symbols
-        self.module = ir.Module(game.symbols.layers[0].scripts[0].source, tables)
+        self.module = ir.Module(game.symbols.layers[0].scripts[0].source, tables, game.edition)
         self.externs: list[Callable[..., Any]] = []  # plugins' functions, by their numbers
         self.sites = itertools.count(1)  # numbers each `once a ...`
         self._locals: dict[sym.Local, ir.Local] = {}

@@ -141,6 +141,16 @@ class Choices:
         loop = ir.ForEach(at, zone, p.DISTINCT(zones), [ir.If(at, is_hidden, steps)])
         return [ir.Assign(at, zones, p.LIST()), *self._for_each(self.shuffles, note), loop]
 
+    def shuffle_after_failing(self) -> list[ir.Stmt]:
+        """A search with no match still shuffles, unless its `if` fails whatever the card."""
+        if not self.shuffles or self.builder.unit.game.edition.failed_search_keeps_order:
+            return []
+        steps = self.shuffle(p.LIST())
+        for test in reversed(_conjuncts(self.arm.condition)):
+            if self.arm.item not in typed.locals_read([test]):
+                steps = [ir.If(self.at, lower(self.builder, test), steps)]
+        return steps
+
     def _for_each(
         self, sources: Sequence[Source], use: Callable[[Source], ir.Stmt]
     ) -> list[ir.Stmt]:
@@ -157,6 +167,12 @@ class Choices:
                     steps.insert(0, ir.Assign(at, builder.unit.local(step.local), value))
             found += steps
         return found
+
+
+def _conjuncts(condition: typed.Expression | None) -> list[typed.Expression]:
+    if isinstance(condition, typed.Call) and condition.symbol is builtins.AND:
+        return [each for side in condition.arguments for each in _conjuncts(side)]
+    return [condition] if condition else []
 
 
 def _visibility(source: Source) -> str | None:

@@ -40,14 +40,16 @@ def ask(
         for number, arm in enumerate(arms):
             shuffles += arm.shuffle(p.IF(p.EQUAL(how, ir.number(number)), p.LIST(item), p.LIST()))
     bodies = [[*arm.bind(item), *body] for arm, body in zip(arms, bodies, strict=True)]
+    failed = [step for arm in arms for step in arm.shuffle_after_failing()]
 
     if len(arms) == 1 and arms[0].is_from_one_zone and not (offers or node.is_optional):
         then = [*([ir.Assign(at, how, ir.number(0))] if shuffles else []), *shuffles, *bodies[0]]
-        return [*steps, *arms[0].ask_alone(at, question, then, otherwise)]
+        return [*steps, *arms[0].ask_alone(at, question, then, [*failed, *otherwise])]
 
     steps += [ir.Assign(at, answers, p.NO_ANSWERS()), *_gather(arms, answers), *offers]
     decide = [*_passing(builder, node, answers, seat), *_decide(at, seat, answers, question, how)]
-    steps.append(ir.If(at, p.IS_SET(answers), decide + shuffles, [ir.Assign(at, how, _DECLINED)]))
+    unasked: ir.Block = [*failed, ir.Assign(at, how, _DECLINED)]
+    steps.append(ir.If(at, p.IS_SET(answers), decide + shuffles, unasked))
     return [*steps, *_dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise))]
 
 
@@ -79,7 +81,8 @@ def ask_each(
     whose = ir.Assign(at, seat, p.PART(one, ir.number(0)))
     if shuffles := [step for arm in arms for step in arm.shuffle(p.LIST())]:
         was_asked = p.IS_SET(p.PART(one, ir.number(1)))
-        steps.append(ir.ForEach(at, one, held, [whose, ir.If(at, was_asked, shuffles)]))
+        failed = [step for arm in arms for step in arm.shuffle_after_failing()]
+        steps.append(ir.ForEach(at, one, held, [whose, ir.If(at, was_asked, shuffles, failed)]))
     bodies = [[*arm.bind(item), *body] for arm, body in zip(arms, bodies, strict=True)]
     run = _dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise))
     release: ir.Block = [ir.Do(at, p.RELEASE_ANSWER(one)), ir.Assign(at, how, p.CHOSEN_ARM())]

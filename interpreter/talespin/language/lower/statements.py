@@ -204,6 +204,7 @@ def _lasting(builder: Builder, node: typed.Lasting) -> ir.Block:
         when = p.TUPLE_OF(ir.text(edge), lower(builder, moment.seat))
     steps: list[ir.Stmt] = [ir.Assign(node.position, ends, when)]
     for rule in node.rules:
+        unit.rule(rule).is_effect = True
         made, values = ir.Static("rule", unit.rule(rule), ir.RULE), map(unit.local, rule.captured)
         begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values), ends)
         steps.append(ir.Do(rule.position, begin))

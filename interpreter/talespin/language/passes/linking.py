@@ -10,6 +10,7 @@ import functools
 from collections.abc import Sequence
 
 from talespin.errors import Position
+from talespin.kernel.listeners import SWITCH_HOOK
 from talespin.kernel.types import list_of
 from talespin.language import trees
 from talespin.language.ir import building
@@ -41,10 +42,12 @@ def _link_value(module: ir.Module, hook: str, value: ir.Callee) -> None:
         assert answer.value
         result = ir.Local("value", entry.result)
         keep = functools.partial(ir.Assign, at, result)
+        settles = hook == SWITCH_HOOK and not module.edition.off_cards_switch
+        listeners = p.SWITCHES(*event) if settles else None
         entry.body = [
             *lets,
             ir.Assign(answer.position, result, answer.value),
-            *building.each_answer(module, at, hook, value.you, [result, *event], keep),
+            *building.each_answer(module, at, hook, value.you, [result, *event], keep, listeners),
             ir.Return(at, building.clamped(result, value.bounds)),
         ]
     if entry.result is p.NUMBERS:
@@ -74,11 +77,16 @@ class _ActionLinker:
         action, at, after = self.action, self.at, f"after {self.key}"
         before = [*self.replacements(), *self.triggers(f"before {self.key}", self.event)]
 
-        # A card hears `after` an action about it, even if that takes it out of play.
+        # A card, or an effect that names it, hears `after` an action that takes it out of play.
         involved, subjects = None, building.cards_among(self.event[1:])
         if subjects and self.module.has_listeners(after):
             involved, name = ir.Local("involved", list_of(ir.LISTENER)), ir.text(after)
-            found = p.IF(p.IS_LISTENED_TO(name), p.INVOLVED(name, subjects), ir.NOTHING)
+            noted = p.INVOLVED(name, subjects)
+            if not self.module.edition.effects_miss_departures and any(
+                rule.is_effect for rule in self.module.hooks[after]
+            ):
+                noted = p.CONCATENATE(noted, p.INVOLVED_EFFECTS(name, subjects))
+            found = p.IF(p.IS_LISTENED_TO(name), noted, ir.NOTHING)
             before.append(ir.Assign(at, involved, found))
         event = [*self.event, self.result] if action.result else self.event
         closing = self.keeping_result([*self.triggers(after, event, involved), *self.end_of_span()])

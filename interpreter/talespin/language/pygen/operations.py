@@ -24,6 +24,7 @@ from talespin.kernel import (
     mixing,
     narration,
     simultaneous,
+    switching,
     zones,
 )
 from talespin.language.ir import primitives as p
@@ -146,6 +147,8 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.IS_LISTENED_TO: "_0 in s.listeners",
     p.LISTENERS: listeners.gather,
     p.INVOLVED: listeners.involved,
+    p.INVOLVED_EFFECTS: listeners.involved_effects,
+    p.SWITCHES: switching.rules_for,
     p.TRIGGERED: listeners.triggered,
     p.CURRENT: listeners.current,
     p.LISTENER_OF: "Listener(_0, 0, _1)",

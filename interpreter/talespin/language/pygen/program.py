@@ -31,6 +31,10 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
             function(callee.exported or callee.entry), typed, symbol.result, is_shown, defaults
         )
 
+    def is_stamped(face: CardFace) -> bool:
+        switches = any(rule.hook == listeners.SWITCH_HOOK for rule in face.rules)
+        return switches and not game.edition.off_cards_switch
+
     faces = [CardFace("none", "none", {field.name: field.default for field in symbols.fields})]
     for name, card in symbols.cards.items():
         rules = tuple(
@@ -55,5 +59,7 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         or len(symbols.values["switched_on"].versions) > 1,
         observer=observer,
         blind_picks_by_place=game.edition.blind_picks_by_place,
+        merges_copies_by_variables=game.edition.merges_copies_by_variables,
+        stamped_faces=[is_stamped(face) for face in faces],
         find_secrets=find_secrets,
     )

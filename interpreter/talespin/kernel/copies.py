@@ -1,0 +1,85 @@
+"""Whether two copies of a card are one choice: the seat can see no difference between them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from talespin.kernel import card_variables
+
+if TYPE_CHECKING:
+    from talespin.kernel.state import State
+
+
+def interchangeable(state: State, card: int, other: int, viewer: int) -> bool:
+    """`viewer` is the seat that chooses, as a mask. It knows both cards."""
+    if card == other:
+        return True
+    program, slot, held = state.program, state.where[card], state.card_variables
+    if not (
+        slot == state.where[other]
+        and program.zones[slot].merges_copies
+        and state.faceup[card] == state.faceup[other]
+    ):
+        return False
+    if (card in held or other in held) and _variables(state, card) != _variables(state, other):
+        return False
+    if program.merges_copies_by_variables:
+        return True
+    if state.effects and _effects_differ(state, card, other, viewer):
+        return False
+    return _signs(state, card, viewer) == _signs(state, other, viewer)
+
+
+def _variables(state: State, card: int) -> dict[str, Any]:
+    held = state.card_variables.get(card, {})
+    return {name: value for name, value in held.items() if name != card_variables.TIMESTAMP}
+
+
+def _holds(value: Any, card: int) -> bool:
+    return card in value if type(value) is list else bool(value == card)
+
+
+def _effects_differ(state: State, card: int, other: int, viewer: int) -> bool:
+    """Whether an effect names one copy and not the other.
+
+    Where that may be a secret, the answer must not tell it. Face-up copies then stay apart while
+    any effect names a card, and face-down ones are told apart only by the seat's own effects.
+    """
+    program = state.program
+    is_in_play = program.zones[state.where[card]].in_play
+    for effect in state.effects:
+        if is_in_play and effect.this in (card, other):
+            return True
+        named = [effect.captured[slot] for slot in effect.rule.card_slots]
+        differs = any(_holds(each, card) != _holds(each, other) for each in named)
+        if differs and (1 << effect.you == viewer or not program.secrets.lasting):
+            return True
+        if named and state.faceup[card] and program.secrets.lasting:
+            return True
+    return False
+
+
+def _signs(state: State, card: int, viewer: int) -> list[object]:
+    """What else the seat can see of a card: variables that name it, and how it stands in play."""
+    program = state.program
+    is_public = all(state.known[card] >> seat & 1 for seat in program.seats)
+    signs: list[object] = []
+    for spec in program.card_valued_variables:
+        if spec.visibility == "public" and spec.type.element and not state.faceup[card]:
+            continue  # such as a list of the cards played, one of which has gone back to a hand
+        if spec.per == "card":
+            if spec.visibility == "public" and is_public:
+                held = state.card_variables.items()
+                signs += [(spec.name, x) for x, own in held if _holds(own.get(spec.name), card)]
+            continue
+        for seat in program.seats if spec.per == "seat" else [0]:
+            is_own = spec.visibility == "owner" and 1 << seat == viewer
+            is_seen = is_own or (spec.visibility == "public" and is_public)
+            if is_seen and _holds(state.variables[spec.slot + seat], card):
+                signs.append((spec.name, seat))
+    if state.faceup[card]:
+        signs.append(state.owners.get(card, 0))
+        signs.append({(*key[:2], key[4]) for key in state.used if key[2] == card})
+        if program.zones[state.where[card]].in_play:
+            signs += [entry.function(state, card) for _, entry in program.card_layout.values]
+    return signs
