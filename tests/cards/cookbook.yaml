@@ -228,6 +228,57 @@ scenarios:
     steps:
       - expect: {p1: {pilot: 4}, p2: {pilot: 0}}
 
+  - name: "Attach to a Passenger: equip it, or curse it"
+    given:
+      p1: {hand: [Sea Legs]}
+      p2: {hand: [Kid Extra], chain: [Red Extra, Blue Extra, Blue Extra, Blue Extra]}
+    steps:
+      - p1: play Sea Legs
+      - p1: curse Red Extra
+      - expect: {p2: {shipping: 2}}
+      - p1: done
+      - p2: play Kid Extra
+      - p2: discard Red Extra
+      - expect: {discards: [Red Extra, Sea Legs], p1: {hand: [S5]}, p2: {shipping: 3}}
+
+  - name: Create a token
+    given: {p1: {hand: [Dockside Hire]}}
+    steps:
+      - p1: play Dockside Hire
+      - expect: {p1: {chain: [Hired Hand], shipping: 4}}
+
+  - name: Set a card aside until this leaves play
+    given:
+      p1: {hand: [Jailer, Kid Extra], chain: [Blue Extra, Blue Extra, Blue Extra]}
+      p2: {chain: [Red Extra]}
+    steps:
+      - p1: play Jailer
+      - p1: jail Red Extra
+      - expect: {p1: {aside: [Red Extra]}, p2: {chain: []}}
+      - p1: play Kid Extra
+      - p1: discard Jailer
+      - expect: {p1: {aside: []}, p2: {chain: [Red Extra]}}
+
+  - name: Turn this card over
+    given: {phase: roll, rolls: [6], p1: {chain: [Rookie]}}
+    steps:
+      - expect: {p1: {chain: [Veteran], pilot: 2}}
+
+  - name: Become a copy of a card, for a turn
+    given: {p1: {hand: [Dress Rehearsal], chain: [Red Extra]}, p2: {chain: [Veteran]}}
+    steps:
+      - p1: play Dress Rehearsal
+      - p1: dress Red Extra
+      - p1: copy Veteran
+      - expect: {p1: {pilot: 2}}
+      - p1: done
+      - expect: {p1: {chain: [Red Extra], pilot: 0}}
+
+  - name: Use another card's ability as this card's
+    given: {phase: roll, rolls: [6], p1: {chain: [Mynah Bird]}, p2: {chain: [Six Drawer]}}
+    steps:
+      - expect: {p1: {hand: [S1]}}
+
   - name: Reward a win
     given: {p1: {hand: [Press Gang Pete]}, p2: {chain: [Blue Extra]}}
     steps:

@@ -87,12 +87,12 @@ def test_every_primitive_has_an_implementation():
 
 
 def test_every_primitive_is_used():
-    """By a stage before the back end, or by a `kernel ...` line of the kernel's script."""
+    """By a stage before the back end, or by a `kernel ...` line of the kernel's scripts."""
     root = Path(talespin.__file__).parent
     stages = [path for path in (root / "language").rglob("*.py") if path.name != "operations.py"]
     used = {name for path in stages for name in re.findall(r"\bp\.([A-Z_]+)", path.read_text())}
-    (core,) = root.rglob("core.tale")
-    used |= {name.upper() for name in re.findall(r"kernel (\w+)\(", core.read_text())}
+    scripts = "".join(path.read_text() for path in (root / "kernel").rglob("*.tale"))
+    used |= {name.upper() for name in re.findall(r"kernel (\w+)\(", scripts)}
     assert set(p.ALL) - used == set()
 
 

@@ -11,6 +11,7 @@ from talespin.language.check import builtins, verbs
 from talespin.language.check import symbols as sym
 from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
+from talespin.loading import features
 from talespin.loading.customisations import format_value
 
 
@@ -51,6 +52,7 @@ def sections(symbols: sym.Symbols) -> list[Section]:
         ("choices", "The labels that `forbid` takes.", of.choices()),
         ("rules", "A variant can `amend` or `remove` each.", of.named_rules()),
         ("checks", "What a set of cards must satisfy.", of.checks()),
+        ("features", "Built in, and part of a game once a script uses them.", of.features()),
         ("verbs", "Built-in statements.", _built_in(verbs.VERBS)),
         ("functions", "Built in.", _built_in(builtins.FUNCTIONS)),
         ("names", "Built-in names, and what follows a dot.", _built_in_names()),
@@ -119,6 +121,14 @@ class _Describer:
         rules = (each.node for each in self.symbols.rules)
         entry.listeners = [r for r in rules if str(r.target) == target and r.timing in timings]
         return entry
+
+    def features(self) -> Iterator[Entry]:
+        """The names of the kernel's features that this game does not use."""
+        used = {each.source for each in self.symbols.layers[0].scripts}
+        for script in (each for each in features.scripts() if each.source not in used):
+            for node in features.definitions(script):
+                name, doc = node.name.text, nodes.doc_comment(node.position)
+                yield Entry(name, f"{node.category} {name}", [doc], [node.position])
 
     def option(self, option: sym.Option) -> Entry:
         heading = f"{option.name} = {format_value(option.value)}{_within(option.bounds)}"

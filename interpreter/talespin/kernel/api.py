@@ -11,7 +11,16 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from talespin.kernel import card_variables, chance, history, listeners, mixing, views, zones
+from talespin.kernel import (
+    card_variables,
+    chance,
+    history,
+    listeners,
+    mixing,
+    transforms,
+    views,
+    zones,
+)
 from talespin.kernel.builtins import listed
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.decisions import Choice
@@ -26,15 +35,17 @@ from talespin.kernel.types import CARD, NUMBER, SEAT, Type
 from talespin.kernel.views import Hidden, export, internal, lasting_effects
 
 __all__ = [
-    "CONTROLLER", "OWNER", "WHOLE_GAME", "Card", "Hidden", "Listener", "add_card", "all_cards",
-    "call", "cards_in", "choose_exactly", "clear_zone", "export", "fingerprint", "internal",
-    "is_forbidden", "lasting_effects", "listed", "listening", "log_lines", "narrow", "offered_card",
-    "seen_by", "set_variable", "start", "step", "variable", "without_card",
+    "CONTROLLER", "OWNER", "PRINTED", "WHOLE_GAME", "Card", "Hidden", "Listener", "add_card",
+    "all_cards", "call", "cards_in", "choose_exactly", "clear_zone", "export", "fingerprint",
+    "internal", "is_forbidden", "lasting_effects", "listed", "listening", "log_lines", "narrow",
+    "offered_card", "seen_by", "set_variable", "start", "step", "variable", "without_card",
 ]  # fmt: skip
 
 # Every card has these two, which are read and set like its declared variables.
 CONTROLLER = VariableSpec(card_variables.CONTROLLER, 0, "card", SEAT, 0)
 OWNER = VariableSpec("owner", 0, "card", SEAT, 0)
+# And what is printed on it, if it shows another face.
+PRINTED = VariableSpec("printed", 0, "card", CARD, 0)
 
 WHOLE_GAME = ("set_up", "take_turns")  # the actions for `start`
 
@@ -52,6 +63,8 @@ def variable(state: State, which: str | VariableSpec, of: int = 0, last_known: b
         return state.variables[spec.slot + of]
     if spec is OWNER:
         return state.owners.get(of, 0)
+    if spec is PRINTED:
+        return state.printed.get(of, 0)
     if spec is CONTROLLER:
         controller = card_variables.last_controller if last_known else card_variables.controller
         return controller(state, of)
@@ -209,6 +222,10 @@ def set_variable(state: State, which: str | VariableSpec, value: Any, of: int = 
     if spec is OWNER:
         owners = {**state.owners, of: value}
         state.owners = {card: seat for card, seat in owners.items() if card and seat}
+    elif spec is PRINTED:
+        present = state.faces[of]
+        state.faces = [value or x if card == of else x for card, x in enumerate(state.faces)]
+        transforms.transform(state, of, present)
     elif spec is CONTROLLER:
         listeners.give_control(state, of, value)
     elif spec.per == "card":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from talespin.kernel import card_variables
+from talespin.kernel import card_variables, links
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -63,7 +63,8 @@ def _signs(state: State, card: int, viewer: int) -> list[object]:
     """What else the seat can see of a card: variables that name it, and how it stands in play."""
     program = state.program
     is_public = all(state.known[card] >> seat & 1 for seat in program.seats)
-    signs: list[object] = []
+    signs: list[object] = [state.printed.get(card)]
+    signs += [links.linked_to(state, card, each) for each in program.links]
     for spec in program.card_valued_variables:
         if spec.visibility == "public" and spec.type.element and not state.faceup[card]:
             continue  # such as a list of the cards played, one of which has gone back to a hand

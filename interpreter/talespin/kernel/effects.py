@@ -43,12 +43,23 @@ def _set_effects(state: State, remaining: Iterable[Listener]) -> None:
         listeners.refresh(state)
 
 
-def carried(state: State, this: int, defaults: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The values that this card's earlier ability left for the one now starting."""
+def carried(state: State, this: int, face: int, defaults: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The values that this card's earlier ability left for the one now starting.
+
+    Both abilities are printed on `face`, which is not the card's own if it is copying them.
+    """
     for effect in reversed(state.effects):
-        if effect.ends == CARRIED and effect.this == this:
-            return tuple(effect.captured[1:])
+        if _carries(effect, this, face):
+            return tuple(effect.captured[1:-1])
     return defaults
+
+
+def drop_carried(state: State, this: int, face: int) -> None:
+    _set_effects(state, (each for each in state.effects if not _carries(each, this, face)))
+
+
+def _carries(effect: Listener, this: int, face: int) -> bool:
+    return effect.ends == CARRIED and effect.this == this and effect.captured[-1] == face
 
 
 def forget(state: State, card: int, source: Zone) -> None:

@@ -143,7 +143,8 @@ def explain(state: State, fault: BaseException) -> Diagnostic:
     trail = list(dict.fromkeys(reversed(calls)))
     message, code = describe(fault)
     kernel = state.program.kernel
-    trail = [step for step in trail if step[1].source is not kernel] or _phases(state) or trail
+    built_in = {kernel, *state.program.features}
+    trail = [step for step in trail if step[1].source not in built_in] or _phases(state) or trail
     notes = [f"in {title}, {position}" for title, position in trail[:_TRACEBACK_LINES]]
     if len(trail) > _TRACEBACK_LINES:
         notes.append(f"and {len(trail) - _TRACEBACK_LINES} more")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from talespin.kernel import card_variables
+from talespin.kernel import card_variables, links
 from talespin.kernel.faults import spend
 from talespin.kernel.program import Rule
 
@@ -97,7 +97,10 @@ def _in_priority_order(state: State, found: Sequence[Listener]) -> list[Listener
 
 
 def involved(state: State, hook: str, subjects: list[int]) -> list[Listener]:
-    """The listeners on the cards that an action is about, noted before it can remove them."""
+    """The listeners on an action's cards and their attachments, noted before it can remove them."""
+    if state.program.links:
+        attached = (links.linked_to(state, each, links.ATTACHMENTS) for each in subjects)
+        subjects = subjects + [card for cards in attached for card in cards]
     return [each for each in gather(state, hook) if not each.captured and each.this in subjects]
 
 

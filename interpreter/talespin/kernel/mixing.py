@@ -22,8 +22,8 @@ class Mix:
     """One event, linked to the one before it."""
 
     __slots__ = (
-        "cache", "cards", "cause", "earlier", "excluded", "faces", "known", "owners", "witnesses",
-        "zone",
+        "cache", "cards", "cause", "earlier", "excluded", "faces", "known", "owners", "printed",
+        "witnesses", "zone",
     )  # fmt: skip
     zone: int  # of an arrival
 
@@ -38,6 +38,7 @@ class Mix:
     ) -> None:
         self.earlier, self.cause, self.cards = state.mixes, cause, cards
         self.faces, self.owners, self.known = state.faces, state.owners, known  # just before it
+        self.printed = state.printed
         self.witnesses = witnesses  # a mask of the seats that forget nothing
         self.excluded = excluded  # the faces that none of the cards has
         self.cache: dict[int, Any] | None = None  # what each seat can tell, up to this event

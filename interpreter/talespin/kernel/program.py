@@ -131,6 +131,8 @@ class Clause:
     run: Callable[..., Paused] = field(repr=False)
     applies: Callable[..., bool] | None = None  # the `if` in its head
     possible: Callable[..., bool] | None = None  # whether it could be done in full
+    face: int = 0  # of the card that it is printed on
+    leader: Sequence[Any] | None = None  # the table of the earlier ability whose names it reads
 
 
 class Parameter(NamedTuple):
@@ -217,6 +219,8 @@ class Program:
     routines: Mapping[CodeType, RoutineInfo]
     pauses: Mapping[Callable[..., Any], Pause]  # by a frame's function
     kernel: Source  # `core.tale`, whose lines mean little to an author
+    features: frozenset[Source]  # likewise, those of the kernel's optional scripts that are in use
+    links: Mapping[str, str]  # their variables that link one card to another, as in `links.among`
     always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
     observer: Observer | None  # of every state that has none of its own
     blind_picks_by_place: bool  # as in the language's first edition

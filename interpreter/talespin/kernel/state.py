@@ -53,6 +53,7 @@ class State:
         "observer",
         "over",
         "owners",
+        "printed",
         "program",
         "random",
         "record",
@@ -77,6 +78,7 @@ class State:
         box = program.zone_named["box"]
         # By card handle:
         self.faces: list[int] = program.initial_faces  # copy-on-write
+        self.printed: Mapping[int, int] = {}  # of cards that show another face; copy-on-write
         self.where: list[int] = [0] * printed + [box] * (total - printed)
         self.known: list[int] = [EVERYONE] * total  # a mask of the seats that know its face
         self.faceup: list[bool] = [False] * printed + [True] * (total - printed)
@@ -178,6 +180,7 @@ class State:
         clone = State.__new__(State)
         clone.program = self.program
         clone.faces = self.faces
+        clone.printed = self.printed
         clone.where = self.where.copy()
         clone.known = self.known.copy()
         clone.faceup = self.faceup.copy()

@@ -15,7 +15,7 @@ from talespin.language.check.symbols import Layer, Symbols
 from talespin.language.compiler import compile_layers
 from talespin.language.editions import CURRENT, Edition
 from talespin.language.syntax import parser
-from talespin.loading import files
+from talespin.loading import features, files
 from talespin.loading import plugins as finder
 from talespin.loading.files import PathLike
 from talespin.loading.game import Game, HouseRule, Part
@@ -116,7 +116,7 @@ def build(
     edition: Edition = CURRENT,
 ) -> Game:
     """Compile layers that are already parsed, the kernel's first. `pythons` are by layer."""
-    pythons = pythons or {}
+    pythons, layers = pythons or {}, features.added_to(layers)
     ruleset = headers.read(layers)
     seats, most = ruleset.seats_for(players), ruleset.players[-1]
     hosts, hooked = [], list(layers)

@@ -25,6 +25,12 @@ def figure(name: str, value: Any, game: Game) -> str:
     return words(name) if value is True else f"{words(name)} {_written(value, game)}"
 
 
+def relations(card: Data, game: Game) -> list[str]:
+    """What a card really is, and what is attached to it or set aside with it."""
+    leads = {"printed": "printed as", "attachments": "with", "cards_aside": "holding"}
+    return [f"{lead} {_written(card[key], game)}" for key, lead in leads.items() if key in card]
+
+
 def figures(game: Game, held: Data, skip: Collection[str] = ()) -> Iterator[str]:
     """The variables and values of a seat or the table, leaving out the empty ones."""
     for name, value in (*held["variables"].items(), *held["values"].items()):

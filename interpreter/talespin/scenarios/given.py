@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Iterator
 
 from talespin import limits
 from talespin.errors import did_you_mean
@@ -10,6 +11,7 @@ from talespin.kernel import api, faults
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.program import Per
 from talespin.kernel.state import State
+from talespin.kernel.types import CARD
 from talespin.loading import Game
 from talespin.loading.items import Item
 from talespin.scenarios import notation, scripted_chance
@@ -68,10 +70,14 @@ def _arrange(state: State, entries: dict[str, Item]) -> None:
         if name in entries:
             keys = notation.stored_names(program, "seat")
             places.append((entries[name].mapping(f"`{name}`", keys), "seat", seat))
+    placed: list[tuple[int, notation.WrittenCard]] = []
     for written, per, seat in places:
         for name, item in written.items():
             if (zone := program.zone_specs.get(name)) and zone.per == per:
-                _fill(state, zone.slot + seat, item)
+                placed += _fill(state, zone.slot + seat, item)
+    for handle, card in placed:
+        for name in card.variables.keys() & program.links.values():
+            api.set_variable(state, name, _linked(state, handle, card.variables[name]), handle)
     for written, per, seat in places:
         for name, item in written.items():
             if (variable := program.variables.get(name)) and variable.per == per:
@@ -90,7 +96,8 @@ def _set_up(game: Game, given: Item, seed: int) -> State:
     )
 
 
-def _fill(state: State, slot: int, item: Item) -> None:
+def _fill(state: State, slot: int, item: Item) -> Iterator[tuple[int, notation.WrittenCard]]:
+    """Yields each new card. Its links to other cards are left until all have been placed."""
     program, zone = state.program, state.program.zones[slot]
     api.clear_zone(state, slot)
     written = [item] if isinstance(item.value, dict) else item.items(f"`{zone.name}`")
@@ -108,4 +115,35 @@ def _fill(state: State, slot: int, item: Item) -> None:
             api.set_variable(state, api.OWNER, zone.owner, handle)
         for name, value in card.variables.items():
             spec = notation.card_variable(program, name)
-            api.set_variable(state, spec, notation.stored(state, value, spec), handle)
+            if spec is api.PRINTED:
+                api.set_variable(state, spec, _printed(state, handle, value), handle)
+            elif name not in program.links.values():
+                api.set_variable(state, spec, notation.stored(state, value, spec), handle)
+        yield handle, card
+
+
+def _printed(state: State, card: int, item: Item) -> int:
+    if "back_of" not in api.Card(state, card).face.fields:
+        raise item.fault("no card in this game transforms or turns over, so none has `printed`")
+    if not api.Card(state, card).faceup:
+        raise item.fault("only a face-up card can show another face than its `printed` one")
+    return int(api.internal(state, notation.plain(state, item, CARD, "`printed`"), CARD))
+
+
+def _linked(state: State, card: int, item: Item) -> int:
+    """A host or a holder: the card at a place, or a copy on the table, the same seat's first."""
+    program, text = state.program, item.text("a card")
+    zone, _, place = text.rpartition(".")
+    if zone in program.zone_named and place.isdecimal():
+        cards = api.cards_in(state, program.zone_named[zone])
+        if not 0 < int(place) <= len(cards):
+            raise item.fault(f"`{zone}` has no card at place {place}")
+        return cards[int(place) - 1]
+    if (name := notation.plain(state, item, CARD, "a card")) is None:
+        return 0
+    seat = program.zones[api.Card(state, card).zone].owner
+    lying = {x: program.zones[api.Card(state, x).zone] for x in api.all_cards(state, name)}
+    found = [x for x, at in lying.items() if at.public and at.name != "box" and x != card]
+    if not found:
+        raise item.fault(f"no `{name}` lies on the table; give it a place in a public zone")
+    return min(found, key=lambda x: (not lying[x].in_play, lying[x].owner != seat))

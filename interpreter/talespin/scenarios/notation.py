@@ -13,7 +13,7 @@ from talespin.kernel.types import CARD, FLAG, NUMBER, Type
 from talespin.loading.items import Item
 
 UNSEEN = "unseen"
-_BUILT_IN = {spec.name: spec for spec in (api.OWNER, api.CONTROLLER)}
+_BUILT_IN = {spec.name: spec for spec in (api.OWNER, api.CONTROLLER, api.PRINTED)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def card(program: Program, item: Item, may_be_unseen: bool = False) -> WrittenCa
 
 
 def card_variable(program: Program, name: str) -> VariableSpec:
-    """A variable of each card, or its owner or controller, which are written like one."""
+    """A variable of each card, or what is written like one: `owner`, `controller`, `printed`."""
     declared = program.variables.get(name)
     return declared if declared and declared.per == "card" else _BUILT_IN[name]
 

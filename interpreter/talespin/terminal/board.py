@@ -129,6 +129,7 @@ class Board:
     def card_in_zone(self, card: Data) -> Text:
         counters = card.get("counters", {}).items()
         notes = [prose.figure(name, value, self.game) for name, value in counters]
+        notes += prose.relations(card, self.game)
         notes += [f"{card['controller']}'s"] if card.get("controller") else []
         return self.name(card["name"]) + (f" ({', '.join(notes)})" if notes else "")
 

@@ -124,7 +124,8 @@ class RingBoard(Board):
 
     def _abilities(self, seat_view: SeatView) -> list[Row]:
         """The text of the seat's cards in play."""
-        zones = [seat_view.mine["zones"][name] for name in ("character", "chain", "hold")]
+        specs = self.game.program.zone_specs
+        zones = [cards for name, cards in seat_view.mine["zones"].items() if specs[name].in_play]
         working = dict.fromkeys(card["name"] for zone in zones for card in zone if card["faceup"])
         return [
             Row(Text(f"{card}: {self.one_line(card)}", "dim"), "  ")

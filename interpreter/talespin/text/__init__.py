@@ -17,7 +17,7 @@ from talespin.kernel.types import FLAG, NUMBER, SEAT, Type
 from talespin.language.check import symbols as sym
 from talespin.loading.customisations import format_value
 from talespin.loading.game import Game
-from talespin.text import cards, english, expressions, phrase_checks
+from talespin.text import cards, english, expressions, phrase_checks, reminders
 from talespin.text.context import Context
 from talespin.text.phrases import Phrasebook
 from talespin.text.terms import Term
@@ -42,7 +42,9 @@ def card_text(game: Game, name: str) -> str:
     card = symbols.cards[name]
     if isinstance(card.fields["text"], str):
         return card.fields["text"]
-    return cards.generated(_context(game), game.compiled.typed.cards[name])
+    context, script = _context(game), game.compiled.typed.cards[name]
+    lines = [cards.generated(context, script), *reminders.lines(context, card, script)]
+    return "\n".join(filter(None, lines))
 
 
 def describe_cards(game: Game) -> list[dict[str, Any]]:

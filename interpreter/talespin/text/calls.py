@@ -63,6 +63,8 @@ def instruction(context: Context, node: typed.ActionCall | typed.VerbCall) -> In
             text = f"{'use' if node.verb == 'run' else 'commit to'} {card.owning(ability.text)}"
             if not isinstance(given[3], typed.Default):
                 text += f" for {built_ins.selector(context, given[3]).text}"
+            for copier in given[4:]:
+                text += f", as if {expressions.term(context, copier).text} had it"
             return Instruction(text, doer)
     assert_never(node.verb)
 

@@ -144,6 +144,7 @@ def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
         "having": ("zone or value", [symbols.zones, symbols.values]),
         "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
         "field": ("field", [symbols.fields]),
+        "reminder": ("action or field", [symbols.actions, symbols.fields]),
         "option": ("option", [symbols.options]),
         "kind": ("kind", [symbols.kinds]),
         "window": ("window", [symbols.windows]),
@@ -178,7 +179,9 @@ class Phrasebook:
                 continue  # `check` reports it
             name, *form = words
             subjects: list[object] = [each.get(name, layer) for each in tables[sort][1]] or [name]
-            if len(subjects) > 1 or sort == "set":  # `set` can be about a built-in member
+            if (
+                len(subjects) > 1 and sort != "reminder"
+            ) or sort == "set":  # `set` can be about a built-in member
                 subjects = _meanings(symbols, name, layer)
             keys: list[tuple[object, ...]] = [(sort, each) for each in subjects if each]
             if form:

@@ -79,6 +79,7 @@ def _holdings(game: Game, held: Data, prefix: str, placed: Collection[str]) -> D
 def _card(game: Game, card: Data) -> dict[str, Any]:
     facts = {**card.get("values", {}), **card.get("counters", {})}
     notes = [prose.figure(name, value, game) for name, value in facts.items() if value is not False]
+    notes += prose.relations(card, game)
     drawn = {"name": card["name"], "faceup": card["faceup"], "controller": card.get("controller")}
     return {key: value for key, value in {**drawn, "notes": notes}.items() if value}
 

@@ -1,4 +1,7 @@
-"""A created card takes its owner wherever it goes. So here a face also carries that seat."""
+"""A created card takes its owner wherever it goes. So here a face also carries that seat.
+
+A card that is a copy, or has turned over, was dealt as what is printed on it. So that counts here.
+"""
 
 from __future__ import annotations
 
@@ -13,16 +16,19 @@ class _Holder(Protocol):
 
     faces: list[int]
     owners: Mapping[int, int]
+    printed: Mapping[int, int]
 
 
 def face_of(holder: _Holder, card: int) -> int:
-    return holder.faces[card] + _OWNER * holder.owners.get(card, 0)
+    return (holder.printed.get(card) or holder.faces[card]) + _OWNER * holder.owners.get(card, 0)
 
 
 def faces_of(holder: _Holder) -> Sequence[int]:
-    if not holder.owners:
+    if not (holder.owners or holder.printed):
         return holder.faces
     faces = holder.faces[:]
+    for card, face in holder.printed.items():
+        faces[card] = face
     for card, seat in holder.owners.items():
         faces[card] += _OWNER * seat
     return faces
@@ -33,6 +39,8 @@ def set_faces(holder: _Holder, faces: list[int]) -> None:
     if holder.owners and max(faces) >= _OWNER:
         holder.owners = {card: face // _OWNER for card, face in enumerate(faces) if face >= _OWNER}
         faces = [face % _OWNER for face in faces]
+    if holder.printed:
+        faces = [holder.faces[n] if n in holder.printed else x for n, x in enumerate(faces)]
     holder.faces = faces
 
 

@@ -94,6 +94,7 @@ def contents(state: State) -> tuple[object, ...]:
         *(
             state.zones,
             state.faces,
+            state.printed,
             state.known,
             state.faceup,
             state.card_variables,

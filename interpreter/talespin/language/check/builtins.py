@@ -172,6 +172,12 @@ FUNCTIONS = _rows(
     Builtin("clockwise(seat)", "Every seat in turn order, starting with this one.",
         Form(_lookup("rotations", SEATS), SEAT),
         phrase="{player|players} (in turn order from {0})"),
+    Builtin("is_public(zone)", "Whether a zone is declared `public`.",
+        Form(_lookup("public zones", FLAG), ZONE), phrase="{0} is public"),
+    Builtin("is_in_play(zone)", "Whether a zone is declared `in play`.",
+        Form(_lookup("zones in play", FLAG), ZONE), phrase="{0} is in play"),
+    Builtin("is_in_transit(zone)", "Whether a zone is declared `in transit`.",
+        Form(_lookup("zones in transit", FLAG), ZONE), phrase="{0} is for cards being played"),
     Builtin('named("Card name")',
         "A card as printed, to read or to `create`. It is in no zone, and is not any of its "
         "copies.",
@@ -226,6 +232,8 @@ MEMBERS = {
             phrase="{0} is face up"),
         Builtin("controller", "The seat that holds it or played it.", Form(p.CONTROLLER)),
         Builtin("owner", "The seat it was created for.", Form(p.OWNER)),
+        Builtin("printed", "The card as printed, even if it is a copy or has turned over.",
+            Form(p.PRINTED), phrase="{0} as printed"),
     ),
     SEAT: _rows(
         Builtin("name", "The seat's name, such as p1.", Form(_lookup("seat names", TEXT))),

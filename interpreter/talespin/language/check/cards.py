@@ -15,6 +15,8 @@ from talespin.language.check.report import Report
 from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
 
+TOKEN, BACK_OF = "token", "back_of"  # fields of the kernel's features
+
 
 def declare(definitions: Definitions, symbols: sym.Symbols, report: Report) -> list[sym.Card]:
     """Returns every card, with any that has another's name and so is only checked."""
@@ -37,7 +39,10 @@ def fill_in(cards: list[sym.Card], constants: Constants) -> None:
     for card in cards:
         card.fields = defaults | card.fields
         faulty = [name for name in card.given if not constants.card_field(card, name)]
-        is_sound = card.is_sound and not faulty
+        is_back = kernel_field(constants.symbols, card, BACK_OF)
+        if "copies" not in card.given and (is_back or kernel_field(constants.symbols, card, TOKEN)):
+            card.fields["copies"] = 0
+        is_sound = card.is_sound and not (faulty or is_back)
         for missing in sorted(card.kind.expected_fields - set(card.given)) if is_sound else ():
             message = f"this {card.kind.name} has no `{missing}`, which each should have"
             report.warning("misleading", card.position, message)
@@ -48,6 +53,12 @@ def fill_in(cards: list[sym.Card], constants: Constants) -> None:
                 f"this takes the set past the limit of {limits.CARDS:,} cards",
             )
         total += card.fields["copies"]
+
+
+def kernel_field(symbols: sym.Symbols, card: sym.Card, name: str) -> Any:
+    """A field that a feature gives every card. None if the game lacks it, or has its own."""
+    field = symbols.fields.get(name)
+    return card.fields[name] if field and field.layer == 0 else None
 
 
 def _check_spans(definitions: Definitions, report: Report) -> None:

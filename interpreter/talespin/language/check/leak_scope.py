@@ -48,7 +48,9 @@ def _affects_others(flow: Flow, node: trees.Node, own: Container[object]) -> boo
             return any(x in node.event and x.type not in _PLAIN for x in typed.locals_read([node]))
         case typed.Set(target=typed.Call() as variable):
             return variable.type not in _PLAIN
-        case typed.ActionCall(symbol=action) if action.layer or game.actions[action].versions[1:]:
+        case typed.ActionCall(symbol=action) if (
+            not game.symbols.is_core(action) or game.actions[action].versions[1:]
+        ):
             seats = (x for x in game.actions[action].parameters.values() if x.type is SEAT)
             given = (x.value if isinstance(x, typed.Default) else x for x in node.arguments)
             return any(x.type not in _PLAIN and getattr(x, "data", True) for x in given) or any(

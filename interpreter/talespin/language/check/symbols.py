@@ -288,6 +288,10 @@ class Symbols(Record):
     def layer_at(self, position: Position) -> int:
         return self._layers.get(position.source, len(self.layers) - 1)
 
+    def is_core(self, symbol: Symbol) -> bool:
+        """Whether `core.tale` defines it, and not a feature or any other script."""
+        return symbol.position.source is self.layers[0].scripts[0].source
+
     def role_at(self, position: Position) -> str:
         return self.layers[self.layer_at(position)].role
 

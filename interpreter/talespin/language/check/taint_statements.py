@@ -45,7 +45,7 @@ def _bodies(analysis: Analysis) -> None:
     """Actions come before the rules about them."""
     game = analysis.game
     for symbol, action in game.actions.items():
-        if symbol.layer > 0 or len(action.versions) > 1:
+        if not game.symbols.is_core(symbol) or len(action.versions) > 1:
             body = Body(analysis, analysis.aliases(action.parameters.values()))
             analysis.results[symbol] = body.action(action, {})
             analysis.facts_after[symbol] = body.any_branch
@@ -252,7 +252,10 @@ class Body(Knowledge):
             return chance.traced()
         if node.symbol.key != "look":
             self.announce()
-        if node.symbol.layer == 0 and len(self.game.actions[node.symbol].versions) == 1:
+        if (
+            self.game.symbols.is_core(node.symbol)
+            and len(self.game.actions[node.symbol].versions) == 1
+        ):
             self.kernel_action(node, given)
             return Taint(term)
         return self.script_action(node, given, is_kept)._replace(term=term).traced()

@@ -124,21 +124,23 @@ def _random(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
     return [scope.listed(given[None], "what `random` picks from")]
 
 
-_OF_A_CARD = ("ABILITY of CARD [with NUMBER or WINDOW] [for SEAT]", (None, "of"), ("with", "for"))
+_OF_A_CARD = "ABILITY of CARD [with NUMBER or WINDOW] [for SEAT]"
 
 
-@_verb("run", *_OF_A_CARD)
+@_verb("run", f"{_OF_A_CARD} [as CARD]", (None, "of"), ("with", "for", "as"))
 def _run(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
-    """Carry out a card's ability, wherever the card is."""
+    """Carry out a card's ability, wherever the card is. With `as`, `this` is the other card."""
     ability = functions.ability(scope, given[None])
     card = scope.expect(given["of"], CARD, "what has the ability")
     seat = scope.expect(given["for"], SEAT, "who uses it") if "for" in given else scope.you(node)
+    copier = [scope.expect(given["as"], CARD, "what copies the ability")] if "as" in given else []
     if ability is None:
         return None
-    return [ability, card, seat, functions.selector(scope, ability, given.get("with"), node)]
+    selector = functions.selector(scope, ability, given.get("with"), node)
+    return [ability, card, seat, selector, *copier]
 
 
-@_verb("commit", *_OF_A_CARD)
+@_verb("commit", _OF_A_CARD, (None, "of"), ("with", "for"))
 def _commit(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
     """Settle now which clause a later `run` uses, so that its `if` is not asked again."""
     return _run(scope, node, given)

@@ -271,6 +271,7 @@ class Clause(Record):
     run: Routine
     applies: Routine | None = None
     possible: Routine | None = None
+    leader: str | None = None  # the earlier ability whose names it reads
 
 
 class Callee(Record):

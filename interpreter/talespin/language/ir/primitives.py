@@ -110,6 +110,7 @@ JOIN_TEXT = Primitive([list_of(TEXT)], TEXT, _FAILS, "linear")
 VARIABLE = Primitive([NUMBER, T], T, _STATE)  # by its slot; the default gives the type
 ZONE_CARDS = Primitive([ZONE], CARDS, _POSITIONS)  # the zone's own list, which moves change
 FACE = Primitive([CARD], NUMBER, Effect.FACE | Effect.SECRET)
+PRINTED = Primitive([CARD], CARD, _POSITIONS | Effect.FACE | Effect.SECRET)  # whatever it shows
 ZONE_OF = Primitive([CARD], ZONE, _POSITIONS)
 PLACE_OF = Primitive([CARD], NUMBER, _POSITIONS, "linear")
 IS_FACE_UP = Primitive([CARD], FLAG, _POSITIONS | Effect.FACING)
@@ -131,6 +132,8 @@ MOVE = Primitive([CARD, ZONE, NUMBER, ANY], VOID, _CHANGES)  # to a place, facin
 MOVE_TO_OPEN_ZONE = Primitive([CARD, ZONE], VOID, _CHANGES)  # to the end of one that is out of play
 MOVE_ALL = Primitive([CARDS, ZONE, ANY], VOID, _CHANGES, "linear")
 FLIP = Primitive([CARD, ANY], VOID, _CHANGES)
+TRANSFORM = Primitive([CARD, CARD], VOID, _CHANGES, "linear")  # to the other's present face
+RESTORE_FACE = Primitive([CARD], VOID, _CHANGES)
 SHOW = Primitive([CARDS, SEATS], VOID, _WRITES, "linear", borrows=True)
 RULE_OUT = Primitive([CARDS, CARDS], VOID, _CHANGES, "linear")
 CREATE = Primitive([CARD, ZONE], CARD, _CHANGES, "linear")
@@ -171,6 +174,14 @@ TAKE_COMMITTED = Primitive([ABILITY, CARD], CLAUSE, _CHANGES)
 CLAUSES = Primitive([ABILITY, CARD, ANY], list_of(CLAUSE), Effect.FACE | Effect.SECRET)
 CLAUSE_APPLIES = Primitive([CLAUSE, CARD, SEAT], FLAG, _RUNS_SCRIPTS)
 RUN_CLAUSE = Primitive([CLAUSE, CARD, SEAT], PAUSED, _PAUSES)
+# Running one card's clause as another's. The flag asks for only the first that can be done.
+CLAUSES_TO_COPY = Primitive(
+    [ABILITY, CARD, SEAT, ANY, CARD, FLAG], list_of(CLAUSE), _RUNS_SCRIPTS | Effect.FACE, "linear"
+)
+CARD_OF_CLAUSE = Primitive([CLAUSE], CARD)  # as printed
+MISSING_LEADER = Primitive([CLAUSE, CARD], ABILITY, _POSITIONS, "linear")  # or none
+BEGIN_COPYING = Primitive([CLAUSE, CARD], TUPLE, _CHANGES)
+END_COPYING = Primitive([CLAUSE, CARD, TUPLE], VOID, _CHANGES, "linear")
 
 # The rules of cards in play and of lasting effects, which listen for a hook such as `after draw`
 IS_LISTENED_TO = Primitive([TEXT], FLAG, _POSITIONS)
@@ -193,7 +204,8 @@ END_REPLACING = Primitive([TUPLE], VOID, _WRITES)
 HAS_EFFECTS = Primitive([], FLAG, _POSITIONS)
 NEWEST_EFFECT = Primitive([], NUMBER, _STATE)
 BEGIN_EFFECT = Primitive([RULE, CARD, SEAT, TUPLE, ANY], VOID, _CHANGES, "linear")
-CARRIED = Primitive([CARD, TUPLE], TUPLE, _POSITIONS, "linear")  # from the card's earlier ability
+# What an earlier ability left, given the card and the face that the ability is printed on
+CARRIED = Primitive([CARD, NUMBER, TUPLE], TUPLE, _POSITIONS, "linear")
 BEGIN_TURN = Primitive([SEAT], VOID, _WRITES, "linear")
 TAKE_DUE = Primitive([ANY, NUMBER], LISTENER, _CHANGES, "linear")
 RESET = Primitive([TEXT], VOID, _WRITES, "linear")

@@ -138,9 +138,12 @@ def _routine(unit: Unit, ability: typed.Ability, body: ir.Block, result: Type) -
 
 def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> None:
     builder, at = _builder(unit, ability), ability.position
-    body = [*_receive_names(builder, ability), *statements.body(builder, ability.body, at)]
-    run = _routine(unit, ability, [*body, *_pass_names(builder, ability)], ir.PAUSED)
+    face = ir.number(card.face)
+    body = [*_receive_names(builder, ability, face), *statements.body(builder, ability.body, at)]
+    run = _routine(unit, ability, [*body, *_pass_names(builder, ability, face)], ir.PAUSED)
     clause = ir.Clause(name, card.face, cards.selectors(ability.syntax), run)
+    if ability.receives and ability.symbol:
+        clause.leader = ability.symbol.follows
     if ability.condition:
         holds = ir.Return(at, expressions.lower(builder, ability.condition))
         clause.applies = _routine(unit, ability, [holds], FLAG)
@@ -150,7 +153,7 @@ def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> N
     unit.module.clauses.append(clause)
 
 
-def _pass_names(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
+def _pass_names(builder: Builder, ability: typed.Ability, face: ir.Expr) -> Sequence[ir.Stmt]:
     """Store the locals that a following ability reads, in a lasting effect that never runs."""
     if not ability.hands_on:
         return []
@@ -159,14 +162,14 @@ def _pass_names(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
     rule.card_slots = card_slots(ability.hands_on)
     values, made = map(builder.unit.local, ability.hands_on), ir.Static("rule", rule, ir.RULE)
     you = builder.unit.local(ability.you)
-    begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values), ir.text(hook))
+    begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values, face), ir.text(hook))
     return [ir.Do(at, begin)]
 
 
-def _receive_names(builder: Builder, ability: typed.Ability) -> Sequence[ir.Stmt]:
+def _receive_names(builder: Builder, ability: typed.Ability, face: ir.Expr) -> Sequence[ir.Stmt]:
     if not ability.receives:
         return []
     at, held = ability.position, ir.Local("carried", ir.TUPLE)
     defaults = ir.Const(tuple(each.type.default for each in ability.receives), ir.TUPLE)
-    fetch = ir.Assign(at, held, p.CARRIED(builder.cause, defaults))
+    fetch = ir.Assign(at, held, p.CARRIED(builder.cause, face, defaults))
     return [fetch, *rules.unpack(builder.unit, at, ability.receives, held)]

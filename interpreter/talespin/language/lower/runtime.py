@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from talespin.errors import Position
-from talespin.kernel.types import CARD, NUMBER, SEAT, TEXT, UNKNOWN, list_of
+from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, UNKNOWN, Type, list_of
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
 
@@ -76,3 +76,35 @@ def _run_ability(at: Position) -> _Definition:
         ir.Assign(at, clause, p.TAKE_COMMITTED(ability, card)),
         ir.If(at, p.IS_SET(clause), [run], [each]),
     ]
+
+
+def copying(module: ir.Module) -> ir.Routine:
+    """The routine that runs a card's ability as another's. Only a game that does so has it.
+
+    A clause that needs names from an earlier ability runs that first. One that the copier is
+    already running is passed over, so that copies of copies come to an end.
+    """
+    if routine := module.runtime.get("copy ability"):
+        return routine
+    at, (ability, leader) = Position(module.kernel, 1, 1), _locals(ir.ABILITY, "ability", "leader")
+    (card, copier), you = _locals(CARD, "card", "copier"), ir.Local("you", SEAT)
+    selector, only_one = ir.Local("selector", UNKNOWN), ir.Local("only_one", FLAG)
+    clause, outer = ir.Local("clause", ir.CLAUSE), ir.Local("outer", ir.TUPLE)
+    parameters = [ability, card, you, selector, copier, only_one]
+    routine = module.runtime["copy ability"] = module.add(ir.Routine("copy", at, parameters))
+    lead = ir.Call(routine, [leader, p.CARD_OF_CLAUSE(clause), you, ir.NOTHING, copier, ir.FALSE])
+    run: list[ir.Stmt] = [
+        ir.Assign(at, outer, p.BEGIN_COPYING(clause, copier)),
+        ir.Assign(at, leader, p.MISSING_LEADER(clause, copier)),
+        ir.If(at, p.IS_SET(leader), [ir.Do(at, lead)]),
+        ir.Do(at, p.RUN_CLAUSE(clause, copier, you)),
+        ir.Do(at, p.END_COPYING(clause, copier, outer)),
+    ]
+    applies = p.OR(only_one, p.CLAUSE_APPLIES(clause, copier, you))
+    clauses = p.CLAUSES_TO_COPY(*parameters)
+    routine.body = [ir.ForEach(at, clause, clauses, [ir.If(at, applies, run)])]
+    return routine
+
+
+def _locals(kind: Type, *names: str) -> list[ir.Local]:
+    return [ir.Local(name, kind) for name in names]

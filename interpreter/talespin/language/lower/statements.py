@@ -13,7 +13,7 @@ from talespin.language.check import typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import decisions, expressions
+from talespin.language.lower import decisions, expressions, runtime
 from talespin.language.lower.builder import Builder
 from talespin.language.lower.expressions import lower
 
@@ -142,6 +142,11 @@ def _verb(builder: Builder, node: typed.VerbCall) -> _Called:
             steps = [ir.Do(at, p.FAIL(p.WORD(*operands[:2], ir.NOTHING), operands[2]))]
         case "random":
             return expressions.kept(at, p.PICK(operands[0], ir.Const(node.type, UNKNOWN)))
+        case "run" if node.arguments[4:]:
+            ability = getattr(node.arguments[0], "symbol", None)
+            only_one = ir.TRUE if isinstance(ability, sym.Ability) and ability.timed else ir.FALSE
+            copy = runtime.copying(builder.unit.module)
+            steps = [ir.Do(at, ir.Call(copy, [*operands, only_one]))]
         case "run":
             steps = [ir.Do(at, ir.Call(builder.unit.module.runtime["run ability"], operands))]
         case "commit":

@@ -40,6 +40,9 @@ class Tables(dict[str, Any]):
                 "card kinds": ["none", *(card.kind.name for card in self.cards)],
                 "zone owners": [seat for _, seat in zones],
                 "hidden zones": [spec.visibility == "hidden" for spec, _ in zones],
+                "public zones": [spec.visibility == "public" for spec, _ in zones],
+                "zones in play": [spec.in_play for spec, _ in zones],
+                "zones in transit": [spec.in_transit for spec, _ in zones],
                 "open zones": [
                     spec.visibility == "public"
                     and not spec.in_play

@@ -94,10 +94,12 @@ class Generator:
                     rule.hook, rule.title, rule.position, run, test, rule.card_slots, rule.event
                 )
             case ir.Static("clause", clause):
-                tests = (each and self.function(each) for each in (clause.applies, clause.possible))
-                return Clause(
-                    clause.run.title, clause.run.position, self.function(clause.run), *tests
+                applies, possible = (
+                    x and self.function(x) for x in (clause.applies, clause.possible)
                 )
+                leader = self.static("ability", clause.leader) if clause.leader else None
+                head = clause.run.title, clause.run.position, self.function(clause.run)
+                return Clause(*head, applies, possible, clause.face, leader)
         return thing
 
     def _ability(self, name: str) -> list[dict[int | str, list[Clause]]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from talespin.kernel import listeners
+from talespin.kernel import links, listeners
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, Entry, Parameter, Program, Secrets
 from talespin.language.check import symbols as sym
@@ -55,6 +55,8 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         routines=generator.infos,
         pauses=generator.pauses,
         kernel=module.kernel,
+        features=frozenset(each.source for each in symbols.layers[0].scripts[1:]),
+        links=links.among(each.name for each in symbols.variables if each.layer == 0),
         always_switching=bool(module.standing(listeners.SWITCH_HOOK))
         or len(symbols.values["switched_on"].versions) > 1,
         observer=observer,

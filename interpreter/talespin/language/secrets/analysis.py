@@ -112,6 +112,9 @@ class Analysis(Context):
         def hear(timing: str) -> None:
             for rule in self.rules(timing, symbol):
                 event = [CLEAN, *(flow.locals[x] for x in action.parameters.values()), flow.result]
+                if self.game.symbols.layer_at(rule.position) == 0:
+                    # A feature's rule acts only on a card that is openly linked or discarded.
+                    event = [CLEAN] * len(event)
                 summary = self.summary(rule)
                 result = flow.apply(rule, summary, event)
                 if timing == "instead of":
@@ -129,7 +132,7 @@ class Analysis(Context):
             hear("after")
 
         def skip(_: typed.Block) -> None:
-            if not (action.skip and symbol.layer):  # the kernel's skip only what is `none`
+            if not action.skip or self.game.symbols.is_core(symbol):  # which skip only `none`
                 flow.secret = set()
 
         flow.one_of(action, [Way(last.statements, act), Way((), skip)], _test(flow, action.skip))

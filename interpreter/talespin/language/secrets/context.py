@@ -68,7 +68,8 @@ class Context(abc.ABC):
         for call in self.game.every(typed.ActionCall):
             if is_kernel(call.symbol, "move", "flip") and self._facing(call) not in (0, "up"):
                 zone = zone_named(call.arguments[1]) if call.symbol.name == "move" else None
-                zones = zones - {zone} if zone else set()
+                if zone or self.game.symbols.layer_at(call.position):  # `take_back` only restores
+                    zones = zones - {zone} if zone else set()
         return set() if "down" in self.plugin_words else zones
 
     @staticmethod

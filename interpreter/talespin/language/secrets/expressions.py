@@ -187,6 +187,8 @@ class Values:
     def _reads_faces(self, node: typed.Call, taints: Sequence[Taint]) -> bool:
         """Where an unseen card lies, or whether it is another, is as secret as its face."""
         if node.symbol in _COMPARISONS:
+            if any(map(_is_link, node.arguments)):
+                return False
             is_zone = getattr(node.arguments[1], "symbol", None) is builtins.CARDS_OF
             if is_zone:
                 return self._may_be_lost(taints[0])
@@ -223,6 +225,12 @@ class Values:
         if not (summary.value or summary.face):
             return CLEAN
         return Taint(labels(summary.value, "value"), labels(summary.face, "face"))
+
+
+def _is_link(node: typed.Expression) -> bool:
+    """Every seat sees which card is a host or a holder, even if it is face down."""
+    symbol = getattr(node, "symbol", None)
+    return isinstance(symbol, sym.Variable) and symbol.layer == 0 and symbol.spec.per == "card"
 
 
 def face_up_if(condition: typed.Expression) -> list[typed.Expression]:

@@ -20,7 +20,7 @@ from talespin.kernel.types import KEYWORD, TEXT
 from talespin.language import compiler
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes, parser
-from talespin.loading import reader
+from talespin.loading import features, reader
 from talespin.loading.sheets import cells, grids
 from talespin.loading.sheets.grids import DECLARATIONS, KIND, NAME, SCRIPT, Grid, Unreadable, key
 from talespin.loading.sheets.source import Cell, Origin, SheetSource
@@ -56,7 +56,7 @@ def read(path: Path, earlier: Sequence[nodes.Script]) -> Source:
         for line in _script(path, entry, "")
     ]
     own = [parser.parse_leniently(_source(path, declarations))[0]] if declarations else []
-    translator = _Translator(path, _declared([*earlier, *own]))
+    translator = _Translator(path, _declared([*earlier, *own], found))
     cards = [line for grid in found for line in translator.cards(grid)]
     title = Cell(found[0].sheet, found[0].header + 1, 1, "")
     opening: Line = ("# From a spreadsheet.", [Origin(title)])  # faults of the whole set go here
@@ -71,10 +71,13 @@ def _source(path: Path, lines: Sequence[Line]) -> SheetSource:
     return SheetSource(str(path), text, origins=[origins for _, origins in lines])
 
 
-def _declared(scripts: Sequence[nodes.Script]) -> sym.Symbols:
+def _declared(scripts: Sequence[nodes.Script], found: Sequence[Grid]) -> sym.Symbols:
     """Any faults in these scripts are found again when the game is compiled."""
     uncarded = [replace(script, declarations=_not_cards(script)) for script in scripts]
-    return compiler.declarations([reader.kernel(), sym.Layer("game", "ruleset", uncarded)])
+    columns = {key(heading) for grid in found for heading in grid.rows[grid.header]}
+    kernel = reader.kernel()
+    kernel = replace(kernel, scripts=[*kernel.scripts, *features.with_fields(columns, scripts)])
+    return compiler.declarations([kernel, sym.Layer("game", "ruleset", uncarded)])
 
 
 def _not_cards(script: nodes.Script) -> list[nodes.Declaration]:

@@ -1,0 +1,148 @@
+"""Attachments, tokens, cards set aside and other faces, where scenarios cannot show them."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import talespin
+from support import ROOT
+from talespin import text
+from talespin.kernel import api
+from talespin.presentation.seat_view import SeatView
+from talespin.terminal.board import Board
+from talespin.web import scene
+
+PROBES = ROOT / "tests" / "scenarios" / "features" / "probes.tale"
+TINY = """
+ruleset tiny:
+  players 2..2
+kind Unit: stays in play
+zone field of each seat: public, in play
+zone bin: public
+phase main:
+  ask who:
+    pick card in who.field: say "{card}."
+card "Knight" is Unit: copies = 0
+card "Sword" is Unit: copies = 0
+"""
+ARMED = """
+amend value discard_pile: bin
+card "Mimic" is Unit: copies = 0
+amend action set_up:
+  let first_knight = create named("Knight") into p1.field
+  create named("Knight") into p1.field
+  let mimic = create named("Mimic") into p1.field
+  transform mimic into first_knight
+  let sword = create named("Sword") into bin
+  attach sword to first_knight
+"""
+
+
+@pytest.fixture
+def tiny(write):
+    return lambda more: talespin.load(write("tiny.tale", TINY + more))
+
+
+def features(game):
+    return sorted(source.path.rpartition("/")[2] for source in game.program.features)
+
+
+def test_a_game_has_only_the_features_that_it_uses(tiny):
+    assert features(talespin.load()) == features(talespin.load("duel")) == []
+    assert features(tiny(ARMED)) == ["attachments.tale", "faces.tale"]
+
+
+def test_a_scripts_own_names_bring_in_no_feature(tiny):
+    game = tiny("""
+field token: Number
+variable host of each card: Card
+zone aside of each seat: public
+action attach(card: Card): set card.host = first(who.aside where it.token > 0)
+value attachments(card: Card): 2
+after phase main:
+  ask who:
+    detach if attachments(first(bin)) > 0: attach first(bin)
+forbid detach
+""")
+    assert (features(game), list(game.warnings)) == ([], [])
+
+
+def test_a_feature_gives_way_to_a_scripts_own_zone_and_variable(tiny):
+    own = "variable host of each card: Number\nzone attached of each seat: hidden\n"
+    view = tiny(f"{own}{ARMED}  set sword.host = 7\n").start(0).view("p1")["seats"]["p1"]["zones"]
+    assert view["attached"] == []
+    assert view["built_in_attached"][0]["counters"] == {"built_in_host": "Knight", "host": 7}
+    assert ["Sword"] in [card.get("attachments") for card in view["field"]]
+
+
+def test_namesakes_that_differ_are_separate_choices_and_look_different(tiny):
+    game = tiny(ARMED)
+    state = game.start(0)
+    assert len(state.decision.choices) == 3
+    field = state.view("p2")["seats"]["p1"]["zones"]["field"]
+    assert Counter(Board(game).card_in_zone(card).plain for card in field) == Counter(
+        ["Knight", "Knight (with Sword)", "Knight (printed as Mimic)"]
+    )
+    drawn = str(scene.scene(game, SeatView(state, "p2")))
+    assert all(note in drawn for note in ("with Sword", "printed as Mimic", "host Knight"))
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ('card "T" is Unit: token = true', "amend value discard_pile"),
+        ("after turn: detach first(bin)", "amend value discard_pile"),
+        ('card "B" is Unit: back_of = "Knave"', "no card `Knave`"),
+        ('card "A" is Unit: back_of = "B"\ncard "B" is Unit: back_of = "A"', "back of the other"),
+        (
+            'card "A" is Unit: back_of = "Sword"\ncard "B" is Unit: back_of = "Sword"',
+            "a back already",
+        ),
+    ],
+)
+def test_a_feature_that_cannot_work_is_an_error(tiny, script, message):
+    with pytest.raises(talespin.ScriptError, match=message):
+        tiny(script + "\n")
+
+
+def test_tokens_and_backs_have_no_copies_and_say_what_they_are():
+    game = talespin.load(cards=[PROBES])
+    copies = {card["name"]: card["copies"] for card in text.describe_cards(game)}
+    assert [copies[name] for name in ("Deckhand", "Captain", "Cadet")] == [0, 0, 1]
+    assert "leaves the game instead of being discarded" in text.card_text(game, "Deckhand")
+    assert "Its other side is Captain" in text.card_text(game, "Cadet")
+    assert "discarded when its host leaves play" in text.card_text(game, "Padlock")
+
+
+def test_a_spreadsheet_can_have_a_token_column(write):
+    sheet = write("more.csv", "name,kind,maneuver,token\nChaff,Action,1,yes\n")
+    assert talespin.load(cards=[sheet]).symbols.cards["Chaff"].fields["copies"] == 0
+
+
+def test_rules_tells_of_a_feature_that_is_not_in_use(run):
+    assert "action attach(card: Card, to host: Card" in run("rules", "--about", "attach").out
+
+
+def printed_names(state):
+    cards = (x for x in api.all_cards(state) if api.Card(state, x).zone)
+    return Counter(
+        api.Card(state, api.variable(state, api.PRINTED, x) or x).face.name for x in cards
+    )
+
+
+def test_resampling_keeps_the_view_and_the_printed_cards(write):
+    many = ("Master of Disguise", "Armor Plating", "Swiss Account", "Stowaway Crate")
+    more = write("more.tale", "".join(f'amend card "{name}": copies = 12\n' for name in many))
+    storm = [ROOT / "cards" / "storm" / f"{name}.tale" for name in ("attachments", "disguises")]
+    game, seen = talespin.load(cards=[*storm, more]), set()
+    assert not game.program.secrets.lasting  # or every resample would replay the game
+    state, rng = game.start(1), random.Random(1)
+    for step in range(150):
+        state = game.start(step) if state.over else state
+        seat = state.decision.seat
+        world, view = state.resample(seat, step), state.view(seat)
+        assert (world.view(seat), printed_names(world)) == (view, printed_names(state))
+        seen.update(x for x in ("'printed'", "'attachments'", "'aside_with'") if x in str(view))
+        state.choose(rng.choice(state.decision.choices))
+    assert len(seen) == 3
