@@ -306,6 +306,40 @@ scenarios:
       - p1: unload Box
       - expect: {p1: {hand: [Box], hold: [(S9)]}}
 
+  - name: '"This swaps places with the next Location"'
+    given: {p1: {hand: [Drifting Buoy]}}
+    steps:
+      - p1: play Drifting Buoy
+      - expect: {p1: {position: 1, location: Higher for Hire}}
+
+  - name: '"Your Location is next to the one opposite"'
+    given: {p1: {character: Molly Cunningham, hand: [Jet Stream]}}
+    steps:
+      - expect: {not_offers: [attack p2]}
+      - p1: play Jet Stream
+      - expect: {offers: [attack p2]}
+
+  - name: '"Everyone flies 1 further", and "the goal is one cargo more"'
+    given: {p1: {character: Tourist, hand: [Long Way Round]}}
+    steps:
+      - p1: play Long Way Round
+      - p1: done
+      - expect: {offers: [fly Macadamia], p2: {cargo_needed: 6}}
+
+  - name: '"Reverse the turn order"'
+    players: 3
+    given: {p1: {hand: [U-Turn]}}
+    steps:
+      - p1: play U-Turn
+      - expect: {p1: {next_seat: p3}}
+
+  - name: '"Season: stays until another Season is played"'
+    given: {p1: {hand: [Harvest, Harvest]}}
+    steps:
+      - p1: play Harvest
+      - p1: play Harvest
+      - expect: {calendar: [Harvest], discards: [Harvest], p2: {shipping: 4}}
+
   - name: Define an action and a value
     given: {p1: {hand: [Toll Bridge, Toll Bridge, S9]}, p2: {hand: [Toll Bridge], hold: [Season Ticket]}}
     steps:

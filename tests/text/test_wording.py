@@ -91,7 +91,9 @@ def test_the_samples_use_every_form_of_the_language(game):
     assert forms <= {type(node.syntax) for node in used}
     called = {node.symbol for node in used if isinstance(node, typed.Call)}
     assert set(builtins.FUNCTIONS.values()) <= called
-    assert set(VERBS) - {"say", "kernel"} <= {x.verb for x in used if isinstance(x, typed.VerbCall)}
+    assert set(VERBS) - {"say", "warn", "kernel"} <= {
+        x.verb for x in used if isinstance(x, typed.VerbCall)
+    }
 
 
 def test_shipped_phrases_are_sound_and_leave_no_text_unfinished(shipped):

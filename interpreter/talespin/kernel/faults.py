@@ -13,6 +13,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin import limits
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 STEPS_BETWEEN_CHECKS = 250  # of the limits; CPython keeps numbers this small ready made
+
+# What the `check` that is running has warned of: each message, and its card.
+warnings: ContextVar[list[tuple[str, int]]] = ContextVar("warnings")
 
 _TRACEBACK_LINES = 12
 
@@ -57,6 +61,10 @@ FAULTS = (Fault, RecursionError, OverflowError)
 
 def fail(state: State, message: str, card: int = 0) -> None:
     raise Failure(message, card)
+
+
+def warn(state: State, message: str, card: int = 0) -> None:
+    warnings.get().append((message, card))
 
 
 class Meter(NamedTuple):

@@ -28,6 +28,7 @@ from talespin.language.lower.tables import Tables
 from talespin.language.passes import instrumentation, linking
 from talespin.language.pipeline import Pipeline
 from talespin.language.pygen import functions, program
+from talespin.language.syntax import parse_cache
 
 _observer: ContextVar[Observer | None] = ContextVar("observer", default=None)
 
@@ -120,11 +121,14 @@ def compile_layers(
     # A save of the first edition may depend on a fault that only the optimiser leaves out.
     code = Code(unit, optimise=edition.drops_unneeded_faults or not lines_are_watched())
     runnable = program.assemble(game, code.generator, observer)
+    cards, warned = _last_cards(layers), list[tuple[Position, str]]()
     for check in unit.module.checks:
-        _run_check(
-            runnable, code.generator.function(check), check.position, _last_cards(layers), report
+        warned += _run_check(
+            runnable, code.generator.function(check), check.position, cards, report
         )
-    report.raise_if_faulty()
+    report.raise_if_faulty()  # before the checks' warnings, which may only follow from a fault
+    for at, message in warned:
+        report.warning("check", at, message)
     return Compiled(runnable, game, code, report.diagnostics)
 
 
@@ -169,9 +173,11 @@ def _last_cards(layers: Sequence[Layer]) -> Position | None:
 
 def _run_check(
     game: Program, check: Callable[..., Any], at: Position, cards: Position | None, report: Report
-) -> None:
-    """A check runs on a table with every card still in the box."""
+) -> list[tuple[Position, str]]:
+    """Run a check on a table with every card still in the box, and return what it warns of."""
     state = State(game, seed=0, log=False)
+    warned: list[tuple[str, int]] = []
+    faults.warnings.set(warned)
     try:
         check(state)
     except faults.Failure as fault:
@@ -180,3 +186,9 @@ def _run_check(
         raise ScriptError(*report.diagnostics, faults.explain(state, fault)) from None
     except faults.GameOver:
         report.error("misplaced", at, "a check cannot end the game")
+    placed = [(api.Card(state, card).face.position, message) for message, card in warned]
+    return [
+        (written or cards or at, message)
+        for written, message in placed
+        if not (written and written.source.path.startswith(parse_cache.shipped_folders()))
+    ]

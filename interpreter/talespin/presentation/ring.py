@@ -36,7 +36,7 @@ def placed(game: Game) -> set[str]:
     layers = {0, *(symbols.zones[z].layer for z in ("ring", "covers") if z in symbols.zones)}
     names = {*_ZONES, *STATS, "covers", "stack", "first_covered"}
     names |= {each.name for each in symbols.variables if each.layer in layers}
-    return names - {"turns_to_miss", "eliminated"}
+    return names - {"turns_to_miss", "eliminated", "turn_order_reversed"}
 
 
 def gloss(seat_view: SeatView, label: str) -> str:
@@ -47,10 +47,40 @@ def gloss(seat_view: SeatView, label: str) -> str:
 
 
 def covered(seat_view: SeatView) -> set[int]:
-    """The numbers of the covered Locations."""
+    """The places of the covered Locations."""
     if not seat_view.view["zones"].get("covers"):
         return set()
-    return {number for number in range(1, 13) if seat_view.value("covered", number)}
+    return {place for place in range(1, size(seat_view) + 1) if seat_view.value("covered", place)}
+
+
+def size(seat_view: SeatView) -> int:
+    return len(seat_view.view["zones"]["ring"])
+
+
+def position(seat_view: SeatView, seat: str) -> int | None:
+    """The place of a seat's token, once play has begun."""
+    view = seat_view.view
+    if not (view["turn_number"] and size(seat_view)):
+        return None
+    return (int(view["seats"][seat]["variables"]["position"]) - 1) % size(seat_view) + 1
+
+
+def shortcuts(seat_view: SeatView) -> list[tuple[int, int]]:
+    """Each pair of places that are extra neighbours."""
+    names = [card["name"] for card in seat_view.view["zones"]["ring"]]
+    pairs = {
+        tuple(sorted((place, names.index(other) + 1)))
+        for place, name in enumerate(names, 1)
+        for other in (name and seat_view.value("extra_neighbours", name, place=f"ring.{place}"))
+        or ()
+        if other in names
+    }
+    return [(low, high) for low, high in sorted(pairs) if low != high]
+
+
+def goal(game: Game, seat_view: SeatView, seat: str) -> int:
+    """The cargo that a seat needs to win."""
+    return int(seat_view.value("cargo_needed", seat, otherwise=game.options["cargo_goal"]))
 
 
 def receiving(game: Game, seat_view: SeatView, place: str) -> int:

@@ -18,6 +18,7 @@ _NEVER_LISTED = ("name", "kind", *text.KERNEL_FIELDS)
 _DRAWN_AS_ICONS = ("side", "keywords", "maneuver", "damage", "draws", "lucky", "number")
 _SIDES = {"blue": (art.BLUE, art.CIRCLE, "rays"), "red": (art.RED, art.DIAMOND, "stripes")}
 _PLAIN_COLOURS = (art.NAVY, art.TEAL, art.RUST, art.PLUM, art.OLIVE)
+_HOURS = 12  # on a clock face
 _MOST_ICONS = 2  # of one sort; more are written as a number
 _MOST_STATS = 4  # any more join the rules text
 _LABEL = re.compile(r'[^:."]{1,24}:(?= )')
@@ -148,7 +149,8 @@ def _decorate(
         label = "Lucky Shot" if card.get("lucky") else names.get(number, "Maneuver")
         face["edge"] = Edge(number=number, label=label, icons=icons, both=True)
     elif number := card.get("number"):
-        face["edge"] = Edge(number=number, label="o'clock", icons=[], both=False)
+        label = "o'clock" if number <= _HOURS else "on the ring"
+        face["edge"] = Edge(number=number, label=label, icons=[], both=False)
 
 
 def _icons(path: str, count: int, meaning: str) -> list[Icon]:

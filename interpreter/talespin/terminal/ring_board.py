@@ -66,16 +66,10 @@ class RingBoard(Board):
 
     def _ring(self, seat_view: SeatView) -> list[Row]:
         covers, cells = ring.covered(seat_view), []
-        for card in seat_view.view["zones"]["ring"]:
+        for number, card in enumerate(seat_view.view["zones"]["ring"], 1):
             if not (place := card["name"]):
                 continue
-            number = self.field(place, "number")
-            here = [
-                seat
-                for seat in self.game.players
-                if seat_view.view["seats"][seat]["variables"]["position"] == number
-                and seat_view.view["turn_number"]
-            ]
+            here = [seat for seat in self.game.players if ring.position(seat_view, seat) == number]
             tokens = ["@you" if seat == seat_view.seat else f"@{seat}" for seat in here]
             bonus = "+" if self.text(place) else " "
             style = "dim" if number in covers else "bold" if seat_view.seat in here else ""
@@ -91,12 +85,15 @@ class RingBoard(Board):
             return []
         legend = "[RECEIVING], + bonus, @ token"
         if "covers" in seat_view.view["zones"]:
-            legend += f", X covered: {len(seat_view.view['zones']['covers'])} of 12"
-        # As on a clock face: down the right side from 1, and back up the left to 12.
+            count = len(seat_view.view["zones"]["covers"])
+            legend += f", X covered: {count} of {ring.size(seat_view)}"
+        # As on a clock face: down the right side from 1, and back up the left to the last.
         half = len(cells) // 2
         pairs = itertools.zip_longest(cells[half:][::-1], cells[:half], fillvalue=Text())
         title = Text.assemble(("The ring  ", "bold"), (legend, "dim"))
-        return [Row(title), *(Row(left, "", right) for left, right in pairs)]
+        rows = [Row(title), *(Row(left, "", right) for left, right in pairs)]
+        links = [f"{low} and {high}" for low, high in ring.shortcuts(seat_view)]
+        return rows + [Row(joined(links), "Also one step apart: ")] * bool(links)
 
     def _seat(self, seat_view: SeatView, seat: str) -> list[Row]:
         held = seat_view.view["seats"][seat]
@@ -114,7 +111,7 @@ class RingBoard(Board):
         if zones["chain"]:
             rows.append(Row(joined(map(self._passenger, zones["chain"]), "\n"), "  Chain: "))
         cargo = joined(map(self._cargo, zones["hold"])) or "empty"
-        size, goal = len(zones["hold"]), self.game.options["cargo_goal"]
+        size, goal = len(zones["hold"]), ring.goal(self.game, seat_view, seat)
         counts = seat_view.value("cargo_aboard", seat, otherwise=size)
         tally = f"{size}/{goal}" if counts == size else f"{size} (counts as {counts}/{goal})"
         rows.append(Row(cargo, f"  Hold {tally}: "))
@@ -276,7 +273,8 @@ class RingBoard(Board):
         if not card:
             return f"unseen, in {whose} {kind}", ""
         if zone == "ring":
-            return self._destination(seat_view, card), self.one_line(card)
+            number = int(choice["place"].rpartition(".")[2])
+            return self._destination(seat_view, card, number), self.one_line(card)
         in_hand, named = zone == f"{seat_view.seat}.hand", [card] * (subject != card)
         maneuver = self._maneuver(seat_view, card, seat_view.seat, zone).strip()
         if label in ring.AS_MANEUVER:
@@ -295,8 +293,8 @@ class RingBoard(Board):
         zone, _, number = choice.get("place", "").rpartition(".")
         return super().aliases(seat_view, choice) + [number] * (zone == "ring")
 
-    def _destination(self, seat_view: SeatView, place: str) -> str:
-        number, receiving = self.field(place, "number"), ring.receiving(self.game, seat_view, place)
+    def _destination(self, seat_view: SeatView, place: str, number: int) -> str:
+        receiving = ring.receiving(self.game, seat_view, place)
         facts = f"at {number}, RECEIVING {receiving}"
         if number in ring.covered(seat_view):
             return f"{facts}: covered"

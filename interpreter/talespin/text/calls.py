@@ -43,7 +43,7 @@ def instruction(context: Context, node: typed.ActionCall | typed.VerbCall) -> In
         return _action(context, node)
     given = [each for each in node.arguments if not isinstance(each, typed.Message)]
     match node.verb:
-        case "nothing" | "say" | "kernel":
+        case "nothing" | "say" | "warn" | "kernel":
             return Instruction("do nothing")
         case "break":
             return Instruction("stop repeating")

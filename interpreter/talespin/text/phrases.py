@@ -144,7 +144,7 @@ def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
         "having": ("zone or value", [symbols.zones, symbols.values]),
         "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
         "field": ("field", [symbols.fields]),
-        "reminder": ("action or field", [symbols.actions, symbols.fields]),
+        "reminder": ("action, field or kind", [symbols.actions, symbols.fields, symbols.kinds]),
         "option": ("option", [symbols.options]),
         "kind": ("kind", [symbols.kinds]),
         "window": ("window", [symbols.windows]),

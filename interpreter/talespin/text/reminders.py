@@ -12,9 +12,10 @@ from talespin.text.context import Context
 
 
 def lines(context: Context, card: sym.Card, script: Sequence[typed.Node]) -> Iterator[str]:
-    """A flag's reminder is on cards that set it, and an action's on cards in play that do it."""
+    """A card has the reminders of its flags, its kinds and, if it stays in play, its actions."""
     symbols = context.symbols
     subjects: list[sym.Symbol] = [x for x in symbols.fields if card.fields[x.name] is True]
+    subjects += [kind for kind in symbols.kinds if kind.name in card.kind.lineage]
     if card.kind.stays_in_play:
         subjects += [x.symbol for x in trees.walk(script) if isinstance(x, typed.ActionCall)]
     for subject in dict.fromkeys(subjects):

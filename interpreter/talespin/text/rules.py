@@ -176,7 +176,13 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
     if change:
         sign, amount = change[0], expressions.term(inner, change[1])
         size, each = amount.per or (amount.text, "")
-        if templates and (amount.counts or each) and not size.startswith("-"):
+        if kind.element:
+            if templates:
+                text = event.template.claim(event.terms | {"change": amount, "value": amount}).yes
+            else:
+                verb = "also include" if sign == "+" else "do not include"
+                text = f"{event.text} {verb} {amount.text}"
+        elif templates and (amount.counts or each) and not size.startswith("-"):
             sizes = {"change": Term(sign + size), "value": Term(size, NUMBER, counts=True)}
             text = event.template.claim(event.terms | sizes).yes
         else:
@@ -186,6 +192,8 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
         text = spaced(text, each and f"for {each}")
     elif kind == FLAG:
         text = _flag_change(inner, event.claim, result, usual)
+    elif limit := _limit(result, usual):
+        text = f"{event.text} is {limit[0]} {expressions.term(inner, limit[1]).text}"
     else:
         text = f"{event.text} is {expressions.term(inner, result).text}"
     text = f"while {condition.yes}, {text}" if condition else text
@@ -194,10 +202,22 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
 
 def _change(node: typed.Expression, usual: sym.Local) -> tuple[str, typed.Expression] | None:
     """The sign and the amount, where a formula only adds to `value` or takes from it."""
-    for sign in "+-":
-        sides = arguments_of(node, builtins.ON_NUMBERS[sign])
+    for sign, on_lists in (("+", builtins.JOIN), ("-", builtins.WITHOUT)):
+        sides = arguments_of(
+            node, builtins.ON_NUMBERS[sign], *[on_lists] * bool(usual.type.element)
+        )
         if sides and is_read_of(sides[0], usual) and usual not in reads(sides[1]):
             return sign, sides[1]
+    return None
+
+
+def _limit(node: typed.Expression, usual: sym.Local) -> tuple[str, typed.Expression] | None:
+    """`at most` or `at least` and the bound, where a formula only caps `value` or raises it."""
+    for name, wording in (("min", "at most"), ("max", "at least")):
+        sides = arguments_of(node, builtins.FUNCTIONS[name])
+        bounds = [each for each in sides if not is_read_of(each, usual)]
+        if len(sides) == 2 and len(bounds) == 1 and usual not in reads(*bounds):
+            return wording, bounds[0]
     return None
 
 

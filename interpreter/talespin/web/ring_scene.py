@@ -24,12 +24,14 @@ def add(game: Game, seat_view: SeatView, scene: Data) -> None:
     view = seat_view.view
     scene["ring"] = _places(game, seat_view)
     scene["die"] = view["variables"].get("die") or None
-    scene["goal"] = game.options["cargo_goal"]
+    scene["shortcuts"] = ring.shortcuts(seat_view)
+    scene["goal"] = ring.goal(game, seat_view, seat_view.seat)
     scene["fight"] = _fight(game, seat_view) if view["variables"]["defender"] else None
     for seat in scene["seats"]:
         name, held = seat["name"], view["seats"][seat["name"]]
         seat["plays"] = name in game.players
-        seat["position"] = held["variables"]["position"] if view["turn_number"] else None
+        seat["position"] = ring.position(seat_view, name)
+        seat["goal"] = ring.goal(game, seat_view, name)
         seat["stats"] = {stat: held["values"].get(stat, 0) for stat in ring.STATS}
         seat["cargo"] = seat_view.value("cargo_aboard", name, otherwise=len(held["zones"]["hold"]))
         seat["cleared"] = held["variables"].get("won_dogfight")
@@ -47,7 +49,7 @@ def _places(game: Game, seat_view: SeatView) -> list[Data]:
     }
     for index, card in enumerate(seat_view.view["zones"]["ring"]):
         if name := card["name"]:
-            number = game.symbols.cards[name].fields["number"]
+            number = index + 1
             places.append(
                 {
                     "index": index,

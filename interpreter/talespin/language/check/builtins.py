@@ -169,7 +169,7 @@ FUNCTIONS = _rows(
         Form(_by_score(p.BEST, p.NEGATE), "list", _SCORE)),
     Builtin("sorted(xs, score)", "The items from the lowest score to the highest.",
         Form(_by_score(p.ASCENDING), "list", _SCORE), phrase="{0} (each by {1}, lowest first)"),
-    Builtin("clockwise(seat)", "Every seat in turn order, starting with this one.",
+    Builtin("clockwise(seat)", "Every seat round the table from this one, whichever way play goes.",
         Form(_lookup("rotations", SEATS), SEAT),
         phrase="{player|players} (in turn order from {0})"),
     Builtin("is_public(zone)", "Whether a zone is declared `public`.",

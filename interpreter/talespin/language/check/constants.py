@@ -49,6 +49,7 @@ class Constants:
         self.evaluate = evaluator_for(checker.game, self.printed)
         self.cards = list(self.symbols.cards.values())
         self.places = {option: place for place, option in enumerate(self.symbols.options)}
+        self.skipped = 0  # values that were not worked out, since they depend on a faulty one
         self.started: set[object] = set()
         self.sound: dict[object, bool] = {}  # for each that is finished: whether it had no fault
 
@@ -63,8 +64,9 @@ class Constants:
                 raise SetupError(f"there is no option `{name}`{hint}", ("options", name))
         for field in symbols.fields:
             self.field(field)
-        for variable in symbols.variables:
-            merged = self.definitions.named["variable"][variable.name][0]
+        for variable, merged in zip(
+            symbols.variables, self.definitions.of("variable"), strict=True
+        ):
             default, bounds = self.default_and_bounds(merged, variable.spec.type)
             variable.spec = dataclasses.replace(variable.spec, default=default, bounds=bounds)
         for value in symbols.values:
@@ -141,8 +143,11 @@ class Constants:
     def bounds(self, written: Layered[Any] | None, kind: Type | None) -> tuple[int, int] | None:
         if written is None:
             return None
+        errors, skipped = self.report.errors, self.skipped
         low, high = (self.value(Layered(x, written.layer), NUMBER, "a bound") for x in written.node)
         at = written.node[0].position
+        if self.report.errors > errors or self.skipped > skipped:
+            return None
         if kind not in (NUMBER, UNKNOWN, None):
             self.report.error("type", at, "only a number can have bounds")
         elif low > high:
@@ -167,6 +172,7 @@ class Constants:
         try:
             value = self.literal_or_evaluated(checked)
         except _Faulty:
+            self.skipped += 1
             return kind.default
         except faults.FAULTS as fault:
             message, code = faults.describe(fault)

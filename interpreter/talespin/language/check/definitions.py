@@ -34,6 +34,7 @@ def check_all(checker: Checker) -> None:
     for check in symbols.checks:
         with checker.recovering(check.node.position):
             scope = checker.scope(check.layer, f"check {check.node.name.text}")
+            scope.context.in_check = True
             game.checks.append(typed.Body(check.node, check.layer, scope.body(check.node.body)))
     for value in symbols.values:
         # A value's default is at fault only where it is used, and was reported there.

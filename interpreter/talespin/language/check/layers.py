@@ -17,6 +17,8 @@ from talespin.language.check.symbols import Layer, Layered
 from talespin.language.syntax import nodes
 
 _MAY_HIDE = ("action", "value", "rule", "check")
+# The variables that `core.tale` has gained since the first release. A script's own hides each.
+_YIELDING_VARIABLES = ("turn_order_reversed",)
 # Each of these is work for every card or every turn.
 _COSTLY = ("field", "ability", "kind", "enum", "phase", "check")
 _REMOVABLE = ("action", "phase", "rule", "check")
@@ -126,6 +128,9 @@ def _define(merged: Definitions, node: nodes.Definition, layer: int, report: Rep
         )
         if category == "option" and earlier.layer < layer:
             earlier.versions.append(Layered(node, layer))
+            return
+        if category == "variable" and earlier.layer == 0 and name in _YIELDING_VARIABLES:
+            namesakes.append(Merged([Layered(node, layer)]))
             return
         if category not in _MAY_HIDE or earlier.layer == layer:
             message = f"{category} `{name}` is already defined, at {where}; {advice}"

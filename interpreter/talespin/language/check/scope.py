@@ -84,6 +84,7 @@ class Context(Record):
     is_trial: bool = False  # it is checked only for the types that it gives to names
     result: Type | None = None
     can_proceed: bool = False
+    in_check: bool = False
     takes_offers: sym.Action | None = None  # until its first `ask` has them
     during: frozenset[str] | None = None  # the actions and windows under way; None is any
     ability: sym.Ability | None = None

@@ -140,7 +140,7 @@ class VerbCall(Node):
 
 Verb = Literal[
     "nothing", "break", "continue", "return", "proceed", "say", "fail", "random", "run", "commit",
-    "kernel",
+    "warn", "kernel",
 ]  # fmt: skip
 
 

@@ -110,6 +110,14 @@ def _fail(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
     return [message, scope.expect(given["at"], CARD, "what is at fault")]
 
 
+@_verb("warn", '"TEXT" [at CARD]', (None,), ("at",))
+def _warn(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
+    """In a `check`, give a warning at the card, and go on. Shipped cards are never warned of."""
+    if not scope.context.in_check:
+        scope.error("misplaced", node, "`warn` belongs in a `check`; `say` writes to the log")
+    return _fail(scope, node, given)
+
+
 def _message(scope: Scope, call: nodes.Call, text: nodes.Expression) -> typed.Message | None:
     if isinstance(text, nodes.Text):
         return messages.check(scope, text)

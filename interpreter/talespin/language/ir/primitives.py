@@ -142,6 +142,7 @@ ROLL = Primitive([NUMBER], NUMBER, _CHANGES)
 PICK = Primitive([_TS, ANY], T, _CHANGES, "linear")  # by chance, given the items' type
 END_GAME = Primitive([SEATS, TEXT], VOID, _CHANGES)
 FAIL = Primitive([TEXT, CARD], VOID, _FAILS)
+WARN = Primitive([TEXT, CARD], VOID, _FAILS)
 
 # The log. A template is text and the types of its gaps, which the next tuple fills.
 NARRATING = Primitive([], FLAG, _STATE)

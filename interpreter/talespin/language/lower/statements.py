@@ -138,8 +138,9 @@ def _verb(builder: Builder, node: typed.VerbCall) -> _Called:
             return _invoke(builder, at, builder.proceed, True)
         case "say":
             steps = [say(node.arguments[0].position, *operands)]
-        case "fail":
-            steps = [ir.Do(at, p.FAIL(p.WORD(*operands[:2], ir.NOTHING), operands[2]))]
+        case "fail" | "warn":
+            report = p.FAIL if verb == "fail" else p.WARN
+            steps = [ir.Do(at, report(p.WORD(*operands[:2], ir.NOTHING), operands[2]))]
         case "random":
             return expressions.kept(at, p.PICK(operands[0], ir.Const(node.type, UNKNOWN)))
         case "run" if node.arguments[4:]:

@@ -53,6 +53,12 @@ class Folder:
                 return p.IS_SET(items)
             case p.EQUAL, [ir.Op(p.LENGTH, [items]), ir.Const(0)]:
                 return p.NOT(p.IS_SET(items))
+            case p.IS_SET, [ir.Op(p.LIST, [])]:
+                return ir.FALSE
+            case p.IS_SET, [ir.Each(keep=ir.Const(False)) as nothing] if self.can_drop(nothing):
+                return ir.FALSE
+            case p.NONZERO, [ir.Op(p.LARGER, [ir.Const(1), _]) as same]:
+                return same
             case p.NONZERO, [ir.Const(number) as same] if number:
                 return same
             case p.LISTED, [(ir.Each() | ir.Op(p.LIST)) as same]:

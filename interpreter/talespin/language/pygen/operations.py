@@ -124,6 +124,7 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.PICK: chance.pick,
     p.END_GAME: ending.end_game,
     p.FAIL: faults.fail,
+    p.WARN: faults.warn,
     p.NARRATING: "not not s.logs",
     p.WORD: narration.word,
     p.SAY: narration.say,

@@ -46,7 +46,7 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         automatic=frozenset(symbols.automatic_seats),
         faces=tuple(faces),
         zone_specs={zone.name: zone.spec for zone in symbols.zones},
-        variables={variable.name: variable.spec for variable in symbols.variables},
+        variables={variable.spec.name: variable.spec for variable in symbols.variables},
         enums={name: tuple(members) for name, members in symbols.enums.items()},
         phases=tuple(symbols.phases.names()),
         actions={x.key: entry(module.actions[x.key], x, x.given) for x in symbols.actions},

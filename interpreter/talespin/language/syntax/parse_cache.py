@@ -93,13 +93,13 @@ def _checksum(content: bytes, inputs: bytes) -> bytes:
 
 
 def _file_of(path: str) -> Path | None:
-    if not path.startswith(_shipped_folders()):
+    if not path.startswith(shipped_folders()):
         return None
     return file_for(hashlib.sha256(path.encode(errors="replace")).hexdigest()[:16])
 
 
 @functools.cache
-def _shipped_folders() -> tuple[str, ...]:
+def shipped_folders() -> tuple[str, ...]:
     return tuple(f"{resources.files(package)}{os.sep}" for package in _PACKAGES)
 
 

@@ -98,17 +98,19 @@ def _open_brackets(line: str) -> int:
 
 
 def _declarations(symbols: sym.Symbols) -> Iterator[str]:
-    defined: dict[tuple[str, str], Position] = {}
+    defined: dict[tuple[str, str], nodes.Definition] = {}
     scripts = [each for layer in symbols.layers if layer.role == "cards" for each in layer.scripts]
     for node in (each for script in scripts for each in script.declarations):
         if isinstance(getattr(node, "definition", node), nodes.Card):
             continue
         if isinstance(node, nodes.Definition):
-            first = defined.setdefault((node.category, node.name.text), node.position)
-            if first is not node.position:
+            first = defined.setdefault((node.category, node.name.text), node)
+            if first is not node:
+                if all(isinstance(x, nodes.Variable) and x.is_counter for x in (first, node)):
+                    continue  # every file that uses a counter may declare it
                 raise SetupError(
-                    f"one sheet cannot hold both the {node.category} `{node.name.text}` at {first} "
-                    f"and the one at {node.position}; rename one, or use `amend`"
+                    f"one sheet cannot hold both the {node.category} `{node.name.text}` at "
+                    f"{first.position} and the one at {node.position}; rename one, or use `amend`"
                 )
         doc = nodes.doc_comment(node.position)
         yield (f"# {doc}\n" if doc else "") + _source_block(node.position, 1)

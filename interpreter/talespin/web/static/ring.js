@@ -6,6 +6,7 @@ import { seatPanel, token } from "./seat-panel.js";
 import { figures, zones } from "./generic-board.js";
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const ROOMY_ANGLE = 30; // Locations that are fewer degrees apart are drawn smaller
 const angles = new Map(); // where each token was last drawn, so that it can fly from there
 let lastDie = null;
 
@@ -26,31 +27,38 @@ export function ringBoard(pieces) {
 }
 
 // On a phone the holds are below the fold, so the state of the race is repeated above the ring.
-function cargoSummary({ seats, zones, goal }) {
+function cargoSummary({ seats, zones }) {
   const entry = (label, count) => h("span", {}, `${label} `, h("b", {}, count));
   return h("p", { class: "tally", "aria-hidden": "true" },
-    seats.map((seat) => entry(seat.title, `${seat.cargo}/${goal}`)),
-    zones.covers && entry("Covers", `${zones.covers.count}/12`));
+    seats.map((seat) => entry(seat.title, `${seat.cargo}/${seat.goal}`)),
+    zones.covers && entry("Covers", `${zones.covers.count}/${zones.ring.count}`));
 }
 
 function clock(pieces, mine) {
   const { scene } = pieces;
   return h("section", { class: "clock", "aria-label": "The ring" },
-    dial(),
+    dial(scene),
     scene.ring.map((place) => location(pieces, place, mine)),
     scene.seats.filter((seat) => seat.plays && seat.position).map((seat) => plane(scene, seat)),
     h("div", { class: "hub" }, die(scene.die), piles(pieces)));
 }
 
-function dial() {
+const angleOf = (scene, place) => (place * 360) / scene.zones.ring.count;
+
+function dial(scene) {
   const turned = (degrees) => `rotate(${degrees} 50 50)`;
+  const point = (place) => {
+    const radians = (angleOf(scene, place) * Math.PI) / 180;
+    return `${50 + 39.5 * Math.sin(radians)} ${50 - 39.5 * Math.cos(radians)}`;
+  };
   return svg("svg", { class: "dial", viewBox: "0 0 100 100", "aria-hidden": "true" },
     svg("circle", { class: "airway", cx: 50, cy: 50, r: 39.5 }),
     svg("circle", { class: "face", cx: 50, cy: 50, r: 28.6 }),
-    Array.from({ length: 60 }, (_, n) =>
-      svg("path", { class: "tick", d: `M50 22v${n % 5 ? 1 : 2.4}`, transform: turned(n * 6) })),
+    Array.from({ length: 5 * scene.zones.ring.count }, (_, n) =>
+      svg("path", { class: "tick", d: `M50 22v${n % 5 ? 1 : 2.4}`, transform: turned(angleOf(scene, n / 5)) })),
     Array.from({ length: 8 }, (_, n) =>
       svg("path", { class: "rose", d: `M50 ${n % 2 ? 33 : 26}l3.4 ${n % 2 ? 17 : 24}h-6.8z`, transform: turned(n * 45) })),
+    scene.shortcuts.map(([from, to]) => svg("path", { class: "shortcut", d: `M${point(from)}L${point(to)}` })),
     svg("circle", { class: "boss", cx: 50, cy: 50, r: 16 }));
 }
 
@@ -62,11 +70,13 @@ function location(pieces, place, mine) {
   const facts = [
     `number ${place.number}`, `RECEIVING ${place.receiving}`, tooHigh && "above your SHIPPING",
     hasBonus && "has a bonus", place.covered && `covered${place.cover ? ` by ${place.cover}` : ""}`,
+    ...scene.shortcuts.filter((pair) => pair.includes(place.number))
+      .map(([from, to]) => `one step from number ${from + to - place.number}`),
     ...here.map((seat) => `${seat.title} is here`),
   ].filter(Boolean).join(", ");
   return pieces.button(place.name, pieces.choicesAt(scene.zones.ring, place.index), {
     class: ["place", place.covered && "covered", tooHigh && "too-high", here.includes(mine) && "here"],
-    vars: { angle: `${place.number * 30}deg` },
+    vars: { angle: `${angleOf(scene, place.number)}deg`, scale: Math.min(1, angleOf(scene, 1) / ROOMY_ANGLE) },
     "aria-label": facts,
     title: facts,
   },
@@ -79,7 +89,7 @@ function location(pieces, place, mine) {
 
 function plane(scene, seat) {
   const together = scene.seats.filter((each) => each.plays && each.position === seat.position);
-  const wanted = seat.position * 30 + (together.indexOf(seat) - (together.length - 1) / 2) * 17;
+  const wanted = angleOf(scene, seat.position) + (together.indexOf(seat) - (together.length - 1) / 2) * 17;
   const from = angles.get(seat.name) ?? wanted;
   const to = from + ((((wanted - from) % 360) + 540) % 360) - 180;
   angles.set(seat.name, to);
