@@ -92,7 +92,11 @@ def _actions(game: TypedGame, report: Report) -> None:
                     f"no card or rule in this game does `{action.name}`, so this never applies"
                 )
                 report.warning("no-effect", target.name.position, message)
-    for call in game.every(typed.Call) if symbols.actions["create"] not in done else ():
+    # An action that nobody does creates nothing.
+    idle = set(trees.walk(body for action, body in game.actions.items() if action not in done))
+    calls = (call for call in game.every(typed.ActionCall) if call not in idle)
+    creates = any(call.symbol is symbols.actions["create"] for call in calls)
+    for call in () if creates else game.every(typed.Call):
         if (
             call.symbol is builtins.MEMBERS[CARD]["owner"]
             and symbols.role_at(call.position) != "ruleset"
