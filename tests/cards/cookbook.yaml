@@ -279,6 +279,63 @@ scenarios:
     steps:
       - expect: {p1: {hand: [S1]}}
 
+  - name: '"While this is in your hand, ..."'
+    given: {p1: {hand: [Gunner]}, p2: {hand: [Parachute], hold: [Box]}}
+    steps:
+      - p1: play Gunner
+      - p1: attack p2
+      - p2: concede
+      - p1: wreck Box
+      - p2: "yes"
+      - expect: {p2: {hand: [], hold: [Box]}}
+
+  - name: '"Discard this from your hand to ..."'
+    given: {p1: {hand: [Spare Fuel]}}
+    steps:
+      - p1: burn Spare Fuel
+      - expect: {discards: [Spare Fuel], p1: {hand: [S1]}}
+
+  - name: '"When you draw this" or "when you discard this"'
+    given: {deck: [Message in a Bottle, S1, S2, S3, S4, S5, S6], p1: {hand: [Top Up, Night Shift]}}
+    steps:
+      - p1: play Top Up
+      - expect: {p1: {hand: [Night Shift, Message in a Bottle, S1]}}
+      - p1: play Night Shift
+      - p1: discard Message in a Bottle
+      - expect: {p1: {hand: [S1, S2, S3, S4, S5, S6]}}
+
+  - name: '"When this is opened while packed"'
+    given: {p1: {hand: [Gunner, S9]}, p2: {hold: [(Skunk Crate)]}}
+    steps:
+      - p1: play Gunner
+      - p1: attack p2
+      - p2: concede
+      - p1: open p2.hold.1
+      - p1: discard S9
+      - expect: {p1: {hand: []}}
+
+  - name: '"When you attack or block with this"'
+    given: {p2: {hand: [Tail Gunner]}}
+    steps:
+      - p1: attack p2
+      - p2: defend
+      - p2: block Tail Gunner
+      - expect: {p2: {hand: [S1]}, log: [strength 9]}
+
+  - name: '"You may play this from the discards, and then it leaves the game"'
+    given: {discards: [Second Helping]}
+    steps:
+      - p1: replay Second Helping
+      - expect: {discards: [], p1: {hand: [S1]}}
+
+  - name: '"Play face down", as a trap'
+    given: {p1: {hand: [Tripwire]}}
+    steps:
+      - p1: lay Tripwire
+      - p1: done
+      - p2: attack p1
+      - expect: {asks: p2, choices: [done], discards: [Tripwire]}
+
   - name: Reward a win
     given: {p1: {hand: [Press Gang Pete]}, p2: {chain: [Blue Extra]}}
     steps:

@@ -44,6 +44,7 @@ class Recorder(Observer):
         face = api.Card(state, this).face
         # A lasting effect does not count as a use, unless one of its offers is taken.
         is_own = isinstance(source, Clause) or source in face.rules or source.position != at
+        is_own = is_own or source in face.zone_rules
         if this and is_own:
             self.used.add(face.name)
 

@@ -48,6 +48,7 @@ def why(game: Game, state: State, name: str) -> Reason:
         x.label for x, card in on_offer.items() if card and api.Card(state, card).zone in zones
     }
     reasons = [(arm, _filtered_out(explainer, arm, at, seat, cards)) for arm in arms]
+    reasons += _own_offers(explainer, name, asks, at, seat, copies)
     if not any(because for _, because in reasons):
         likely = [(arm, arm.source) for arm in arms if arm.label in nearby and arm.source]
         reasons = [
@@ -68,6 +69,33 @@ def _filtered_out(
     with suppress(api.Hidden, Unknowable):
         return next(explainer.refusals(arm, at, seat, cards), []) if arm.source else []
     return []
+
+
+def _own_offers(
+    explainer: Explainer,
+    name: str,
+    asks: Sequence[typed.Ask],
+    at: Locals,
+    seat: int,
+    copies: Sequence[int],
+) -> list[tuple[typed.Arm, list[Reason]]]:
+    """Why the card's offers under `while in ZONE:` add nothing to this decision."""
+    joined, found = [each.takes_offers for each in asks], []
+    for rule in explainer.typed.cards[name]:
+        if not (isinstance(rule, typed.Rule) and rule.in_zones and rule.symbol in joined):
+            continue
+        in_force = explainer.call(api.listening, rule.hook)
+        own = [x for x in in_force if x.this in copies and x.rule.position == rule.position]
+        for arm in (each for each in rule.arms if each.source is None):
+            because = [Reason(f"It works only `{rule.in_zones.syntax}`.", rule.in_zones.position)]
+            if own:
+                this, you = own[0].this, own[0].you or seat
+                inner = {**at, rule.this: this, rule.you: you, rule.event[0]: seat}
+                tests = [(each, inner) for each in (rule.condition, arm.condition) if each]
+                because = explainer.forbidding(arm.label, seat, Known(this, CARD))
+                because = because or explainer.first_unmet(tests)
+            found.append((arm, because))
+    return found
 
 
 def _asks(game: TypedGame, state: State) -> list[typed.Ask]:

@@ -19,6 +19,7 @@ from talespin.kernel import (
     mixing,
     transforms,
     views,
+    zone_rules,
     zones,
 )
 from talespin.kernel.builtins import listed
@@ -27,7 +28,6 @@ from talespin.kernel.decisions import Choice
 from talespin.kernel.faults import guarded as call
 from talespin.kernel.fingerprint import fingerprint
 from talespin.kernel.listeners import Listener
-from talespin.kernel.listeners import gather as listening
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, VariableSpec
 from talespin.kernel.state import State
@@ -120,6 +120,11 @@ def log_lines(state: State, seat: int = 0, since: State | None = None) -> Iterat
     while log and log is not end:
         log, line = log
         yield line
+
+
+def listening(state: State, hook: str) -> list[Listener]:
+    """The rules of cards and lasting effects that are in force for a hook, in their order."""
+    return [*listeners.gather(state, hook), *zone_rules.gather(state, hook)]
 
 
 def offered_card(state: State, choice: str) -> int:

@@ -45,7 +45,8 @@ class CardFace:
     kind: str
     fields: Mapping[str, Any]
     position: Position | None = None
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[Rule, ...] = ()  # those that work while it is face up in play
+    zone_rules: tuple[Rule, ...] = ()  # those under `while in ZONE:`
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,8 @@ class Rule:
     test: Callable[..., bool] | None = field(default=None, repr=False)
     card_slots: tuple[int, ...] = ()  # which captured values are cards or lists of cards
     event: tuple[Parameter, ...] = ()
+    zones: frozenset[int] = frozenset()  # under `while in ZONE:`, where it works
+    faceup: bool | None = None  # and which way its card must lie, if that matters
 
 
 @dataclass(eq=False)
@@ -238,6 +241,9 @@ class Program:
         self.face_names = [face.name for face in self.faces]
         self.face_rules = [face.rules for face in self.faces]
         self.last_listeners: dict[int, list[Any]] = {}  # by card, to be used again if they fit
+        self.zone_rules = {n: x.zone_rules for n, x in enumerate(self.faces) if x.zone_rules}
+        # A state's faces, and by hook the cards among them that have such rules.
+        self.last_zone_rules: tuple[object, dict[str, list[tuple[int, int, Rule]]]] = None, {}
         self.replayers: list[tuple[dict[Any, Any], int]] = []  # where `resample` has cached some
         self.zones = self._lay_out_zones()
         self.zone_named = {zone.name: slot for slot, zone in enumerate(self.zones) if zone.exists}

@@ -10,7 +10,7 @@ from talespin.kernel.types import CARD
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.check.cards import selectors
-from talespin.text import conditions, english, events, rules, statements
+from talespin.text import conditions, english, events, rules, statements, zone_rules
 from talespin.text.context import Budget, Context, TooLong
 from talespin.text.english import spaced, words
 from talespin.text.patterns import Referent, reads, walk_written
@@ -51,7 +51,9 @@ def _lines(outer: Context, lines: Sequence[typed.Ability | typed.Rule]) -> Itera
     }
     handed_on: dict[Referent, Term | None] = {}
     for line in sorted(lines, key=lambda line: leaders.get(line, len(declared))):
-        if isinstance(line, typed.Rule):
+        if isinstance(line, typed.Rule) and line.in_zones:
+            yield zone_rules.worded(outer, line, lines)
+        elif isinstance(line, typed.Rule):
             yield statements.sentences([rules.rule(outer, line)])
         elif symbol := line.symbol:
             context = outer.inside(line)

@@ -77,6 +77,8 @@ def _replace_faces(
     viewer: int, faces: list[int], orders: Sequence[Order], random: int, world: State
 ) -> None:
     set_faces(world, faces)
+    if world.used and world.program.zone_rules:  # which unseen card has used one is a secret
+        world.used = frozenset(key for key in world.used if world.known[key[2]] & viewer)
     world.random = random
     world.mixes = Mix(world, "redeal", (), {}, viewer)
     for slot, seen, unseen, is_known_to_others in orders:

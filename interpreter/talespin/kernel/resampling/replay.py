@@ -162,6 +162,8 @@ class _Player(chance.ChanceSource, Observer):
                 return same
         elif not hidden and "pass" in choices:
             return "pass"
+        elif not hidden and state.decision.secret and "no" in choices:
+            return "no"
         elif hidden:
             choices = hidden
         return choices[self._draw("choices", choices)]

@@ -176,12 +176,13 @@ def _not_for_kind(card: sym.Card, name: nodes.Name, kinds: list[sym.Kind], repor
 
 
 def _allowed(card: sym.Card, line: nodes.CardLine, symbols: sym.Symbols, report: Report) -> bool:
-    if isinstance(line, nodes.Rule) and not card.kind.stays_in_play:
+    if isinstance(line, nodes.Rule) and not (card.kind.stays_in_play or line.in_zones):
         report.warning(
             "no-effect",
             line.position,
             f"this can never apply, because {card.kind.name} cards do not stay in play; "
-            "put it under `until end of turn:` in one of the card's abilities",
+            "put it under `until end of turn:` in one of the card's abilities, or say where it "
+            "works with `while in ZONE:`",
         )
     if not isinstance(line, nodes.Ability):
         return True
@@ -251,11 +252,18 @@ def _without(card: sym.Card, newer: nodes.CardLine, report: Report) -> list[Laye
         report.missing(nodes.Name(newer.position, newer.head), message)
     kept = []
     for line, head in zip(card.lines, heads, strict=True):
-        if head != _head(newer):
+        if head != _head(newer) or _work_in_different_zones(line.node, newer):
             kept.append(line)
         elif isinstance(newer, nodes.Ability) and (rest := _remainder(line.node, newer)):
             kept.append(Layered(rest, line.layer))
     return kept
+
+
+def _work_in_different_zones(older: nodes.CardLine, newer: nodes.CardLine) -> bool:
+    if not (isinstance(older, nodes.Rule) and isinstance(newer, nodes.Rule)):
+        return False
+    one, other = (sorted(str(x.in_zones).replace(",", "").split()) for x in (older, newer))
+    return one != other
 
 
 def _remainder(older: nodes.Ability, newer: nodes.Ability) -> nodes.Ability | None:

@@ -41,7 +41,7 @@ def _affects_others(flow: Flow, node: trees.Node, own: Container[object]) -> boo
         case typed.Rule(timing="modify" | "forbid"):
             calls = (x for x in trees.walk([node]) if isinstance(x, typed.Call))
             changes_more_than_a_number = node.formula and node.event[0].type is not NUMBER
-            return bool(node.captured or changes_more_than_a_number) or any(
+            return bool(node.captured or node.in_zones or changes_more_than_a_number) or any(
                 game.own_effects(call) & (Effect.FACE | Effect.SECRET) for call in calls
             )
         case typed.Rule():  # which cards an event can bring is known only from all of its callers

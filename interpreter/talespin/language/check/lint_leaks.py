@@ -47,6 +47,10 @@ _FOR_RULES = {
     "forbid": "test `card.faceup` first, or allow the choice and stop its action with `instead of`",
     "modify": "have it read only what every seat sees, such as a counter or a face-up card",
 }
+_FOR_UNSEEN_CARDS = (
+    "keep it to choices of the card's own seat, or have the card show itself first, with a "
+    "`before` rule that puts this one under `until`"
+)
 
 
 def warn(game: TypedGame, report: Report, scripts: Sequence[nodes.Script]) -> None:
@@ -88,6 +92,8 @@ def _shown_values(analysis: Analysis) -> Iterator[Leak]:
             for secret in expressions.value(value, arguments).secrets:
                 if EVERYONE in secret.seen_by or (secret.seen_by and game.symbols.players == 1):
                     continue
+                if value.shown and secret.rule and secret.read is secret.rule:
+                    continue  # each seat is shown it with the rules of the cards that it knows
                 # An amendment is not to blame for what the version before it reads.
                 layer = game.symbols.layer_at(secret.blamed.position)
                 written = [x for x in versions if game.symbols.layer_at(x.position) <= layer]
@@ -126,6 +132,8 @@ def _offer_message(use: Use, secret: Secret, at: Position) -> str:
     decided, advice = _WORDING[use]
     if secret.rule:
         decided, advice = "which choices are offered", _FOR_RULES[secret.rule.timing]
+        if secret.read is secret.rule:
+            advice = _FOR_UNSEEN_CARDS
     elif use == "arm" and secret.is_face:
         advice += f", or {_LOOK_FIRST}"
     return f"{decided} depends on {_named(secret, at)}, which gives that secret away; {advice}"

@@ -11,7 +11,7 @@ from typing import Any
 from talespin.errors import did_you_mean
 from talespin.kernel import effects
 from talespin.kernel.types import CARD, NUMBER, SEAT, WINDOW, Type
-from talespin.language.check import decisions, references, typed, values
+from talespin.language.check import decisions, references, typed, values, zone_rules
 from talespin.language.check import symbols as sym
 from talespin.language.check.scope import Checker, Context, Scope
 from talespin.language.check.symbols import Local
@@ -79,6 +79,7 @@ def span(scope: Scope, target: nodes.Target) -> typed.Span:
 def _check(scope: Scope, rule: typed.Rule) -> typed.Rule | None:
     """None where its target does not exist."""
     node: nodes.Rule = rule.syntax
+    rule.in_zones = zone_rules.check(scope, node.in_zones) if node.in_zones else None
     event = _event(scope, rule, node)
     if event is None:
         return None

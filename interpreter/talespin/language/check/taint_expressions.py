@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from talespin.kernel.types import CARD, SEAT, ZONE
-from talespin.language.check import builtins, typed
+from talespin.language.check import builtins, typed, zone_rules
 from talespin.language.check import symbols as sym
 from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.game import direct
@@ -120,7 +120,7 @@ class Expressions:
             objects = [item if item and x.type is kind else nothing for x in rule.event[1:]]
             names = dict(zip(rule.event, [seat, *objects], strict=True))
             names |= {rule.you: seat} if rule.is_standing else {}
-            tests.append(self._from_rule(rule, self.of(rule.condition, self.in_rule(rule, names))))
+            tests.append(self._from_rule(rule, self._applies(rule, self.in_rule(rule, names))))
         return joined(self.term("forbid", label, seat.term, item and item.term), tests)
 
     def in_rule(self, rule: typed.Rule | typed.Ability, names: Names) -> Names:
@@ -163,6 +163,21 @@ class Expressions:
         blamed = self.blaming(rule, taint)
         return blamed.map_secrets(lambda x: x._replace(rule=rule) if x.blamed is rule else x)
 
+    def _applies(self, rule: typed.Rule, names: Names) -> Taint:
+        """Its condition and, if its card may be unseen, whether it is in force at all."""
+        test = self.of(rule.condition, names)
+        if not (zones := zone_rules.unseen_zones(rule, self.face_down)):
+            return test
+        if subject := zone_rules.subject(rule):
+            faces = tuple(each for each in names[subject].faces if each.holder in zones)
+            return test._replace(reads=test.reads + faces)
+        you = frozenset([self.local(rule.you, names).term])
+        secrets = tuple(
+            Secret(x, True, rule, rule, frozenset() if x.spec.visibility == "hidden" else you)
+            for x in zones
+        )
+        return test._replace(reads=test.reads + only_secrets(secrets).given(test.if_true).reads)
+
     def _modified(self, rule: typed.Rule, before: Taint, arguments: Sequence[Taint]) -> Taint:
         assert rule.formula
         # The rule is not to blame for the secrets that it is handed, so it gets none.
@@ -170,7 +185,7 @@ class Expressions:
         names = dict(zip(rule.event, given, strict=True))
         who = [names[each] for each in rule.event if each.name == "who" and rule.is_standing]
         names = self.in_rule(rule, names | ({rule.you: who[0]} if who else {}))
-        test = self.of(rule.condition, names)
+        test = self._applies(rule, names)
         new = self.formula(rule.formula, given, names).given(test.if_true)
         own = self._from_rule(rule, Taint(EVERYONE, test.reads + new.reads, new.picks))
         handed = [only_secrets(each.secrets) for each in arguments]

@@ -247,6 +247,13 @@ Block = Sequence[Statement]
 # Definitions
 
 
+class InZones(Node):
+    """Where a card's rule works, if not just face up in play. `is_up` is None for either way."""
+
+    zones: Sequence[sym.Zone]
+    is_up: bool | None
+
+
 class Rule(Node):
     """A modifier has a `formula`, an offer has `arms`, and a rule that acts has a `body`."""
 
@@ -267,6 +274,7 @@ class Rule(Node):
     formula: Formula | None = None
     arms: Sequence[Arm] = ()
     narrates: bool = False  # its body has a `say`
+    in_zones: InZones | None = None
 
     @property
     def hook(self) -> str:

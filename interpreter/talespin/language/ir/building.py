@@ -80,6 +80,9 @@ def each_answer(
         call = use(p.CALL_LISTENER(listener, *event))
         loop = ir.ForEach(at, listener, listeners or p.LISTENERS(name), [call])
         steps.append(ir.If(at, p.IS_LISTENED_TO(name), [loop]))
+    if module.has_zone_rules(hook):
+        listener, found = ir.Local("listener", ir.LISTENER), p.ZONE_LISTENERS(ir.text(hook))
+        steps.append(ir.ForEach(at, listener, found, [use(p.CALL_LISTENER(listener, *event))]))
     return steps
 
 

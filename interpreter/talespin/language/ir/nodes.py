@@ -260,6 +260,8 @@ class Rule(Record):
     event: tuple[Parameter, ...] = ()
     arms: list[Routine] = field(default_factory=list)  # of an `offer`
     is_effect: bool = False  # it is under `until` or `at`
+    zones: frozenset[int] = frozenset()  # under `while in ZONE:`, where it works
+    faceup: bool | None = None
 
 
 class Clause(Record):
@@ -317,7 +319,11 @@ class Module(Record):
 
     def has_listeners(self, hook: str) -> bool:
         """Whether some card or lasting effect has a rule for this hook."""
-        return any(rule.layer is None for rule in self.hooks.get(hook, ()))
+        return any(rule.layer is None and not rule.zones for rule in self.hooks.get(hook, ()))
+
+    def has_zone_rules(self, hook: str) -> bool:
+        """Whether some card has a rule for this hook under `while in ZONE:`."""
+        return any(rule.zones for rule in self.hooks.get(hook, ()))
 
 
 def number(value: int) -> Const:

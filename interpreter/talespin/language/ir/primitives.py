@@ -201,6 +201,19 @@ IS_REPLACING = Primitive([RULE], FLAG, _STATE)
 BEGIN_REPLACING = Primitive([LISTENER], TUPLE, _CHANGES)
 END_REPLACING = Primitive([TUPLE], VOID, _WRITES)
 
+# The rules under `while in ZONE:`. `PLACES` notes where every card lies.
+ZONE_LISTENERS = Primitive([TEXT], _LISTENERS, _RUNS_SCRIPTS | Effect.FACE, "linear")
+PLACES = Primitive([], TUPLE, _CARD_VARIABLES | Effect.FACING, "linear")
+# Given the hook, the event, the places now and before the action, its cards, and the last that ran
+NEXT_ZONE_TRIGGER = Primitive(
+    [TEXT, TUPLE, TUPLE, ANY, CARDS, ANY], LISTENER, _RUNS_SCRIPTS | Effect.FACE, "linear"
+)
+NOTE_MOVER = Primitive([CARD, SEAT], VOID, _WRITES)
+KNOWS = Primitive([SEAT, CARD], FLAG, _POSITIONS)
+CAN_OFFER = Primitive([CARD, SEAT, SEAT], FLAG, _POSITIONS)  # the card's seat, and who is asked
+COPY_HAS_OFFERED = Primitive([ANSWERS, ROUTINE, CARD, SEAT], FLAG, _RUNS_SCRIPTS, "linear")
+ONLY_UNSEEN_OFFERS = Primitive([ANSWERS, NUMBER], FLAG, _POSITIONS, "linear")  # but for this arm
+
 # Lasting effects and allowances. A moment is a span's name, or an edge of a seat's next turn.
 HAS_EFFECTS = Primitive([], FLAG, _POSITIONS)
 NEWEST_EFFECT = Primitive([], NUMBER, _STATE)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from talespin.errors import Position
 from talespin.kernel.program import Parameter
@@ -92,9 +92,16 @@ class Unit:
             made.layer = rule.layer if rule.is_standing else None
             made.card_slots = card_slots(rule.captured)
             made.event = tuple(Parameter(each.name, each.type) for each in event)
+            if rule.in_zones:
+                made.zones, made.faceup = self._slots(rule.in_zones.zones), rule.in_zones.is_up
             self.module.rules.append(made)
             self.module.hooks.setdefault(rule.hook, []).append(made)
         return self._rules[rule]
+
+    def _slots(self, zones: Sequence[sym.Zone]) -> frozenset[int]:
+        """With every seat's copy of each."""
+        seats = {"seat": self.module.tables["seats"], "game": [0]}
+        return frozenset(x.spec.slot + seat for x in zones for seat in seats[x.spec.per])
 
     def label(self, label: str) -> ir.Routine:
         """The routine that says whether a seat is forbidden a choice of a card, seat or number."""
@@ -118,6 +125,13 @@ def card_slots(captured: dict[sym.Local, None]) -> tuple[int, ...]:
     return tuple(n for n, local in enumerate(captured, 1) if local.type in (CARD, CARDS))
 
 
+class Unannounced(NamedTuple):
+    """A rule under `while in ZONE:`, and the local that says whether it has announced its card."""
+
+    rule: typed.Rule
+    flag: ir.Local
+
+
 class Builder(Record):
     """The routine being filled in."""
 
@@ -129,3 +143,4 @@ class Builder(Record):
     replaces: sym.Action | None = None  # in an `instead of`
     default_result: ir.Expr | None = None  # the result when no `return` gives one
     last_known: Sequence[sym.Local] = ()  # the event's cards, in an `after` rule
+    unannounced: Unannounced | None = None  # until the rule is sure to have announced its card

@@ -68,7 +68,7 @@ class Choices:
                 kept = p.NOT(builtins.forbidden(test, self.seat, item))
                 kept = building.filtered(available, building.Lambda(item, kept))
             applies = self.is_offered
-            if not module.standing(hook):
+            if not (module.standing(hook) or module.has_zone_rules(hook)):
                 applies = p.AND(applies, p.IS_LISTENED_TO(ir.text(hook)))
             steps.append(ir.If(self.at, applies, [ir.Assign(self.at, available, kept)]))
         return steps

@@ -12,7 +12,7 @@ from talespin.language.check import feasibility, typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import expressions
+from talespin.language.lower import expressions, zone_rules
 from talespin.language.lower.builder import Builder
 from talespin.language.lower.choices import Choices
 from talespin.language.lower.expressions import lower
@@ -30,6 +30,10 @@ def ask(
     question = _question(builder, node.prompt, seat, node.is_secret)
     answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
     offers = _offers(builder, node, answers, seat)
+    if node.takes_offers and builder.unit.module.has_zone_rules(
+        f"offer in {node.takes_offers.key}"
+    ):
+        question[1] = p.OR(question[1], p.ONLY_UNSEEN_OFFERS(answers, _DECLINED))
 
     # A shuffle may lead to other questions, so what was chosen is kept in a local.
     item: ir.Expr = p.CHOSEN_ITEM()
@@ -145,6 +149,8 @@ def _question(
     text: ir.Expr = ir.text("")
     if prompt:
         text = p.IF(p.NARRATING(), p.WORD(*expressions.message(builder, prompt), seat), text)
+    if builder.unannounced and not secret:
+        return [text, zone_rules.is_secret(builder), builder.cause]
     return [text, ir.Const(secret, FLAG), builder.cause]
 
 

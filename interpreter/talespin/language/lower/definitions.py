@@ -15,7 +15,7 @@ from talespin.language.check.builtins import REQUIRES
 from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import decisions, expressions, rules, runtime, statements
+from talespin.language.lower import decisions, expressions, rules, runtime, statements, zone_rules
 from talespin.language.lower.builder import Builder, Unit, card_slots
 from talespin.language.lower.tables import Tables
 
@@ -38,6 +38,7 @@ def lower(game: TypedGame) -> Unit:
         _value(unit, value)
     for action in game.actions.values():
         _action(unit, action)
+    zone_rules.note_movers(unit)
     for rule in game.every(typed.Rule):
         rules.lower(unit, rule)
         if rule.timing == "forbid":

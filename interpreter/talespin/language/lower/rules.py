@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from talespin.errors import Position
-from talespin.kernel import narration
 from talespin.kernel.types import CARD, CARDS, FLAG, UNKNOWN, WINDOW
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import expressions, statements
+from talespin.language.lower import expressions, statements, zone_rules
 from talespin.language.lower.builder import CAPTURED, Builder, Unit
 from talespin.language.lower.choices import Choices
-
-_TAKES_EFFECT = ir.Const((narration.Slot(CARD), " takes effect."), ir.TUPLE)
 
 
 def lower(unit: Unit, rule: typed.Rule) -> None:
@@ -35,6 +32,7 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
         cards = [each for each in rule.event if each.type in (CARD, CARDS)]
         builder.last_known = [rule.this, *cards] if rule.is_on_card else cards
     opening = unpack(unit, at, rule.captured, CAPTURED, start=1)
+    opening += zone_rules.seat_for_shared_zones(unit, rule)
     applies, allowance = _guard(builder, rule)
     first = _use_up(rule, allowance)
     if rule.formula:
@@ -44,16 +42,25 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
         run.body = [*opening, ir.Return(at, applies or ir.TRUE)]
     elif rule.timing == "offer in":
         offers = [step for arm in rule.arms for step in _offer(builder, rule, arm, allowance)]
+        if rule.in_zones:
+            is_shown = p.CAN_OFFER(this, unit.local(rule.you), unit.local(rule.event[0]))
+            applies = p.AND(is_shown, applies or ir.TRUE)
         run.body = [*opening, ir.If(at, applies or ir.TRUE, offers)]
     else:
         if applies:
             _test(unit, made).body = [*opening, ir.Return(at, applies)]
-        if rule.is_on_card and not rule.narrates:  # it still tells the table why things happen
-            said = statements.say(at, _TAKES_EFFECT, p.TUPLE_OF(this))
+        if rule.is_on_card and not (rule.narrates or rule.in_zones):  # tell the table why
+            said = statements.say(at, zone_rules.TAKES_EFFECT, p.TUPLE_OF(this))
             first.append(ir.If(at, p.IS_SET(this), [said]))
         if rule.timing == "instead of":
             first += _replacing(builder, rule, event)
-        run.body = [*opening, *first, *statements.body(builder, rule.body, at)]
+        run.body = [*opening, *first, *_body(builder, rule, rule.body, at)]
+
+
+def _body(builder: Builder, rule: typed.Rule, block: typed.Block, at: Position) -> list[ir.Stmt]:
+    if rule.in_zones:
+        return zone_rules.body(builder, rule, block, statements.body)
+    return statements.body(builder, block, at)
 
 
 def unpack(
@@ -119,13 +126,17 @@ def _offer(
     """
     unit, at, made = builder.unit, arm.position, builder.unit.rule(rule)
     this, you, captured, answers, asked, *event = made.run.parameters
+    arm = zone_rules.naming_its_card(rule, arm)
     choices = Choices(builder, arm, asked, typed.Name(None, asked.type, rule.event[0]))
     given, item = [this, you, captured, asked, *event], ir.Local("item", UNKNOWN)
     run = unit.routine(rule.title, at, [*given, item])
     run.indirect = True
     shuffle = [] if unit.game.edition.searches_by_spelling else choices.shuffle(p.LIST(item))
     opening = [*unpack(unit, at, rule.captured, captured, start=1), *_use_up(rule, allowance)]
-    run.body = [*opening, *shuffle, *choices.bind(item), *statements.body(builder, arm.body, at)]
+    run.body = [*opening, *shuffle, *choices.bind(item), *_body(builder, rule, arm.body, at)]
     made.arms.append(run)
     how = [ir.reference(run), p.TUPLE_OF(*given), *([allowance] if allowance else [])]
-    return choices.add_to(answers, p.TUPLE_OF(*how))
+    steps = choices.add_to(answers, p.TUPLE_OF(*how))
+    if rule.in_zones:
+        return [ir.If(at, p.NOT(p.COPY_HAS_OFFERED(answers, how[0], this, asked)), steps)]
+    return steps

@@ -13,7 +13,7 @@ from talespin.language.check import typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import decisions, expressions, runtime
+from talespin.language.lower import decisions, expressions, runtime, zone_rules
 from talespin.language.lower.builder import Builder
 from talespin.language.lower.expressions import lower
 
@@ -30,6 +30,8 @@ def _default_result(builder: Builder, at: Position) -> list[ir.Stmt]:
 
 
 def block(builder: Builder, statements: typed.Block) -> list[ir.Stmt]:
+    if builder.unannounced:
+        return zone_rules.block(builder, statements, _statement)
     lowered: list[ir.Stmt] = []
     for statement in statements:
         lowered += _statement(builder, statement)

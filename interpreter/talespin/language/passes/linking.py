@@ -7,11 +7,12 @@ rules of cards and lasting effects follow, behind one test of whether any is lis
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from talespin.errors import Position
 from talespin.kernel.listeners import SWITCH_HOOK
-from talespin.kernel.types import list_of
+from talespin.kernel.types import UNKNOWN, list_of
+from talespin.kernel.zone_rules import DECLINED
 from talespin.language import trees
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
@@ -72,6 +73,7 @@ class _ActionLinker:
         self.module, self.key, self.action = module, key, action
         self.at, self.event = action.entry.position, action.body.parameters
         self.result = ir.Local("result", action.result or ir.VOID)
+        self.first_places = ir.Local("first_places", ir.TUPLE)  # of the cards, before the body
 
     def link(self) -> None:
         action, at, after = self.action, self.at, f"after {self.key}"
@@ -88,6 +90,8 @@ class _ActionLinker:
                 noted = p.CONCATENATE(noted, p.INVOLVED_EFFECTS(name, subjects))
             found = p.IF(p.IS_LISTENED_TO(name), noted, ir.NOTHING)
             before.append(ir.Assign(at, involved, found))
+        if self.module.has_zone_rules(after):
+            before.append(ir.Assign(at, self.first_places, p.PLACES()))
         event = [*self.event, self.result] if action.result else self.event
         closing = self.keeping_result([*self.triggers(after, event, involved), *self.end_of_span()])
 
@@ -126,6 +130,15 @@ class _ActionLinker:
             search = ir.Assign(at, found, p.REPLACEMENT(name, event))
             replaced = ir.If(at, p.IS_SET(found), replace(found))
             steps.append(ir.If(at, p.IS_LISTENED_TO(name), [search, replaced]))
+        if self.module.has_zone_rules(hook):
+
+            def unless_declined(listener: ir.Expr) -> list[ir.Stmt]:
+                run, *ending = replace(listener)
+                acted = p.NOT_EQUAL(p.RESULT(), ir.Const(DECLINED, UNKNOWN))
+                return [run, ir.If(at, acted, ending), ir.Do(at, p.SET_RESULT(ir.NOTHING))]
+
+            note, loop = self.zone_triggers(hook, self.event, unless_declined)
+            steps += [note, *loop]
         for rule in sorted(self.module.standing(hook), key=lambda each: -(each.layer or 0)):
             static = ir.Static("rule", rule, ir.RULE)
             applies = p.NOT(p.IS_REPLACING(static))
@@ -149,4 +162,30 @@ class _ActionLinker:
             steps.append(
                 ir.If(at, p.OR(p.IS_SET(involved), listening) if involved else listening, [trigger])
             )
+        if self.module.has_zone_rules(hook):
+            note, loop = self.zone_triggers(
+                hook, event, lambda each: [ir.Do(at, p.RUN_LISTENER(each, p.TUPLE_OF(*event)))]
+            )
+            steps = [note, *steps, *loop]
         return steps
+
+    def zone_triggers(
+        self, hook: str, event: Sequence[ir.Expr], use: Callable[[ir.Local], list[ir.Stmt]]
+    ) -> tuple[ir.Stmt, list[ir.Stmt]]:
+        """A step that notes where the cards lie, and a loop over the zone rules that apply."""
+        at, now, each = self.at, ir.Local("places", ir.TUPLE), ir.Local("listener", ir.LISTENER)
+        before: ir.Expr = ir.NOTHING
+        subjects = None
+        if hook.startswith("after "):
+            before = self.first_places
+            subjects = building.cards_among([*self.event[1:], self.result])
+        find = functools.partial(
+            p.NEXT_ZONE_TRIGGER,
+            ir.text(hook),
+            p.TUPLE_OF(*event),
+            now,
+            before,
+            subjects or p.LIST(),
+        )
+        loop = ir.While(at, p.IS_SET(each), [*use(each), ir.Assign(at, each, find(each))])
+        return ir.Assign(at, now, p.PLACES()), [ir.Assign(at, each, find(ir.NOTHING)), loop]

@@ -90,9 +90,11 @@ class Generator:
                 return self._ability(name)
             case ir.Static("rule", rule):
                 run, test = self.function(rule.run), rule.test and self.function(rule.test)
-                return Rule(
+                made = Rule(
                     rule.hook, rule.title, rule.position, run, test, rule.card_slots, rule.event
                 )
+                made.zones, made.faceup = rule.zones, rule.faceup
+                return made
             case ir.Static("clause", clause):
                 applies, possible = (
                     x and self.function(x) for x in (clause.applies, clause.possible)

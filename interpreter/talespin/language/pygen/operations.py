@@ -27,6 +27,7 @@ from talespin.kernel import (
     simultaneous,
     switching,
     transforms,
+    zone_rules,
     zones,
 )
 from talespin.language.ir import primitives as p
@@ -171,6 +172,14 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.IS_REPLACING: "(_0, 0) in s.replacing",
     p.BEGIN_REPLACING: listeners.begin_replacing,
     p.END_REPLACING: "s.replacing = _0",
+    p.ZONE_LISTENERS: zone_rules.gather,
+    p.PLACES: zone_rules.places,
+    p.NEXT_ZONE_TRIGGER: zone_rules.next_trigger,
+    p.NOTE_MOVER: zone_rules.note_mover,
+    p.KNOWS: zone_rules.knows,
+    p.CAN_OFFER: zone_rules.can_offer,
+    p.COPY_HAS_OFFERED: zone_rules.copy_has_offered,
+    p.ONLY_UNSEEN_OFFERS: zone_rules.only_unseen_offers,
     p.HAS_EFFECTS: "not not s.effects",
     p.NEWEST_EFFECT: "s.serial",
     p.BEGIN_EFFECT: effects.begin,

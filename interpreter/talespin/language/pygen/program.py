@@ -40,7 +40,9 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         rules = tuple(
             generator.static("rule", each) for each in module.card_rules.get(card.face, ())
         )
-        faces.append(CardFace(name, card.kind.name, card.fields, card.position, rules))
+        in_play = tuple(each for each in rules if not each.zones)
+        in_zones = tuple(each for each in rules if each.zones)
+        faces.append(CardFace(name, card.kind.name, card.fields, card.position, in_play, in_zones))
     return Program(
         seat_names=tuple(module.tables["seat names"]),
         automatic=frozenset(symbols.automatic_seats),
@@ -58,6 +60,7 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         features=frozenset(each.source for each in symbols.layers[0].scripts[1:]),
         links=links.among(each.name for each in symbols.variables if each.layer == 0),
         always_switching=bool(module.standing(listeners.SWITCH_HOOK))
+        or module.has_zone_rules(listeners.SWITCH_HOOK)
         or len(symbols.values["switched_on"].versions) > 1,
         observer=observer,
         blind_picks_by_place=game.edition.blind_picks_by_place,

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from talespin.kernel.program import Line, Secrets, Sites
 from talespin.kernel.types import CARD
+from talespin.language import trees
 from talespin.language.check import symbols as sym
-from talespin.language.check import typed
+from talespin.language.check import typed, zone_rules
 from talespin.language.check.game import TypedGame
 from talespin.language.secrets.context import Context, Routine, TooInvolved
 from talespin.language.secrets.labels import (
@@ -156,6 +157,8 @@ class Analysis(Context):
                 flow.store(told)
             return
         applies = _test(flow, rule.condition)
+        if rule.in_zones:
+            applies = joined([applies, self._being_in_force(flow, rule)])
         if rule.formula:
             flow.give(applies)
             _formula(flow, rule.formula)
@@ -167,6 +170,18 @@ class Analysis(Context):
             flow.whole(body)
 
         flow.one_of(rule, [Way(rule.body, act), Way(())], applies)
+
+    def _being_in_force(self, flow: Flow, rule: typed.Rule) -> Taint:
+        """What a rule does without showing its unseen card depends on that card's face."""
+        is_silent = rule.formula or any(map(zone_rules.sets_a_secret, trees.walk(rule.body)))
+        closed = {*self.game.symbols.zones} - self.open_zones
+        if not (is_silent and zone_rules.unseen_zones(rule, closed)):
+            return CLEAN
+        if rule.formula and (subject := zone_rules.subject(rule)):
+            return Taint(flow.locals[subject].face)
+        label = flow.label((rule, "in force"), "face")
+        label.has_own_line = False
+        return Taint(frozenset([label]))
 
     def _sites(self, draws: Sequence[Label]) -> Sites:
         arms = {(line, arm) for each in draws for line in each.lines for arm in each.arms}

@@ -88,6 +88,25 @@ MISTAKES = [
     Mistake(r"[.;,!]$", "", "leave out the `{0}` at the end of the line"),
     Mistake(r"(?<=\s)[-*•] (?=\w)", "", "a line needs no bullet; leave out the `{0}`"),
     Mistake(r'^\s+(?=(amend )?card ")', "", "a card starts at the left edge, with no indentation"),
+    # Where a card's rules work
+    Mistake(
+        r"\bwhile (?:this )?(?:card )?(?:is )?(?:in|on) (?:the |your |you\.|a |any )?(\w+)(?=:|,)",
+        "while in {1}",
+        "name the zone alone: write `while in {1}`",
+        under=_CARD,
+    ),
+    Mistake(
+        r"(\bwhile in [\w, ]+) (?:or|and) (?:in )?",
+        "{1}, ",
+        "put a comma between the zones",
+        under=_CARD,
+    ),
+    Mistake(
+        r"\bwhile (?:face[ -]?(up|down) (in \w+)|(in \w+),? face[ -]?(up|down))",
+        lambda m: f"while {m[2] or m[3]} facing {m[1] or m[4]}",
+        lambda m: f"write `while {m[2] or m[3]} facing {m[1] or m[4]}`",
+        under=_CARD,
+    ),
     # Quotes
     Mistake(r"['\u2018]([^'\u2019\"]*)['\u2019]", '"{1}"', 'text goes in double quotes: "{1}"'),
     Mistake(r"\b(\w+)['\u2019]s (\w+)", "{1}.{2}", "write `{1}.{2}`"),

@@ -47,7 +47,10 @@ STATEMENTS = {
     "else": ("else:", "What happens if the `if`, `ask` or `may` above comes to nothing."),
     "for": ("for NAME in LIST:", "Do something for each item, in order."),
     "repeat": ("repeat NUMBER:", "Do something several times."),
-    "while": ("while CONDITION:", "Do something for as long as the condition holds."),
+    "while": (
+        "while CONDITION:  or  while in ZONE:",
+        "Do something for as long as the condition holds. On a card, say where rules work.",
+    ),
     "may": ("may:", "Let `you` say yes or no, if it could be done in full."),
     "ask": (
         "ask SEAT:  or  ask each NAME in SEATS:",

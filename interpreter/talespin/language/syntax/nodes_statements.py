@@ -155,6 +155,17 @@ class Declaration(Node):
 Timing = Literal["before", "instead of", "after", "modify", "forbid", "offer in"]
 
 
+class InZones(Node):
+    """`while in hand, hold facing down` or, with no names, `while anywhere`."""
+
+    names: Sequence[Name]
+    facing: Name | None
+
+    def __str__(self) -> str:
+        place = f"in {', '.join(each.text for each in self.names)}" if self.names else "anywhere"
+        return f"while {place} facing {self.facing.text}" if self.facing else f"while {place}"
+
+
 class Rule(Declaration):
     """A trigger or replacement has a `body`, a modifier a `formula`, and an offer `arms`."""
 
@@ -166,6 +177,7 @@ class Rule(Declaration):
     formula: Formula | None = None
     arms: Sequence[Arm] = ()
     native: Native | None = None
+    in_zones: InZones | None = None  # the `while` that it is under, on a card
 
     @property
     def head(self) -> str:

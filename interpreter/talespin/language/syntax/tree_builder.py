@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -86,12 +87,25 @@ def _named(token: Token) -> tuple[Position, n.Name]:
     return _at(token), _name(token)
 
 
+def _not_under_while(line: Any) -> tuple[Position, str]:
+    if isinstance(line, n.Rule) and line.in_zones:
+        advice = "name several zones with commas, as in `while in hand, discards:`"
+        return line.in_zones.position, f"one `while` cannot go under another; {advice}"
+    message = "only rules go under `while`, so move this line out of it"
+    if isinstance(line, n.Ability):
+        message = (
+            f"only rules go under `while`, and the game decides when a `{line.name.text}` runs; "
+            "write `after ACTION:` to act at some moment, or `offer in ACTION:` to give a choice"
+        )
+    return (line[0].name if isinstance(line, list) else line).position, message
+
+
 @v_args(inline=True)
 class TreeBuilder(Transformer[Token, Any]):
     def _children(self, *children: Any) -> list[Any]:
         return list(children)
 
-    start = trait_line = more_traits = spans = card_body = _children
+    start = trait_line = more_traits = spans = _children
     rules = arms = arguments = assignments = _children
 
     # Declarations
@@ -213,6 +227,26 @@ class TreeBuilder(Transformer[Token, Any]):
         return n.Span(_at(first), _integer(first), _integer(last or first))
 
     # Cards
+
+    def card_body(self, *lines: Any) -> list[Any]:
+        return [each for line in lines for each in (line if type(line) is tuple else [line])]
+
+    def zone_names(self, names: Sequence[n.Name] = ()) -> Sequence[n.Name]:
+        return names
+
+    def in_zones(self, names: Sequence[n.Name], facing: Token | None) -> tuple[Any, ...]:
+        return names, _name_or_none(facing)
+
+    def zone_rules(self, keyword: Token, head: Any, lines: list[Any]) -> tuple[n.Rule, ...]:
+        """Each rule becomes a line of the card, and keeps the `while` that it is under."""
+        in_zones, rules = n.InZones(_at(keyword), *head), []
+        for line in lines:
+            if isinstance(line, n.Rule) and not line.in_zones:
+                line.in_zones = in_zones
+                rules.append(line)
+            else:
+                _fault(*_not_under_while(line), is_limit=False)
+        return tuple(rules)
 
     def assignment(self, name: Token, value: n.Expression) -> n.Assignment:
         return n.Assignment(_name(name), value)

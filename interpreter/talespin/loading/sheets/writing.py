@@ -59,6 +59,8 @@ def _row(symbols: sym.Symbols, card: sym.Card) -> dict[str, str]:
 
 def _card_line(node: nodes.CardLine) -> str:
     text = _source_block(node.position, node.position.column)
+    if isinstance(node, nodes.Rule) and node.in_zones:
+        return f"{node.in_zones}:\n{textwrap.indent(text, '  ')}"
     if not isinstance(node, nodes.Ability):
         return text
     # An amendment may have taken some of its numbers or windows.
