@@ -274,6 +274,22 @@ scenarios:
       - p1: done
       - expect: {p1: {chain: [Red Extra], pilot: 0}}
 
+  - name: Give a card an ability
+    given: {rolls: [5], p1: {hand: [Spyglass], chain: [Red Extra, Blue Extra]}}
+    steps:
+      - p1: play Spyglass
+      - p1: equip Red Extra
+      - p1: done
+      - expect: {p1: {hand: [S1, S2]}, log: [Red Extra acts on the 5]}
+
+  - name: Make cards lose an ability
+    given: {rolls: [1, 6], p1: {hand: [Laryngitis]}, p2: {hand: [S9, S9, S9, S9], chain: [Six Drawer]}}
+    steps:
+      - p1: play Laryngitis
+      - p1: done
+      - p2: done
+      - expect: {turn: p1, p2: {hand: [S9, S9, S9, S9, S1]}}
+
   - name: Use another card's ability as this card's
     given: {phase: roll, rolls: [6], p1: {chain: [Mynah Bird]}, p2: {chain: [Six Drawer]}}
     steps:

@@ -8,8 +8,12 @@ import pytest
 import talespin
 from support import ROOT
 from talespin import text
+from talespin.errors import Source
+from talespin.explain import why
 from talespin.kernel import api
+from talespin.loading import documents
 from talespin.presentation.seat_view import SeatView
+from talespin.scenarios import given
 from talespin.terminal.board import Board
 from talespin.web import scene
 
@@ -111,6 +115,7 @@ def test_tokens_and_backs_have_no_copies_and_say_what_they_are():
     copies = {card["name"]: card["copies"] for card in text.describe_cards(game)}
     assert [copies[name] for name in ("Deckhand", "Captain", "Cadet")] == [0, 0, 1]
     assert "leaves the game instead of being discarded" in text.card_text(game, "Deckhand")
+    assert "create a Deckhand token in your chain" in text.card_text(game, "Mirage")
     assert "Its other side is Captain" in text.card_text(game, "Cadet")
     assert "discarded when its host leaves play" in text.card_text(game, "Padlock")
 
@@ -122,6 +127,17 @@ def test_a_spreadsheet_can_have_a_token_column(write):
 
 def test_rules_tells_of_a_feature_that_is_not_in_use(run):
     assert "action attach(card: Card, to host: Card" in run("rules", "--about", "attach").out
+
+
+def test_abilities_gained_and_lost_are_shown_and_explained():
+    game = talespin.load(cards=[PROBES])
+    written = "{phase: play, p1: {hand: [Barter, Evict], chain: [Understudy]}, "
+    written += "p2: {chain: [Writer's Block]}}"
+    state = given.start(game, documents.parse(Source("given", written)), seed=0)
+    (card,) = state.view("p2")["seats"]["p1"]["zones"]["chain"]
+    assert card["abilities_of"] == ["Understudy", "Writer's Block"]
+    assert "Barter has lost its `play` ability" in str(why(game, state, "Barter"))
+    assert text.card_text(game, "Amnesia").endswith("Passengers have no abilities.")
 
 
 def printed_names(state):

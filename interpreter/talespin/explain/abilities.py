@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from talespin.explain.evaluation import Locals, Unknowable
 from talespin.explain.reasons import Reason
-from talespin.kernel.api import Hidden
+from talespin.kernel.api import Hidden, ability_sources
 from talespin.kernel.types import CARD, FLAG
 from talespin.language import trees
 from talespin.language.check import cards, feasibility, typed
@@ -62,8 +62,10 @@ def _ability(
     explainer: Explainer, ability: sym.Ability, card: int, you: int, selector: int | str
 ) -> list[Reason]:
     face, name = explainer.face(card), ability.name
-    if not (lines := abilities_of(explainer.game, face.name, ability)):
-        return [Reason(f"{face.name} has no `{name}` ability.", face.position)]
+    sources = ability_sources(explainer.state, card, name)
+    if not (lines := [x for each in sources for x in abilities_of(explainer.game, each, ability)]):
+        verb = "has lost its" if abilities_of(explainer.game, face.name, ability) else "has no"
+        return [Reason(f"{face.name} {verb} `{name}` ability.", face.position)]
     fitting = [line for line in lines if selector in cards.selectors(line.syntax)]
     if not fitting:
         text = "It is the wrong moment."

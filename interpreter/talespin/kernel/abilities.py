@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from talespin.kernel import card_variables
+from talespin.kernel import card_variables, gained_abilities
 from talespin.kernel.listeners import is_off
 from talespin.kernel.program import Clause
 
@@ -22,10 +22,27 @@ Table = Sequence[Mapping[Selector, Sequence[Clause]]]
 _COMMITTED = "committed clause"  # a card variable that no script can name
 
 
+def clauses_of(state: State, table: Table, card: int, selector: Selector) -> Sequence[Clause]:
+    """A card's clauses, with those that it has gained and without those that it has lost."""
+    return [each for own in _entries(state, table, card) for each in own.get(selector, ())]
+
+
+def has(state: State, table: Table, card: int, selectors: Sequence[Selector]) -> bool:
+    """Whether a card now has the ability for the selector given, or at all if none is."""
+    return any(own and {*selectors} <= own.keys() for own in _entries(state, table, card))
+
+
+def _entries(state: State, table: Table, card: int) -> list[Mapping[Selector, Sequence[Clause]]]:
+    name = state.program.ability_names[id(table)]
+    return [table[face] for face in gained_abilities.faces(state, card, name)]
+
+
 def usable(state: State, table: Table, card: int, you: int, selector: Selector) -> Clause | None:
     """The first clause that could be done in full. A card out of play is tested out of its zone."""
     clauses = table[state.faces[card]].get(selector)
-    if not clauses or (state.switching and is_off(state, card)):
+    if state.switching and (clauses := clauses_of(state, table, card, selector)):
+        clauses = () if is_off(state, card) else clauses
+    if not clauses:
         return None
     if clauses[0].possible is None and clauses[0].applies is None:
         return clauses[0]
@@ -49,6 +66,8 @@ def usable(state: State, table: Table, card: int, you: int, selector: Selector) 
 def commit(state: State, table: Table, card: int, you: int, selector: Selector) -> None:
     """Choose the clause that `run` will use, so that its `if` is not tested a second time."""
     clauses = table[state.faces[card]].get(selector, ())
+    if state.switching:
+        clauses = clauses_of(state, table, card, selector)
     if clauses:
         only = clauses[0] if len(clauses) == 1 else None
         clause = only or usable(state, table, card, you, selector) or clauses[0]

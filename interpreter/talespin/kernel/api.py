@@ -14,6 +14,7 @@ from typing import Any
 from talespin.kernel import (
     card_variables,
     chance,
+    gained_abilities,
     history,
     listeners,
     mixing,
@@ -132,6 +133,11 @@ def offered_card(state: State, choice: str) -> int:
     assert state.decision
     _, item, is_card = state.decision.answers[choice]
     return int(item) if is_card else 0
+
+
+def ability_sources(state: State, card: int, ability: str) -> list[str]:
+    """The names of the cards whose clauses of this ability a card has. Usually that is its own."""
+    return [state.program.face_names[x] for x in call(state, gained_abilities.faces, card, ability)]
 
 
 def is_forbidden(state: State, label: str, seat: int, item: Any, kind: Type | None) -> bool:

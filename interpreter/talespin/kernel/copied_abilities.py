@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from talespin.kernel import effects
-from talespin.kernel.abilities import Selector, Table
+from talespin.kernel.abilities import Selector, Table, clauses_of
 from talespin.kernel.listeners import is_off
 from talespin.kernel.program import Clause
 
@@ -23,7 +23,7 @@ def clauses(
     """
     if not copier or is_off(state, copier):
         return ()
-    found = table[state.faces[card]].get(selector, ())
+    found = clauses_of(state, table, card, selector)
     found = [each for each in found if (each, copier) not in state.replacing]
     if not only_one:
         return found

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from talespin.kernel import card_variables, links
+from talespin.kernel import card_variables, gained_abilities, links
 from talespin.kernel.faults import spend
 from talespin.kernel.program import Rule
 
@@ -53,6 +53,29 @@ def refresh(state: State) -> None:
         table.setdefault(effect.rule.hook, []).append(effect)
     state.listeners = table
     state.switching = program.always_switching or SWITCH_HOOK in table
+    if program.abilities and (program.always_gaining or gained_abilities.HOOK in table):
+        state.switching = True  # so that every event goes through `gather`
+        for hook in program.card_hooks:
+            table.setdefault(hook, [])
+
+
+def in_force(state: State, hook: str) -> Sequence[Listener]:
+    """A hook's listeners, with the rules that cards have gained and less those they have lost."""
+    found, program = state.listeners.get(hook, ()), state.program
+    if not (program.abilities and gained_abilities.may_differ(state)):
+        return found
+    if hook == gained_abilities.HOOK or hook not in program.card_hooks:
+        return found
+    cards = [x for slot in program.zones_in_play for x in state.zones[slot] if state.faceup[x]]
+    spend(state, len(cards))
+    of_cards = [
+        Listener(rule, card, card_variables.controller(state, card))
+        for card in cards
+        for face in gained_abilities.faces(state, card, gained_abilities.RULES)
+        for rule in program.face_rules[face]
+        if rule.hook == hook
+    ]
+    return [*of_cards, *(each for each in found if each.captured)]
 
 
 def _listeners_on(card: int, rules: Sequence[Rule], you: int) -> list[Listener]:
@@ -73,7 +96,7 @@ def gather(state: State, hook: str) -> Sequence[Listener]:
     """Cards by their seats' priority and then by place, followed by effects, oldest first."""
     found = state.listeners.get(hook, ())
     if state.switching and hook != SWITCH_HOOK:
-        found = _switched_on(state, found)
+        found = _switched_on(state, in_force(state, hook))
     if len(found) > 1:
         spend(state, len(found))
         seat = found[0].you
@@ -154,7 +177,7 @@ def current(state: State, listener: Listener) -> Listener | None:
     if listener.captured:
         serial = listener.captured[0]
         return next((each for each in state.effects if each.captured[0] == serial), None)
-    if listener not in state.listeners.get(listener.rule.hook, ()):
+    if listener not in in_force(state, listener.rule.hook):
         return None
     return None if is_off(state, listener.this) else listener
 

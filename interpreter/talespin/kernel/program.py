@@ -225,6 +225,9 @@ class Program:
     features: frozenset[Source]  # likewise, those of the kernel's optional scripts that are in use
     links: Mapping[str, str]  # their variables that link one card to another, as in `links.among`
     always_switching: bool  # whether the ruleset itself, not only some card, can switch cards off
+    abilities: Callable[..., list[int]] | None  # that value, if the game has the feature
+    always_gaining: bool  # whether a rule may modify it that is not of a card in play or an effect
+    ability_names: Mapping[int, str]  # by the `id` of each ability's table
     observer: Observer | None  # of every state that has none of its own
     blind_picks_by_place: bool  # as in the language's first edition
     merges_copies_by_variables: bool  # likewise
@@ -240,6 +243,7 @@ class Program:
         self.face_named = {face.name: index for index, face in enumerate(self.faces) if index}
         self.face_names = [face.name for face in self.faces]
         self.face_rules = [face.rules for face in self.faces]
+        self.card_hooks = {rule.hook for rules in self.face_rules for rule in rules}
         self.last_listeners: dict[int, list[Any]] = {}  # by card, to be used again if they fit
         self.zone_rules = {n: x.zone_rules for n, x in enumerate(self.faces) if x.zone_rules}
         # A state's faces, and by hook the cards among them that have such rules.

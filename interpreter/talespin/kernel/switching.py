@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from talespin.kernel import card_variables
 from talespin.kernel.faults import spend
-from talespin.kernel.listeners import SWITCH_HOOK, Listener
+from talespin.kernel.listeners import SWITCH_HOOK, Listener, in_force
 from talespin.kernel.observer import Observer
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def rules_for(state: State, card: int) -> Sequence[Listener]:
     found = state.listeners[SWITCH_HOOK]
     if type(found) is _Settled:
         return found
+    found = in_force(state, SWITCH_HOOK)
     sources = [*dict.fromkeys(each.this for each in found if not each.captured)]
     if not sources or sources == [card]:
         return found

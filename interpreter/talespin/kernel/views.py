@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from talespin.errors import SetupError
-from talespin.kernel import card_variables, effects, links, narration, zones
+from talespin.kernel import card_variables, effects, narration, relations, zones
 from talespin.kernel.decisions import Decision
 from talespin.kernel.faults import guarded
 from talespin.kernel.program import Entry, Layout, VariableSpec
@@ -162,30 +162,16 @@ def _zone(blind: State, names: list[str | None], slot: int, viewer: int) -> list
         for card, entry in zip(cards, shown, strict=True):
             if faceup[card]:
                 entry["values"] = _values(blind, layout, card)
-    related = _relations(blind) if blind.printed or blind.program.links else {}
-    if (blind.card_variables or related) and not {*blind.card_variables, *related}.isdisjoint(
-        cards
-    ):
+    if blind.program.features:
+        for card, entry in zip(cards, shown, strict=True):
+            entry.update(relations.of(blind, card, names))
+    if blind.card_variables and not blind.card_variables.keys().isdisjoint(cards):
         for card, entry in zip(cards, shown, strict=True):
             if card in blind.card_variables:
                 entry.update(_card_variables(blind, card, viewer))
-            entry.update(related.get(card, ()))
         if blind.program.merges_copies_by_variables and not blind.program.zones[slot].ordered:
             shown.sort(key=lambda entry: (names.index(entry["name"]) or len(names), repr(entry)))
     return shown
-
-
-def _relations(blind: State) -> dict[int, dict[str, Any]]:
-    """By card: what is printed on it if that is not its face, and the cards linked to it."""
-    found: dict[int, dict[str, Any]] = {
-        card: {"printed": export(blind, face, CARD)} for card, face in blind.printed.items()
-    }
-    for key, variable in blind.program.links.items():
-        for card in {held.get(variable, 0) for held in blind.card_variables.values()}:
-            if blind.program.zones[blind.where[card]].public:
-                names = [export(blind, x, CARD) for x in links.linked_to(blind, card, key)]
-                found.setdefault(card, {})[key] = names
-    return found
 
 
 def _card_variables(blind: State, card: int, viewer: int) -> dict[str, Any]:

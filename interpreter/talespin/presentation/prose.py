@@ -26,8 +26,9 @@ def figure(name: str, value: Any, game: Game) -> str:
 
 
 def relations(card: Data, game: Game) -> list[str]:
-    """What a card really is, and what is attached to it or set aside with it."""
+    """What a card really is, what goes with it, and whose abilities it has."""
     leads = {"printed": "printed as", "attachments": "with", "cards_aside": "holding"}
+    leads["abilities_of"] = "abilities of"
     return [f"{lead} {_written(card[key], game)}" for key, lead in leads.items() if key in card]
 
 

@@ -6,15 +6,17 @@ import re
 from dataclasses import dataclass, replace
 from typing import assert_never
 
-from talespin.kernel.types import FLAG, NUMBER
+from talespin.kernel.types import CARD, FLAG, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
+from talespin.language.check.builtins import FUNCTIONS
+from talespin.language.check.cards import TOKEN, kernel_field
 from talespin.text import built_ins, expressions, filters
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
-from talespin.text.patterns import is_constant, owner_of, subject_of
+from talespin.text.patterns import arguments_of, is_constant, owner_of, subject_of
 from talespin.text.phrases import Template, best
-from talespin.text.terms import YOU, Claim, Term
+from talespin.text.terms import YOU, Claim, Group, Term
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,9 @@ def _action(context: Context, call: typed.ActionCall) -> Instruction:
         if parameter.name in written and parameter.name != "narrated":
             given += [] if parameter.is_doer else [parameter]
             templates = [*_templates_for_argument(context, action, parameter, node), *templates]
+    if _creates_token(context, call):
+        templates = [Template("create {original} in {destination}")]
+        terms["original"] = Term(Group(f"{terms['original'].text} token", "", CARD).a)
     template = best(templates, [each.name for each in given])
     unsaid = [
         spaced(each.preposition or "", terms[each.name].text)
@@ -99,6 +104,13 @@ def _action(context: Context, call: typed.ActionCall) -> Instruction:
             return Instruction(spaced(verb, rest, *unsaid), subject)
     terms["who"] = doer if doer.is_you else replace(doer, pronoun="their")
     return Instruction(spaced(template.fill(terms), *unsaid), doer)
+
+
+def _creates_token(context: Context, call: typed.ActionCall) -> bool:
+    symbols = context.symbols
+    original = call.arguments[0] if call.symbol is symbols.actions["create"] else None
+    names = arguments_of(original, FUNCTIONS["named"])
+    return any(kernel_field(symbols, symbols.cards[each.syntax.value], TOKEN) for each in names)
 
 
 def _templates_for_argument(

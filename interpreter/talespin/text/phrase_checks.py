@@ -102,7 +102,7 @@ def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
         return {each.name: each.type for each in symbols.options}
     if sort == "window":
         return {each.name: each.spec.type for each in symbols.variables if each.spec.per == "game"}
-    if sort in ("value", "variable", "zone", "field", "having"):
+    if sort in ("value", "variable", "zone", "field", "having", "empty"):
         return expressions.parameters_of(symbol)
     if sort in ("modify", "is", "set", "increase", "reduce"):
         extra = {"modify": "change", "is": "it"}.get(sort, "value")

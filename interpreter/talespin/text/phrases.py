@@ -136,7 +136,7 @@ def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
     amount: tuple[str, list[Namespace[Any]]] = ("variable or value", [*variable[1], *value[1]])
     return {
         **dict.fromkeys(("action", "event", "result", "span"), action),
-        **dict.fromkeys(("value", "modify"), value),
+        **dict.fromkeys(("value", "modify", "empty"), value),
         **dict.fromkeys(("variable", "set"), variable),
         **dict.fromkeys(("increase", "reduce"), amount),
         **dict.fromkeys(("zone", "first", "last", "facing"), zone),

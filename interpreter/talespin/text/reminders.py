@@ -16,7 +16,7 @@ def lines(context: Context, card: sym.Card, script: Sequence[typed.Node]) -> Ite
     symbols = context.symbols
     subjects: list[sym.Symbol] = [x for x in symbols.fields if card.fields[x.name] is True]
     subjects += [kind for kind in symbols.kinds if kind.name in card.kind.lineage]
-    if card.kind.stays_in_play:
+    if card.stays_in_play:
         subjects += [x.symbol for x in trees.walk(script) if isinstance(x, typed.ActionCall)]
     for subject in dict.fromkeys(subjects):
         if reminder := context.phrases.word("reminder", subject):

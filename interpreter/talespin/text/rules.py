@@ -163,6 +163,8 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
     if change:
         sort = "increase" if change[0] == "+" else "reduce"
         templates = context.phrases.get(sort, value) or context.phrases.get("modify", value)
+    elif isinstance(result, typed.ListOf) and not result.items:
+        templates = context.phrases.get("empty", value)
     context.bind(usual, Term.of("that is usually so" if kind == FLAG else "its usual value", kind))
     wordings, later = templates or expressions.templates_for(context, value), reads(node.formula)
     in_general = kind == FLAG or bool(templates)
@@ -190,6 +192,8 @@ def _modifier(context: Context, node: typed.Rule, value: sym.Value) -> tuple[str
             plain = expressions.symbol_term(inner, value, terms, event.narrowed)
             text = f"{plain.text} is {'increased' if sign == '+' else 'reduced'} by {size}"
         text = spaced(text, each and f"for {each}")
+    elif templates:
+        text = event.claim.yes
     elif kind == FLAG:
         text = _flag_change(inner, event.claim, result, usual)
     elif limit := _limit(result, usual):

@@ -7,6 +7,7 @@ from typing import Any
 
 from talespin import limits
 from talespin.errors import did_you_mean
+from talespin.language import trees
 from talespin.language.check import references
 from talespin.language.check import symbols as sym
 from talespin.language.check.constants import Constants
@@ -79,6 +80,7 @@ def _card(merged: Merged, face: int, symbols: sym.Symbols, report: Report) -> sy
     if not name.text or name.text == "none":
         report.error("syntax", name.position, "a card needs a name, and `none` is not one")
     card = sym.Card(name.text, name.position, merged.layer, face, kind)
+    card.stays_in_play = kind.stays_in_play or _attaches_itself(merged, symbols)
     for version in merged.versions:
         _assign(card, version, symbols, report)
     card.is_sound = report.errors == errors
@@ -101,6 +103,15 @@ def _card(merged: Merged, face: int, symbols: sym.Symbols, report: Report) -> sy
             Layered(x, version.layer) for x in lines if not isinstance(x, nodes.Omission)
         ]
     return card
+
+
+def _attaches_itself(merged: Merged, symbols: sym.Symbols) -> bool:
+    """Such a card is in play while it is attached, whatever its kind."""
+    return symbols.of_feature(symbols.actions, "attach") is not None and any(
+        isinstance(node, nodes.Call)
+        and (node.verb.text, getattr(node.first, "text", None)) == ("attach", "this")
+        for node in trees.walk(merged.every("lines"))
+    )
 
 
 def _any_kind(merged: Merged, symbols: sym.Symbols) -> sym.Kind:
@@ -176,7 +187,7 @@ def _not_for_kind(card: sym.Card, name: nodes.Name, kinds: list[sym.Kind], repor
 
 
 def _allowed(card: sym.Card, line: nodes.CardLine, symbols: sym.Symbols, report: Report) -> bool:
-    if isinstance(line, nodes.Rule) and not (card.kind.stays_in_play or line.in_zones):
+    if isinstance(line, nodes.Rule) and not (card.stays_in_play or line.in_zones):
         report.warning(
             "no-effect",
             line.position,

@@ -8,6 +8,7 @@ from typing import Any
 from talespin import limits
 from talespin.errors import Position
 from talespin.kernel import types
+from talespin.kernel.gained_abilities import ENUM as ABILITY
 from talespin.kernel.program import Per, VariableSpec, Visibility, ZoneSpec
 from talespin.language.check import signatures, traits
 from talespin.language.check import symbols as sym
@@ -60,6 +61,9 @@ class _Declarer:
             during = self.during(self.traits(merged, ["during NAME"], "a window"))
             symbols.windows.add(sym.Window(*_identity(merged), during | {merged.first.name.text}))
         self.abilities()
+        if any(x.layer == 0 for x in definitions.named["enum"].get(ABILITY, ())):
+            members = symbols.enums.pop(ABILITY)  # to go last, so that it takes no other's word
+            symbols.enums[ABILITY] = sym.Words([*members, *symbols.abilities.names()])
         self.kinds()
         signatures.declare(definitions, symbols, self.report, self.spans)
         symbols.enums[types.PHASE.name] = sym.Words(symbols.phases.names())

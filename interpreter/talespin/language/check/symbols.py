@@ -178,6 +178,7 @@ class Card(Symbol):
     assignments: dict[str, list[Layered[nodes.Assignment]]] = field(default_factory=dict)
     lines: list[Layered[Any]] = field(default_factory=list)  # abilities, rules and requirements
     refused: list[Layered[nodes.Ability]] = field(default_factory=list)  # for faults in their heads
+    stays_in_play: bool = False  # by its kind, or because it attaches itself
     is_sound: bool = True  # its kind and its fields have no faults
 
 
@@ -291,6 +292,10 @@ class Symbols(Record):
     def is_core(self, symbol: Symbol) -> bool:
         """Whether `core.tale` defines it, and not a feature or any other script."""
         return symbol.position.source is self.layers[0].scripts[0].source
+
+    def of_feature(self, table: Namespace[S], name: str) -> S | None:
+        """What one of the kernel's features defines, if the game has that feature."""
+        return table[name] if name in table and table[name].layer == 0 else None
 
     def role_at(self, position: Position) -> str:
         return self.layers[self.layer_at(position)].role

@@ -172,7 +172,9 @@ PERMITS = Primitive([ABILITY, CARD, SEAT], FLAG, _RUNS_SCRIPTS | Effect.FACE, "l
 IS_SWITCHED_OFF = Primitive([CARD], FLAG, _RUNS_SCRIPTS)
 COMMIT = Primitive([ABILITY, CARD, SEAT, ANY], VOID, _CHANGES)
 TAKE_COMMITTED = Primitive([ABILITY, CARD], CLAUSE, _CHANGES)
-CLAUSES = Primitive([ABILITY, CARD, ANY], list_of(CLAUSE), Effect.FACE | Effect.SECRET)
+CLAUSES = Primitive([ABILITY, CARD, ANY], list_of(CLAUSE), _RUNS_SCRIPTS | Effect.FACE)
+# For the selector in the list, or at all. Only a game whose cards gain abilities needs it.
+HAS_ABILITY = Primitive([ABILITY, CARD, list_of(ANY)], FLAG, _RUNS_SCRIPTS | Effect.FACE)
 CLAUSE_APPLIES = Primitive([CLAUSE, CARD, SEAT], FLAG, _RUNS_SCRIPTS)
 RUN_CLAUSE = Primitive([CLAUSE, CARD, SEAT], PAUSED, _PAUSES)
 # Running one card's clause as another's. The flag asks for only the first that can be done.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, assert_never
 
 from talespin.errors import Position
-from talespin.kernel import narration
+from talespin.kernel import gained_abilities, narration
 from talespin.kernel.types import FLAG, NUMBER, ZONE
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
@@ -78,6 +78,8 @@ def _call(builder: Builder, node: typed.Call) -> ir.Expr:
 
 def _applied(builder: Builder, node: typed.Call, arguments: Sequence[Any]) -> ir.Expr:
     match symbol := node.symbol:
+        case builtins.Builtin() if symbol is builtins.FUNCTIONS["has"] and _can_gain(builder):
+            return p.HAS_ABILITY(*arguments[:2], p.LIST(*arguments[2:]))
         case builtins.Builtin():
             return symbol.form_for(len(arguments)).definition(*arguments)
         case sym.Option():
@@ -98,6 +100,13 @@ def _applied(builder: Builder, node: typed.Call, arguments: Sequence[Any]) -> ir
         case typed.Formula():
             return ir.Call(builder.unit.formula(symbol), arguments)
     assert_never(symbol)
+
+
+def _can_gain(builder: Builder) -> bool:
+    """Whether cards can gain and lose abilities. A fixed value reads them as printed."""
+    symbols = builder.unit.symbols
+    gains = symbols.of_feature(symbols.values, gained_abilities.VALUE)
+    return bool(gains and gains.key in builder.unit.module.values)
 
 
 def kept(at: Position, value: ir.Expr) -> tuple[list[ir.Stmt], ir.Expr]:

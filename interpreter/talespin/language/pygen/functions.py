@@ -42,6 +42,7 @@ class Generator:
         """`body_of` gives a routine's body after the last pass."""
         self.module, self.externs, self.body_of, self.is_fast = module, externs, body_of, is_fast
         self.namespace: dict[str, Any] = {**GLOBALS}
+        self.ability_names: dict[int, str] = {}
         self.infos: dict[CodeType, RoutineInfo] = {}
         self.pauses: dict[Callable[..., Any], Pause] = {}
         self._names: dict[object, str] = {}
@@ -112,6 +113,7 @@ class Generator:
             table[clause.face], made = table[clause.face] or {}, self.static("clause", clause)
             for selector in clause.selectors:
                 table[clause.face].setdefault(selector, []).append(made)
+        self.ability_names[id(table)] = name
         return table
 
     def _write(self, routine: ir.Routine, function: FunctionType, state: State) -> FunctionType:

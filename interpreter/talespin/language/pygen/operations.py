@@ -148,7 +148,8 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.IS_SWITCHED_OFF: listeners.is_off,
     p.COMMIT: abilities.commit,
     p.TAKE_COMMITTED: abilities.take_committed,
-    p.CLAUSES: "_0[s.faces[_1]].get(_2, ())",
+    p.CLAUSES: abilities.clauses_of,
+    p.HAS_ABILITY: abilities.has,
     p.CLAUSE_APPLIES: "(test := _0.applies) is None or test(s, _1, _2)",
     p.RUN_CLAUSE: "_0.run(s, _1, _2)",
     p.CLAUSES_TO_COPY: copied_abilities.clauses,
@@ -219,6 +220,7 @@ FAST: dict[Primitive, str] = {
     p.CARD_VARIABLE: "general(s, _0, _1, _2) if keep(_0) in s.card_variables else _2",
     p.OFFER: "_0.setdefault(keep(_1), keep(_2)) is _2 or general(s, _0, _1, _2)",
     p.PERMITS: "not _0[s.faces[keep(_1)]] or general(s, _0, _1, _2)",
+    p.CLAUSES: "general(s, _0, _1, _2) if s.switching else _0[s.faces[_1]].get(_2, ())",
     p.IS_SWITCHED_OFF: "s.switching and general(s, _0)",
     p.LISTENERS: "general(s, _0) if s.switching or len(s.listeners[_0]) > 1 else s.listeners[_0]",
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from talespin.kernel import links, listeners
+from talespin.kernel import gained_abilities, links, listeners
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, Entry, Parameter, Program, Secrets
 from talespin.language.check import symbols as sym
@@ -43,6 +43,8 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         in_play = tuple(each for each in rules if not each.zones)
         in_zones = tuple(each for each in rules if each.zones)
         faces.append(CardFace(name, card.kind.name, card.fields, card.position, in_play, in_zones))
+    gains = symbols.of_feature(symbols.values, gained_abilities.VALUE)
+    gaining = module.standing(gained_abilities.HOOK) or module.has_zone_rules(gained_abilities.HOOK)
     return Program(
         seat_names=tuple(module.tables["seat names"]),
         automatic=frozenset(symbols.automatic_seats),
@@ -62,6 +64,9 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         always_switching=bool(module.standing(listeners.SWITCH_HOOK))
         or module.has_zone_rules(listeners.SWITCH_HOOK)
         or len(symbols.values["switched_on"].versions) > 1,
+        abilities=function(module.values[gains.key].entry) if gains else None,
+        always_gaining=bool(gains and (gains.versions[1:] or gaining)),
+        ability_names=generator.ability_names,
         observer=observer,
         blind_picks_by_place=game.edition.blind_picks_by_place,
         merges_copies_by_variables=game.edition.merges_copies_by_variables,
