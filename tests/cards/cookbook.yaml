@@ -106,6 +106,60 @@ scenarios:
       - p1: done
       - expect: {turn: p1, turn_number: 2}
 
+  - name: Discard any number of cards, or up to 3
+    given: {p1: {hand: [Spring Cleaning, S7, S8, S9]}}
+    steps:
+      - p1: play Spring Cleaning
+      - p1: discard S7, S9
+      - expect: {p1: {hand: [S1, S2, S8]}}
+
+  - name: Put them back in any order
+    given: {p1: {hand: [Flight Plan]}, deck: [S1, S2, S3, S4]}
+    steps:
+      - p1: play Flight Plan
+      - p1: put S3, S1, S2
+      - expect: {deck: [S3, S1, S2, S4]}
+
+  - name: Name a card
+    given: {p1: {hand: [Lucky Guess]}}
+    steps:
+      - p1: play Lucky Guess
+      - p1: name S1
+      - expect: {p1: {hand: [S1, S2, S3]}}
+
+  - name: Each player votes
+    given: {p1: {hand: [Crew Meeting]}, p2: {chain: [Red Extra]}}
+    steps:
+      - p1: play Crew Meeting
+      - p1: maroon Red Extra
+      - p2: feast
+      - p1: maroon Red Extra
+      - expect: {p2: {chain: [], hand: []}}
+
+  - name: Each player secretly bids or reveals a card, and the highest wins
+    given: {p1: {hand: [Cut the Cards, S9]}, p2: {hand: [S8]}}
+    steps:
+      - p1: play Cut the Cards
+      - p1: show S9
+      - p2: show S8
+      - expect: {p1: {hand: [S1, S2, S9]}, p2: {hand: []}}
+
+  - name: The player with the most, or the fewest
+    given: {p1: {hand: [Tall Poppies, S9]}, p2: {hand: [S8], hold: [Box]}}
+    steps:
+      - p1: play Tall Poppies
+      - p2: discard S8
+      - expect: {p1: {hand: [S9]}, p2: {hand: []}}
+
+  - name: Trade, give or pass cards
+    given: {p1: {hand: [Swap Meet, S6, S7]}, p2: {hand: [S8, S9]}}
+    steps:
+      - p1: play Swap Meet
+      - p1: approach p2
+      - p1: offer S6, S7
+      - p2: give S8, S9
+      - expect: {p1: {hand: [S1, S8, S9]}, p2: {hand: [S6, S7]}}
+
   - name: Change a value for a while
     given: {p1: {hand: [Borrowed Forklift]}}
     steps:

@@ -119,7 +119,7 @@ def evaluated(node):
 
 
 TEMPLATES = {primitive: how for primitive, how in GENERAL.items() if isinstance(how, str)}
-ONLY_GIVES_A_TYPE = {p.VARIABLE: "_1", p.ASCENDING: "_1", p.AS_LAST_KNOWN: "_2"}
+ONLY_GIVES_A_TYPE = {p.VARIABLE: "_1", p.ASCENDING: "_1", p.ALL_BEST: "_1", p.AS_LAST_KNOWN: "_2"}
 TAKES_A_LOCAL = {p.LISTENER_APPLIES, p.RUN_LISTENER, p.CALL_LISTENER}
 
 

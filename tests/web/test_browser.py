@@ -205,3 +205,31 @@ def test_friends_bid_at_once_in_any_order(served, new_page):
     considered.click()
     last.wait_for_selector(".lit")
     assert re.search(r"p1 bids Five.\s*p2 bids \w+.\s*p3 bids Nine.", last.text_content("#log"))
+
+
+def test_several_cards_are_picked_one_by_one_and_a_name_is_searched_for(serve, page, write):
+    script = """
+    phase test before draw:
+      ask p1:
+        discard 1..3 cards in p1.hand:
+          for card in cards: move card to discards
+          say "Let go of {cards}."
+      name_card
+    """
+    server = serve(Table(Setup("solitaire", cards=(str(write("more.tale", script)),))))
+    sit(page, new_game(server))
+    is_over(page)
+    act(page, page.locator("#hand .lit").first.click)
+    act(page, page.get_by_role("button", name="Start again").click)
+    assert page.locator("[data-picked]").count() == 0
+    names = []
+    for _ in range(2):
+        card = page.locator("#hand .lit").last
+        names.append(card.get_attribute("data-name"))
+        act(page, card.click)
+    assert page.locator("[data-picked]").count() == 2
+    act(page, page.get_by_role("button", name="Done").click)
+    page.get_by_label("Search the choices").wait_for()
+    page.get_by_label("Search the choices").press_sequentially("higher for h")
+    assert page.locator("#prompt .lit:visible").all_inner_texts() == ["Name Higher for Hire"]
+    assert f"Let go of {names[0]} and {names[1]}" in page.locator("#log").inner_text()

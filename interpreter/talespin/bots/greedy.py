@@ -62,7 +62,7 @@ class GreedyBot(SearchBot):
 
 def _follow(world: State, choice: str, policy: OnePlyPolicy) -> State:
     """Make a choice, then play out the next few decisions that it causes, for any seat."""
-    state, asker, questions = after(world, choice) or world, None, 0
+    state, asker, questions = after(world, choice, finished=True) or world, None, 0
     for _ in range(_DECISIONS):
         if not state.decision or search.has_returned_to(world, state):
             break
@@ -71,5 +71,5 @@ def _follow(world: State, choice: str, policy: OnePlyPolicy) -> State:
         if questions > _QUESTIONS:
             break
         asker = search.site(state)
-        state = after(state, policy.pick(state)) or state
+        state = after(state, policy.pick(state), finished=True) or state
     return state

@@ -8,15 +8,17 @@ from collections.abc import Mapping, Sequence
 
 from talespin.bots.evaluation import Evaluator
 from talespin.errors import ScriptError
-from talespin.kernel import search
+from talespin.kernel import search, selections
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 
 _WIDTH = 12  # the most choices that are evaluated for the first time in one step
 
 
-def after(state: State, choice: str) -> State | None:
+def after(state: State, choice: str, finished: bool = False) -> State | None:
     """A copy with the choice made, or None if a script fails on the way.
+
+    A pick of one among several things shows its worth only once the selection is `finished`.
 
     A simulated fault must not end the real game. Nor should a bot avoid it, and so hide it from the
     card's author: callers treat such a choice as changing nothing.
@@ -24,6 +26,8 @@ def after(state: State, choice: str) -> State | None:
     clone = state.clone()
     try:
         clone.choose(choice)
+        if finished:
+            selections.finish(clone)
     except ScriptError:
         return None
     return clone
@@ -71,5 +75,6 @@ class OnePlyPolicy:
             seat = evaluator.numbers[decision.seat]
             before = evaluator.value(state, seat)
             for choice in new if len(new) <= _WIDTH else self._generator.sample(new, _WIDTH):
-                gains[choice] = evaluator.value(after(state, choice) or state, seat) - before
+                later = after(state, choice, finished=True) or state
+                gains[choice] = evaluator.value(later, seat) - before
         return best_of(choices, gains)

@@ -77,13 +77,13 @@ class RolloutPolicy:
         seat, start, found = state.decision.seat, state.clone(), {}
         search.stop_after_phase(start)
         for choice in choices:
-            now = after(start, choice) or start
+            now = after(start, choice, finished=True) or start
             for _ in range(follow_ups):
                 if not now.decision or now.decision.seat != seat:
                     break
                 if _question(now) == _question(start) or search.has_returned_to(start, now):
                     break
-                now = after(now, self.pick(now, follow_ups=0)) or now
+                now = after(now, self.pick(now, follow_ups=0), finished=True) or now
             found[choice] = self._evaluator.value(now, self._evaluator.numbers[seat])
         return found
 

@@ -154,11 +154,12 @@ def _no_choice(explainer: Explainer, ask: typed.Ask, at: Locals) -> Iterator[Rea
 
 def _no_choice_for(explainer: Explainer, ask: typed.Ask, at: Locals, who: int) -> Iterator[Reason]:
     refusals = [(arm, list(explainer.refusals(arm, at, who))) for arm in ask.arms]
-    verdicts = [reasons for _, refused in refusals for reasons in refused]
-    if not all(verdicts):
+    needed = {arm: _fewest(explainer, arm, at) for arm in ask.arms}
+    if any(refused.count([]) >= needed[arm] for arm, refused in refusals):
         return
-    if not all(any(each.certain for each in reasons) for reasons in verdicts):
-        raise Hidden
+    for arm, refused in refusals:
+        if sum(not any(x.certain for x in reasons) for reasons in refused) >= needed[arm]:
+            raise Hidden
     for arm, refused in refusals:
         because, among = [each for reasons in refused for each in reasons], ""
         if arm.source:
@@ -166,4 +167,18 @@ def _no_choice_for(explainer: Explainer, ask: typed.Ask, at: Locals, who: int) -
             among += f" with `{quote(arm.syntax.condition)}`" if arm.condition else ""
             because = [each for each in because if each.names_a_rule]
             because = because or explainer.emptiness(arm.source, at)
-        yield Reason(f"There is nothing to `{arm.label}`{among}.", arm.position, because[:1])
+        text = f"There is nothing to `{arm.label}`{among}."
+        if found := refused.count([]):
+            text = f"It takes {needed[arm]} to `{arm.label}`, and finds only {found}{among}."
+        yield Reason(text, arm.position, because[:1])
+
+
+def _fewest(explainer: Explainer, arm: typed.Arm, at: Locals) -> int:
+    """How many things an arm needs in order to be offered."""
+    if not arm.amount or arm.amount.is_all:
+        return 1
+    least = int(explainer.compute(arm.amount.least, at)) if arm.amount.least else 0
+    is_conditional = arm.condition and arm.item not in typed.locals_read([arm.condition])
+    if is_conditional and arm.condition and explainer.unmet(arm.condition, at):
+        return max(least, 1)
+    return least

@@ -9,7 +9,7 @@ from talespin.explain import abilities
 from talespin.explain.conditions import Explainer
 from talespin.explain.evaluation import Known, Locals, Unknowable
 from talespin.explain.reasons import Reason
-from talespin.kernel import api, narration, search
+from talespin.kernel import api, narration, search, selections
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, ZONE
 from talespin.language.check import typed
@@ -35,6 +35,10 @@ def why(game: Game, state: State, name: str) -> Reason:
         ways = " or ".join(f"`{choice}`" for choice in offered)
         is_used = any(choice.label in game.symbols.abilities for choice in offered)
         return Reason(f"{name} can be chosen now, as {ways}.", None, [] if is_used else timings)
+    if isinstance(decision, selections.Unfinished):
+        picked = decision.selection.chosen if decision.selection.kind is CARD else ()
+        if not set(copies).isdisjoint(picked):
+            return Reason(f"You have already chosen {name}.")
     if not copies:
         return Reason(f"{name} is not among the cards that you can see.")
 

@@ -18,6 +18,7 @@ from talespin.kernel import (
     history,
     listeners,
     mixing,
+    selections,
     transforms,
     views,
     zone_rules,
@@ -209,10 +210,18 @@ def choose_exactly(state: State, choice: Choice) -> None:
     """`choose`, but a blind pick takes the very card named, unless its outcome is scripted."""
     assert state.decision
     _, card, viewer = answer = state.decision.answers[choice]
-    if not viewer or state.known[card] & viewer or chance.scripts_a_blind_pick(state):
+    selection = selections.of_choice(state.decision, choice)
+    cards = [card] if viewer else []
+    if selection and selection.kind is CARD:
+        cards, viewer = [*selection.chosen, *cards], 1 << selection.seat
+    if all(state.known[each] & viewer for each in cards) or chance.scripts_a_blind_pick(state):
         state.choose(choice)
+        return
+    state.history = [None, choice, None, None]
+    if selection:
+        selections.pick(state, choice, exactly=True)
     else:
-        state.answer, state.history = answer, [None, choice, None, None]
+        state.answer = answer
         state.run()
 
 

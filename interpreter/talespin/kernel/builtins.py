@@ -123,6 +123,11 @@ def best(state: State, scored: list[tuple[int, T]], default: T) -> T:
     return max(scored, key=_score)[1] if scored else default
 
 
+def all_best(scored: list[tuple[int, T]]) -> list[T]:
+    highest = max((score for score, _ in scored), default=0)
+    return [item for score, item in scored if score == highest]
+
+
 def ascending(scored: list[tuple[int, T]]) -> list[T]:
     return [item for _, item in sorted(scored, key=_score)]
 

@@ -13,7 +13,7 @@ import itertools
 import os
 import struct
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -118,18 +118,25 @@ def pick(state: State, items: list[Any], kind: Type) -> Any:
 def pick_blindly(state: State, answer: Answer) -> Answer:
     """An unordered zone has no places, so choosing one of its unseen cards takes any of them."""
     how, card, viewer = answer
+    assert state.decision
+    answers = state.decision.answers.values()
+    offered = (other for other_how, other, is_card in answers if is_card and other_how == how)
+    return how, pick_among(state, card, offered, viewer), viewer
+
+
+def pick_among(state: State, card: int, offered: Iterable[int], viewer: int) -> int:
+    """The card that a seat gets when it chooses this unseen one from those on offer."""
     slot, program = state.where[card], state.program
     if program.zones[slot].ordered or program.blind_picks_by_place:
-        return answer
-    assert state.decision
+        return card
     alike = [
         other
-        for other_how, other, is_card in state.decision.answers.values()
-        if is_card and other_how == how and state.where[other] == slot
+        for other in offered
+        if state.where[other] == slot
         and not state.known[other] & viewer and _marks(state, other) == _marks(state, card)
     ]  # fmt: skip
     places = zones.addresses(state, alike, viewer)
-    return how, _pick(state, alike, CARD, [_BLIND + places[each] for each in alike]), viewer
+    return int(_pick(state, alike, CARD, [_BLIND + places[each] for each in alike]))
 
 
 def _marks(state: State, card: int) -> list[Any]:

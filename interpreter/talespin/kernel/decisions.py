@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from talespin import limits
@@ -41,8 +42,25 @@ class Choice(str):
 
 Offered = tuple[Callable[..., Paused], tuple[Any, ...]]  # an arm's function, and its arguments
 How = int | Offered  # or the number of the ask's own arm
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An arm that takes several items, and those that the seat has picked so far."""
+
+    how: How
+    label: Label
+    kind: Type
+    seat: int
+    items: tuple[Any, ...]
+    least: int
+    most: int
+    chosen: tuple[Any, ...] = ()
+
+
+Way = How | Selection  # what one choice leads to
 # How to go on, the object chosen and, if that is a card, the chooser as a mask of seats.
-Answer = tuple[How, Any, int]
+Answer = tuple[Way, Any, int]
 Answers = dict[Choice, Answer]
 
 
@@ -50,7 +68,7 @@ class Sealed(dict[Choice, Answer]):
     """One seat's answers in a simultaneous decision."""
 
     # Each arm's cards, where some are unseen or share a name.
-    card_lists: tuple[tuple[How, tuple[int, ...]], ...] = ()
+    card_lists: tuple[tuple[Way, tuple[int, ...]], ...] = ()
 
 
 class Decision:
@@ -115,13 +133,18 @@ def offer(state: State, answers: Answers, choice: Choice, answer: Answer) -> Non
     answers[spelt] = answer
 
 
+def arm_of(answer: Answer) -> How:
+    """The arm that an answer leads to, whether it takes one thing or several."""
+    return answer[0].how if isinstance(answer[0], Selection) else answer[0]
+
+
 def _routine(answer: Answer) -> object:
-    how = answer[0]
+    how = arm_of(answer)
     return how if isinstance(how, int) else how[0]
 
 
 def offer_items(
-    state: State, answers: Answers, label: Label, how: How, items: list[Any], kind: Type
+    state: State, answers: Answers, label: Label, how: Way, items: list[Any], kind: Type
 ) -> None:
     if len(answers) + len(items) > limits.CHOICES:
         raise _too_many()
@@ -134,7 +157,7 @@ def _too_many() -> Fault:
 
 
 def offer_cards(
-    state: State, answers: Answers, label: Label, how: How, cards: list[int], seat: int
+    state: State, answers: Answers, label: Label, how: Way, cards: list[int], seat: int
 ) -> None:
     """Add a choice for each card. It is fast if the seat knows all, and no two share a name."""
     if not (names := label.by_face):
@@ -159,7 +182,7 @@ def offer_cards(
 
 
 def _merge_copies(
-    state: State, answers: Answers, label: Label, how: How, cards: list[int], viewer: int
+    state: State, answers: Answers, label: Label, how: Way, cards: list[int], viewer: int
 ) -> bool:
     """Whether each of these cards is interchangeable with one that already has a choice."""
     known = state.known
@@ -176,7 +199,7 @@ def _merge_copies(
 
 
 def _offer_by_place(
-    state: State, answers: Answers, label: Label, how: How, cards: list[int], viewer: int
+    state: State, answers: Answers, label: Label, how: Way, cards: list[int], viewer: int
 ) -> None:
     """Add card choices where some card is unseen, or shares its name with a different one."""
     known, where, zone_of = state.known, state.where, state.program.zones
@@ -205,6 +228,8 @@ def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, ca
         if not seat:
             raise Fault("this asks `none`, which is not a seat")
         state.answer = next(iter(answers.values()))
+        if isinstance(first := state.answer[0], Selection):
+            state.answer = (first.how, list(first.items[: first.most]), state.answer[2])
         return None
     decision = state.decision = Decision()
     decision.seat = name

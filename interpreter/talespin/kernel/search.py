@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from talespin.errors import Position
-from talespin.kernel import api, faults
+from talespin.kernel import api, faults, selections
 from talespin.kernel.program import Frame
 from talespin.kernel.state import State
 
@@ -22,6 +22,8 @@ def sample_world(state: State, seat: str, seed: int) -> State:
 def site(state: State) -> Hashable:
     """A key that is the same whenever the same place in the scripts asks the decision."""
     function: Hashable = state.frames[-1][0]
+    if type(decision := state.decision) is selections.Unfinished:
+        return function, len(decision.selection.chosen)
     return function
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.errors import ScriptError
 from talespin.kernel import chance, copies, narration, zones
-from talespin.kernel.decisions import How, Sealed
+from talespin.kernel.decisions import How, Sealed, Selection, Way
 from talespin.kernel.types import CARD, SEAT
 
 if TYPE_CHECKING:
@@ -34,19 +34,32 @@ class Held(NamedTuple):
     zone: int = 0  # where a chosen card lay
     is_known: bool = False  # whether the seat knew that card
     alike: tuple[int, ...] = ()  # the other cards that the choice could as well have meant
+    parts: tuple[Held, ...] = ()  # of several cards, the answer for each
 
 
 class _AllAsked(Exception):
     """Stops a look ahead before any arm runs. Its argument is the seats that were asked."""
 
 
-def hold(state: State, seat: int, answers: Sealed, how: How, item: Any) -> Held:
+def hold(state: State, seat: int, answers: Sealed, how: Way, item: Any) -> Held:
     """The answer that the seat has just given to these choices, if there were any."""
     if not answers:
         return Held(seat, False)
-    if not (viewer := state.answer[2]):
+    assert not isinstance(how, Selection)
+    if not state.answer[2]:
         return Held(seat, True, how, item)
-    offered = (card for arm, cards in answers.card_lists if arm == how for card in cards)
+    if isinstance(item, list):
+        ways = (way for way, _, _ in answers.values() if isinstance(way, Selection))
+        items = next(way.items for way in ways if way.how == how)
+        spare = [card for card in items if card not in item]
+        parts = tuple(_hold_card(state, seat, how, card, spare) for card in item)
+        return Held(seat, True, how, item, parts=parts)
+    offered = [card for arm, cards in answers.card_lists if arm == how for card in cards]
+    return _hold_card(state, seat, how, item, offered)
+
+
+def _hold_card(state: State, seat: int, how: How, item: int, offered: Sequence[int]) -> Held:
+    viewer = 1 << seat
     alike = [card for card in offered if card != item and _are_alike(state, viewer, item, card)]
     is_known = bool(state.known[item] & viewer)
     return Held(seat, True, how, item, state.where[item], is_known, tuple(dict.fromkeys(alike)))
@@ -71,24 +84,29 @@ def release(state: State, held: Held) -> None:
     """Make a held answer the state's answer, as if the seat had just given it.
 
     If its card has since changed zone, one that is alike takes its place, or else it is lost.
+    Several cards are lost together, if any one is.
     It is also lost if it is an `offer ..., once a ...` that an earlier seat has taken.
     """
-    card, seat = held.item, held.seat
+    seat = held.seat
     if isinstance(held.how, tuple) and not state.used.isdisjoint(held.how[2:]):
         _lose(state, seat, _USED_UP)
         return
-    if not held.zone:
-        state.answer = (held.how, card, 0)
+    if not (held.zone or held.parts):
+        state.answer = (held.how, held.item, 0)
         return
-    if state.where[card] != held.zone:
-        left = [each for each in held.alike if state.where[each] == held.zone]
-        if not left:
-            _lose(state, seat, _GONE)
-            return
-        card = left[0] if held.is_known else chance.pick(state, left, CARD)
-    if held.is_known:  # another seat's search may have shuffled the zone
-        zones.show(state, [card], [seat])
-    state.answer = (held.how, card, 1 << seat)
+    cards: list[int] = []
+    for part in held.parts or [held]:
+        card = part.item
+        if state.where[card] != part.zone:
+            left = [x for x in part.alike if state.where[x] == part.zone and x not in cards]
+            if not left:
+                _lose(state, seat, _GONE)
+                return
+            card = left[0] if part.is_known else chance.pick(state, left, CARD)
+        if part.is_known:  # another seat's search may have shuffled the zone
+            zones.show(state, [card], [seat])
+        cards.append(card)
+    state.answer = (held.how, cards if held.parts else cards[0], 1 << seat)
 
 
 def _lose(state: State, seat: int, reason: tuple[str | narration.Slot, ...]) -> None:

@@ -13,8 +13,8 @@ from typing import Any
 
 from talespin import limits
 from talespin.errors import IllegalChoice, ScriptError, SetupError, did_you_mean
-from talespin.kernel import chance, decisions, faults, views
-from talespin.kernel.decisions import Decision
+from talespin.kernel import chance, decisions, faults, selections, views
+from talespin.kernel.decisions import Decision, Selection
 from talespin.kernel.history import History
 from talespin.kernel.listeners import Listener
 from talespin.kernel.mixing import Mix
@@ -136,7 +136,10 @@ class State:
         return chance.recorded(self)
 
     def choose(self, choice: str) -> None:
-        """Answer the decision with one of its choices, or its text, and run to the next."""
+        """Answer the decision with one of its choices, or its text, and run to the next.
+
+        Where several things are chosen, the text may give them all: `discard A, B`.
+        """
         decision = self.decision
         if decision is None:
             raise IllegalChoice("the game is over" if self.over else "the game has stopped")
@@ -147,10 +150,18 @@ class State:
             else:
                 answer = (0, cards[decision.choices.index(choice)], decision.viewer)
         except (KeyError, TypeError, ValueError):
+            if picks := selections.picks_in(self, choice):
+                for pick in picks:
+                    self.choose(pick)
+                return
             answer = decision.answers[decisions.identify(self, decision, choice)]
         self.history = [self.history, choice, self.scripted, None]
-        if cards is None and answer[2] and not self.known[answer[1]] & answer[2]:
-            answer = faults.guarded(self, chance.pick_blindly, answer)
+        if cards is None:
+            if type(answer[0]) is Selection:
+                selections.pick(self, choice)
+                return
+            if answer[2] and not self.known[answer[1]] & answer[2]:
+                answer = faults.guarded(self, chance.pick_blindly, answer)
         self.answer = answer
         self.run()
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from talespin.errors import SetupError
-from talespin.kernel import card_variables, effects, narration, relations, zones
-from talespin.kernel.decisions import Decision
+from talespin.kernel import card_variables, effects, narration, relations, selections, zones
+from talespin.kernel.decisions import Decision, Selection
 from talespin.kernel.faults import guarded
 from talespin.kernel.program import Entry, Layout, VariableSpec
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
@@ -193,14 +193,30 @@ def _card_variables(blind: State, card: int, viewer: int) -> dict[str, Any]:
 
 def _decision(blind: State, decision: Decision, viewer: int) -> dict[str, Any]:
     choices = []
-    for choice, (_, card, is_card) in decision.answers.items():
-        described = {"text": str(choice), "label": choice.label, "subject": choice.subject}
+    for choice, (how, card, is_card) in decision.answers.items():
+        described: dict[str, Any] = {
+            "text": str(choice),
+            "label": choice.label,
+            "subject": choice.subject,
+        }
         if is_card:
             described["card"] = export(blind, card, CARD)
             described["place"] = zones.address(blind, card, 1 << viewer)
+        if isinstance(how, Selection):
+            described["amount"] = [how.least, how.most]
         choices.append(described)
     cause = export(blind, decision.cause, CARD)
-    return {"prompt": decision.prompt, "cause": cause, "choices": choices}
+    shown = {"prompt": decision.prompt, "cause": cause, "choices": choices}
+    if isinstance(decision, selections.Unfinished):
+        shown["chosen"] = [_picked(blind, decision.selection, x) for x in decision.selection.chosen]
+    return shown
+
+
+def _picked(blind: State, selection: Selection, item: Any) -> dict[str, Any]:
+    if selection.kind is not CARD:
+        return {"subject": narration.spell(blind, item, selection.kind)}
+    name, place = export(blind, item, CARD), zones.address(blind, item, 1 << selection.seat)
+    return {"subject": name or place, "card": name, "place": place}
 
 
 def export(state: State, value: Any, kind: Type) -> Any:

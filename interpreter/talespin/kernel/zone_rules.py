@@ -177,13 +177,13 @@ def copy_has_offered(
         isinstance(how, tuple)
         and how[0] is arm
         and copies.interchangeable(state, how[1][0], card, 1 << asked)
-        for how, _, _ in answers.values()
+        for how in map(decisions.arm_of, answers.values())
     )
 
 
 def only_unseen_offers(state: State, answers: decisions.Answers, passing: int) -> bool:
     """Whether a seat is asked only because of what its face-down cards offer."""
-    hows = (how for how, _, _ in answers.values() if how != passing)
+    hows = (how for how in map(decisions.arm_of, answers.values()) if how != passing)
     return all(isinstance(x, tuple) and _is_from_face_down_card(state, *x[1][:3]) for x in hows)
 
 

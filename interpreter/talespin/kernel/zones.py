@@ -139,7 +139,7 @@ def _lose_track(state: State, card: int, origin: int, witnesses: int) -> None:
     """Make all but the witnesses forget this card, and the face-down cards that stay behind."""
     known, faceup = state.known, state.faceup
     _, chosen, chooser = state.answer
-    if chosen == card:
+    if chosen == card or (chooser and type(chosen) is list and card in chosen):
         witnesses |= known[card] & chooser
     knowing = known[card]
     for other in state.zones[origin]:
@@ -150,6 +150,18 @@ def _lose_track(state: State, card: int, origin: int, witnesses: int) -> None:
         mixing.record(state, "departure", cards, witnesses)
         for each in cards:
             known[each] &= witnesses
+
+
+def hide_order(state: State, cards: list[int], seat: int) -> None:
+    """One seat has put these cards in order, so the others lose track of the face-down ones."""
+    known, witnesses = state.known, 1 << seat
+    for slot in dict.fromkeys(state.where[card] for card in cards):
+        mixed = [x for x in cards if state.where[x] == slot and not state.faceup[x]]
+        if mixed[1:]:
+            viewers = witnesses | state.program.zones[slot].viewers
+            mixing.record(state, "shuffle", mixed, viewers)
+            for card in mixed:
+                known[card] &= viewers
 
 
 def flip(state: State, card: int, facing: str) -> None:

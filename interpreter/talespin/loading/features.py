@@ -65,6 +65,17 @@ def _names() -> frozenset[str]:
     return frozenset(name for script in scripts() for _, name in _defined(script))
 
 
+@functools.cache
+def _called_bare() -> frozenset[str]:
+    """The actions with a result that need no argument, so that a call looks like any other name."""
+    actions = (x for each in scripts() for x in each.declarations if isinstance(x, nodes.Action))
+    return frozenset(
+        action.name.text
+        for action in actions
+        if action.result and all(each.default for each in action.parameters or ())
+    )
+
+
 def definitions(script: nodes.Script) -> list[nodes.Definition]:
     """Those that a statement or an expression can name."""
     sorts = nodes.Action, nodes.Value, nodes.Variable, nodes.Zone, nodes.Field
@@ -100,6 +111,9 @@ def _used(script: nodes.Script) -> Iterator[Word]:
         match node:
             case nodes.Call(verb=name) | nodes.Amendment(definition=nodes.Action(name=name)):
                 yield True, name.text
+            case nodes.Let(value=nodes.Name() as name) | nodes.Set(value=nodes.Name() as name):
+                if name.text in _called_bare():
+                    yield True, name.text
             case nodes.Rule(target=nodes.Target(qualifier=None)) if node.timing != "forbid":
                 yield node.timing != "modify", node.target.name.text
             case (

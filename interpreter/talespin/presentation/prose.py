@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from talespin.kernel.narration import listing
+from talespin.kernel.selections import how_many
 from talespin.loading import Game
 from talespin.presentation.seat_view import Data, SeatView
 from talespin.text.english import words
@@ -72,12 +73,25 @@ def question(game: Game, seat_view: SeatView) -> str:
         # The kernel's question can only name the window, and its script says what that means.
         prompt = prompt.replace(f"{words(window)}: respond", f"{doc} Respond")
     default = "Use it?" if is_yes_or_no(seat_view) else "Choose one."
+    if any("amount" in each for each in seat_view.choices):
+        default = "Make your choice."
     return prompt[:1].upper() + prompt[1:] or default
 
 
 def reminder(seat_view: SeatView) -> str:
-    """What to say under a question that several seats answer at once."""
-    return "Nobody sees your choice until all have chosen." if seat_view.is_sealed else ""
+    """What to say under a question that takes several things, or that several seats answer."""
+    amounts = {x["label"]: x["amount"] for x in reversed(seat_view.choices) if "amount" in x}
+    labels = {each["label"] for each in seat_view.choices}
+    chosen = [each["subject"] for each in seat_view.view["decision"].get("chosen", ())]
+    if chosen:
+        amounts, labels = {"": seat_view.choices[0]["amount"]}, {""}
+    said = [
+        f"{f'To {words(label)}, choose' if labels != {label} else 'Choose'} {how_many(*amount)}."
+        for label, amount in reversed(amounts.items())
+    ]
+    said += [f"Chosen so far: {listing(chosen)}."] if chosen else []
+    said += ["Nobody sees your choice until all have chosen."] * seat_view.is_sealed
+    return " ".join(said)
 
 
 def offering_card(game: Game, seat_view: SeatView, label: str) -> str | None:

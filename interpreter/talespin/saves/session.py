@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from talespin.errors import SetupError, TalespinError
-from talespin.kernel import api
+from talespin.kernel import api, selections
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -159,14 +159,21 @@ class Session:
             yield shown
 
     def undo(self, seat: str) -> Undone | None:
-        """Go back to the seat's last decision that had more than one choice, if there was one."""
+        """Go back to the seat's last decision that had more than one choice, if there was one.
+
+        The picks of one selection are taken back together.
+        """
         self.game.program.seat_named(seat)
         since: list[State] = []  # from that decision on
+        answer: list[State] = []  # from the start of the latest answer on
         before, kept = None, 0
         for number, (step, state) in enumerate(zip(self.steps, self.states(), strict=True)):
+            if before and not selections.is_unfinished(before):
+                answer = [before]
             if step.seat == seat and before and before.decision and before.decision.choices[1:]:
-                since, kept = [before], number
+                since, kept = answer[:], number + 1 - len(answer)
             since.append(state)
+            answer.append(state)
             before = state
         if not kept:
             return None

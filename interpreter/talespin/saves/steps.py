@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from talespin.errors import IllegalChoice, TalespinError
-from talespin.kernel import api, decisions
+from talespin.kernel import api, decisions, selections
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -43,9 +43,11 @@ def take(
 
 
 def offered_as(state: State, text: str) -> str:
-    """A choice in the spelling that its decision offers."""
+    """A choice, or a whole answer of several, in the spelling that its decision offers."""
     if state.decision is None:
         raise IllegalChoice("the game is over")
+    if picks := selections.picks_in(state, text):
+        return ", ".join(picks)
     return str(decisions.identify(state, state.decision, text))
 
 

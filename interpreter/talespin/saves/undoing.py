@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from talespin.kernel import api, simultaneous
+from talespin.kernel import api, selections, simultaneous
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.saves.steps import Step
@@ -33,13 +33,15 @@ def revealed(states: Sequence[State], seats: Sequence[str]) -> tuple[str, ...]:
         "a card seen": any(_shows_a_card(*pair, viewers) for pair in pairwise(states)),
         "a die rolled": any(state.outcomes.rolls for state in states[1:]),
         "a random pick": any(state.outcomes.picks for state in states[1:]),
-        "the other seats' choices": any(map(_ends_sealed_answers, states[:-1])),
+        "the other seats' choices": any(_ends_sealed_answers(*x) for x in pairwise(states)),
     }
     return tuple(what for what, happened in found.items() if happened)
 
 
-def _ends_sealed_answers(state: State) -> bool:
+def _ends_sealed_answers(state: State, after: State) -> bool:
     """Whether this is the last answer to a decision that several seats made at once."""
+    if selections.is_unfinished(after):
+        return False
     return len(simultaneous.waiting(state)) == 1 and bool(simultaneous.answered(state))
 
 

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from talespin.errors import (
     Diagnostic,
+    IllegalChoice,
     Position,
     ScriptError,
     SetupError,
     TalespinError,
     did_you_mean,
 )
-from talespin.kernel import api, decisions, simultaneous
+from talespin.kernel import api, decisions, selections, simultaneous
 from talespin.kernel.state import State
 from talespin.loading import Game, setup
 from talespin.loading.items import Item
@@ -129,6 +130,15 @@ def _choose(state: State, seat: str, item: Item) -> None:
         api.choose_exactly(state, fits[0])
         return
     else:
-        fault = item.fault(f"{seat} cannot choose `{text}`{did_you_mean(text, decision.choices)}")
+        message = f"{seat} cannot choose `{text}`{did_you_mean(text, decision.choices)}"
+        try:
+            picks = selections.picks_in(state, text, all_seeing=True)
+        except IllegalChoice as error:
+            picks, message = [], str(error)
+        for pick in picks:
+            api.choose_exactly(state, pick)
+        if picks:
+            return
+        fault = item.fault(message)
     offered = (f"choices: [{', '.join(decision.choices)}]",)
     raise ScriptError(dataclasses.replace(fault.diagnostics[0], notes=offered))

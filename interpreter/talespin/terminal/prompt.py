@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,12 @@ from rich.text import Text
 
 from talespin import explain
 from talespin.bots.registry import DEFAULT_OPPONENT
-from talespin.errors import SetupError, did_you_mean
+from talespin.errors import IllegalChoice, SetupError, did_you_mean
 from talespin.presentation import hints
 from talespin.presentation.paths import shortened
 from talespin.presentation.seat_view import SeatView
 from talespin.saves import Session
+from talespin.saves.steps import offered_as
 from talespin.terminal import fuzzy_match
 from talespin.terminal.screen import Row
 from talespin.terminal.seat_display import SeatDisplay, log_row
@@ -95,12 +97,45 @@ class Prompt:
                 return found[0]
             elif self._run_command(line, abbreviated=False):
                 continue
+            elif len(parts := self._parts(line)) > 1:
+                if answer := self._whole_answer(parts, spellings):
+                    return answer
             elif len(found := fuzzy_match.meant(line, spellings)) == 1:
                 return found[0]
             elif found:
                 self.screen.say(f"That could be {_either(found)}.")
             elif not self._run_command(line, abbreviated=True):
                 self._refuse(line, offered)
+
+    def _parts(self, line: str) -> list[str]:
+        """The picks on a line such as `1 3` or `swoop, strafe`, if the decision takes several."""
+        if not any("amount" in each for each in self.seat_view.choices):
+            return []
+        parts = re.split(r"[\s,]+" if re.fullmatch(r"[0-9\s,]+", line) else ",", line)
+        return [part.strip() for part in parts if part.strip()]
+
+    def _whole_answer(self, parts: Sequence[str], spellings: Mapping[str, list[str]]) -> str | None:
+        """The answer that these picks make, or None after saying what is wrong with them."""
+        choices, picks = self.seat_view.choices, list[str]()
+        numbered = {str(number): [each["text"]] for number, each in enumerate(choices, 1)}
+        for part in parts:
+            found = numbered.get(part) or fuzzy_match.meant(part, spellings)
+            found = ["done"] if picks and part.casefold() == "done" else found
+            if len(found) != 1:
+                doubt = f"could be {_either(found)}" if found else "is not a choice"
+                self.screen.say(f"`{part[:60]}` {doubt}.")
+                return None
+            if not picks:  # the rest have the same label
+                label = next(each["label"] for each in choices if each["text"] == found[0])
+                spellings = {
+                    x["text"]: spellings[x["text"]] for x in choices if x["label"] == label
+                }
+            picks += found
+        try:
+            return offered_as(self.session.state, ", ".join(picks))
+        except IllegalChoice as error:
+            self.screen.say(f"{error}.".replace("?.", "?"))
+            return None
 
     def _refuse(self, line: str, offered: Sequence[str]) -> None:
         label, _, rest = line.partition(" ")

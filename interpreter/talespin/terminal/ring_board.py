@@ -256,6 +256,8 @@ class RingBoard(Board):
 
     def choice(self, seat_view: SeatView, choice: Data, drawn: Collection[str]) -> tuple[str, str]:
         label, subject, card = choice["label"], choice["subject"], choice.get("card")
+        if subject is None and "amount" in choice:
+            return "", ""
         if subject is None:
             return ring.gloss(seat_view, label), self.offered_by(seat_view, label)
         if "place" not in choice:

@@ -15,6 +15,7 @@ from talespin.presentation.seat_view import SeatView
 from talespin.terminal.board import Board
 from talespin.terminal.screen import Row, Screen
 
+_MOST_ROWS = 40
 _WIDEST_CHOICE = 36  # beyond this, a choice does not push the others' remarks to the right
 
 
@@ -86,6 +87,13 @@ class SeatDisplay:
         self.screen.say(question, "bold")
         if reminder := prose.reminder(seat_view):
             self.screen.say(reminder, "dim")
+        if any("amount" in each for each in seat_view.choices):
+            self.screen.say("Type one at a time, or all on a line, as in `1, 2`.", "dim")
+        if len(seat_view.choices) > _MOST_ROWS and not any("place" in x for x in seat_view.choices):
+            # A long list of names or numbers would push the question off the screen.
+            numbered = (f"{n}:\N{NBSP}{x['text']}" for n, x in enumerate(seat_view.choices, 1))
+            self.screen.show([Row(", ".join(numbered), "  ")])
+            return
 
         texts = [Text(choice["text"]) for choice in seat_view.choices]
         column = max(

@@ -137,6 +137,8 @@ def _range(context: Context, row: Builtin, call: typed.Call) -> Term:
 def _combined(context: Context, row: Builtin, call: typed.Call) -> Term:
     left, right = _terms(context, call)
     if row is builtins.WITHOUT:
+        if left.text.startswith("those ") and right.text.startswith(("that ", "those ")):
+            return Term("the rest", call.type, plural=True)
         return group_of(left).narrowed(test=f"other than {right.text}").term
     parts = tuple(part for side in map(group_of, (left, right)) for part in side.parts or [side])
     return replace(Group.of(call.type.element or UNKNOWN), parts=parts).term
@@ -272,10 +274,10 @@ def _distinct(context: Context, row: Builtin, call: typed.Call) -> Term:
     return group.narrowed(adjective="different").term
 
 
-@_wording_of("best", "worst")
+@_wording_of("best", "worst", "all_best", "all_worst")
 def _ranked(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, measure = _terms(context, call)
-    group, most, counts = group_of(items), row is FUNCTIONS["best"], measure.group
+    group, most, counts = group_of(items), row.name.endswith("best"), measure.group
     score = _of_one(measure, group.element)
     if counts and counts.held and counts.holder and counts.holder.text == ITEM:
         quality = f"with the {'most' if most else 'fewest'} {counts.held.noun(True)}"
@@ -283,6 +285,8 @@ def _ranked(context: Context, row: Builtin, call: typed.Call) -> Term:
         quality = f"with the {'highest' if most else 'lowest'} {score.partition(' ')[2]}"
     else:
         quality = f"for which {score} is {'highest' if most else 'lowest'}"
+    if call.type.element:
+        return group.narrowed(test=f"{quality} (including ties)").term
     return Term(f"the {group.noun(False)} {quality} (the first, if tied)")
 
 

@@ -8,7 +8,15 @@ from dataclasses import replace
 from talespin.kernel.types import CARD, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.text import conditions, english, expressions, filters, statements
+from talespin.text import (
+    conditions,
+    contests,
+    english,
+    expressions,
+    filters,
+    selections,
+    statements,
+)
 from talespin.text.calls import Instruction
 from talespin.text.context import Context
 from talespin.text.english import spaced
@@ -47,13 +55,14 @@ def may(context: Context, node: typed.May) -> statements.Step:
     return (f"you may {_after_may(YOU, body)}", *refused)
 
 
-def _offered(context: Context, arm: typed.Arm) -> tuple[Group | None, str]:
+def offered(context: Context, arm: typed.Arm) -> tuple[Group | None, str]:
     """What an arm chooses among, and the condition on the whole arm."""
     tests, group = operands(arm.condition), None
     if arm.item and arm.source:
         own = [test for test in tests if arm.item in reads(test)]
         tests = [test for test in tests if test not in own]
         group = filters.narrowed(context, filters.items(context, arm.source), arm.item, own)
+        group = selections.quantified(context, group, arm.amount) if arm.amount else group
     return group, conditions.every(context, tests).yes if tests else ""
 
 
@@ -88,10 +97,12 @@ def _arm(
     context: Context, seat: Term, arm: typed.Arm, verb: str
 ) -> tuple[list[statements.Step], str]:
     """The arm's steps, of which the first is the choice if it has one, and its condition."""
-    (group, condition), inner = _offered(context, arm), context.child()
+    (group, condition), inner = offered(context, arm), context.child()
     if group is None or arm.chosen is None:
         return statements.steps(inner, arm.body), condition
     local = arm.chosen
+    if arm.amount:
+        return _several(inner, seat, arm, group, verb), condition
     if verb == "choose" and (
         instruction := _choice_with_use(context, seat, local, arm.body, group)
     ):
@@ -100,6 +111,29 @@ def _arm(
         return [instruction], condition
     choice = Instruction(f"{verb} {inner.name_item(local, group).a}", seat)
     return [choice, *statements.steps(inner, arm.body)], condition
+
+
+def _several(
+    context: Context, seat: Term, arm: typed.Arm, group: Group, verb: str
+) -> list[statements.Step]:
+    """The choice joins its first use where it can, as in `discard 2 cards from your hand`."""
+    assert arm.chosen
+    body, first = statements.without_narration(arm.body), None
+    is_ordered = group.quantity == "all"
+    if body and verb == "choose" and not (is_ordered and group.element != CARD):
+        if loop := selections.loop_over(arm, body[0]):
+            first = _choice_with_use(context, seat, loop.symbol, loop.body, group)
+            is_ordered |= statements.places_a_card(context, loop)
+        elif isinstance(body[0], statements.Call):
+            first = _choice_with_use(context, seat, arm.chosen, body[:1], group)
+    context.name_item(arm.chosen, group)
+    rest = statements.steps(context, body[1:] if first else body)
+    if first is None:
+        what = f"an order for {group.term.text}" if group.quantity == "all" else group.a
+        first = Instruction(f"{verb} {what}", seat)
+    elif is_ordered:
+        first = replace(first, predicate=f"{first.predicate}, in any order")
+    return [first, *rest]
 
 
 def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> list[str]:
@@ -117,6 +151,8 @@ def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> lis
 
 
 def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
+    if node.contest:
+        return contests.steps(context, node, node.contest)
     if node.each is None:
         verb = "choose in secret" if node.is_secret else "choose"
         return _ask_one(context, node, expressions.term(context, node.seat), verb)

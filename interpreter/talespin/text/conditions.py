@@ -195,6 +195,8 @@ def _by_is_phrase(
     terms = expressions.owner_gap(context, left) | {"it": expressions.term(context, right)}
     if set(templates[0].gaps) != set(terms) or whole.type.element:
         return _equality(whole, terms["it"])
+    if terms["it"].text == "that name" and "card" in terms:
+        return terms["card"].does("have", "that name")
     return templates[0].claim(terms)
 
 

@@ -78,6 +78,13 @@ class Context:
 
     def name_item(self, local: sym.Local, group: Group) -> Group:
         """Give one of a group a term. A number's letter goes into the noun, as in `number X`."""
+        if group.quantity:
+            self.refer(
+                local,
+                local.type,
+                english.with_s(group.short_noun) if " " in group.many else group.many,
+            )
+            return group
         if group.element == NUMBER:
             return replace(group, one=f"{group.one} {self.letter(local).text}")
         self.refer(local, group.element, group.short_noun)

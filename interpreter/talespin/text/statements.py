@@ -18,7 +18,7 @@ from talespin.text import calls, choices, conditions, english, expressions, filt
 from talespin.text.calls import Instruction
 from talespin.text.context import Context
 from talespin.text.english import words
-from talespin.text.patterns import is_narration, is_read_of, owner_of, reads
+from talespin.text.patterns import is_narration, is_read_of, owner_of, reads, subject_of
 from talespin.text.terms import Group, Term, group_of
 
 Call = typed.ActionCall | typed.VerbCall
@@ -68,9 +68,31 @@ def steps(context: Context, block: typed.Block) -> list[Step]:
     """Word each statement, and add the locals that the block makes to the context."""
     found: list[Step] = []
     statements = without_narration(block)
+    worded = 0
     for index, statement in enumerate(statements, 1):
-        found += _statement(context, statement, statements[index:])
+        if index <= worded:
+            continue
+        if shown := _named_and_shown(context, statement, statements[index:]):
+            found, worded = [*found, shown], index + 1
+        else:
+            found += _statement(context, statement, statements[index:])
     return found
+
+
+def _named_and_shown(context: Context, node: typed.Statement, later: typed.Block) -> Step | None:
+    """A `let` of some cards and the `look` or `reveal` after it, as one instruction."""
+    match node, later:
+        case typed.Let(_, local, value), [typed.ActionCall(_, action, [cards, *_]) as show, *_] if (
+            action.key in ("look", "reveal")
+            and is_read_of(cards, local)
+            and reads(show)[local] == 1
+            and isinstance(value, typed.Expression)
+        ):
+            term = expressions.term(context, value)
+            instruction = calls.instruction(context.child({local: term}), show)
+            context.refer(local, local.type, group_of(term).many if local.type.element else "")
+            return instruction
+    return None
 
 
 def _statement(context: Context, node: typed.Statement, later: typed.Block) -> list[Step]:
@@ -162,6 +184,15 @@ def is_move(context: Context, line: Line, local: sym.Local) -> bool:
     return False
 
 
+def places_a_card(context: Context, loop: typed.For) -> bool:
+    """Whether the loop moves each item into a zone whose order matters."""
+    line = sole_use(loop.symbol, loop.body)
+    if not (isinstance(line, typed.ActionCall) and is_move(context, line, loop.symbol)):
+        return False
+    zone = subject_of(line.arguments[1])
+    return isinstance(zone, sym.Zone) and zone.spec.ordered and zone.spec.visibility == "hidden"
+
+
 def in_place(
     context: Context,
     line: Line,
@@ -172,7 +203,7 @@ def in_place(
     """The line with a description in place of a local, unless that would be unclear."""
     shown = group.as_source if is_move(context, line, local) else group
     text = shown.each if article == "each" else shown.a
-    inner = context.child({local: Term(text)})
+    inner = context.child({local: Term(text, plural=group.takes_several)})
     instruction = (
         calls.assignment(inner, line)
         if isinstance(line, typed.Set)

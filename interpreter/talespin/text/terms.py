@@ -159,6 +159,7 @@ class Group:
     facing: tuple[str, ...] = ("face-up", "face-down")
     has_kind: bool = False  # its noun is that of a kind
     parts: tuple[Group, ...] = ()  # where it is several groups together
+    quantity: str = ""  # how many of them are taken, such as `up to 3`, where that is not just one
 
     @classmethod
     def of(cls, element: Type, place: str = "") -> Group:
@@ -214,7 +215,15 @@ class Group:
         )
 
     @property
+    def takes_several(self) -> bool:
+        return not re.fullmatch(r"([a-z ]*1)?", self.quantity)
+
+    @property
     def a(self) -> str:
+        if self.quantity and self._among:
+            return f"{self.quantity.removesuffix(' of')} of {self._among}"
+        if self.quantity:
+            return f"{self.quantity} {self.noun(self.takes_several)}"
         return f"one of {self._among}" if self._among else english.indefinite(self.noun(False))
 
     @property

@@ -143,6 +143,7 @@ def _seat_routes(lobby: Lobby) -> list[BaseRoute]:
         Route("/news", news),
         Route("/image", image),
         asking("choose", "choice"),
+        asking("start_again"),
         asking("undo"),
         asking("hint"),
         asking("why", "card"),

@@ -5,11 +5,12 @@ The game takes its answers in a fixed order. One that comes before its turn is k
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from talespin.kernel import simultaneous
+from talespin.kernel import api, selections, simultaneous
 from talespin.kernel.state import State
 from talespin.saves import Session
+from talespin.saves.steps import offered_as
 
 # For each seat, how many choices it had made before, and its answer.
 EarlyAnswers = dict[str, tuple[int, str]]
@@ -21,6 +22,21 @@ class Question:
     number: int  # of the choices that the seat has made before
     state: State  # in which the seat is asked
     answer: str | None = None
+    # Of several things, each pick so far and the state before it. The game gets only the whole.
+    picks: list[tuple[str, State]] = field(default_factory=list)
+
+    def pick(self, text: str) -> str | None:
+        """The whole answer, if this choice completes it. Otherwise the choice is kept here."""
+        choice = offered_as(self.state, text)
+        if selections.is_last_pick(self.state, choice):
+            return ", ".join([*(each for each, _ in self.picks), choice])
+        self.picks.append((choice, self.state))
+        self.state = api.step(self.state, choice)
+        return None
+
+    def start_again(self) -> None:
+        if self.picks:
+            self.state, self.picks = self.picks[0][1], []
 
 
 class Questions(dict[str, Question]):

@@ -35,7 +35,8 @@ def add(game: Game, seat_view: SeatView, scene: Data) -> None:
         seat["stats"] = {stat: held["values"].get(stat, 0) for stat in ring.STATS}
         seat["cargo"] = seat_view.value("cargo_aboard", name, otherwise=len(held["zones"]["hold"]))
         seat["cleared"] = held["variables"].get("won_dogfight")
-    if decision := scene["decision"]:
+    # The `done` that ends a choice of several things is not the one that ends a phase.
+    if (decision := scene["decision"]) and "chosen" not in decision:
         decision["tip"] = _tip(game, seat_view)
         for choice in decision["choices"]:
             _annotate(game, seat_view, choice)

@@ -71,6 +71,12 @@ class Room:
                 raise RequestError(422, self._fault(error)) from None
             self.start_bots()
 
+    def start_again(self, seat: str, seen: str) -> None:
+        """Drop the picks that the seat has made towards a choice of several things."""
+        with self._lock:
+            self._question(seat, seen).start_again()
+            self._show_picks(seat)
+
     def undo(self, seat: str, seen: str) -> None:
         if not self._one_human:
             raise RequestError(403, "A choice can be taken back only against bots.")
@@ -88,6 +94,8 @@ class Room:
     def _early_undo_notice(self, seat: str) -> str | None:
         """What to say if the seat's last free choice is an answer that the game has yet to take."""
         question = self.questions.get(seat)
+        if question and question.picks:
+            return f"Took back `{', '.join(choice for choice, _ in question.picks)}`."
         if not (question and question.answer and (decision := question.state.decision)):
             return None
         return f"Took back `{question.answer}`." if len(decision.choices) > 1 else None
@@ -176,11 +184,14 @@ class Room:
         self.trouble = [str(error)]
         return str(error) if self._one_human else _FAULT_WITHOUT_DETAILS
 
-    def _answer(self, question: Question, choice: str) -> None:
-        if question is self.questions.due:
+    def _answer(self, question: Question, pick: str) -> None:
+        if (choice := question.pick(pick)) is None:
+            self._show_picks(question.seat)
+        elif question is self.questions.due:
             self._take(choice)
             self._take_early_answers()
         else:
+            question.start_again()
             question.answer = offered_as(question.state, choice)
             self._show()
             self._changed(self)
@@ -225,6 +236,10 @@ class Room:
                 scenes, self._withheld[seat] = self._withheld_scenes(seat), []
                 feed.publish([*scenes, present[0]], present[1], notices)
 
+    def _show_picks(self, seat: str) -> None:
+        if (feed := self.feeds.get(seat)) and (present := self._present(seat)):
+            feed.publish([present[0]], present[1])
+
     def _reset_feeds(self, notices: Sequence[str] = ()) -> None:
         notices = [*notices, *self._notices()]
         for seat, feed in self.feeds.items():
@@ -242,6 +257,8 @@ class Room:
         _add_choosing(drawn, state, [each.seat for each in self.questions.unanswered])
         if drawn.get("choosing"):
             drawn["chosen"] = self.questions.answer_of(seat)
+        if question and question.picks and drawn["decision"]:
+            drawn["decision"]["can_start_again"] = True
         is_answered = question and question.answer is not None
         return _answered(drawn) if is_answered else drawn, state.log(seat)
 

@@ -85,10 +85,12 @@ def _card(game: Game, card: Data) -> dict[str, Any]:
 
 
 def _decision(game: Game, seat_view: SeatView) -> Data:
+    reminder, chosen = prose.reminder(seat_view), seat_view.view["decision"].get("chosen")
     return {
         "question": prose.question(game, seat_view),
         "cause": seat_view.view["decision"]["cause"],
-        **({"reminder": prose.reminder(seat_view)} if seat_view.is_sealed else {}),
+        **({"reminder": reminder} if reminder else {}),
+        **({"chosen": chosen} if chosen else {}),
         "choices": [_choice(game, seat_view, choice) for choice in seat_view.choices],
     }
 

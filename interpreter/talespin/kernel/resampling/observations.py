@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from talespin.kernel import views
+from talespin.kernel import selections, views
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -18,9 +18,11 @@ Observation = dict[str, Any]
 
 
 def is_observed(state: State, seat: int) -> bool:
-    """A seat observes nothing while another is being asked in secret."""
+    """A seat observes nothing while another is being asked in secret, or is between two picks."""
     decision = state.decision
-    return not (decision and decision.secret and decision.seat != state.program.seat_names[seat])
+    if not decision or decision.seat == state.program.seat_names[seat]:
+        return True
+    return not (decision.secret or selections.is_unfinished(state))
 
 
 def observe(state: State, seat: int, since: State) -> Observation:

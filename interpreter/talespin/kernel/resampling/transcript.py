@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 from talespin.errors import NoConsistentWorld, TalespinError
-from talespin.kernel import decisions, history
+from talespin.kernel import decisions, history, selections
 from talespin.kernel.chance import ChanceSource
 from talespin.kernel.decisions import Choice
 from talespin.kernel.history import EARLIER, SCRIPTED, STEP, History
@@ -148,6 +148,8 @@ def hidden_choices(state: State, is_recent: bool) -> Sequence[Choice]:
     lines = [*holders.paused_lines(state)]
     if holders.PLUGIN in lines or not sites.within.isdisjoint(lines):
         return choices
+    if selections.is_unfinished(state):  # then `done` is as hidden as the picks are
+        return () if (lines[-1], choices[0].label) in sites.announced else choices
     return [each for each in choices if (lines[-1], each.label) not in sites.announced]
 
 

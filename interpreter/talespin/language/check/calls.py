@@ -60,7 +60,10 @@ def _as_call(scope: Scope, node: nodes.Expression | nodes.Call) -> nodes.Call | 
         return None
     if scope.lookup(name) or symbols.declared(name, scope.layer) or name in FUNCTIONS:
         return None
-    if not (action and action.result) and symbols.enum_with(name):
+    lacks_argument = (
+        action and not first and any(not (x.default or x.is_doer) for x in action.given)
+    )
+    if (lacks_argument or not (action and action.result)) and symbols.enum_with(name):
         return None
     return nodes.Call(node.position, verb, first)
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from talespin.kernel.types import SEAT, SEATS
-from talespin.language.check import lists, messages, traits, typed
+from talespin.kernel.types import NUMBER, SEAT, SEATS, list_of
+from talespin.language.check import contests, lists, messages, traits, typed
 from talespin.language.check.scope import Scope
 from talespin.language.syntax import nodes
 from talespin.language.syntax.unparser import quote
@@ -11,14 +11,19 @@ from talespin.language.syntax.unparser import quote
 
 def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
     context, checker = scope.context, scope.checker
-    manner = dict(traits.read(node.traits, ["secretly", "optionally"], "an ask", scope.report))
-    action, context.takes_offers = context.takes_offers, None
+    forms = ["secretly", "optionally", *contests.FORMS]
+    manner = dict(traits.read(node.traits, forms, "an ask", scope.report))
+    contest, action = contests.head(scope, node, manner), None
+    if not contest:
+        action, context.takes_offers = context.takes_offers, None
     if not (action or node.arms):
         message = "this `ask` has no choices; end the line with `:` and list them"
         scope.error("syntax", node, message)
     seat, each = _asked(scope, node), None
+    bodies = scope
     if node.each:
-        scope = scope.loop(node)
+        bodies = scope.loop(node)
+        scope = bodies.child() if contest and contest.rule == "vote" else bodies
         each = scope.bind(node.each, SEAT)
     arms = [arm_head(scope, arm) for arm in node.arms]
     is_optional = "optionally" in manner
@@ -27,11 +32,16 @@ def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
     context.definitions.clear()
     checker.descend(node.position)  # an arm is a level of its own
     for arm in arms:
-        arm.body = arm_scope(scope, arm).block(arm.syntax.body)
-    otherwise = scope.block(node.otherwise)
+        inner = arm_scope(bodies, arm)
+        arm.body = inner.block(arm.syntax.body)
+        if contest and contests.check_arm(inner, contest, arm, len(arms)):
+            bodies = inner  # the `else` knows what each loser chose
+    otherwise = bodies.block(node.otherwise)
     checker.depth -= 1
     is_secret = "secretly" in manner
-    return typed.Ask(node, seat, prompt, is_secret, is_optional, action, arms, otherwise, each)
+    return typed.Ask(
+        node, seat, prompt, is_secret, is_optional, action, arms, otherwise, each, contest
+    )
 
 
 def _asked(scope: Scope, node: nodes.Ask) -> typed.Expression:
@@ -56,13 +66,44 @@ def arm_head(scope: Scope, node: nodes.Arm) -> typed.Arm:
     """An arm that has yet to be given its body."""
     label, source, item = node.label.text, None, None
     scope.symbols.labels.add(label)
+    amount = _amount(scope, node.amount) if node.amount else None
     if node.variable and node.source:
-        what = "what an arm chooses from"
-        source, item, scope = lists.iterate(
-            scope, node.source, what, node.variable.text, node.condition
-        )
-    return typed.Arm(
-        node, label, source, item, scope.condition(node.condition) if node.condition else None
+        what, alias = "what an arm chooses from", None if amount else node.variable.text
+        if amount and _names_an_item(scope, node):
+            message = f"`{node.variable.text}` is the list that is chosen; for one item, write `it`"
+            scope.error("misplaced", node.variable, message)
+            alias = node.variable.text
+        source, item, scope = lists.iterate(scope, node.source, what, alias, node.condition)
+    condition = scope.condition(node.condition) if node.condition else None
+    return typed.Arm(node, label, source, item, condition, amount=amount)
+
+
+def _names_an_item(scope: Scope, node: nodes.Arm) -> bool:
+    """Whether a filter uses the arm's name as it would in an arm that takes one thing."""
+    assert node.variable
+    name = node.variable.text
+    if scope.lookup(name) or scope.symbols.declared(name, scope.layer):
+        return False
+    return any(each and lists.reads(each, name) for each in (node.source, node.condition))
+
+
+def _amount(scope: Scope, node: nodes.Amount) -> typed.Amount:
+    def bound(written: nodes.Expression | None) -> typed.Expression | None:
+        return scope.expect(written, NUMBER, "how many an arm takes") if written else None
+
+    match node.least, node.most:
+        case nodes.Name(_, "any" | "some" | "several") as word, _ if not scope.lookup(
+            word.text
+        ) and not scope.symbols.declared(word.text, scope.layer):
+            advice = "write `any number of`, `at least 1`, `up to 3`, `1..3`, `2` or `all`"
+            scope.error("syntax", word, f"`{word.text}` does not say how many: {advice}")
+            return typed.Amount(node, None, None, False, False)
+        case nodes.Number(_, least), nodes.Number(_, most) if least > most:
+            message = f"no amount is from {least} to {most}; put the smaller number first"
+            scope.error("type", node, message)
+    is_exact = node.least is not None and node.least is node.most
+    return typed.Amount(
+        node, bound(node.least), None if is_exact else bound(node.most), node.is_all, is_exact
     )
 
 
@@ -70,7 +111,8 @@ def arm_scope(scope: Scope, arm: typed.Arm) -> Scope:
     """The scope of an arm's body, in which what was chosen has its name."""
     inner = scope.child()
     if arm.item:
-        arm.chosen = inner.bind(arm.syntax.variable, arm.item.type)
+        kind = list_of(arm.item.type) if arm.amount else arm.item.type
+        arm.chosen = inner.bind(arm.syntax.variable, kind)
         if scope.keeps_choices:
             # Arms that use one name share it, so that a later ability reads whichever was chosen.
             name, kept = arm.chosen.name, scope.context.chosen

@@ -56,5 +56,5 @@ def reads(step: Step) -> dict[Local, None]:
     """The locals that testing a step reads."""
     if not isinstance(step, typed.Ask):
         return typed.locals_read([step])
-    heads = [part for arm in step.arms for part in (arm.source, arm.condition)]
+    heads = [part for arm in step.arms for part in (arm.source, arm.condition, arm.amount)]
     return {x: None for x in typed.locals_read([step.seat, *heads]) if x is not step.each}

@@ -38,7 +38,7 @@ def iterate(
     if isinstance(node, nodes.Where):
         source = filtered(scope, node, alias)
         name = None if scope.checker.game.edition.item_name_ends_with_filter else _item_name(node)
-        if name and body and _reads(body, name) and not _keeps_meaning(scope, body, name):
+        if name and body and reads(body, name) and not _keeps_meaning(scope, body, name):
             names = [name, *names[1:]] if scope.lookup("it") else [name, *names]
     else:
         if isinstance(node, nodes.Binary) and (name := _item_name(node)):
@@ -61,7 +61,7 @@ def _item_name(node: nodes.Expression) -> str | None:
 def _keeps_meaning(scope: Scope, body: nodes.Expression, name: str) -> bool:
     """A body that also says `it` may mean an outer name, so it gets that one, with a warning."""
     if not (
-        _reads(body, "it") and (scope.lookup(name) or scope.symbols.declared(name, scope.layer))
+        reads(body, "it") and (scope.lookup(name) or scope.symbols.declared(name, scope.layer))
     ):
         return False
     message = (
@@ -72,7 +72,7 @@ def _keeps_meaning(scope: Scope, body: nodes.Expression, name: str) -> bool:
     return True
 
 
-def _reads(node: trees.Node, name: str) -> bool:
+def reads(node: trees.Node, name: str) -> bool:
     """Whether the word stands alone, and not as a member, a function or an inner list's item."""
     parts = trees.children(node)
     match node:
@@ -82,10 +82,10 @@ def _reads(node: trees.Node, name: str) -> bool:
             parts = [node.subject]
         case nodes.Where(_, items) | nodes.Apply(_, _, [items, *_]) if _item_name(items) == name:
             if isinstance(node, nodes.Where) or node.function.text in builtins.FUNCTIONS:
-                return _reads(items.right if isinstance(items, nodes.Binary) else items, name)
+                return reads(items.right if isinstance(items, nodes.Binary) else items, name)
         case nodes.Apply():
             parts = [*node.arguments]
-    return any(_reads(part, name) for part in parts)
+    return any(reads(part, name) for part in parts)
 
 
 def filtered(scope: Scope, node: nodes.Where, alias: str | None = None) -> typed.Expression:

@@ -350,7 +350,9 @@ class Body(Knowledge):
             item = self.names[arm.item] = expressions.item(items)
             items = expressions.filtered(items, item, self.of(arm.condition))
         denied = expressions.forbidden(arm.label, seat, expressions.item(items), arm.item.type)
-        return items._replace(reads=items.reads + denied.reads)
+        bounds = [arm.amount.least, arm.amount.most] if arm.amount else []
+        counted = tuple(secret for bound in bounds for secret in self.of(bound).reads)
+        return items._replace(reads=items.reads + denied.reads + counted)
 
     def question(self, node: typed.Ask | typed.May, seat: Taint, searched: Secrets = ()) -> None:
         """What a seat learns from being asked at all, and from the prompt.
@@ -384,7 +386,7 @@ class Body(Knowledge):
         arms = node.arms if self.control.reads else ()
         searched = tuple(x for arm in arms for x in self.offered(arm, seat).picks)
         self.question(node, seat, searched)
-        self.arms(node.arms, seat, "arm", node.is_optional, node.otherwise)
+        self.arms(node.arms, seat, "arm", node.is_optional, node.otherwise, node.contest)
 
     def arms(
         self,
@@ -393,6 +395,7 @@ class Body(Knowledge):
         use: Use,
         can_decline: bool,
         otherwise: typed.Block = (),
+        contest: typed.Contest | None = None,
     ) -> None:
         ends: list[Facts] = []
         for arm, offered in [(arm, self.offered(arm, seat)) for arm in arms]:
@@ -403,12 +406,18 @@ class Body(Knowledge):
             is_effect = is_search and use == "arm"
             self.record_leaks(use, arm, offered.reads if is_effect else offered.secrets, seat)
             facts = offered.if_true
-            if arm.chosen:
+            if arm.chosen and arm.item:
                 item = self.expressions.item(offered, arm.chosen, is_chosen=True)
-                choice = () if arm.chosen.type is CARD else (Secret(None, False, arm, arm),)
+                if arm.amount:
+                    item = Taint(item.term, faces=offered.faces, seat=offered.seat)
+                is_seen = arm.item.type is CARD or contest
+                choice = () if is_seen else (Secret(None, False, arm, arm),)
                 self.names[arm.chosen] = item._replace(reads=choice).traced()
                 facts = shown(item.term, seat.term) if is_search else frozenset()
+                if contest and contest.score:  # a bid is shown
+                    self.show(self.names[arm.chosen], EVERYONE)
             others = [each.body for each in arms if each is not arm] + [otherwise] * can_decline
+            others = [] if contest else others
             with self.under(self.choice(arm, arm.body, others), facts, ends):
                 self.block(arm.body)
                 self.record_stores()
@@ -440,7 +449,10 @@ def _appearance(block: typed.Block) -> list[object]:
 def _is_always_offered(arm: typed.Arm) -> bool:
     """Whether it has no condition, and any list is of the seats or is written out."""
     source = arm.source
-    if isinstance(source, typed.Call) and source.symbol is builtins.RANGE:
+    if arm.amount:
+        least = arm.amount.least
+        is_full = not arm.amount.is_all and (not least or getattr(least, "data", None) == 0)
+    elif isinstance(source, typed.Call) and source.symbol is builtins.RANGE:
         is_full = all(isinstance(each, typed.Constant) for each in source.arguments)
     elif isinstance(source, typed.Call):
         is_full = getattr(source.symbol, "key", "") in ("seats", "opponents")

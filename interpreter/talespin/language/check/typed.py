@@ -186,8 +186,20 @@ class May(Node):
     you: Expression
 
 
+class Amount(Node):
+    """How many things an arm takes. With neither bound, it is `all` or else any number."""
+
+    least: Expression | None
+    most: Expression | None
+    is_all: bool
+    is_exact: bool  # then `least` is also the most, and `most` is None
+
+
 class Arm(Node):
-    """The condition calls each item of the source `item`, and the body calls the one `chosen`."""
+    """The condition calls each item of the source `item`, and the body calls the one `chosen`.
+
+    With an `amount`, what is chosen is a list.
+    """
 
     label: str
     source: Expression | None
@@ -195,6 +207,16 @@ class Arm(Node):
     condition: Expression | None
     chosen: Local | None = None
     body: Block = ()
+    amount: Amount | None = None
+
+
+class Contest(Node):
+    """How an `ask each` picks the answers whose arms run. Only a vote has no `score`."""
+
+    rule: Literal["vote", "highest", "lowest"]
+    ties: Literal["all win", "nobody wins", "you break"]
+    you: Expression
+    score: Expression | None = None  # of what a seat has `chosen`
 
 
 class Ask(Node):
@@ -208,6 +230,7 @@ class Ask(Node):
     arms: Sequence[Arm]
     otherwise: Block
     each: Local | None = None
+    contest: Contest | None = None
 
 
 class Span(Node):

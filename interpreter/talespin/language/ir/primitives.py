@@ -94,6 +94,7 @@ SUM = Primitive([NUMBERS], NUMBER, cost="linear")
 MINIMUM = Primitive([NUMBERS], NUMBER, cost="linear")
 MAXIMUM = Primitive([NUMBERS], NUMBER, cost="linear")
 BEST = Primitive([_SCORED, T], T, cost="linear")  # of (score, item) tuples, or else the default
+ALL_BEST = Primitive([_SCORED, T], _TS, cost="linear")  # likewise, with every tie
 ASCENDING = Primitive([_SCORED, T], _TS, cost="linear")  # likewise; the default gives the type
 CONCATENATE = Primitive([_TS, _TS], _TS, cost="linear", borrows=True)  # with no limit or charge
 JOIN = Primitive([_TS, _TS], _TS, _FAILS, "linear", borrows=True)
@@ -135,6 +136,7 @@ FLIP = Primitive([CARD, ANY], VOID, _CHANGES)
 TRANSFORM = Primitive([CARD, CARD], VOID, _CHANGES, "linear")  # to the other's present face
 RESTORE_FACE = Primitive([CARD], VOID, _CHANGES)
 SHOW = Primitive([CARDS, SEATS], VOID, _WRITES, "linear", borrows=True)
+HIDE_ORDER = Primitive([CARDS, SEAT], VOID, _CHANGES, "linear")  # from all but that seat
 RULE_OUT = Primitive([CARDS, CARDS], VOID, _CHANGES, "linear")
 CREATE = Primitive([CARD, ZONE], CARD, _CHANGES, "linear")
 SHUFFLE = Primitive([ZONE], VOID, _CHANGES, "linear")
@@ -155,6 +157,9 @@ OFFER = Primitive([ANSWERS, ANY, TUPLE], VOID, _CHANGES)  # a bare choice, and i
 BARE_CHOICE = Primitive([LABEL], ANY)
 OFFER_CARDS = Primitive([ANSWERS, LABEL, ANY, CARDS, SEAT], VOID, _CHANGES, "linear")
 OFFER_ITEMS = Primitive([ANSWERS, LABEL, ANY, _TS, ANY], VOID, _CHANGES, "linear")
+OFFER_SELECTION = Primitive(  # the items, their type, the seat, the fewest and the most
+    [ANSWERS, LABEL, ANY, _TS, ANY, SEAT, NUMBER, NUMBER], VOID, _CHANGES, "linear"
+)
 ASK = Primitive([SEAT, ANSWERS, TEXT, FLAG, CARD], PAUSED, _PAUSES)  # prompt, secret, cause
 ASK_FOR_CARD = Primitive([SEAT, LABEL, CARDS, TEXT, FLAG, CARD], PAUSED, _PAUSES, "linear")
 CHOSEN_ARM = Primitive([], ANY, _POSITIONS)
@@ -165,6 +170,13 @@ NO_SEALED_ANSWERS = Primitive([], ANSWERS, _STATE)
 HOLD_ANSWER = Primitive([SEAT, ANSWERS, ANY, ANY], TUPLE, _POSITIONS, "linear")  # arm and item
 CLOSE_ANSWERS = Primitive([list_of(TUPLE)], VOID, _CHANGES, "linear")  # every seat has answered
 RELEASE_ANSWER = Primitive([TUPLE], VOID, _CHANGES, "linear")  # as the chosen arm and item
+# Votes and bids take held answers, each arm's label and type, and then whether it is a vote.
+_HELD = list_of(TUPLE)
+MOST_VOTED = Primitive([_HELD, TUPLE], _HELD, _CHANGES, "linear")
+SHOW_BIDS = Primitive([_HELD, TUPLE], _HELD, _CHANGES, "linear")
+BREAK_TIE = Primitive([_HELD, TUPLE, FLAG, SEAT, CARD], PAUSED, _PAUSES, "linear")  # and the cause
+PREFERRED = Primitive([_HELD, FLAG], _HELD, _POSITIONS, "linear")  # by the seat that broke the tie
+ANNOUNCE_WINNERS = Primitive([_HELD, TUPLE, FLAG], VOID, _CHANGES, "linear")
 
 # Abilities. A selector is a number, a window or none.
 CAN = Primitive([ABILITY, CARD, SEAT, ANY], FLAG, _RUNS_SCRIPTS | Effect.FACE, "linear")

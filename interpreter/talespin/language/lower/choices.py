@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 
 from talespin.errors import Position
-from talespin.kernel.types import CARD, FLAG, ZONE, list_of
+from talespin.kernel.types import CARD, FLAG, NUMBER, ZONE, list_of
 from talespin.language.check import builtins, card_sources, typed
 from talespin.language.check import symbols as sym
 from talespin.language.check.card_sources import Guard, Source
@@ -18,7 +18,12 @@ from talespin.language.lower.expressions import lower, lower_keeping_range
 
 
 class Choices:
-    """After `gather`, `available` holds the arm's items, or whether a bare arm is offered."""
+    """After `gather`, `available` holds the arm's items, or whether a bare arm is offered.
+
+    An arm that `is_unavoidable` takes as many items as it can, if there are too few.
+    """
+
+    is_unavoidable = False
 
     def __init__(
         self, builder: Builder, arm: typed.Arm, seat: ir.Expr, asked: typed.Expression | None = None
@@ -27,6 +32,9 @@ class Choices:
         self.element = arm.item.type if arm.item else None
         self.available = ir.Local("available", list_of(self.element) if self.element else FLAG)
         self.is_offered = p.IS_SET(self.available) if self.element else self.available
+        if arm.amount:
+            self.is_offered = ir.Local("offered", FLAG)
+            self.least, self.most = ir.Local("least", NUMBER), ir.Local("most", NUMBER)
         self.label = ir.Static("label", arm.label, ir.LABEL)
         self.asked = getattr(asked, "symbol", None) if isinstance(asked, typed.Name) else None
 
@@ -41,7 +49,7 @@ class Choices:
         sure = [
             x.is_alone and (x.zone or getattr(x.cards, "items", None) == []) for x in self.sources
         ]
-        return bool(sure) and all(sure)
+        return bool(sure) and all(sure) and not self.arm.amount
 
     @functools.cached_property
     def shuffles(self) -> list[Source]:
@@ -50,14 +58,47 @@ class Choices:
         return [each for each in searched if _visibility(each) in ("hidden", None)]
 
     def gather(self) -> list[ir.Stmt]:
+        arm, at = self.arm, self.at
+        if not arm.amount:
+            return self._gather(arm.condition)
+        if not arm.condition or arm.item in typed.locals_read([arm.condition]):
+            return [*self._gather(arm.condition), *self._count(arm.amount)]
+        steps = [*self._gather(None), *self._count(arm.amount)]
+        refused = [ir.Assign(at, self.available, p.LIST()), self._offer_if(ir.FALSE)]
+        return [ir.If(at, lower(self.builder, arm.condition), steps, refused)]
+
+    def _offer_if(self, test: ir.Expr) -> ir.Stmt:
+        assert isinstance(self.is_offered, ir.Local)
+        return ir.Assign(self.at, self.is_offered, test)
+
+    def _count(self, amount: typed.Amount) -> list[ir.Stmt]:
+        """Work out how many items the arm takes, and whether there are enough."""
+        at, items, count = self.at, self.available, p.LENGTH(self.available)
+        least = lower(self.builder, amount.least) if amount.least else ir.number(0)
+        most = lower(self.builder, amount.most) if amount.most else count
+        enough = p.AT_LEAST(count, self.least)
+        if amount.is_all:
+            least, enough = count, p.IS_SET(items)
+        elif self.is_unavoidable:
+            enough = p.OR(p.IS_SET(items), enough)
+        if amount.least and amount.most:
+            enough = p.AND(enough, p.AT_MOST(self.least, self.most))
+        return [
+            ir.Assign(at, items, p.DISTINCT(items) if self.element is CARD else items),
+            ir.Assign(at, self.least, least),
+            ir.Assign(at, self.most, self.least if amount.is_exact else most),
+            self._offer_if(enough),
+        ]
+
+    def _gather(self, condition: typed.Expression | None) -> list[ir.Stmt]:
         builder, arm, available = self.builder, self.arm, self.available
-        code = lower(builder, arm.condition) if arm.condition else ir.TRUE
+        code = lower(builder, condition) if condition else ir.TRUE
         if arm.source and arm.item:
             item, items = builder.unit.local(arm.item), ir.borrowed(lower(builder, arm.source))
-            if arm.item in typed.locals_read([arm.condition]):
+            if arm.item in typed.locals_read([condition]):
                 code = building.filtered(items, building.Lambda(item, code))
             else:
-                code = p.IF(code, items, p.LIST()) if arm.condition else items
+                code = p.IF(code, items, p.LIST()) if condition else items
         steps: list[ir.Stmt] = [ir.Assign(self.at, available, code)]
         module, hook = builder.unit.module, f"forbid {arm.label}"
         if hook in module.hooks:
@@ -67,7 +108,7 @@ class Choices:
                 item = ir.Local("item", self.element)
                 kept = p.NOT(builtins.forbidden(test, self.seat, item))
                 kept = building.filtered(available, building.Lambda(item, kept))
-            applies = self.is_offered
+            applies: ir.Expr = p.IS_SET(available) if self.element else available
             if not (module.standing(hook) or module.has_zone_rules(hook)):
                 applies = p.AND(applies, p.IS_LISTENED_TO(ir.text(hook)))
             steps.append(ir.If(self.at, applies, [ir.Assign(self.at, available, kept)]))
@@ -77,6 +118,9 @@ class Choices:
         label, items = self.label, self.available
         if self.element is None:
             add = p.OFFER(answers, p.BARE_CHOICE(label), p.TUPLE_OF(how, ir.NOTHING, ir.NOTHING))
+        elif self.arm.amount:
+            kind, bounds = ir.Const(self.element, p.ANY), (self.least, self.most)
+            add = p.OFFER_SELECTION(answers, label, how, items, kind, self.seat, *bounds)
         elif self.element is CARD:
             add = p.OFFER_CARDS(answers, label, how, items, self.seat)
         else:
@@ -91,6 +135,10 @@ class Choices:
         cards = ir.Copy(self.available) if is_the_zone else self.available  # the decision keeps it
         ask = ir.Do(at, p.ASK_FOR_CARD(self.seat, self.label, cards, *question))
         return self._if_offered([ask, *then], otherwise)
+
+    def listed(self, chosen: ir.Expr) -> ir.Expr:
+        """What was chosen, as a list."""
+        return chosen if self.arm.amount else p.LIST(chosen)
 
     def bind(self, item: ir.Expr) -> list[ir.Stmt]:
         chosen = self.arm.chosen

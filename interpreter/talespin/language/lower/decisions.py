@@ -12,7 +12,7 @@ from talespin.language.check import feasibility, typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import expressions, zone_rules
+from talespin.language.lower import contests, expressions, zone_rules
 from talespin.language.lower.builder import Builder
 from talespin.language.lower.choices import Choices
 from talespin.language.lower.expressions import lower
@@ -34,6 +34,7 @@ def ask(
         f"offer in {node.takes_offers.key}"
     ):
         question[1] = p.OR(question[1], p.ONLY_UNSEEN_OFFERS(answers, _DECLINED))
+    _note_if_unavoidable(node, arms)
 
     # A shuffle may lead to other questions, so what was chosen is kept in a local.
     item: ir.Expr = p.CHOSEN_ITEM()
@@ -42,7 +43,8 @@ def ask(
         item, chosen = ir.Local("chosen", UNKNOWN), item
         shuffles.append(ir.Assign(at, item, chosen))
         for number, arm in enumerate(arms):
-            shuffles += arm.shuffle(p.IF(p.EQUAL(how, ir.number(number)), p.LIST(item), p.LIST()))
+            is_chosen = p.EQUAL(how, ir.number(number))
+            shuffles += arm.shuffle(p.IF(is_chosen, arm.listed(item), p.LIST()))
     bodies = [[*arm.bind(item), *body] for arm, body in zip(arms, bodies, strict=True)]
     failed = [step for arm in arms for step in arm.shuffle_after_failing()]
 
@@ -67,6 +69,7 @@ def ask_each(
     answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
     held, one = ir.Local("held", list_of(ir.TUPLE)), ir.Local("answer", ir.TUPLE)
     offers, item = _offers(builder, node, answers, seat), p.CHOSEN_ITEM()
+    _note_if_unavoidable(node, arms)
 
     ask = p.ASK(seat, answers, *_question(builder, node.prompt, seat, node.is_secret))
     answer = p.HOLD_ANSWER(seat, answers, p.CHOSEN_ARM(), item)
@@ -88,9 +91,21 @@ def ask_each(
         failed = [step for arm in arms for step in arm.shuffle_after_failing()]
         steps.append(ir.ForEach(at, one, held, [whose, ir.If(at, was_asked, shuffles, failed)]))
     bodies = [[*arm.bind(item), *body] for arm, body in zip(arms, bodies, strict=True)]
-    run = _dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise))
     release: ir.Block = [ir.Do(at, p.RELEASE_ANSWER(one)), ir.Assign(at, how, p.CHOSEN_ARM())]
-    return [*steps, ir.ForEach(at, one, held, [whose, *release, *run])]
+    if node.contest:
+        run = [whose, *release, *_dispatch(node, how, bodies, [])]
+        return [*steps, *contests.settle(builder, node, held, one, run, otherwise)]
+    run = [
+        whose,
+        *release,
+        *_dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise)),
+    ]
+    return [*steps, ir.ForEach(at, one, held, run)]
+
+
+def _note_if_unavoidable(node: typed.Ask, arms: Sequence[Choices]) -> None:
+    if len(arms) == 1 and not (node.is_optional or node.otherwise):
+        arms[0].is_unavoidable = True
 
 
 def _gather(arms: Sequence[Choices], answers: ir.Local) -> list[ir.Stmt]:

@@ -131,7 +131,9 @@ def _offer(
     given, item = [this, you, captured, asked, *event], ir.Local("item", UNKNOWN)
     run = unit.routine(rule.title, at, [*given, item])
     run.indirect = True
-    shuffle = [] if unit.game.edition.searches_by_spelling else choices.shuffle(p.LIST(item))
+    shuffle = (
+        [] if unit.game.edition.searches_by_spelling else choices.shuffle(choices.listed(item))
+    )
     opening = [*unpack(unit, at, rule.captured, captured, start=1), *_use_up(rule, allowance)]
     run.body = [*opening, *shuffle, *choices.bind(item), *_body(builder, rule, arm.body, at)]
     made.arms.append(run)

@@ -36,6 +36,7 @@ class Context(abc.ABC):
         self.reading: list[Routine] = []  # the routines under way, outermost first
         targets = (typed.written(each.target) for each in game.every(typed.Set))
         self.assigned = {each.symbol for each in targets if isinstance(each, typed.Name)}
+        self.selections = {arm.chosen for arm in game.every(typed.Arm) if arm.amount}
         self.overwritten = _overwritten(game)
         paths = {x.position.source.path for x in game.every(typed.Rule) if self.is_plugin(x)}
         # A plugin whose source cannot be read is taken to remember things.

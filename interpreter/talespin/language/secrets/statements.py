@@ -22,10 +22,12 @@ from talespin.language.secrets.labels import (
     CardIn,
     Held,
     Label,
+    Part,
     Taint,
     joined,
 )
 
+_PARTS: tuple[Part, Part] = ("value", "face")
 _WHEREABOUTS = (builtins.IN, builtins.NOT_IN, *map(builtins.MEMBERS[CARD].get, ("zone", "faceup")))
 
 
@@ -70,9 +72,8 @@ class Flow(Values):
                 self._set(node)
             case typed.If():
                 self._if(node)
-            case typed.For(_, item, source, body):
-                items = self.read(source)
-                self._loop(node, body, lambda: self.bind(item, items))
+            case typed.For():
+                self._for(node)
             case typed.Repeat(_, times, body):
                 rounds = self.read(times)
                 self._loop(node, body, lambda: rounds)
@@ -209,16 +210,41 @@ class Flow(Values):
         value, face = joined(self.locals[x] for x in cards if x and x in self.locals)
         return value | face
 
-    def _loop(self, node: typed.Node, body: typed.Block, begin_round: Callable[[], Taint]) -> None:
+    def _for(self, node: typed.For) -> None:
+        """A loop that announces each item of a selection announces the selection."""
+        items, untold = self.read(node.source), set[Part]()
+
+        def end_round() -> None:
+            item = self.locals[node.symbol]
+            untold.update(x for x in _PARTS if not self.secret.isdisjoint(item.part(x)))
+
+        self._loop(node, node.body, lambda: self.bind(node.symbol, items), end_round)
+        is_selection = self.local_of(node.source) in self.context.selections
+        if is_selection and not self.context.announcements.interrupts(node.body):
+            for part in set(_PARTS) - untold:
+                self.announce(node.source, part)
+
+    def _loop(
+        self,
+        node: typed.Node,
+        body: typed.Block,
+        begin_round: Callable[[], Taint],
+        end_round: Callable[[], None] = lambda: None,
+    ) -> None:
         """Follow the body twice, so that it sees what an earlier round left.
 
         A deeply nested loop is followed once, since the loops outside it repeat it anyway.
         """
+
+        def follow(_: typed.Block) -> None:
+            self.whole(body)
+            end_round()
+
         self.loops += 1
         for _ in range(2 if self.loops < 3 else 1):
             self.line = node.position[:2]
             # What a round says does not tell how many are still to come.
-            self.one_of(node, [Way((), lambda _: self.whole(body)), Way(())], begin_round())
+            self.one_of(node, [Way((), follow), Way(())], begin_round())
         self.loops -= 1
 
     def _ask(self, node: typed.Ask) -> None:
@@ -242,9 +268,11 @@ class Flow(Values):
             if arm.chosen:
                 self.bind(arm.chosen, items)
                 drawn = self.label(arm, "draw", items.value)
-                drawn.arms, drawn.is_card = {arm.label}, arm.chosen.type is CARD
+                drawn.arms, drawn.is_card = {arm.label}, arm.chosen.type in (CARD, CARDS)
                 drawn.pauses.clear()  # they were those of an earlier round's choice
                 self.locals[arm.chosen] = self.locals[arm.chosen]._replace(value=frozenset([drawn]))
+                if node.contest:  # every answer is announced
+                    self.name(typed.Name(None, arm.chosen.type, arm.chosen), items)
             (self.block if arm in node.arms else self.whole)(body)
 
         ways = [
@@ -277,7 +305,8 @@ class Flow(Values):
         items = self.read(arm.source)
         if arm.item:
             self.bind(arm.item, items)
-        return joined([items, self.read(arm.condition)])
+        bounds = [arm.amount.least, arm.amount.most] if arm.amount else []
+        return joined([items, *map(self.read, [arm.condition, *bounds])])
 
     # ---- Calls
 

@@ -133,6 +133,16 @@ MISTAKES = [
         "{1}where",
         "to ask only some seats, write `where`, not `if`",
     ),
+    # Choosing several things
+    Mistake(
+        rf"(?<=\s)({_WORD} [^:]*?{_WORD}) (from|among) (?=[^:]*:)",
+        "{1} in ",
+        "expected `in`, but found `{2}`",
+        under=_ASK,
+    ),
+    Mistake(r"\b(\w+) or more (?=\w+ in\b)", "at least {1} ", "write `at least {1}`", under=_ASK),
+    Mistake(r"\bat most (?=.* in\b)", "up to ", "write `up to`", under=_ASK),
+    Mistake(r"\b(\d+) to (\d+) (?=\w+ in\b)", "{1}..{2} ", "write `{1}..{2}`", under=_ASK),
     # What is easily put in the wrong place
     Mistake(
         r"\b(?:after|before|at) (?:the )?(?:(end)|start) of (?:the |your |each )?(\w+)(?=:| if\b)",

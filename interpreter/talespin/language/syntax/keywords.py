@@ -54,7 +54,8 @@ STATEMENTS = {
     "may": ("may:", "Let `you` say yes or no, if it could be done in full."),
     "ask": (
         "ask SEAT:  or  ask each NAME in SEATS:",
-        "Have a seat, or several at once, pick one of the choices below: `LABEL [x in LIST]: ...`.",
+        "Have a seat, or several at once, pick one of the choices below: `LABEL [x in LIST]: ...`."
+        " For several things, say how many: `LABEL up to 3 xs in LIST: ...`.",
     ),
     "once": ("once a turn:", "Do something only the first time in each turn, or other span."),
     "until": ("until end of turn:", "Put the rules below in force for a time."),

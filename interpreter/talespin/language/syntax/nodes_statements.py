@@ -101,12 +101,21 @@ class May(Node):
     otherwise: Block = ()
 
 
+class Amount(Node):
+    """How many things an arm takes. A bound that is None is left open."""
+
+    least: Expression | None
+    most: Expression | None
+    is_all: bool = False
+
+
 class Arm(Node):
     label: Name
     variable: Name | None
     source: Expression | None
     condition: Expression | None
     body: Block
+    amount: Amount | None = None
 
 
 class Ask(Node):

@@ -365,6 +365,22 @@ class TreeBuilder(Transformer[Token, Any]):
     def arm(self, label: Token, variable: Token | None, *rest: Any) -> n.Arm:
         return n.Arm(*_named(label), _name_or_none(variable), *rest)
 
+    def selection_arm(self, label: Token, amount: n.Amount, variable: Token, *rest: Any) -> n.Arm:
+        source, condition, body = rest
+        return n.Arm(*_named(label), _name(variable), source, condition, body, amount)
+
+    def amount(self, number: n.Expression) -> n.Amount:
+        if isinstance(number, n.Binary) and number.operator == "..":
+            return n.Amount(number.position, number.left, number.right)
+        return n.Amount(number.position, number, number)
+
+    def bounded_amount(self, words: Token, bound: n.Expression) -> n.Amount:
+        least, most = (None, bound) if words.type == "UP_TO" else (bound, None)
+        return n.Amount(_at(words), least, most)
+
+    def open_amount(self, words: Token) -> n.Amount:
+        return n.Amount(_at(words), None, None, words.type == "ALL")
+
     def end_of_span(self, span: n.Target) -> n.Moment:
         return n.Moment(span.position, span)
 

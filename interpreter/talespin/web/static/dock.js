@@ -2,6 +2,8 @@
 
 import { byId, h, put, withSpaces } from "./dom.js";
 
+const MOST_WITHOUT_SEARCH = 24;
+
 // It is drawn after the board, so that it knows which choices are still without a place.
 export function drawDock(pieces, log, isBehind) {
   const { scene } = pieces;
@@ -31,7 +33,7 @@ export function drawChoosing({ choosing = [], seats, seat: me }) {
 }
 
 function question(pieces, choices) {
-  const { question: asked, cause, tip, reminder } = pieces.scene.decision;
+  const { question: asked, cause, tip, reminder, can_start_again } = pieces.scene.decision;
   const buttons = choices.map((choice) => {
     const button = h("button", { class: "button lit", onclick: () => pieces.actions.choose(choice) },
       choice.caption, choice.note && h("small", {}, choice.note));
@@ -44,8 +46,18 @@ function question(pieces, choices) {
       h("h2", {}, cause && pieces.chip({ name: cause }), asked),
       (tip || rules) && h("p", {}, tip || rules),
       reminder && h("p", {}, `${reminder} `, h("b", { class: "choosing" }))),
-    h("div", { class: "actions" }, buttons),
+    buttons.length > MOST_WITHOUT_SEARCH && searchBox(buttons),
+    h("div", { class: "actions" }, buttons,
+      can_start_again && h("button", { class: "button quiet", onclick: pieces.actions.startAgain }, "Start again")),
   ];
+}
+
+// Narrows a long list of choices, such as every card's name, to those that contain what is typed.
+function searchBox(buttons) {
+  const narrow = ({ target }) => buttons.forEach((button) => {
+    button.hidden = !button.textContent.toLowerCase().includes(target.value.trim().toLowerCase());
+  });
+  return h("input", { type: "search", placeholder: "Search", "aria-label": "Search the choices", oninput: narrow });
 }
 
 function waiting({ scene, actions }, log, isBehind) {

@@ -26,6 +26,7 @@ export class Pieces {
 
   // The choices for the card at this place. Identical copies in a private zone share one choice.
   choicesAt(zone, index) {
+    if (this.pickNumber(zone, index)) return [];
     const card = zone.cards[index];
     const found = this.choices.filter(({ place, subject }) => {
       if (!place?.startsWith(`${zone.address}.`)) return false;
@@ -34,6 +35,18 @@ export class Pieces {
     });
     found.forEach((choice) => this.#placed.add(choice));
     return found;
+  }
+
+  // Where the card at this place comes among those that have been picked, from 1, or else 0.
+  pickNumber(zone, index) {
+    const picked = this.scene.decision?.chosen ?? [];
+    return picked.findIndex(({ place }) => place === `${zone.address}.${index + 1}`) + 1;
+  }
+
+  #marked(piece, zone, index) {
+    const number = this.pickNumber(zone, index);
+    if (number) piece.dataset.picked = number;
+    return piece;
   }
 
   face(name) {
@@ -82,11 +95,11 @@ export class Pieces {
   }
 
   cards(zone) {
-    return zone.cards.map((card, n) => this.card(card, this.choicesAt(zone, n)));
+    return zone.cards.map((card, n) => this.#marked(this.card(card, this.choicesAt(zone, n)), zone, n));
   }
 
   chips(zone) {
-    return zone.cards.map((card, n) => this.chip(card, this.choicesAt(zone, n)));
+    return zone.cards.map((card, n) => this.#marked(this.chip(card, this.choicesAt(zone, n)), zone, n));
   }
 }
 

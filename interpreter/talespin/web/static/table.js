@@ -16,6 +16,7 @@ let about, scene, pieces, sent = null, followsLog = true;
 
 const actions = {
   choose: (choice) => send("choose", { choice: choice.text }),
+  startAgain: () => send("start_again"),
   inspect: (name, choices) => showCard(pieces, name, choices),
   browse: (name, zone) => showPile(new Pieces(about, scene, actions), name, zone),
   result: () => showResult(scene),
@@ -42,6 +43,7 @@ async function hint() {
     const { hint: text } = await post("hint", { seen });
     if (seen !== scene.key) return;
     const button = lit().find((each) => each.choices.some((choice) => choice.text === text));
+    button.hidden = false;
     button.classList.add("hinted");
     button.focus();
     notify(`Hint: ${button.choices.find((choice) => choice.text === text).caption}.`);
@@ -70,7 +72,7 @@ function draw(next, log, isBehind) {
   byId("heading").textContent = scene.ending ? "Game over" : scene.heading;
   document.title = `${scene.decision ? "● Your move · " : ""}TaleSpin`;
   byId("hint").disabled = !scene.decision;
-  byId("undo").disabled = !scene.choices_made || !(scene.decision || scene.ending || scene.fault);
+  byId("undo").disabled = !(scene.choices_made || scene.decision?.can_start_again) || !(scene.decision || scene.ending || scene.fault);
   warn("fault", scene.fault);
   warn("unsaved", scene.unsaved && "The server cannot save this game. Each move tries again.");
   if (scene.ending && !before?.ending) showResult(scene);
@@ -130,7 +132,7 @@ const KEYS = {
 function listen() {
   addEventListener("keydown", (event) => {
     const act = KEYS[event.key.toLowerCase()], modified = event.ctrlKey || event.metaKey || event.altKey;
-    if (!act || modified || dialogIsOpen() || event.target.closest(".logbook")) return;
+    if (!act || modified || dialogIsOpen() || event.target.closest(".logbook, input")) return;
     event.preventDefault();
     act();
   });
