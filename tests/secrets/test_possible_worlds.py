@@ -65,6 +65,17 @@ def test_worlds_are_just_the_true_games_that_look_the_same(name):
             assert_roughly(Counter(str(twins.layout(each)) for each in worlds), possible, 3)
 
 
+@pytest.mark.parametrize("ruleset", ["standard", "solitaire", "hearts", "duel", "leduc"])
+def test_a_game_whose_only_secrets_are_cards_is_never_replayed(ruleset, monkeypatch):
+    monkeypatch.delattr("talespin.kernel.resampling.checkpoints.segments_to_replay")
+    game = talespin.load(ruleset)
+    for seed in range(8):
+        state, rng = game.start(seed, log=False), random.Random(seed)
+        while decision := state.decision:
+            assert state.resample(decision.seat, seed).decision.choices == decision.choices
+            state.choose(rng.choice(decision.choices))
+
+
 def hearts_decisions(seed):
     """Each decision in the tricks of a random deal, with the suits that each seat has lacked."""
     state, rng = talespin.load("hearts").start(seed), random.Random(seed)

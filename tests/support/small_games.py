@@ -16,7 +16,8 @@ def load(name):
     """A game, and the same game with every move and shuffle in its log."""
     script, setup = GAMES / f"{name}.tale", {"players": 3 if "shared" in name else 2}
     if (plugin := script.with_suffix(".py")).exists():
-        script, setup["plugins"] = script.with_stem("for-plugins"), [plugin]
+        setup["plugins"] = [plugin]
+        script = script if script.exists() else script.with_stem("for-plugins")
     game = talespin.load(TABLE, cards=[script], **setup)
     with tempfile.TemporaryDirectory() as folder:
         return game, twins.load_watched(game, Path(folder), TABLE, [script], **setup)
