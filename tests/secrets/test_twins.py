@@ -100,7 +100,7 @@ def test_each_house_rule_in_long_games(tmp_path, ruleset, house_rule):
 
 
 @pytest.mark.parametrize(
-    "batch", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in range(2, 200))]
+    "batch", [n if n in (1, 2) else pytest.param(n, marks=pytest.mark.long) for n in range(200)]
 )
 def test_generated_games(tmp_path, batch):
     counts = Counter()
