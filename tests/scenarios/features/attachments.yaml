@@ -66,6 +66,17 @@ scenarios:
       - p1: evict Red Extra
       - expect: {discards: [Evict, Red Extra, Air Sickness, Padlock]}
 
+  - name: an attachment that is saved from the discards has no host
+    given:
+      p1:
+        hand: [Evict]
+        chain: [Red Extra]
+        attached: [{card: Padlock, host: Red Extra}, {card: Shield, host: Padlock}]
+    steps:
+      - p1: play Evict
+      - p1: evict Red Extra
+      - expect: {discards: [Evict, Red Extra, Shield], p1: {attached: [{card: Padlock, host: none}]}}
+
   - name: a host need not be in play
     given: {p1: {hand: [Toll Booth]}}
     steps:
