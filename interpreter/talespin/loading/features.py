@@ -7,7 +7,6 @@ it joins only when a script uses one of its names, and that name is not the scri
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -56,7 +55,7 @@ def _undefined(layers: Sequence[Layer]) -> Iterator[Word]:
     for index, layer in enumerate(layers):
         own = set[Word]().union(*defined[: index + 1] if layer.role == "cards" else defined)
         for script in layer.scripts:
-            if not _names().isdisjoint(re.findall(r"\w+", script.source.text)):
+            if any(name in script.source.text for name in _names()):
                 yield from (word for word in _used(script) if word not in own)
 
 
