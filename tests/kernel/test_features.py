@@ -120,9 +120,21 @@ def test_tokens_and_backs_have_no_copies_and_say_what_they_are():
     assert "discarded when its host leaves play" in text.card_text(game, "Padlock")
 
 
-def test_a_spreadsheet_can_have_a_token_column(write):
-    sheet = write("more.csv", "name,kind,maneuver,token\nChaff,Action,1,yes\n")
-    assert talespin.load(cards=[sheet]).symbols.cards["Chaff"].fields["copies"] == 0
+def test_tokens_and_backs_go_through_a_spreadsheet(run, write):
+    sheet = write("all.csv", run("cards", "--cards", PROBES, "--csv").out)
+    cards = talespin.load(base=sheet).symbols.cards
+    assert (cards["Deckhand"].fields["token"], cards["Captain"].fields["back_of"]) == (
+        True,
+        "Cadet",
+    )
+
+
+def test_a_column_that_is_named_like_a_features_field_is_still_ignored(write):
+    game = talespin.load(
+        cards=[write("more.csv", "name,kind,maneuver,token\nChaff,Action,1,yes\n")]
+    )
+    assert game.symbols.cards["Chaff"].fields["copies"] == 1
+    assert "write `token = ...` in the `script` cell" in game.warnings[0].message
 
 
 def test_rules_tells_of_a_feature_that_is_not_in_use(run):

@@ -233,3 +233,19 @@ def test_several_cards_are_picked_one_by_one_and_a_name_is_searched_for(serve, p
     page.get_by_label("Search the choices").press_sequentially("higher for h")
     assert page.locator("#prompt .lit:visible").all_inner_texts() == ["Name Higher for Hire"]
     assert f"Let go of {names[0]} and {names[1]}" in page.locator("#log").inner_text()
+
+
+def test_the_table_shows_attachments_copies_and_cards_set_aside(serve, page, write):
+    script = """
+        after deal_hand if who == p1:
+          let clerk = create named("Mild-Mannered Clerk") into who.chain
+          turn_over clerk
+          let armor = create named("Armor Plating") into discards
+          attach armor to clerk
+          set_aside first(who.hand) with clerk
+    """
+    server = serve(Table(Setup(cards=("storm", str(write("dressed.tale", script))))))
+    sit(page, new_game(server, "standard", ["human", "random"]))
+    click(page, "Pick")
+    page.get_by_text("printed as Mild-Mannered Clerk, with Armor Plating, holding").wait_for()
+    assert page.get_by_text("host Danger Woman").count() == 1

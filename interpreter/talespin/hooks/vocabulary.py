@@ -69,6 +69,7 @@ def _built_in(symbols: sym.Symbols) -> dict[Type | None, dict[str, Reader]]:
             "faceup": _of_card(FLAG, lambda card: card.faceup),
             "controller": _variable(api.CONTROLLER),
             "owner": _variable(api.OWNER),
+            "printed": _typed(CARD, api.printed),
             "is_a": lambda converter, card: functools.partial(_is_a, symbols, converter, card),
         },
         ZONE: {

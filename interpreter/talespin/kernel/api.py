@@ -141,6 +141,11 @@ def ability_sources(state: State, card: int, ability: str) -> list[str]:
     return [state.program.face_names[x] for x in call(state, gained_abilities.faces, card, ability)]
 
 
+def printed(state: State, card: int) -> int:
+    """The card as printed, whatever face it shows."""
+    return transforms.printed(state, card)
+
+
 def is_forbidden(state: State, label: str, seat: int, item: Any, kind: Type | None) -> bool:
     """Whether a `forbid` rule denies the seat the choice with this label and subject."""
     rule = state.program.forbids.get(label)

@@ -37,16 +37,9 @@ def added_to(layers: Sequence[Layer]) -> list[Layer]:
     return [replace(kernel, scripts=[kernel.scripts[0], *used]), *others]
 
 
-def with_fields(names: Collection[str], earlier: Sequence[nodes.Script]) -> list[nodes.Script]:
-    """The features that a spreadsheet with these columns uses, after these scripts."""
-    own = {word for script in earlier for word in _defined(script)}
-    return [
-        script
-        for script in scripts()
-        for node in script.declarations
-        if isinstance(node, nodes.Field) and node.name.text in names
-        if (False, node.name.text) not in own
-    ]
+def fields() -> list[str]:
+    declared = (node for script in scripts() for node in script.declarations)
+    return [node.name.text for node in declared if isinstance(node, nodes.Field)]
 
 
 def _undefined(layers: Sequence[Layer]) -> Iterator[Word]:

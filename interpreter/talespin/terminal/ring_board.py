@@ -121,8 +121,7 @@ class RingBoard(Board):
 
     def _abilities(self, seat_view: SeatView) -> list[Row]:
         """The text of the seat's cards in play."""
-        specs = self.game.program.zone_specs
-        zones = [cards for name, cards in seat_view.mine["zones"].items() if specs[name].in_play]
+        zones = [seat_view.mine["zones"][name] for name in ("character", "chain", "hold")]
         working = dict.fromkeys(card["name"] for zone in zones for card in zone if card["faceup"])
         return [
             Row(Text(f"{card}: {self.one_line(card)}", "dim"), "  ")
@@ -137,10 +136,9 @@ class RingBoard(Board):
         return joined([self.card_in_zone(card), *filter(None, facts)])
 
     def _cargo(self, card: Data) -> Text:
-        if not card["name"]:
-            return Text("[?]")
-        if not card["faceup"]:
-            return Text(f"[{card['name']}]")
+        if not (card["name"] and card["faceup"]):
+            notes = "".join(f" ({each})" for each in prose.relations(card, self.game))
+            return Text(f"[{card['name'] or '?'}]{notes}")
         is_artifact = self.symbols.cards[card["name"]].kind.name != "Cargo"
         return Text.assemble(self.card_in_zone(card), style="magenta" if is_artifact else "green")
 

@@ -56,7 +56,7 @@ def read(path: Path, earlier: Sequence[nodes.Script]) -> Source:
         for line in _script(path, entry, "")
     ]
     own = [parser.parse_leniently(_source(path, declarations))[0]] if declarations else []
-    translator = _Translator(path, _declared([*earlier, *own], found))
+    translator = _Translator(path, _declared([*earlier, *own]))
     cards = [line for grid in found for line in translator.cards(grid)]
     title = Cell(found[0].sheet, found[0].header + 1, 1, "")
     opening: Line = ("# From a spreadsheet.", [Origin(title)])  # faults of the whole set go here
@@ -71,13 +71,10 @@ def _source(path: Path, lines: Sequence[Line]) -> SheetSource:
     return SheetSource(str(path), text, origins=[origins for _, origins in lines])
 
 
-def _declared(scripts: Sequence[nodes.Script], found: Sequence[Grid]) -> sym.Symbols:
+def _declared(scripts: Sequence[nodes.Script]) -> sym.Symbols:
     """Any faults in these scripts are found again when the game is compiled."""
     uncarded = [replace(script, declarations=_not_cards(script)) for script in scripts]
-    columns = {key(heading) for grid in found for heading in grid.rows[grid.header]}
-    kernel = reader.kernel()
-    kernel = replace(kernel, scripts=[*kernel.scripts, *features.with_fields(columns, scripts)])
-    return compiler.declarations([kernel, sym.Layer("game", "ruleset", uncarded)])
+    return compiler.declarations([reader.kernel(), sym.Layer("game", "ruleset", uncarded)])
 
 
 def _not_cards(script: nodes.Script) -> list[nodes.Declaration]:
@@ -192,6 +189,8 @@ class _Translator:
                 columns[number] = ""
                 message = f"`{heading.strip()}` is not a field, so its column is ignored"
                 advice = "declare the field, or start the heading with #"
+                for field in (each for each in features.fields() if key(each) == key(heading)):
+                    advice = f"for the built-in one, write `{field} = ...` in the `{SCRIPT}` cell"
                 warning = _error(self.path, cell, f"{message}; {advice}")
                 self.warnings.append(replace(warning, severity="warning"))
         for name in (NAME, KIND):

@@ -49,7 +49,10 @@ def _row(symbols: sym.Symbols, card: sym.Card) -> dict[str, str]:
     for name in card.given:
         kind, value = symbols.fields[name].type, card.fields[name]
         cell = cells.cell(value, kind, symbols)
-        if cell is None or key(name) in (NAME, KIND, SCRIPT, DECLARATIONS):
+        # A feature's field has no column, since only a script can bring the feature in.
+        field = symbols.fields[name]
+        is_of_feature = field.layer == 0 and not symbols.is_core(field)
+        if cell is None or is_of_feature or key(name) in (NAME, KIND, SCRIPT, DECLARATIONS):
             script.append(f"{name} = {cells.literal(value, kind)}")
         else:
             row[name] = cell
