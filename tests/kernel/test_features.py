@@ -72,6 +72,16 @@ forbid detach
     assert (features(game), list(game.warnings)) == ([], [])
 
 
+def test_a_scripts_own_value_wins_over_one_that_the_kernel_has_gained(write):
+    own = write(
+        "own.tale", "value discard_pile(who: Seat), shown: 3\nmodify discard_pile: value + 1"
+    )
+    game = talespin.load(cards=[own])
+    state = game.start(0)
+    assert state.view("p1")["seats"]["p1"]["values"]["discard_pile"] == 4
+    assert (state.value("discard_pile", "p1"), list(game.warnings)) == (4, [])
+
+
 def test_a_feature_gives_way_to_a_scripts_own_zone_and_variable(tiny):
     own = "variable host of each card: Number\nzone attached of each seat: hidden\n"
     view = tiny(f"{own}{ARMED}  set sword.host = 7\n").start(0).view("p1")["seats"]["p1"]["zones"]

@@ -23,13 +23,16 @@ def declare(
     definitions: Definitions, symbols: sym.Symbols, report: Report, spans: Sequence[str]
 ) -> None:
     for merged in definitions.of("action"):
-        symbols.actions.add(_action(merged, symbols, report, spans))
+        key = _key(merged, definitions, symbols.actions)
+        symbols.actions.add(_action(merged, key, symbols, report, spans))
     for merged in _in_turn_order(list(definitions.of("phase")), report):
         name, doer = merged.first.name.text, sym.Parameter("who", SEAT, "by")
         identity = (name, merged.first.position, merged.layer, f"phase {name}")
         symbols.phases.add(sym.Action(*identity, [doer], None, merged.versions, is_phase=True))
     for merged in definitions.of("value"):
-        symbols.values.add(_value(merged, symbols, report))
+        symbols.values.add(
+            _value(merged, _key(merged, definitions, symbols.values), symbols, report)
+        )
 
 
 def type_named(node: nodes.TypeName, symbols: sym.Symbols, report: Report) -> Type:
@@ -42,13 +45,16 @@ def type_named(node: nodes.TypeName, symbols: sym.Symbols, report: Report) -> Ty
     return types.list_of(found) if node.depth else found
 
 
-def _key(merged: Merged, taken: sym.Namespace[Any]) -> str:
+def _key(merged: Merged, definitions: Definitions, taken: sym.Namespace[Any]) -> str:
+    """Views, hooks and Python know it by this, which is its name unless another has that."""
     name: str = merged.first.name.text
-    return f"{name} of layer {merged.layer}" if name in taken else name
+    is_taken = (earlier := taken.get(name)) and (earlier.layer > 0 or earlier.key == name)
+    is_plain = not is_taken and merged.first not in definitions.yielded
+    return name if is_plain else f"{name} of layer {merged.layer}"
 
 
 def _action(
-    merged: Merged, symbols: sym.Symbols, report: Report, spans: Sequence[str]
+    merged: Merged, key: str, symbols: sym.Symbols, report: Report, spans: Sequence[str]
 ) -> sym.Action:
     first = merged.first
     parameters = _parameters(merged, symbols, report)
@@ -72,7 +78,6 @@ def _action(
             )
             report.error("duplicate", at, f"two parameters use `{parameter.preposition}`{implied}")
     result = type_named(first.result, symbols, report) if first.result else None
-    key = _key(merged, symbols.actions)
     action = sym.Action(first.name.text, first.position, merged.layer, key, parameters, result, [])
     for version in merged.versions:
         body = list(version.node.body)
@@ -127,7 +132,7 @@ def _shape(parameters: Sequence[nodes.Parameter]) -> list[tuple[str, str, int]]:
     return [(each.name.text, each.type.name, each.type.depth) for each in parameters]
 
 
-def _value(merged: Merged, symbols: sym.Symbols, report: Report) -> sym.Value:
+def _value(merged: Merged, key: str, symbols: sym.Symbols, report: Report) -> sym.Value:
     first = merged.first
     parameters = _parameters(merged, symbols, report)
     for node in first.parameters or ():
@@ -145,7 +150,7 @@ def _value(merged: Merged, symbols: sym.Symbols, report: Report) -> sym.Value:
         first.name.text,
         first.position,
         merged.layer,
-        _key(merged, symbols.values),
+        key,
         parameters,
         result,
         merged.latest_layered("bounds"),
