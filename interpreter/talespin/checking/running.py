@@ -8,15 +8,19 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from talespin.checking.contents import CARD_SUFFIXES, find, scripts_under
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, ScriptError, SetupError, TalespinError
-from talespin.language.check import checker, references
+from talespin.language import trees
+from talespin.language.check import checker, references, typed
+from talespin.language.check.symbols import Layered
 from talespin.loading import Game, files
 from talespin.loading.setup import KEYS, Setup
 
 _GAMES_CACHED = 32
+_PARTS_OF_A_SIMPLE_CARD = 12
 _DOCUMENT_SUFFIXES = (".yaml", ".yml")
 _SUFFIXES = (*CARD_SUFFIXES, *_DOCUMENT_SUFFIXES, ".py")
 _GAME_KEY = re.compile(rf"^(?:scenarios|seats|characters|{'|'.join(KEYS)})\s*:", re.M)
@@ -64,7 +68,7 @@ def load(setup: Setup, checked: Path | None = None) -> Loaded:
         warnings = checker.with_leaks(game.compiled.typed, game.compiled.warnings)
     else:
         warnings = list(game.warnings)
-    return Loaded(game, warnings + _faults_in_phrases(game, bool(is_asked)), recording)
+    return Loaded(game, warnings + _faults_in_text(game, bool(is_asked)), recording)
 
 
 def _paths_at_fault(error: SetupError, setup: Setup) -> list[Path | None]:
@@ -77,15 +81,31 @@ def _paths_at_fault(error: SetupError, setup: Setup) -> list[Path | None]:
     return []
 
 
-def _faults_in_phrases(game: Game, is_asked: bool) -> list[Diagnostic]:
-    """Check the phrases. Shipped ones are skipped unless named, to save a slow import."""
+def _faults_in_text(game: Game, is_asked: bool) -> list[Diagnostic]:
+    """Check the phrases and the cards' text. Most are skipped, to save a slow import."""
     shipped = files.shipped_script_prefixes()
-    paths = (phrase.node.position.source.path for phrase in game.symbols.phrases)
-    if not is_asked and all(path.startswith(shipped) for path in paths):
+
+    def includes_own(lines: Iterable[Layered[Any]]) -> bool:
+        return any(is_asked or not x.node.position.source.path.startswith(shipped) for x in lines)
+
+    own = (card.name for card in game.symbols.cards.values() if includes_own(card.lines))
+    cards = [name for name in own if not _is_simple(game, name)]
+    if not (cards or includes_own(game.symbols.phrases)):
         return []
     from talespin import text
 
-    return text.check_phrases(game)
+    return text.check_phrases(game) or text.check_text(game, cards)
+
+
+def _is_simple(game: Game, card: str) -> bool:
+    """Whether a card only makes a few calls of the ruleset's actions, which always read well."""
+    lines, layers = game.compiled.typed.cards[card], game.symbols.layers
+    parts = list(trees.walk(lines, lambda node: not isinstance(node, typed.Default)))
+    return len(parts) <= _PARTS_OF_A_SIMPLE_CARD and all(
+        isinstance(node, typed.Ability | typed.Rule | typed.Constant | typed.Name | typed.Default)
+        or (isinstance(node, typed.ActionCall) and layers[node.symbol.layer].role != "cards")
+        for node in parts
+    )
 
 
 def load_best(plan: Plan, load: Callable[[Setup, Path], Loaded] = load) -> tuple[Plan, Loaded]:

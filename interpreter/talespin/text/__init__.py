@@ -10,14 +10,17 @@ phrase only improves on it: whatever a phrase has no gap for is said anyway.
 from __future__ import annotations
 
 import functools
+import itertools
+from collections.abc import Iterable
 from typing import Any
 
+from talespin import limits
 from talespin.errors import Diagnostic, SetupError, did_you_mean
 from talespin.kernel.types import FLAG, NUMBER, SEAT, Type
 from talespin.language.check import symbols as sym
 from talespin.loading.customisations import format_value
 from talespin.loading.game import Game
-from talespin.text import cards, english, expressions, phrase_checks, reminders
+from talespin.text import cards, english, expressions, phrase_checks, quality, reminders
 from talespin.text.context import Context
 from talespin.text.phrases import Phrasebook
 from talespin.text.terms import Term
@@ -95,3 +98,14 @@ def _option(context: Context, kind: Type, value: Any) -> Term:
 def check_phrases(game: Game) -> list[Diagnostic]:
     """The faults in a game's `phrase` declarations."""
     return phrase_checks.faults(game.symbols, game.symbols.phrases)
+
+
+def check_text(game: Game, names: Iterable[str]) -> list[Diagnostic]:
+    """A warning for each of these cards whose generated text would be hard to play from."""
+    wanted, scripts = (game.symbols.cards[name] for name in names), game.compiled.typed.cards
+    found = (
+        quality.warning(_context(game), card, scripts[card.name])
+        for card in wanted
+        if card.lines and not isinstance(card.fields["text"], str)
+    )
+    return list(itertools.islice(filter(None, found), limits.REPORTED_FAULTS))

@@ -14,7 +14,7 @@ from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, Type
 from talespin.language.check import builtins, typed
 from talespin.language.check.builtins import FUNCTIONS, ON_NUMBERS, Builtin
 from talespin.language.syntax import nodes
-from talespin.text import conditions, english, expressions, filters, rules
+from talespin.text import accumulators, conditions, english, expressions, filters, rules
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
 from talespin.text.patterns import operands, owner_of, subject_of
@@ -183,6 +183,9 @@ def _member_of_each(context: Context, row: Builtin, call: typed.Call) -> Term:
 
 @_wording_of("count")
 def _count(context: Context, row: Builtin, call: typed.Call) -> Term:
+    if repeats := accumulators.times_listed(context, call.arguments[0]):
+        item, listed = repeats
+        return Term(f"the number of times that {item.does('be', f'among {listed.text}').yes}")
     return counted(filters.items(context, call.arguments[0]))
 
 

@@ -11,7 +11,7 @@ from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.cards import TOKEN, kernel_field
-from talespin.text import built_ins, expressions, filters
+from talespin.text import accumulators, built_ins, expressions, filters
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
 from talespin.text.patterns import arguments_of, is_constant, owner_of, subject_of
@@ -131,6 +131,8 @@ def assignment(context: Context, node: typed.Set) -> Instruction:
     if node.result:
         context = context.child({node.result.symbol: Term("the result")})
     current, result = (expressions.term(context, each) for each in (node.target, value))
+    if noted := accumulators.update(context, node, result):
+        return Instruction(noted)
     terms = expressions.owner_gap(context, node.target) | {"value": result}
     sort = {"=": "set", "+=": "increase", "-=": "reduce"}[sign]
     for template in [] if symbol in context.terms else context.phrases.get(sort, symbol):
@@ -158,6 +160,8 @@ def _change(current: Term, sign: str, new: Term, written: typed.Expression) -> s
         if is_constant(written, FLAG):
             return f"note that {current.claim.negated(new.text == 'false').yes}"
         test = new.claim or Claim.of(f"{new.text} is true")
+        if test.yes == current.claim.no:
+            return f"reverse whether {current.claim.yes}"
         return f"note that {current.claim.yes} if {test.yes}, and otherwise not"
     if sign == "=":
         return f"change {current.text} to {new.text}"

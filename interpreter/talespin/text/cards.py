@@ -13,9 +13,11 @@ from talespin.language.check.cards import selectors
 from talespin.text import conditions, english, events, rules, statements, zone_rules
 from talespin.text.context import Budget, Context, TooLong
 from talespin.text.english import spaced, words
-from talespin.text.patterns import Referent, reads, walk_written
+from talespin.text.patterns import Referent, is_narration, reads, walk_written
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Term
+
+TOO_INTRICATE = "Too intricate to put into words: see its script, or give it a `text`."
 
 _CHARACTERS_A_CARD = 200_000
 _CHARACTERS_A_PART = 5_000  # a statement, a name or a call
@@ -31,7 +33,7 @@ def generated(context: Context, lines: Sequence[typed.Ability | typed.Rule]) -> 
         texts = _lines(replace(context, budget=budget), lines)
         return "\n".join(" ".join(text.split()) for text in texts)
     except (TooLong, RecursionError):
-        return "Too intricate to put into words: see its script, or give it a `text`."
+        return TOO_INTRICATE
 
 
 def _lines(outer: Context, lines: Sequence[typed.Ability | typed.Rule]) -> Iterator[str]:
@@ -54,6 +56,8 @@ def _lines(outer: Context, lines: Sequence[typed.Ability | typed.Rule]) -> Itera
         if isinstance(line, typed.Rule) and line.in_zones:
             yield zone_rules.worded(outer, line, lines)
         elif isinstance(line, typed.Rule):
+            if line.timing in ("before", "after") and all(map(is_narration, line.body)):
+                continue
             yield statements.sentences([rules.rule(outer, line)])
         elif symbol := line.symbol:
             context = outer.inside(line)

@@ -10,9 +10,16 @@ from talespin.kernel.types import CARD, KEYWORD, NONE, NUMBER, SEAT, ZONE
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import nodes
-from talespin.text import built_ins, english, expressions, filters
+from talespin.text import accumulators, built_ins, english, expressions, filters
 from talespin.text.context import Context
-from talespin.text.patterns import arguments_of, is_constant, operands, owner_of, subject_of
+from talespin.text.patterns import (
+    arguments_of,
+    is_constant,
+    is_read_of,
+    operands,
+    owner_of,
+    subject_of,
+)
 from talespin.text.phrases import best
 from talespin.text.terms import ITEM, ITEMS_OWN, Claim, Group, Term, group_of
 
@@ -25,6 +32,14 @@ _RELATIONS = {
     ">": "greater than {}",
     "<=": "at most {}",
     ">=": "at least {}",
+}
+_HOW_OFTEN = {
+    "==": "exactly",
+    "!=": "other than",
+    "<": "fewer than",
+    ">": "more than",
+    "<=": "at most",
+    ">=": "at least",
 }
 _AGAINST_COUNT = {
     "==": "exactly as many {} as",
@@ -82,6 +97,8 @@ def _chain(parts: Sequence[Claim], joint: str) -> str:
 
 def _membership(context: Context, item: typed.Expression, items: typed.Expression) -> Claim:
     subject = expressions.term(context, item)
+    if any(is_read_of(items, each) for each in context.accumulators):
+        return subject.does("be", f"among {expressions.term(context, items).text}")
     match typed.written(items):
         case typed.Call(symbol=builtins.RANGE, arguments=ends):
             first, last = (expressions.term(context, each).text for each in ends)
@@ -149,6 +166,15 @@ def _comparison(
     is_item = isinstance(right, typed.Name) and context.terms[right.symbol].text == ITEM
     if is_constant(left, NUMBER) or is_constant(left, NONE) or is_item:
         sign, left, right = _MIRRORED.get(sign, sign), right, left
+    counted = arguments_of(left, builtins.FUNCTIONS["count"])
+    repeats = counted and accumulators.times_listed(context, counted[0])
+    if repeats and isinstance(right, typed.Constant):
+        (item, listed), times = repeats, english.counted(right.data, "time")
+        yes, no = (
+            item.does("be", f"among {listed.text} {_HOW_OFTEN[each]} {times}").yes
+            for each in (sign, _OPPOSITES[sign])
+        )
+        return Claim(yes, no)
     ours, theirs = _count(context, left), _count(context, right)
     if ours and isinstance(right, typed.Constant):
         return exist(ours, sign, right.data)

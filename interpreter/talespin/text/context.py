@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from talespin.kernel.types import NUMBER, Type
+from talespin.errors import Position
+from talespin.kernel.types import NUMBER, SEAT, Type
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.text import english
@@ -33,6 +35,14 @@ class Budget:
             raise TooLong
 
 
+class Doubt(NamedTuple):
+    """A wording that is hard to play from, should it end up in the card's text."""
+
+    wording: str
+    reason: str
+    position: Position | None = None
+
+
 @dataclass
 class Context:
     symbols: sym.Symbols
@@ -42,6 +52,10 @@ class Context:
     nouns: dict[Referent, str] = field(default_factory=dict)  # of those that are `that NOUN`
     # The locals that a later ability reads, and what they were called once they had a meaning.
     handed_on: dict[Referent, Term | None] = field(default_factory=dict)
+    # These three are shared by every context of one card.
+    accumulators: set[sym.Local] = field(default_factory=set)
+    unsaid: set[typed.Set] = field(default_factory=set)  # an accumulator's term already says them
+    doubts: list[Doubt] = field(default_factory=list)
 
     def child(self, terms: Mapping[Referent, Term] | None = None) -> Context:
         return replace(self, terms={**self.terms, **(terms or {})}, nouns=dict(self.nouns))
@@ -74,6 +88,8 @@ class Context:
         for number, each in enumerate(alike if len(alike) > 1 else (), 1):
             text = f"the {english.ordinal(number)} {noun}"
             self._set(each, replace(self.terms[each], text=text))
+            if kind == SEAT and number > 1:
+                self.doubts.append(Doubt(text, f'"{text}" would read as a place in turn order'))
         return self.terms[referent]
 
     def name_item(self, local: sym.Local, group: Group) -> Group:

@@ -17,7 +17,15 @@ Referent = sym.Local | sym.Variable
 
 
 def is_narration(node: object) -> bool:
-    return isinstance(node, typed.VerbCall) and node.verb == "say"
+    """Whether it is a `say`, or a loop or a branch that holds nothing else."""
+    match node:
+        case typed.VerbCall(verb=verb):
+            return verb == "say"
+        case typed.For(body=body) | typed.Repeat(body=body) | typed.Limited(body=body):
+            return all(map(is_narration, body))
+        case typed.If() | typed.May():
+            return all(map(is_narration, [*node.body, *node.otherwise]))
+    return False
 
 
 def walk_written(*roots: typed.Node | None) -> Iterator[trees.Node]:

@@ -14,12 +14,21 @@ from typing import Literal, assert_never
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, ZONE
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.text import calls, choices, conditions, english, expressions, filters, rules
+from talespin.text import (
+    accumulators,
+    calls,
+    choices,
+    conditions,
+    english,
+    expressions,
+    filters,
+    rules,
+)
 from talespin.text.calls import Instruction
-from talespin.text.context import Context
+from talespin.text.context import Context, Doubt
 from talespin.text.english import words
 from talespin.text.patterns import is_narration, is_read_of, owner_of, reads, subject_of
-from talespin.text.terms import Group, Term, group_of
+from talespin.text.terms import Claim, Group, Term, group_of
 
 Call = typed.ActionCall | typed.VerbCall
 Line = Call | typed.Set
@@ -104,7 +113,7 @@ def _statement(context: Context, node: typed.Statement, later: typed.Block) -> l
         case typed.Set(result=typed.Let(value=typed.ActionCall() | typed.VerbCall() as call)):
             return [calls.instruction(context, call), calls.assignment(context, node)]
         case typed.Set():
-            return [calls.assignment(context, node)]
+            return [] if node in context.unsaid else [calls.assignment(context, node)]
         case typed.If():
             return [_branches(context, node)]
         case typed.For():
@@ -162,6 +171,9 @@ def _branches(context: Context, node: typed.If) -> tuple[str, ...]:
     while len(rest) == 1 and isinstance(branch := rest[0], typed.If):
         rest, body = without_narration(branch.otherwise), steps(context.child(), branch.body)
         test = conditions.claim(context, branch.condition).yes
+        if rest and not body and not found:
+            opposite = conditions.claim(context, branch.condition).no
+            return (f"if {opposite}, {nested(context, rest)}",)
         then = inline(body, closed=bool(rest) or len(clauses(body)) > len(body))
         found.append(f"{'otherwise, ' if found else ''}if {test}, {then}")
     return (*found, f"otherwise, {nested(context, rest)}") if rest else tuple(found)
@@ -201,6 +213,8 @@ def in_place(
     article: Literal["a", "each"] = "a",
 ) -> Instruction | None:
     """The line with a description in place of a local, unless that would be unclear."""
+    if line in context.unsaid:
+        return None
     shown = group.as_source if is_move(context, line, local) else group
     text = shown.each if article == "each" else shown.a
     inner = context.child({local: Term(text, plural=group.takes_several)})
@@ -251,18 +265,36 @@ def let(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> list[
         return [calls.instruction(context, node.value)]
     if not is_read:
         return []
-    value = expressions.term(context, node.value)
+    if (opening := accumulators.start(context, node, later)) is not None:
+        return [*map(Instruction, opening)]
+    value, changes = expressions.term(context, node.value), accumulators.changes(local, later)
     if _read_at_once(local, later) and local not in context.handed_on:
         context.bind(local, value)
         return []
     if value.type == NUMBER:
-        return [Instruction(f"let {context.letter(local).text} be {value.text}")]
-    if value.type == FLAG or isinstance(node.value, typed.ListOf) or value.text == "none":
+        letter = context.letter(local).text
+        if any(each.syntax.operator == "=" for each in changes):
+            _doubt(context, node, f"change {letter} to")
+        return [Instruction(f"let {letter} be {value.text}")]
+    checked = Claim("that was so", "that was not so").term
+    if value.type == FLAG and not (changes or checked.text in context.taken):
+        context.bind(local, checked)
+        return [Instruction(f"check {value.text}")]
+    is_blank = value.text in ("none", "nothing")
+    if value.type == FLAG or is_blank or (changes and isinstance(node.value, typed.ListOf)):
         label = Term(f'"{words(local.name)}"', value.type)
         context.bind(local, label.does("be", "true").term if value.type == FLAG else label)
-        return [Instruction(f"let {label.text} be {value.text}")]
+        _doubt(context, node, label.text)
+        if is_blank:
+            return [Instruction(f"keep a note called {label.text}, blank at first")]
+        return [Instruction(f"keep a note called {label.text}, which starts as {value.text}")]
     context.refer(local, value.type, group_of(value).many if value.type.element else "")
     return [Instruction(f"take note of {value.text}")]
+
+
+def _doubt(context: Context, node: typed.Let, wording: str) -> None:
+    reason = f"the reader would have to keep track of `{node.symbol.name}` as the script does"
+    context.doubts.append(Doubt(wording, reason, node.position))
 
 
 def _picked_in_place(context: Context, node: typed.Let, later: Sequence[typed.Node]) -> bool:

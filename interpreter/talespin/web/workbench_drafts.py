@@ -63,6 +63,7 @@ def examine(base: Game, script: str) -> dict[str, Any]:
     for name, line in cards_in(script).items():
         if name in designs:
             words = text.card_text(game, name)
+            warnings += text.check_text(game, [name])
             cards.append({"line": line, "face": {**designs[name], "image": False}, "text": words})
             image = game.symbols.cards[name].given.get("image")
             if image and image.source.path == SCRIPT_NAME:

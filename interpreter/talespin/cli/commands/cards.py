@@ -51,6 +51,8 @@ def command(
         found = card_list.where(game, found, test)
     wanted = (search or "").casefold()
     found = [card for card in found if wanted in f"{card['name']}\n{card['text']}".casefold()]
+    for warning in text.check_text(game, (card["name"] for card in found)):
+        print(warning, file=sys.stderr)
     if as_json:
         print(json.dumps(found, indent=2))
     elif as_csv:

@@ -60,7 +60,7 @@ def command(
     if names:
         copies = selection.named(game, copies, names)
     printed = pages.print_cards(game, chosen.setup, copies, paper, backs, [*map(Path, fonts)])
-    for warning in (*game.warnings, *printed.warnings):
+    for warning in (*game.warnings, *text.check_text(game, copies), *printed.warnings):
         print(warning, file=sys.stderr)
     _write(output, printed.pdf)
     counts = f"{counted(sum(copies.values()), 'card')} on {counted(printed.pages, 'page')}"
