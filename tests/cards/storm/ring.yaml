@@ -14,13 +14,24 @@ scenarios:
       - expect: {p1: {position: 13, location: Iron Vulture}}
 
   - name: Iron Vulture swaps with the next Location, and tokens go with theirs
-    given: {p1: {character: Hauler, position: 13, hand: [Box]}, p2: {position: 1}}
+    given: {p1: {character: Hauler, position: 13, hand: [Box]}, p2: {position: 14}}
     steps:
       - p1: done
       - p1: pack Box
       - expect:
-          p1: {position: 1, location: Iron Vulture}
-          p2: {position: 13, location: Cape Suzette Cliffs}
+          p1: {position: 14, location: Iron Vulture}
+          p2: {position: 13, location: Wormhole Reef}
+
+  - name: Wormhole Reef is next to the Location opposite, for flying
+    given: {sky: [Typhoon], p1: {character: Tourist, position: 14}}
+    steps:
+      - p1: done
+      - expect: {choices: [fly Iron Vulture, fly Cape Suzette Cliffs, fly Walla Walla Bing Bang]}
+
+  - name: Wormhole Reef is next to the Location opposite, for RANGE
+    given: {p1: {character: Molly Cunningham, position: 7}, p2: {position: 1}}
+    steps:
+      - expect: {p1: {range: 2}, offers: [attack p2]}
 
   - name: About Face reverses the turn order, and a second restores it
     players: 3
