@@ -98,8 +98,7 @@ def test_a_phrase_is_about_what_its_own_layer_sees(load):
         ),
         (
             ["let found = []", "set found += you.hand", "reveal first(found)"],
-            'Let "found" be nothing. Add your hand to "found". '
-            'Reveal the first card among "found".',
+            "Note the cards in your hand, then reveal the first noted card.",
         ),
         (["for you in opponents: earn 1"], "Each opponent earns 1."),
     ],
