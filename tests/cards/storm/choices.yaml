@@ -55,12 +55,12 @@ scenarios:
       - expect: {discards: [Box, Box, Customs Hunch], seen_by: {p1: {p2: {hand: [S6]}}}}
 
   - name: Full Throttle flies twice as far as the cards discarded
-    given: {p1: {hand: [Full Throttle, S6, S7, S8]}}
+    given: {p1: {hand: [Full Throttle, S6, S7, S8], position: 3}}
     steps:
       - p1: play Full Throttle
       - expect: {choices: [discard S6, discard S7, discard S8]}
       - p1: discard S6, S8
-      - expect: {p1: {hand: [S7]}, offers: [fly Macadamia], not_offers: [fly Walla Walla Bing Bang]}
+      - expect: {p1: {hand: [S7]}, offers: [fly Walla Walla Bing Bang], not_offers: [fly Macadamia]}
 
   - name: Full Throttle needs a card to discard
     given: {p1: {hand: [Full Throttle]}}
