@@ -126,7 +126,8 @@ class Workspace:
         document.symbols = loaded.recording.symbols or document.symbols
         document.game = loaded.game or document.game
         own, elsewhere = [], []
-        for each in loaded.diagnostics:
+        # A card's wording is settled last, so it is not warned of while the card is being typed.
+        for each in (x for x in loaded.diagnostics if x.code != "card-text"):
             if _resolved(each.path) == _resolved(str(document.path)):
                 own.append(each)
             elif each.severity == "error":
