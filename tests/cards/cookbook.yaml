@@ -177,6 +177,25 @@ scenarios:
       - p1: discard S2
       - expect: {turn: p2, p1: {hand: [S3]}}
 
+  - name: For as long as a card stays in play
+    given: {p1: {hand: [Dock Hand, Lay Off], chain: [Blue Extra]}}
+    steps:
+      - p1: play Dock Hand
+      - p1: assign Blue Extra
+      - expect: {p1: {shipping: 5}}
+      - p1: play Lay Off
+      - p1: dismiss Blue Extra
+      - expect: {p1: {shipping: 3}}
+
+  - name: When that card leaves play
+    given: {p1: {hand: [Travel Insurance, Lay Off], chain: [Blue Extra]}}
+    steps:
+      - p1: play Travel Insurance
+      - p1: insure Blue Extra
+      - p1: play Lay Off
+      - p1: dismiss Blue Extra
+      - expect: {p1: {hand: [S1, S2]}}
+
   - name: Switch a card off
     given: {rolls: [1, 6], p1: {hand: [Seasickness]}, p2: {chain: [Ship's Cook]}}
     steps:

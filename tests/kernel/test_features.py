@@ -53,7 +53,8 @@ def features(game):
 
 
 def test_a_game_has_only_the_features_that_it_uses(tiny):
-    assert features(talespin.load()) == features(talespin.load("duel")) == []
+    assert features(talespin.load()) == []
+    assert features(talespin.load("duel")) == ["triggers.tale"]
     assert features(tiny(ARMED)) == ["attachments.tale", "faces.tale"]
 
 

@@ -44,11 +44,12 @@ def timestamp(state: State, card: int) -> int:
     return int(read(state, card, TIMESTAMP, 0))
 
 
-def drop(state: State, card: int, source: Zone) -> None:
+def drop(state: State, card: int, source: Zone, values: Mapping[str, Any] | None = None) -> None:
     """Clear the variables of a card that is changing zone, remembering them if it was in play."""
     if source.in_play:
         last = {
             **state.card_variables.get(card, _NO_VARIABLES),
+            **(values or {}),
             CONTROLLER: controller(state, card),
         }
         state.last_known, state.untracked = {**state.last_known, card: last}, False

@@ -5,14 +5,14 @@ A span is the running of an action or a phase, known by its name. `turn` is one.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from talespin import limits
 from talespin.kernel import card_variables, listeners
 from talespin.kernel.faults import Fault
-from talespin.kernel.listeners import Listener
+from talespin.kernel.listeners import Listener, WhileInPlay
 from talespin.kernel.program import Rule, Zone
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 DELAYED = "delayed"  # the hook of an effect that runs once, as it ends
 CARRIED = "carried"  # the hook, and the end, of names that one ability leaves for the next
+WAITING = "waiting"  # the hook, and the end, of a trigger on the trigger stack
+LEFT_PLAY = "left play"  # the end of a delayed effect whose card has just left play
 TURN = "turn"
 GAME = "game"
 # Paired with a seat: the start and the end of its next turn.
@@ -62,21 +64,44 @@ def _carries(effect: Listener, this: int, face: int) -> bool:
     return effect.ends == CARRIED and effect.this == this and effect.captured[-1] == face
 
 
-def forget(state: State, card: int, source: Zone) -> None:
+def change(state: State, changed: Mapping[int, Listener | None]) -> None:
+    """Replace or remove effects, by their serial numbers."""
+    now = (changed.get(effect.captured[0], effect) for effect in state.effects)
+    _set_effects(state, filter(None, now))
+
+
+def while_in_play(state: State, card: int) -> WhileInPlay | None:
+    """The end of an effect that lasts until a card leaves play, unless it is not there to leave."""
+    zone = state.program.zones[state.where[card]]
+    return WhileInPlay(card) if zone.in_play or zone.spec.in_transit else None
+
+
+def forget(state: State, card: int, source: Zone, target: Zone) -> None:
     """Detach a card that is changing zone from the effects and allowances that refer to it."""
     for key in state.used:
         if key[2] == card:
             state.used -= {key}
     for effect in state.effects:
-        if effect.this == card or effect.rule.card_slots:
-            remaining = (e for e in state.effects if not (e.ends == CARRIED and e.this == card))
-            _set_effects(
-                state, (_with_stand_in(e, card, state.faces[card], source) for e in remaining)
-            )
+        if effect.this == card or effect.rule.card_slots or type(effect.ends) is WhileInPlay:
+            left = (_after_move(state, each, card, source, target) for each in state.effects)
+            _set_effects(state, filter(None, left))
             return
 
 
-def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:
+def _after_move(
+    state: State, effect: Listener, card: int, source: Zone, target: Zone
+) -> Listener | None:
+    if effect.ends == WAITING:
+        return effect
+    if effect.ends == CARRIED and effect.this == card:
+        return None
+    if type(effect.ends) is WhileInPlay and effect.ends.card == card and not target.in_play:
+        is_due = effect.rule.hook == DELAYED and source.in_play
+        return replace(effect, ends=LEFT_PLAY) if is_due else None  # it still names the card
+    return with_stand_in(effect, card, state.faces[card], source)
+
+
+def with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:
     """Replace the card with its printed face, which equals no real card and cannot be moved."""
     if effect.this == card and not source.spec.in_transit:
         effect = replace(effect, this=stand_in)
@@ -84,12 +109,15 @@ def _with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> 
         return effect
     captured = list(effect.captured)
     for slot in effect.rule.card_slots:
-        held = captured[slot]
-        if isinstance(held, list):
-            captured[slot] = [stand_in if each == card else each for each in held]
-        elif held == card:
-            captured[slot] = stand_in
+        captured[slot] = replaced(captured[slot], card, stand_in)
     return replace(effect, captured=tuple(captured))
+
+
+def replaced(held: Any, card: int, stand_in: int) -> Any:
+    """A card or a list of cards, with the stand-in in place of this one."""
+    if isinstance(held, list):
+        return [stand_in if each == card else each for each in held]
+    return stand_in if held == card else held
 
 
 def begin_turn(state: State, seat: int) -> None:

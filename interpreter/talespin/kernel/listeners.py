@@ -35,6 +35,21 @@ class Listener:
     ends: object = None
 
 
+@dataclass(frozen=True, slots=True)
+class WhileInPlay:
+    """The `ends` of an effect that lasts, or waits, until this card leaves play."""
+
+    card: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Noted:
+    """The `ends` of an effect that is noted before an action."""
+
+    subjects: set[int]  # the action's cards that it names
+    hears_its_end: bool  # it lasts until one of them leaves play
+
+
 def refresh(state: State) -> None:
     """Rebuild the table of listeners from the face-up cards in play and the effects."""
     table: dict[str, list[Listener]] = {}
@@ -106,6 +121,19 @@ def gather(state: State, hook: str) -> Sequence[Listener]:
     return found
 
 
+def in_stage(state: State, stage: int, modifiers: Sequence[Listener]) -> list[Listener]:
+    """The modifiers of one stage, oldest first, whether they are cards' or effects'."""
+
+    def age(each: Listener) -> tuple[int, ...]:
+        if each.captured:
+            return (each.captured[0],)
+        # A card out of play has no timestamp, nor has one that a scenario placed.
+        return card_variables.timestamp(state, each.this), state.where[each.this], each.you
+
+    found = [each for each in modifiers if each.rule.stage == stage]
+    return sorted(found, key=age) if len(found) > 1 else found
+
+
 def _switched_on(state: State, found: Sequence[Listener]) -> list[Listener]:
     on, is_on = [], state.program.switched_on
     for each in found:
@@ -134,15 +162,17 @@ def involved_effects(state: State, hook: str, subjects: list[int]) -> list[Liste
         if each.captured:
             named = [each.this, *(each.captured[slot] for slot in each.rule.card_slots)]
             flat = {card for held in named for card in (held if type(held) is list else [held])}
-            if about := flat.intersection(subjects):
-                noted.append(replace(each, ends=frozenset(about)))
+            may_end = type(each.ends) is WhileInPlay and each.ends.card in subjects
+            if (about := flat.intersection(subjects)) or may_end:
+                noted.append(replace(each, ends=_Noted(about, may_end)))
     return noted
 
 
 def _with_subjects(effect: Listener, noted: Listener | None) -> Listener:
     """An effect as it is now, but still naming the cards that were noted in its `ends`."""
-    if noted is None or not isinstance(subjects := noted.ends, frozenset):
+    if noted is None or not isinstance(noted.ends, _Noted):
         return effect
+    subjects = noted.ends.subjects
 
     def kept(old: Any, new: Any) -> Any:
         if type(old) is list:
@@ -163,7 +193,11 @@ def triggered(state: State, hook: str, involved: Sequence[Listener]) -> Sequence
     if not involved:
         return found
     if noted := {each.captured[0]: each for each in involved if each.captured}:
-        found = [_with_subjects(x, noted.get(x.captured[0])) if x.captured else x for x in found]
+        found = [
+            _with_subjects(x, noted.pop(x.captured[0], None)) if x.captured else x for x in found
+        ]
+        ended = (x for x in noted.values() if isinstance(x.ends, _Noted) and x.ends.hears_its_end)
+        found += [replace(each, ends=_DEPARTED) for each in ended]
         involved = [each for each in involved if not each.captured]
     present = {each.this for each in found if not each.captured}
     departed = [replace(each, ends=_DEPARTED) for each in involved if each.this not in present]

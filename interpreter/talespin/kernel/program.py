@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -106,6 +107,14 @@ class VariableSpec:
     reset: str | None = None  # the span at whose end it returns to its default
 
 
+class Stage(enum.IntEnum):
+    """When a modifier applies, for a value that is declared `in stages`."""
+
+    SETS = 0
+    ADDS = 1
+    OTHER = 2
+
+
 @dataclass(eq=False)
 class Rule:
     """One `before`, `instead of`, `after`, `modify`, `forbid`, `offer` or delayed effect.
@@ -123,6 +132,9 @@ class Rule:
     event: tuple[Parameter, ...] = ()
     zones: frozenset[int] = frozenset()  # under `while in ZONE:`, where it works
     faceup: bool | None = None  # and which way its card must lie, if that matters
+    stage: int = Stage.OTHER
+    targets: tuple[tuple[int, Type], ...] = ()  # which captured values are targets, and their types
+    waiting: Rule | None = field(default=None, repr=False)  # stands for it on the trigger stack
 
 
 @dataclass(eq=False)
@@ -231,7 +243,9 @@ class Program:
     observer: Observer | None  # of every state that has none of its own
     blind_picks_by_place: bool  # as in the language's first edition
     merges_copies_by_variables: bool  # likewise
-    stamped_faces: Sequence[bool]  # by face: whether it matters when such a card came into play
+    stamps_every_card: bool  # whether it matters when each card came into play
+    stamped_faces: Sequence[bool]  # if not, by face: whether it does for such a card
+    last_known_values: Sequence[str]
     find_secrets: Callable[[], Secrets]
 
     def __post_init__(self) -> None:

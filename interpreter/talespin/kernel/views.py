@@ -86,7 +86,8 @@ def _is_visible(spec: VariableSpec, holder: int, viewer: int) -> bool:
 
 def lasting_effects(state: State) -> list[tuple[int, int]]:
     """The card and the seat behind each lasting or delayed effect."""
-    return [(each.this, each.you) for each in state.effects if each.ends != effects.CARRIED]
+    unlisted = (effects.CARRIED, effects.WAITING)
+    return [(each.this, each.you) for each in state.effects if each.ends not in unlisted]
 
 
 def view(blind: State, viewer: int) -> dict[str, Any]:

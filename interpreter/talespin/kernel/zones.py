@@ -10,7 +10,7 @@ import itertools
 from typing import TYPE_CHECKING
 
 from talespin import limits
-from talespin.kernel import card_variables, effects, listeners, mixing
+from talespin.kernel import card_variables, effects, last_values, listeners, mixing, triggers
 from talespin.kernel.faults import Fault
 from talespin.kernel.program import EVERYONE, Zone
 
@@ -26,6 +26,8 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         if origin:
             raise Fault(f"a card cannot go to `{target.name}`: there is no such zone")
         return
+    remembers = source.in_play and state.program.last_known_values
+    last = last_values.of(state, card) if remembers else None
     zones[origin].remove(card)
     if place > 0:
         zones[destination].insert(place - 1, card)
@@ -36,9 +38,11 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         return
 
     if source.in_play or card in state.card_variables or card in state.last_known:
-        card_variables.drop(state, card, source)
+        card_variables.drop(state, card, source, last)
     if state.effects or state.used:
-        effects.forget(state, card, source)
+        if effects.WAITING in state.listeners:
+            triggers.forget(state, card, source)
+        effects.forget(state, card, source, target)
     state.where[card] = destination
     was_up = state.faceup[card]
     state.faceup[card] = is_up = facing == "up" if facing else target.public
@@ -50,7 +54,10 @@ def move(state: State, card: int, destination: int, place: int, facing: str) -> 
         state.known[card] |= target.viewers
         if not target.ordered:
             mixing.record_arrival(state, destination)
-    if target.in_play and is_up and state.program.stamped_faces[state.faces[card]]:
+    if target.in_play and (
+        state.program.stamps_every_card
+        or (is_up and state.program.stamped_faces[state.faces[card]])
+    ):
         card_variables.stamp(state, card)
     changes_rules = (source.in_play and was_up) or (target.in_play and is_up)
     if changes_rules and state.program.face_rules[state.faces[card]]:

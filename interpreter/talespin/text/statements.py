@@ -137,7 +137,8 @@ def _statement(context: Context, node: typed.Statement, later: typed.Block) -> l
             return [(f"{once(context, node.span)}, {nested(context, node.body)}",)]
         case typed.Lasting(rules=[typed.Rule(timing="delayed") as rule]):
             when = _moment(context, node.moment, "the start of ")
-            return [(f"at {when}, {nested(context.inside(rule), rule.body)}",)]
+            word = "when" if rule.awaits_departure else "at"
+            return [(f"{word} {when}, {nested(context.inside(rule), rule.body)}",)]
         case typed.Lasting():
             opening = f"until {_moment(context, node.moment)}"
             texts = ["; ".join(rules.rule(context, each)) for each in node.rules]
@@ -158,7 +159,11 @@ def once(context: Context, node: typed.Span) -> str:
     return f"once per {span(context, node.symbol)}"
 
 
-def _moment(context: Context, node: typed.Span | typed.NextTurn, start: str = "") -> str:
+def _moment(
+    context: Context, node: typed.Span | typed.NextTurn | typed.Departure, start: str = ""
+) -> str:
+    if isinstance(node, typed.Departure):
+        return f"{expressions.term(context, node.card).text} leaves play"
     if isinstance(node, typed.Span):
         return f"the end of the {span(context, node.symbol)}"
     turn = expressions.term(context, node.seat).owning("next turn")

@@ -100,6 +100,9 @@ def _holds_a_face(segments: Sequence[Segment]) -> bool:
     for segment in (each for each in segments if each.is_recent):
         state = segment.steps[-1].state
         lines = {*holders.paused_lines(state)}
-        if holders.PLUGIN in lines or lines & state.program.secrets.held_with_faces:
+        with_faces = state.program.secrets.held_with_faces
+        if holders.PLUGIN in lines or lines & with_faces:
+            return True
+        if with_faces and holders.has_waiting_trigger(state):
             return True
     return False

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from talespin.kernel.effects import WAITING
 from talespin.kernel.program import Frame, Line
 from talespin.kernel.types import CARD, CARDS
 
@@ -41,9 +42,16 @@ def _is_plugin(frame: Frame) -> bool:
     return bool(frame[1].__module__ == _TASKS)
 
 
+def has_waiting_trigger(state: State) -> bool:
+    """It may hold any secret that a paused routine could, though that routine has ended."""
+    return WAITING in state.listeners
+
+
 def is_paused_on_a_secret(state: State) -> bool:
     """Whether a paused routine holds a secret in a local, or by the branch that it is in."""
     held, pauses = state.program.secrets.held, state.program.pauses
+    if held and has_waiting_trigger(state):
+        return True
     for frame in state.frames:
         if (pause := pauses.get(frame[0])) is None:
             if _is_plugin(frame):

@@ -23,7 +23,7 @@ _VISIBILITY: dict[str, Visibility] = {
 }
 _ZONE_TRAITS = (*_VISIBILITY, "ordered", "unordered", "single", "in play", "in transit")
 _VARIABLE_TRAITS = (*_VISIBILITY, "during NAME", "reset each NAME")
-_ABILITY_TRAITS = ("numbered N..M", "timed", "follows NAME", "during NAME")
+_ABILITY_TRAITS = ("numbered N..M", "timed", "follows NAME", "during NAME", "targets [NAMES]")
 _KIND_TRAITS = (
     "fields [NAMES]",
     "expects [NAMES]",
@@ -206,6 +206,9 @@ class _Declarer:
                 numbers=span and range(span.first, span.last + 1),
                 timed="timed" in given,
                 follows=follows and follows.text,
+                targets=frozenset(
+                    x.text for form, names in found if form == "targets [NAMES]" for x in names
+                ),
                 during=self.during(found),
             )
             self.symbols.abilities.add(ability)

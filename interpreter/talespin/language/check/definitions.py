@@ -138,4 +138,9 @@ def _ability(
     inner = scope.child()
     inner.keeps_choices = True
     ability.body = inner.body(node.body)
+    arms = [arm for ask in ability.body if isinstance(ask, typed.Ask) for arm in ask.arms]
+    others = [arm.chosen for arm in arms if arm.label not in symbol.targets]
+    for local in (arm.chosen for arm in arms if arm.chosen not in others):
+        if local and local in context.chosen.values():
+            ability.targets[local] = ability.hands_on[local] = None
     return Scope(scope.checker, scope.layer, context, names={**context.chosen, **inner.names})

@@ -22,6 +22,7 @@ from talespin.language.ir.nodes import Effect
 N = TypeVar("N", bound=typed.Node)
 
 _RUNS_SCRIPTS = primitives.CALL_LISTENER.effects
+_TRIGGER_STACK = ("resolve_triggers", "check_state", "pick_trigger", "run_trigger")
 
 
 class TypedGame(trees.Record):
@@ -34,6 +35,8 @@ class TypedGame(trees.Record):
     checks: list[typed.Body] = field(default_factory=list)
     # Each parameter's default, as a formula of `you`. A caller has its own copy in a `Default`.
     defaults: dict[sym.Parameter, typed.Formula] = field(default_factory=dict)
+    # In a game with targets: the locals in scope at each statement that makes a call.
+    names_at_calls: dict[typed.Statement, list[sym.Local]] = field(default_factory=dict)
     _effects: dict[sym.Value, Effect] = field(default_factory=dict)
 
     def every(self, kind: type[N]) -> Sequence[N]:
@@ -58,6 +61,20 @@ class TypedGame(trees.Record):
             found.setdefault(rule.hook, []).append(rule)
         return found
 
+    @functools.cached_property
+    def has_targets(self) -> bool:
+        return any(ability.targets for ability in self.symbols.abilities)
+
+    @functools.cached_property
+    def stacks_triggers(self) -> bool:
+        """Whether any trigger might wait, since the game uses `features/triggers.tale`."""
+        return any(x.key == "trigger_waits" and not x.layer for x in self.symbols.values)
+
+    def may_wait(self, rule: typed.Rule) -> bool:
+        """A rule about the trigger stack's own actions would fire for ever, so it runs at once."""
+        is_own = getattr(rule.symbol, "key", "") in _TRIGGER_STACK
+        return self.stacks_triggers and rule.timing == "after" and not (rule.is_standing or is_own)
+
     def modifiers(self, value: sym.Value) -> Sequence[typed.Rule]:
         return self.hooks.get(f"modify {value.key}", ())
 
@@ -74,7 +91,7 @@ class TypedGame(trees.Record):
         if not isinstance(symbol, sym.Value):
             return self._through(symbol) if isinstance(symbol, typed.Formula) else direct(call)
         if symbol not in self._effects:
-            self._effects[symbol] = self._through(symbol)
+            self._effects[symbol] = self._through(symbol) | direct(call)
         return self._effects[symbol]
 
     def _through(self, start: sym.Value | typed.Formula) -> Effect:
@@ -108,6 +125,8 @@ def direct(call: typed.Call) -> Effect:
         case sym.Variable():
             read = primitives.CARD_VARIABLE if symbol.spec.per == "card" else primitives.VARIABLE
             return read.effects | (Effect.SECRET if symbol.is_secret else Effect.NONE)
+        case sym.Value(is_last_known=True):
+            return Effect.RULES | Effect.CARD_VARIABLES
         case sym.Value() | typed.Formula():
             return Effect.RULES
     assert_never(symbol)

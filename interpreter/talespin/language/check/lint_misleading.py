@@ -23,8 +23,33 @@ def warn(game: TypedGame, report: Report) -> None:
     in_checks = set(trees.walk(game.checks))  # which often go through `printed_cards`
     if any(call.symbol in PRINTED and call not in in_checks for call in calls):
         _printed_cards(Flow(game), report)
+    if game.every(typed.Departure):
+        _never_in_play(game, report)
     if any(map(_joins_lists, calls)):
         _joined_lists(Flow(game), report)
+
+
+def _never_in_play(game: TypedGame, report: Report) -> None:
+    """`until this leaves play`, on a card that is put away as soon as it has been played."""
+    for name, lines in game.cards.items():
+        kind = game.symbols.cards[name].kind
+        if kind.stays_in_play or any(map(_may_enter_play, trees.walk(lines))):
+            continue
+        for node in trees.walk(lines):
+            if isinstance(node, typed.Departure) and _is_this(node.card):
+                message = (
+                    f"a card of the kind `{kind.name}` does not stay in play, so this comes to "
+                    "nothing; name another card, or a moment such as `end of turn`"
+                )
+                report.warning("no-effect", node.position, message)
+
+
+def _is_this(node: object) -> bool:
+    return isinstance(node, typed.Name) and node.symbol.name == "this"
+
+
+def _may_enter_play(node: object) -> bool:
+    return isinstance(node, typed.ActionCall) and any(map(_is_this, node.arguments[:1]))
 
 
 def _printed_cards(flow: Flow, report: Report) -> None:

@@ -36,6 +36,7 @@ def lasting(scope: Scope, node: nodes.Lasting) -> typed.Lasting:
 def delayed(scope: Scope, node: nodes.Delayed) -> typed.Lasting:
     inner, rule = _within(scope, node, "delayed effect")
     rule.body, rule.narrates = inner.body(node.body), inner.context.narrates
+    rule.awaits_departure = node.moment.leaving is not None
     return typed.Lasting(node, _moment(scope, node.moment), [rule], scope.you(node))
 
 
@@ -64,7 +65,9 @@ def _begin(
     )
 
 
-def _moment(scope: Scope, node: nodes.Moment) -> typed.Span | typed.NextTurn:
+def _moment(scope: Scope, node: nodes.Moment) -> typed.Span | typed.NextTurn | typed.Departure:
+    if node.leaving:
+        return typed.Departure(node, scope.expect(node.leaving, CARD, "what leaves play"))
     if node.span:
         return span(scope, node.span)
     seat = scope.expect(node.seat, SEAT, "whose turn") if node.seat else scope.you(node)

@@ -16,6 +16,7 @@ from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
 
 BASIC_TYPES = {each.name: each for each in (NUMBER, FLAG, TEXT, CARD, SEAT, ZONE)}
+_VALUE_TRAITS = ("shown", "last known", "in stages")
 _IMPLICIT_NAMES = ("you", "this", "cause")
 
 
@@ -141,7 +142,11 @@ def _value(merged: Merged, key: str, symbols: sym.Symbols, report: Report) -> sy
                 "syntax", node.preposition.position, "a value's parameters take no prepositions"
             )
     result = type_named(first.result, symbols, report) if first.result else None
-    shown = bool(traits.read(merged.every("traits"), ["shown"], "a value", report))
+    given = dict(traits.read(merged.every("traits"), _VALUE_TRAITS, "a value", report))
+    shown = "shown" in given
+    if "last known" in given and not (shown and [each.type for each in parameters] == [CARD]):
+        message = "a value that is `last known` must take one card, and also be `shown`"
+        report.error("type", given["last known"].position, message)
     if shown and [parameter.type for parameter in parameters] not in ([], [SEAT], [CARD]):
         report.error(
             "type", first.position, "a value that is `shown` takes one seat, one card, or nothing"
@@ -156,6 +161,8 @@ def _value(merged: Merged, key: str, symbols: sym.Symbols, report: Report) -> sy
         merged.latest_layered("bounds"),
         shown,
         merged.versions,
+        is_in_stages="in stages" in given,
+        is_last_known="last known" in given,
     )
 
 

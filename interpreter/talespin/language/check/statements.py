@@ -29,7 +29,10 @@ def check_block(scope: Scope, block: nodes.Block) -> list[typed.Statement]:
             scope.report.warning("no-effect", later.position, message)
     for index, node in enumerate(block, 1):
         checker.descend(node.position)
+        in_scope = [*scope.visible().values()] if checker.game.has_targets else []
         checked.append(statement := _statement(scope, node))
+        if in_scope and _makes_a_call(statement):
+            checker.game.names_at_calls[statement] = in_scope
         if not _changes_nothing(statement):
             scope.context.definitions.clear()
         if isinstance(node, nodes.Let) and _has_no_type_yet(scope, node.name):
@@ -38,6 +41,12 @@ def check_block(scope: Scope, block: nodes.Block) -> list[typed.Statement]:
                 _infer_ahead(scope, block[index:])
         checker.depth -= 1
     return checked
+
+
+def _makes_a_call(node: typed.Node | None) -> bool:
+    if isinstance(node, typed.Let | typed.Set):
+        return _makes_a_call(node.value if isinstance(node, typed.Let) else node.result)
+    return isinstance(node, typed.ActionCall) or getattr(node, "verb", "") in ("run", "proceed")
 
 
 def _changes_nothing(node: typed.Statement) -> bool:

@@ -95,6 +95,7 @@ class Ability(Symbol):
     timed: bool  # its clauses may name a window
     follows: str | None  # the ability whose names it sees
     during: frozenset[str]
+    targets: frozenset[str] = frozenset()  # the labels under which it chooses targets
 
 
 class Kind(Symbol):
@@ -161,6 +162,8 @@ class Value(Symbol):
     shown: bool
     versions: list[Layered[nodes.Value]]
     bounds: tuple[int, int] | None = None
+    is_in_stages: bool = False
+    is_last_known: bool = False
 
     @property
     def usage(self) -> str:

@@ -244,6 +244,12 @@ class NextTurn(Node):
     at_end: bool
 
 
+class Departure(Node):
+    """The moment at which a card leaves play."""
+
+    card: Expression
+
+
 class Limited(Node):
     """`once a turn: ...`, which counts for each card `this` and seat `you`."""
 
@@ -256,7 +262,7 @@ class Limited(Node):
 class Lasting(Node):
     """`until ...:` with its rules, or `at ...:` with one rule whose timing is `delayed`."""
 
-    moment: Span | NextTurn
+    moment: Span | NextTurn | Departure
     rules: Sequence[Rule]
     you: Expression
 
@@ -298,6 +304,7 @@ class Rule(Node):
     arms: Sequence[Arm] = ()
     narrates: bool = False  # its body has a `say`
     in_zones: InZones | None = None
+    awaits_departure: bool = False  # it is delayed until a card leaves play
 
     @property
     def hook(self) -> str:
@@ -317,6 +324,7 @@ class Ability(Node):
     body: Block = ()
     receives: dict[Local, None] = field(default_factory=dict)  # from the ability that it follows
     hands_on: dict[Local, None] = field(default_factory=dict)  # to those that follow it
+    targets: dict[Local, None] = field(default_factory=dict)  # among those
 
 
 class Body(Node):

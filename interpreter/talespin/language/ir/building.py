@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from talespin.errors import Position
@@ -72,18 +72,30 @@ def each_answer(
     event: Sequence[ir.Expr],
     use: Callable[[ir.Expr], ir.Stmt],
     listeners: ir.Expr | None = None,
+    pick: Callable[[ir.Expr], ir.Expr] = lambda found: found,
 ) -> list[ir.Stmt]:
     """Call every rule for a hook that cannot pause, and `use` what each gives."""
     steps = [use(standing_call(rule.run, you, event)) for rule in module.standing(hook)]
     if module.has_listeners(hook):
         listener, name = ir.Local("listener", ir.LISTENER), ir.text(hook)
         call = use(p.CALL_LISTENER(listener, *event))
-        loop = ir.ForEach(at, listener, listeners or p.LISTENERS(name), [call])
+        loop = ir.ForEach(at, listener, pick(listeners or p.LISTENERS(name)), [call])
         steps.append(ir.If(at, p.IS_LISTENED_TO(name), [loop]))
     if module.has_zone_rules(hook):
-        listener, found = ir.Local("listener", ir.LISTENER), p.ZONE_LISTENERS(ir.text(hook))
+        listener, found = ir.Local("listener", ir.LISTENER), pick(p.ZONE_LISTENERS(ir.text(hook)))
         steps.append(ir.ForEach(at, listener, found, [use(p.CALL_LISTENER(listener, *event))]))
     return steps
+
+
+def run_or_wait(
+    at: Position, values: Mapping[str, ir.Callee], listener: ir.Expr, event: ir.Expr
+) -> ir.Stmt:
+    """Run a trigger or, if `trigger_waits` says so, put it on the trigger stack."""
+    card, seat = p.CARD_OF_LISTENER(listener), p.SEAT_OF_LISTENER(listener)
+    order = ir.Call(values["trigger_order"].entry, [card, seat, p.IS_SUBJECT(listener, event)])
+    wait, run = p.ADD_TRIGGER(listener, event, order), p.RUN_LISTENER(listener, event)
+    waits = ir.Call(values["trigger_waits"].entry, [card])
+    return ir.If(at, waits, [ir.Do(at, wait)], [ir.Do(at, run)])
 
 
 def charge_steps(at: Position, steps: ir.Expr, when_out: ir.Stmt | None = None) -> list[ir.Stmt]:

@@ -9,7 +9,7 @@ from dataclasses import field
 from typing import Any, Literal
 
 from talespin.errors import Position, Source
-from talespin.kernel.program import Parameter
+from talespin.kernel.program import Parameter, Stage
 from talespin.kernel.types import FLAG, NONE, NUMBER, TEXT, UNKNOWN, Type, list_of
 from talespin.language.editions import CURRENT, Edition
 from talespin.language.trees import Node, Record
@@ -259,6 +259,9 @@ class Rule(Record):
     card_slots: tuple[int, ...] = ()
     event: tuple[Parameter, ...] = ()
     arms: list[Routine] = field(default_factory=list)  # of an `offer`
+    stage: int = Stage.OTHER.value  # of a modifier
+    targets: tuple[tuple[int, Type], ...] = ()  # among the captured values
+    may_wait: bool = False  # on the trigger stack
     is_effect: bool = False  # it is under `until` or `at`
     zones: frozenset[int] = frozenset()  # under `while in ZONE:`, where it works
     faceup: bool | None = None
@@ -287,6 +290,8 @@ class Callee(Record):
     result: Type | None = None
     bounds: tuple[int, int] | None = None
     is_span: bool = False
+    is_in_stages: bool = False  # of a value, as is the next
+    is_last_known: bool = False
     defaults: dict[str, Routine] = field(default_factory=dict)  # of its parameters, for plugins
     original: Routine | None = None  # of a value: its body before any amendment
     exported: Routine | None = None  # what Python calls, if that is not the entry
@@ -308,6 +313,7 @@ class Module(Record):
     clauses: list[Clause] = field(default_factory=list)
     checks: list[Routine] = field(default_factory=list)
     runtime: dict[str, Routine] = field(default_factory=dict)  # the kernel's loops that can pause
+    awaits_departures: bool = False  # some effect is delayed until a card leaves play
 
     def add(self, routine: Routine) -> Routine:
         self.routines.append(routine)

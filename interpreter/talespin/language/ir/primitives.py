@@ -121,6 +121,9 @@ CARD_VARIABLE = Primitive([CARD, TEXT, T], T, _CARD_VARIABLES)  # by name, or el
 # Call a routine while those of the cards that have left play read as they last were.
 # The third operand gives the type, and the rest are the arguments.
 AS_LAST_KNOWN = Primitive([CARDS, ROUTINE, T], T, _RUNS_SCRIPTS, "linear", rest=ANY)
+HAS_CARD_VARIABLE = Primitive([TEXT, CARD], FLAG, _CARD_VARIABLES)
+NOTE_LAST_VALUES = Primitive([CARDS], TUPLE, _RUNS_SCRIPTS, "linear")
+KEEP_LAST_VALUES = Primitive([TUPLE], VOID, _WRITES, "linear")
 WINNERS = Primitive([], SEATS, _STATE)
 RESULT = Primitive([], ANY, _POSITIONS)  # of the action that finished last
 
@@ -204,6 +207,7 @@ LISTENERS = Primitive([TEXT], _LISTENERS, _RUNS_SCRIPTS, "linear")  # of a hook 
 INVOLVED = Primitive([TEXT, CARDS], _LISTENERS, _RUNS_SCRIPTS, "linear")
 INVOLVED_EFFECTS = Primitive([TEXT, CARDS], _LISTENERS, _POSITIONS, "linear")
 SWITCHES = Primitive([CARD], _LISTENERS, _RUNS_SCRIPTS, "linear")  # those that count for this card
+IN_STAGE = Primitive([NUMBER, _LISTENERS], _LISTENERS, _CARD_VARIABLES, "linear")
 TRIGGERED = Primitive([TEXT, _LISTENERS], _LISTENERS, _RUNS_SCRIPTS, "linear")
 CURRENT = Primitive([LISTENER], LISTENER, _RUNS_SCRIPTS, "linear")  # or none, if it has gone
 LISTENER_OF = Primitive([RULE, SEAT], LISTENER)
@@ -234,12 +238,31 @@ NEWEST_EFFECT = Primitive([], NUMBER, _STATE)
 BEGIN_EFFECT = Primitive([RULE, CARD, SEAT, TUPLE, ANY], VOID, _CHANGES, "linear")
 # What an earlier ability left, given the card and the face that the ability is printed on
 CARRIED = Primitive([CARD, NUMBER, TUPLE], TUPLE, _POSITIONS, "linear")
+WHILE_IN_PLAY = Primitive([CARD], ANY, _POSITIONS)  # a moment, or none if the card is not in play
 BEGIN_TURN = Primitive([SEAT], VOID, _WRITES, "linear")
 TAKE_DUE = Primitive([ANY, NUMBER], LISTENER, _CHANGES, "linear")
 RESET = Primitive([TEXT], VOID, _WRITES, "linear")
 ALLOWANCE = Primitive([TEXT, NUMBER, CARD, SEAT, TUPLE], TUPLE)
 IS_UNUSED = Primitive([TUPLE], FLAG, _POSITIONS)
 USE_UP = Primitive([TUPLE], VOID, _WRITES)
+
+# The trigger stack
+CARD_OF_LISTENER = Primitive([LISTENER], CARD)
+SEAT_OF_LISTENER = Primitive([LISTENER], SEAT)
+IS_SUBJECT = Primitive([LISTENER, TUPLE], FLAG, cost="linear")  # of this event
+ADD_TRIGGER = Primitive([LISTENER, TUPLE, NUMBER], VOID, _CHANGES, "linear")  # with its order
+HAS_TRIGGERS = Primitive([], FLAG, _POSITIONS, "linear")
+NEXT_TRIGGERS = Primitive([], CARDS, _CHANGES, "linear")
+NEXT_TRIGGER_SEAT = Primitive([], SEAT, _CHANGES, "linear")
+TAKE_TRIGGER = Primitive([CARD, SEAT], CARD, _CHANGES, "linear")
+RUN_TRIGGER = Primitive([], PAUSED, _PAUSES)
+FINISH_TRIGGER = Primitive([], VOID, _CHANGES, "linear")
+
+# Targets
+TARGET_CARDS = Primitive([CARD], CARDS, _POSITIONS, "linear")
+TARGET_SEATS = Primitive([CARD], SEATS, _POSITIONS, "linear")
+ARRIVALS = Primitive([CARDS, CARDS], TUPLE, _CARD_VARIABLES, "linear")
+UNLESS_RETURNED = Primitive([T, TUPLE], T, _CARD_VARIABLES, "linear")
 
 # The step budget
 SPEND = Primitive([NUMBER], VOID, _WRITES)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple
 
 from talespin.errors import Position
 from talespin.kernel.program import Parameter
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, UNKNOWN, Type
+from talespin.language.check import modifier_stages, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check import typed
 from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
@@ -58,9 +58,9 @@ class Unit:
         body = versions[-1]
         entry = self.routine(title, value.position, body.parameters, result)
         you = next((each for each in body.parameters if each.name == "who"), self.active_seat())
-        self.module.values[value.key] = ir.Callee(
-            entry, body, you, bounds=value.bounds, original=versions[0]
-        )
+        callee = ir.Callee(entry, body, you, bounds=value.bounds, original=versions[0])
+        callee.is_in_stages, callee.is_last_known = value.is_in_stages, value.is_last_known
+        self.module.values[value.key] = callee
 
     def declare_action(self, action: typed.Action) -> None:
         symbol, cause = action.symbol, self.local(action.cause)
@@ -94,6 +94,9 @@ class Unit:
             made.event = tuple(Parameter(each.name, each.type) for each in event)
             if rule.in_zones:
                 made.zones, made.faceup = self._slots(rule.in_zones.zones), rule.in_zones.is_up
+            made.may_wait = self.game.may_wait(rule)
+            if isinstance(rule.symbol, sym.Value) and rule.symbol.is_in_stages:
+                made.stage = modifier_stages.stage(rule).value
             self.module.rules.append(made)
             self.module.hooks.setdefault(rule.hook, []).append(made)
         return self._rules[rule]
@@ -144,3 +147,4 @@ class Builder(Record):
     default_result: ir.Expr | None = None  # the result when no `return` gives one
     last_known: Sequence[sym.Local] = ()  # the event's cards, in an `after` rule
     unannounced: Unannounced | None = None  # until the rule is sure to have announced its card
+    watched: Container[sym.Local] = ()  # the names that miss a card which leaves and comes back

@@ -15,7 +15,15 @@ from talespin.language.check.builtins import REQUIRES
 from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import decisions, expressions, rules, runtime, statements, zone_rules
+from talespin.language.lower import (
+    decisions,
+    expressions,
+    rules,
+    runtime,
+    statements,
+    targets,
+    zone_rules,
+)
 from talespin.language.lower.builder import Builder, Unit, card_slots
 from talespin.language.lower.tables import Tables
 
@@ -23,9 +31,9 @@ from talespin.language.lower.tables import Tables
 def lower(game: TypedGame) -> Unit:
     unit = Unit(game, Tables(game))
     module = unit.module
-    runtime.add_to(module)
     for value in game.symbols.values:
         unit.declare_value(value)
+    runtime.add_to(module, game.stacks_triggers)
     for action in game.actions.values():
         unit.declare_action(action)
     for rule in (*game.rules, *game.every(typed.Rule)):
@@ -100,6 +108,8 @@ def _action(unit: Unit, action: typed.Action) -> None:
         builder, at, is_last = begin(), version.position, version is action.versions[-1]
         routine = callee.body if is_last else unit.routine(symbol.title, at, event)
         routine.is_phase, opening = symbol.is_phase, list[ir.Stmt]()
+        if unit.symbols.layers[version.layer].role == "cards":
+            targets.watch(builder, version.statements)
         builder.default_result = ir.default(result) if result else None
         builder.proceed = ir.Call(earlier, event) if earlier else None
         if earlier and result:
@@ -139,6 +149,7 @@ def _routine(unit: Unit, ability: typed.Ability, body: ir.Block, result: Type) -
 
 def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> None:
     builder, at = _builder(unit, ability), ability.position
+    targets.watch(builder, ability.body)
     face = ir.number(card.face)
     body = [*_receive_names(builder, ability, face), *statements.body(builder, ability.body, at)]
     run = _routine(unit, ability, [*body, *_pass_names(builder, ability, face)], ir.PAUSED)
@@ -161,6 +172,8 @@ def _pass_names(builder: Builder, ability: typed.Ability, face: ir.Expr) -> Sequ
     at, hook = ability.position, effects.CARRIED
     rule = ir.Rule(hook, ability.title, at, builder.unit.routine(ability.title, at, []))
     rule.card_slots = card_slots(ability.hands_on)
+    slots = enumerate(ability.hands_on, 1)
+    rule.targets = tuple((n, x.type.element or x.type) for n, x in slots if x in ability.targets)
     values, made = map(builder.unit.local, ability.hands_on), ir.Static("rule", rule, ir.RULE)
     you = builder.unit.local(ability.you)
     begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values, face), ir.text(hook))

@@ -11,7 +11,7 @@ from talespin.language.check import typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import expressions, statements, zone_rules
+from talespin.language.lower import expressions, statements, targets, zone_rules
 from talespin.language.lower.builder import CAPTURED, Builder, Unit
 from talespin.language.lower.choices import Choices
 
@@ -31,6 +31,10 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
     if rule.timing == "after":
         cards = [each for each in rule.event if each.type in (CARD, CARDS)]
         builder.last_known = [rule.this, *cards] if rule.is_on_card else cards
+    elif rule.awaits_departure:
+        builder.last_known = [rule.this, *(x for x in rule.captured if x.type in (CARD, CARDS))]
+    if not rule.is_standing:
+        targets.watch(builder, [*rule.body, *(x for arm in rule.arms for x in arm.body)])
     opening = unpack(unit, at, rule.captured, CAPTURED, start=1)
     opening += zone_rules.seat_for_shared_zones(unit, rule)
     applies, allowance = _guard(builder, rule)
@@ -47,7 +51,10 @@ def lower(unit: Unit, rule: typed.Rule) -> None:
             applies = p.AND(is_shown, applies or ir.TRUE)
         run.body = [*opening, ir.If(at, applies or ir.TRUE, offers)]
     else:
-        if applies:
+        if applies and first and made.may_wait:  # its allowance is spent as it fires
+            fires = ir.If(at, applies, [*first, ir.Return(at, ir.TRUE)])
+            _test(unit, made).body, first = [*opening, fires, ir.Return(at, ir.FALSE)], []
+        elif applies:
             _test(unit, made).body = [*opening, ir.Return(at, applies)]
         if rule.is_on_card and not (rule.narrates or rule.in_zones):  # tell the table why
             said = statements.say(at, zone_rules.TAKES_EFFECT, p.TUPLE_OF(this))

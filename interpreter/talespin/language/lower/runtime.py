@@ -2,36 +2,49 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable, Mapping
+
 from talespin.errors import Position
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, UNKNOWN, Type, list_of
+from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
 
 _Definition = tuple[list[ir.Local], ir.Block]
 
 
-def add_to(module: ir.Module) -> None:
+def add_to(module: ir.Module, stacks_triggers: bool) -> None:
     at = Position(module.kernel, 1, 1)
-    for title, define in {
+    definitions: dict[str, Callable[[Position], _Definition]] = {
         "trigger": _trigger,
         "replace": _replace,
         "end effects": _end_effects,
         "run ability": _run_ability,
-    }.items():
+    }
+    if stacks_triggers:
+        definitions["trigger or wait"] = functools.partial(_trigger, values=module.values)
+    for title, define in definitions.items():
         parameters, body = define(at)
         module.runtime[title] = module.add(ir.Routine(title, at, parameters, body=body))
 
 
-def _trigger(at: Position) -> _Definition:
-    """Run each listener that applies, unless an earlier one has removed it."""
+def _trigger(at: Position, values: Mapping[str, ir.Callee] | None = None) -> _Definition:
+    """Run each listener that applies, unless an earlier one has removed it.
+
+    Given the game's values, put those that `trigger_waits` picks on the trigger stack instead.
+    """
     hook, event = ir.Local("hook", TEXT), ir.Local("event", ir.TUPLE)
     involved, found = (ir.Local(name, list_of(ir.LISTENER)) for name in ("involved", "found"))
     each = ir.Local("listener", ir.LISTENER)
     is_later = p.NOT(p.SAME(each, p.LOOKUP(found, ir.number(0))))
     applies = p.AND(p.IS_SET(each), p.LISTENER_APPLIES(each, event))
+    run: ir.Stmt = ir.Do(at, p.RUN_LISTENER(each, event))
+    if values:
+        run = building.run_or_wait(at, values, each, event)
     body = [
         ir.If(at, is_later, [ir.Assign(at, each, p.CURRENT(each))]),
-        ir.If(at, applies, [ir.Do(at, p.RUN_LISTENER(each, event))]),
+        ir.If(at, applies, [run]),
     ]
     listeners = p.IF(p.IS_SET(involved), p.TRIGGERED(hook, involved), p.LISTENERS(hook))
     return [hook, event, involved], [

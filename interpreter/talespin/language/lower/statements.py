@@ -13,7 +13,7 @@ from talespin.language.check import typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
-from talespin.language.lower import decisions, expressions, runtime, zone_rules
+from talespin.language.lower import decisions, expressions, runtime, targets, zone_rules
 from talespin.language.lower.builder import Builder
 from talespin.language.lower.expressions import lower
 
@@ -31,11 +31,15 @@ def _default_result(builder: Builder, at: Position) -> list[ir.Stmt]:
 
 def block(builder: Builder, statements: typed.Block) -> list[ir.Stmt]:
     if builder.unannounced:
-        return zone_rules.block(builder, statements, _statement)
+        return zone_rules.block(builder, statements, _watching)
     lowered: list[ir.Stmt] = []
     for statement in statements:
-        lowered += _statement(builder, statement)
+        lowered += _watching(builder, statement)
     return lowered
+
+
+def _watching(builder: Builder, node: typed.Statement) -> ir.Block:
+    return targets.around(builder, node, _statement(builder, node))
 
 
 def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
@@ -184,7 +188,7 @@ def _kernel(builder: Builder, at: Position, name: str, operands: Sequence[ir.Exp
         steps.append(
             ir.If(at, p.HAS_EFFECTS(), [ir.Do(at, p.BEGIN_TURN(*operands)), ir.Do(at, due)])
         )
-    elif (primitive := p.ALL[name.upper()]).result is ir.VOID:
+    elif (primitive := p.ALL[name.upper()]).result in (ir.VOID, ir.PAUSED):
         steps.append(ir.Do(at, primitive(*operands)))
     else:
         return [], primitive(*operands)
@@ -207,13 +211,18 @@ def _lasting(builder: Builder, node: typed.Lasting) -> ir.Block:
     unit, ends, you = builder.unit, ir.Local("ends", UNKNOWN), lower(builder, node.you)
     if isinstance(moment := node.moment, typed.Span):
         when = _span(builder, moment)
+    elif isinstance(moment, typed.Departure):
+        when = p.WHILE_IN_PLAY(lower(builder, moment.card))
+        unit.module.awaits_departures |= any(rule.awaits_departure for rule in node.rules)
     else:
         edge = effects.NEXT_TURN_ENDS if moment.at_end else effects.NEXT_TURN_STARTS
         when = p.TUPLE_OF(ir.text(edge), lower(builder, moment.seat))
-    steps: list[ir.Stmt] = [ir.Assign(node.position, ends, when)]
+    at, steps = node.position, list[ir.Stmt]()
     for rule in node.rules:
         unit.rule(rule).is_effect = True
         made, values = ir.Static("rule", unit.rule(rule), ir.RULE), map(unit.local, rule.captured)
         begin = p.BEGIN_EFFECT(made, builder.cause, you, p.TUPLE_OF(*values), ends)
         steps.append(ir.Do(rule.position, begin))
-    return steps
+    if isinstance(moment, typed.Departure):
+        steps = [ir.If(at, p.IS_SET(ends), steps)]
+    return [ir.Assign(at, ends, when), *steps]

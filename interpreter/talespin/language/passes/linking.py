@@ -6,12 +6,15 @@ rules of cards and lasting effects follow, behind one test of whether any is lis
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 
 from talespin.errors import Position
+from talespin.kernel import effects, last_values
 from talespin.kernel.listeners import SWITCH_HOOK
-from talespin.kernel.types import UNKNOWN, list_of
+from talespin.kernel.program import Stage
+from talespin.kernel.types import CARDS, UNKNOWN, list_of
 from talespin.kernel.zone_rules import DECLINED
 from talespin.language import trees
 from talespin.language.ir import building
@@ -22,6 +25,8 @@ from talespin.language.ir import primitives as p
 def link(module: ir.Module) -> None:
     for key, value in module.values.items():
         _link_value(module, f"modify {key}", value)
+        if value.is_last_known:
+            _recall(key, value.entry)
     for key, action in module.actions.items():
         _ActionLinker(module, key, action).link()
     for label, routine in module.labels.items():
@@ -42,18 +47,39 @@ def _link_value(module: ir.Module, hook: str, value: ir.Callee) -> None:
         assert isinstance(answer, ir.Return)
         assert answer.value
         result = ir.Local("value", entry.result)
-        keep = functools.partial(ir.Assign, at, result)
-        settles = hook == SWITCH_HOOK and not module.edition.off_cards_switch
-        listeners = p.SWITCHES(*event) if settles else None
         entry.body = [
             *lets,
             ir.Assign(answer.position, result, answer.value),
-            *building.each_answer(module, at, hook, value.you, [result, *event], keep, listeners),
+            *_modifiers(module, hook, value, result),
             ir.Return(at, building.clamped(result, value.bounds)),
         ]
     if entry.result is p.NUMBERS:
         whole = [ir.Return(at, p.LISTED(ir.Call(entry, event)))]
         value.exported = module.add(ir.Routine(entry.title, at, event, entry.result, whole))
+
+
+def _modifiers(module: ir.Module, hook: str, value: ir.Callee, result: ir.Local) -> list[ir.Stmt]:
+    at, event = value.entry.position, [result, *value.entry.parameters]
+    keep = functools.partial(ir.Assign, at, result)
+    if hook == SWITCH_HOOK and not module.edition.off_cards_switch:
+        return building.each_answer(module, at, hook, value.you, event, keep, p.SWITCHES(event[1]))
+    rules = module.hooks.get(hook, ())
+    stages = sorted({rule.stage for rule in rules})
+    if not value.is_in_stages or stages == [Stage.ADDS]:  # a sum is the same in any order
+        return building.each_answer(module, at, hook, value.you, event, keep)
+    steps: list[ir.Stmt] = []
+    for stage in stages:
+        part = dataclasses.replace(module, hooks={hook: [x for x in rules if x.stage == stage]})
+        pick = functools.partial(p.IN_STAGE, ir.number(stage))
+        steps += building.each_answer(part, at, hook, value.you, event, keep, pick=pick)
+    return steps
+
+
+def _recall(key: str, entry: ir.Routine) -> None:
+    """A value that is `last known` gives what it was, while its card reads as it last was."""
+    at, name, (card,) = entry.position, ir.text(last_values.key(key)), entry.parameters
+    last = ir.Return(at, p.CARD_VARIABLE(card, name, ir.default(entry.result)))
+    entry.body = [ir.If(at, p.HAS_CARD_VARIABLE(name, card), [last]), *entry.body]
 
 
 def _link_label(module: ir.Module, hook: str, routine: ir.Routine) -> None:
@@ -93,7 +119,11 @@ class _ActionLinker:
         if self.module.has_zone_rules(after):
             before.append(ir.Assign(at, self.first_places, p.PLACES()))
         event = [*self.event, self.result] if action.result else self.event
-        closing = self.keeping_result([*self.triggers(after, event, involved), *self.end_of_span()])
+        note, keep = self.last_values(after)
+        ending = [*keep, *self.triggers(after, event, involved), *self.departures()]
+        ending += [*self.waiting_triggers(), *self.end_of_span()]
+        before += [*self.waiting_triggers(), *note]
+        closing = self.keeping_result([*ending, *(self.waiting_triggers() * action.is_span)])
 
         body = _inlined(action.body, at)
         returns = closing and any(type(node) is ir.Return for node in trees.walk(body))
@@ -110,10 +140,35 @@ class _ActionLinker:
         keep = ir.Assign(self.at, self.result, p.RESULT())
         return [keep, *steps, ir.Do(self.at, p.SET_RESULT(self.result))]
 
+    def last_values(self, after: str) -> tuple[list[ir.Stmt], list[ir.Stmt]]:
+        """The cards of a list leave play together, with the values that they had at the start."""
+        cards = building.cards_among(each for each in self.event if each.type is CARDS)
+        values = self.module.values.values()
+        if not (cards and after in self.module.hooks and any(x.is_last_known for x in values)):
+            return [], []
+        noted = ir.Local("noted", ir.TUPLE)
+        note = ir.Assign(self.at, noted, p.NOTE_LAST_VALUES(cards))
+        return [note], [ir.Do(self.at, p.KEEP_LAST_VALUES(noted))]
+
+    def departures(self) -> list[ir.Stmt]:
+        if not (self.key == "move" and self.module.awaits_departures):
+            return []
+        due = self.run("end effects", ir.text(effects.LEFT_PLAY))
+        return [ir.If(self.at, p.IS_LISTENED_TO(ir.text(effects.DELAYED)), [due])]
+
+    def waiting_triggers(self) -> list[ir.Stmt]:
+        """No trigger waits past the edge of a turn or a phase, or while a seat may respond."""
+        is_edge = self.key in ("turn", "window", "respond") or self.action.entry.is_phase
+        if not (is_edge and any(rule.may_wait for rule in self.module.rules)):
+            return []
+        entry = self.module.actions["resolve_triggers"].entry
+        resolve = ir.Do(self.at, ir.Call(entry, [ir.NOTHING, self.action.you]))
+        return [ir.If(self.at, p.IS_LISTENED_TO(ir.text(effects.WAITING)), [resolve])]
+
     def end_of_span(self) -> list[ir.Stmt]:
         span = ir.text(self.key)
-        effects = ir.If(self.at, p.HAS_EFFECTS(), [self.run("end effects", span)])
-        return [effects, ir.Do(self.at, p.RESET(span))] if self.action.is_span else []
+        ending = ir.If(self.at, p.HAS_EFFECTS(), [self.run("end effects", span)])
+        return [ending, ir.Do(self.at, p.RESET(span))] if self.action.is_span else []
 
     def replacements(self) -> list[ir.Stmt]:
         """Cards first, then the latest layer first."""
@@ -151,21 +206,31 @@ class _ActionLinker:
         self, hook: str, event: Sequence[ir.Expr], involved: ir.Local | None = None
     ) -> list[ir.Stmt]:
         at, you, steps = self.at, self.action.you, list[ir.Stmt]()
+        may_wait = any(rule.may_wait for rule in self.module.hooks.get(hook, ()))
         for rule in self.module.standing(hook):
             run = ir.Do(at, building.standing_call(rule.run, you, event))
             test = rule.test and building.standing_call(rule.test, you, event)
             steps.append(ir.If(at, test, [run]) if test else run)
         if self.module.has_listeners(hook):
             name = ir.text(hook)
-            trigger = self.run("trigger", name, p.TUPLE_OF(*event), involved or ir.NOTHING)
+            routine = "trigger or wait" if may_wait else "trigger"
+            trigger = self.run(routine, name, p.TUPLE_OF(*event), involved or ir.NOTHING)
             listening = p.IS_LISTENED_TO(name)
             steps.append(
                 ir.If(at, p.OR(p.IS_SET(involved), listening) if involved else listening, [trigger])
             )
         if self.module.has_zone_rules(hook):
-            note, loop = self.zone_triggers(
-                hook, event, lambda each: [ir.Do(at, p.RUN_LISTENER(each, p.TUPLE_OF(*event)))]
-            )
+
+            def use(each: ir.Local) -> list[ir.Stmt]:
+                """A face-down card never waits, since the trigger stack would keep its secret."""
+                told = ir.Local("event", ir.TUPLE)
+                run: ir.Stmt = ir.Do(at, p.RUN_LISTENER(each, told))
+                if may_wait:
+                    either = building.run_or_wait(at, self.module.values, each, told)
+                    run = ir.If(at, p.IS_FACE_UP(p.CARD_OF_LISTENER(each)), [either], [run])
+                return [ir.Assign(at, told, p.TUPLE_OF(*event)), run]
+
+            note, loop = self.zone_triggers(hook, event, use)
             steps = [note, *steps, *loop]
         return steps
 

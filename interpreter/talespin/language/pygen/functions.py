@@ -95,6 +95,7 @@ class Generator:
                     rule.hook, rule.title, rule.position, run, test, rule.card_slots, rule.event
                 )
                 made.zones, made.faceup = rule.zones, rule.faceup
+                made.stage, made.targets = rule.stage, rule.targets
                 return made
             case ir.Static("clause", clause):
                 applies, possible = (

@@ -70,6 +70,8 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         observer=observer,
         blind_picks_by_place=game.edition.blind_picks_by_place,
         merges_copies_by_variables=game.edition.merges_copies_by_variables,
+        stamps_every_card=game.has_targets or any(x.is_in_stages for x in symbols.values),
+        last_known_values=[value.key for value in symbols.values if value.is_last_known],
         stamped_faces=[is_stamped(face) for face in faces],
         find_secrets=find_secrets,
     )

@@ -116,6 +116,8 @@ class Analysis(Context):
                 if self.game.symbols.layer_at(rule.position) == 0:
                     # A feature's rule acts only on a card that is openly linked or discarded.
                     event = [CLEAN] * len(event)
+                if self.game.may_wait(rule):  # the event is kept until the trigger resolves
+                    flow.sink(joined(event).value, Held(flow.line))
                 summary = self.summary(rule)
                 result = flow.apply(rule, summary, event)
                 if timing == "instead of":
@@ -167,6 +169,8 @@ class Analysis(Context):
         def act(body: typed.Block) -> None:
             if rule.once:
                 flow.store(CLEAN)
+            if self.game.may_wait(rule):  # so is the fact that it fired
+                flow.sink(flow.branches, Held(flow.line))
             flow.whole(body)
 
         flow.one_of(rule, [Way(rule.body, act), Way(())], applies)

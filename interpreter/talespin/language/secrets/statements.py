@@ -90,7 +90,8 @@ class Flow(Values):
                 self.store(CLEAN)
                 self.one_of(node, [Way(body), Way(())], CLEAN)
             case typed.Lasting(_, moment, rules, you):
-                self.store(joined(map(self.read, [you, getattr(moment, "seat", None)])))
+                about = [getattr(moment, part, None) for part in ("seat", "card")]
+                self.store(joined(map(self.read, [you, *about])))
                 for local in (each for rule in rules for each in rule.captured):
                     self.hand_on(local)
             case _:
@@ -396,6 +397,8 @@ class Flow(Values):
         self, node: typed.VerbCall, given: Sequence[typed.Expression], taint: Taint
     ) -> Taint:
         name = getattr(node.arguments[0], "symbol", "")
+        if name == "run_trigger":
+            self.pause(asks=True)
         if name == "roll":
             return Taint(frozenset([self.label(node, "draw", taint.value)]))
         if name != "show" or not self.origins(taint.face):

@@ -58,8 +58,11 @@ STATEMENTS = {
         " For several things, say how many: `LABEL up to 3 xs in LIST: ...`.",
     ),
     "once": ("once a turn:", "Do something only the first time in each turn, or other span."),
-    "until": ("until end of turn:", "Put the rules below in force for a time."),
-    "at": ("at end of turn:", "Do something later."),
+    "until": (
+        "until end of turn:  or  until CARD leaves play:",
+        "Put the rules below in force for a time.",
+    ),
+    "at": ("at end of turn:  or  at the moment CARD leaves play:", "Do something later."),
     "quietly": ("quietly CALL", "Do something without its automatic line in the log."),
 }
 DESCRIBED = {

@@ -33,11 +33,12 @@ class Target(Node):
 
 
 class Moment(Node):
-    """The end of a span or, with no span, the start or end of a seat's next turn."""
+    """The end of a span, a card's `leaving` play, or the start or end of a seat's next turn."""
 
     span: Target | None
     seat: Expression | None = None  # None is `your`
     at_end: bool = True
+    leaving: Expression | None = None
 
 
 class Native(trees.Record):

@@ -391,6 +391,9 @@ class TreeBuilder(Transformer[Token, Any]):
         moment.at_end = False
         return moment
 
+    def departure(self, card: n.Expression) -> n.Moment:
+        return n.Moment(card.position, None, leaving=card)
+
     def next_turn(self, seat: n.Expression | None = None) -> n.Moment:
         return n.Moment(Position(current_reading.get().source, 1, 1), None, seat)
 
