@@ -33,6 +33,9 @@ class _Censored(list[Any]):
             raise Hidden
         return _Censored(item) if isinstance(index, slice) else item
 
+    def copy(self) -> _Censored:
+        return _Censored(self)
+
 
 def blinded(state: State, viewer: int, strict: bool = False) -> State:
     """A copy without the faces that a seat has not seen, the other logs or future chance.
