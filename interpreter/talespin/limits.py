@@ -29,6 +29,7 @@ STEPS = 500_000  # between two decisions
 SECONDS = 3  # of computing between two decisions, since some steps are slow
 ABANDONED_TESTS = 8  # of what is possible, that run past those two limits between two decisions
 CHOICES = 100_000  # in one decision
+COMBINATIONS = 20_000  # that one arm tests with a condition on the whole set
 PAUSED_FRAMES = 2_000
 LASTING_EFFECTS = 1_000
 REPLAYED_DECISIONS = 2_000  # in the search for one resampled world

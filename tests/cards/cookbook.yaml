@@ -113,6 +113,24 @@ scenarios:
       - p1: discard S7, S9
       - expect: {p1: {hand: [S1, S2, S8]}}
 
+  - name: Discard a pair, or cards that add up to 10
+    given: {p1: {hand: [Formation Flying, Formation Flying, S7, Gunner, S9]}}
+    steps:
+      - p1: play Formation Flying
+      - expect: {choices: [discard S7, discard Gunner]}
+      - p1: discard S7, Gunner
+      - expect: {p1: {hand: [Formation Flying, S1, S2, S3, S4, S9]}}
+
+  - name: Choose two of these
+    given: {p1: {hand: [Day Off]}, p2: {hand: [S9]}}
+    steps:
+      - p1: play Day Off
+      - p1: rest
+      - expect: {choices: [roam, brawl p2]}
+      - p1: brawl p2
+      - p2: discard S9
+      - expect: {offers: [done], p1: {hand: [S1, S2]}}
+
   - name: Put them back in any order
     given: {p1: {hand: [Flight Plan]}, deck: [S1, S2, S3, S4]}
     steps:

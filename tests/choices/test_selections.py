@@ -34,6 +34,13 @@ def test_another_seat_sees_nothing_of_the_picks(position):
         assert state.view("p2") == before
 
 
+def test_copies_in_a_hand_offer_a_selection_once_and_in_secret(position):
+    state = position("", "Sleeve, Sleeve, S6", "done")
+    assert list(state.decision.choices) == ["burn Sleeve", "burn S6", "pass"]
+    state.choose("burn S6")
+    assert state.view("p1")["waiting_for"] is None
+
+
 @pytest.mark.parametrize(
     ("answer", "fault"),
     [
@@ -83,10 +90,24 @@ def test_an_automatic_seat_takes_the_first_things(write):
     assert state.view("p1")["variables"]["total"] == 9
 
 
+def test_too_many_sets_are_a_fault_at_the_arm(write):
+    script = """
+    ruleset tiny:
+      players 1..1
+    phase play:
+      ask who:
+        take any number of numbers in 1..30 if sum(numbers) == 7: end_game []
+    """
+    with pytest.raises(talespin.ScriptError, match=r"tiny.tale:5.*limit of 20,000 sets"):
+        talespin.load(write("tiny.tale", script)).start(0)
+
+
 def test_why(game, position):
     state = position("Overtime, S6, S7", "")
     said = [reason.text for _, reason in explain.why(game, state, "Overtime").outline()]
     assert "It takes 3 to `discard`, and finds only 2 among `you.hand`." in said
+    for card, reason in (("Toll", "There is no set to `pay`"), ("Errands", "nothing to `drop`")):
+        assert reason in str(explain.why(game, position(f"{card}, S4, S5", ""), card))
     state = position("Overtime, S6, S7, S8", "", "play Overtime", "discard S6")
     assert explain.why(game, state, "S6").text == "You have already chosen S6."
 
@@ -121,6 +142,9 @@ EACH = "ask each seat in players"
         ("ask you", "take this cards in you.hand", "must be a number"),
         ("ask you", "take 2 cards in you.hand where cards.maneuver > 1", "write `it`"),
         ("ask you", "take 0..count(p2.hand where it is Cargo) cards in you.hand", "p2.hand"),
+        ("ask you", "take 2 cards in p2.hand if sum(cards.maneuver) > 9", "gives that secret away"),
+        ("ask you, choose 2", "go", "no arm can be taken twice"),
+        (f"{EACH}, choose 1", "go", "`choose` is for one seat"),
         ("ask you, by vote", "go", "only several seats can vote or bid"),
         (f"{EACH}, you break ties", "go", "needs a way to win"),
         (f"{EACH}, by vote, highest wins", "go", "cannot be both"),

@@ -134,10 +134,18 @@ def test_a_bot_picks_the_good_things_and_stops(write, name):
 
 @pytest.mark.parametrize(
     "card",
-    ["Sealed Auction", "Town Meeting", "Full Throttle", "Fair Trade", "Crystal Ball", "Levy"],
+    [
+        "Sealed Auction",
+        "Town Meeting",
+        "Full Throttle",
+        "Fair Trade",
+        "Crystal Ball",
+        "Levy",
+        "Toll",
+    ],
 )
 def test_every_decision_of_a_card_can_be_resampled(position, card):
-    state = position(f"{card}, S6, S7", "S8, S9", f"play {card}")
+    state = position(f"{card}, S4, S6", "S8, S9", f"play {card}")
     generator = random.Random(0)
     for seed in range(8):
         seat = state.decision.seat

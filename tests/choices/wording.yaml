@@ -10,7 +10,7 @@ Customs Hunch:
 - Name a card. Choose an opponent. That opponent reveals their hand. Discard each card from that opponent's
   hand that has that name.
 Full Throttle:
-- 'Cost: Discard at least 1 card from your hand.'
+- 'Cost: Discard 1 or more cards from your hand.'
 - Fly up to 2 spaces for each of those cards.
 Fair Trade:
 - Play only if you have a card in hand.
@@ -27,3 +27,12 @@ Referendum:
 Leveller:
 - Each player with the most cargo (including ties) discards 1 card. Each player with the fewest cargo
   (including ties) draws 1 card.
+Toll:
+- 'Cost: Discard 1 or more cards from your hand with a total maneuver value of exactly 10.'
+- Draw 1 card for each of those cards.
+Errands:
+- 'Choose 2 to 3 of these, in any order: draw 1 card; or discard a Passenger from your chain; or put a
+  card from the discard pile into your hand.'
+High Card:
+- 'Each player secretly chooses a card in their hand. Reveal them: the highest maneuver value wins. All
+  who are tied win. Each winner draws 2 cards. For each loser, discard the card they chose.'

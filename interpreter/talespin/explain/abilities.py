@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from talespin import limits
 from talespin.explain.evaluation import Locals, Unknowable
 from talespin.explain.reasons import Reason
 from talespin.kernel.api import Hidden, ability_sources
@@ -155,11 +157,19 @@ def _no_choice(explainer: Explainer, ask: typed.Ask, at: Locals) -> Iterator[Rea
 def _no_choice_for(explainer: Explainer, ask: typed.Ask, at: Locals, who: int) -> Iterator[Reason]:
     refusals = [(arm, list(explainer.refusals(arm, at, who))) for arm in ask.arms]
     needed = {arm: _fewest(explainer, arm, at) for arm in ask.arms}
-    if any(refused.count([]) >= needed[arm] for arm, refused in refusals):
+    offered = [arm for arm, refused in refusals if refused.count([]) >= needed[arm]]
+    no_set = [arm for arm in offered if not _has_a_set(explainer, arm, at, dict(refusals)[arm])]
+    if len(offered) - len(no_set) >= (ask.modes or [1])[0]:
         return
+    refusals = [(arm, refused) for arm, refused in refusals if arm not in offered]
     for arm, refused in refusals:
         if sum(not any(x.certain for x in reasons) for reasons in refused) >= needed[arm]:
             raise Hidden
+    for arm in no_set:
+        source, test = quote(arm.syntax.source), quote(arm.syntax.condition)
+        yield Reason(
+            f"There is no set to `{arm.label}` among `{source}` with `{test}`.", arm.position
+        )
     for arm, refused in refusals:
         because, among = [each for reasons in refused for each in reasons], ""
         if arm.source:
@@ -171,6 +181,25 @@ def _no_choice_for(explainer: Explainer, ask: typed.Ask, at: Locals, who: int) -
         if found := refused.count([]):
             text = f"It takes {needed[arm]} to `{arm.label}`, and finds only {found}{among}."
         yield Reason(text, arm.position, because[:1])
+
+
+def _has_a_set(
+    explainer: Explainer, arm: typed.Arm, at: Locals, refused: Sequence[Sequence[Reason]]
+) -> bool:
+    """Whether some of the items that are not `refused` meet any condition on the whole set."""
+    amount = arm.amount
+    if not (amount and amount.test and amount.candidate and arm.source):
+        return True
+    pairs = zip(explainer.candidates(arm.source, at), refused, strict=True)
+    items = [item.value for (item, _), reasons in pairs if not reasons]
+    least = len(items) if amount.is_all else max(_fewest(explainer, arm, at), 0)
+    most = explainer.compute(amount.most, at) if amount.most else len(items)
+    sizes = range(least, least + 1 if amount.is_exact else min(most, len(items)) + 1)
+    sets = (list(each) for size in sizes for each in itertools.combinations(items, size))
+    return any(
+        explainer.compute(amount.test, {**at, amount.candidate: each})
+        for each in itertools.islice(sets, limits.COMBINATIONS)
+    )
 
 
 def _fewest(explainer: Explainer, arm: typed.Arm, at: Locals) -> int:

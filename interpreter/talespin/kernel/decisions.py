@@ -55,6 +55,7 @@ class Selection:
     items: tuple[Any, ...]
     least: int
     most: int
+    sets: tuple[list[Any], ...] = ()  # if only some are allowed, those that hold all the picks
     chosen: tuple[Any, ...] = ()
 
 
@@ -229,7 +230,8 @@ def ask(state: State, seat: int, answers: Answers, prompt: str, secret: bool, ca
             raise Fault("this asks `none`, which is not a seat")
         state.answer = next(iter(answers.values()))
         if isinstance(first := state.answer[0], Selection):
-            state.answer = (first.how, list(first.items[: first.most]), state.answer[2])
+            items = first.sets[0] if first.sets else first.items[: first.most]
+            state.answer = (first.how, list(items), state.answer[2])
         return None
     decision = state.decision = Decision()
     decision.seat = name

@@ -6,9 +6,13 @@ live only in the decision. No script runs, and no other seat's view changes, unt
 
 from __future__ import annotations
 
+import itertools
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from talespin import limits
 from talespin.errors import IllegalChoice, did_you_mean
 from talespin.kernel import chance, decisions, faults
 from talespin.kernel.decisions import Answers, Choice, Decision, How, Label, Selection
@@ -38,22 +42,53 @@ def offer(
     seat: int,
     least: int,
     most: int,
+    sets: Sequence[list[Any]] | None,
 ) -> None:
     """Add the choices that begin a selection. It takes no more items than there are."""
+    if sets:
+        least, most = min(map(len, sets)), max(map(len, sets))
     most = max(min(most, len(items)), 0)
-    selection = Selection(how, label, kind, seat, tuple(items), min(max(least, 0), most), most)
+    least = min(max(least, 0), most)
+    selection = Selection(how, label, kind, seat, tuple(items), least, most, tuple(sets or ()))
     _add_choices(state, answers, selection, label["nothing"])
+
+
+def combinations(state: State, items: list[Any], least: int, most: int) -> list[list[Any]]:
+    """Every way to take from `least` to `most` of the items, in the list's order."""
+    sizes, count = range(max(least, 0), min(most, len(items)) + 1), 0
+    for size in sizes:
+        if (count := count + math.comb(len(items), size)) > limits.COMBINATIONS:
+            raise faults.Fault(
+                f"this tests more than the limit of {limits.COMBINATIONS:,} sets of its "
+                f"{len(items)} items; take fewer, or narrow the list with `where`"
+            )
+    faults.spend(state, count)
+    return [list(each) for size in sizes for each in itertools.combinations(items, size)]
+
+
+def in_any(state: State, items: list[Any], sets: list[list[Any]]) -> list[Any]:
+    used = set(itertools.chain.from_iterable(sets))
+    return [item for item in items if item in used]
+
+
+def _with_pick(selection: Selection, item: Any) -> Selection:
+    chosen = (*selection.chosen, item)
+    sets = tuple(each for each in selection.sets if each.count(item) >= chosen.count(item))
+    return replace(selection, chosen=chosen, sets=sets)
 
 
 def _add_choices(state: State, answers: Answers, selection: Selection, stop: Choice) -> None:
     left, label = list(selection.items), selection.label
     for item in selection.chosen:
         left.remove(item)
+    picked, sets = selection.chosen, selection.sets
+    if sets:
+        left = [x for x in left if any(each.count(x) > picked.count(x) for each in sets)]
     if selection.most and selection.kind is CARD:
         decisions.offer_cards(state, answers, label, selection, left, selection.seat)
     elif selection.most:
         decisions.offer_items(state, answers, label, selection, left, selection.kind)
-    if len(selection.chosen) >= selection.least:
+    if len(picked) in map(len, sets) if sets else len(picked) >= selection.least:
         decisions.offer(state, answers, stop, (selection, _NO_ITEM, 0))
 
 
@@ -68,12 +103,13 @@ def _following(state: State, decision: Decision, choice: str) -> Unfinished | No
     selection, item, _ = decision.answers[choice]
     if not isinstance(selection, Selection) or item is _NO_ITEM:
         return None
-    if len(selection.chosen) + 1 == selection.most:
+    selection = _with_pick(selection, item)
+    if len(selection.chosen) == max(map(len, selection.sets), default=selection.most):
         return None
     rest = Unfinished()
     rest.seat, rest.prompt, rest.secret = decision.seat, decision.prompt, decision.secret
     rest.cause, rest.cards, rest.offered = decision.cause, None, type(decision.answers)()
-    rest.selection = replace(selection, chosen=(*selection.chosen, item))
+    rest.selection = selection
     faults.guarded(state, _add_choices, rest.offered, rest.selection, DONE)
     rest.choices = tuple(rest.offered)
     return rest
@@ -155,7 +191,8 @@ def picks_in(state: State, text: object, all_seeing: bool = False) -> list[Choic
         raise IllegalChoice(f"{refusal}: the answer is complete after `{picks[-1]}`")
     if isinstance(decision, Unfinished) and DONE not in decision.choices:
         wanted = how_many(decision.selection.least, decision.selection.most)
-        raise IllegalChoice(f"{refusal}: it takes {wanted}")
+        reason = "that is not enough" if decision.selection.sets else f"it takes {wanted}"
+        raise IllegalChoice(f"{refusal}: {reason}")
     return [*picks, DONE] if decision else picks
 
 

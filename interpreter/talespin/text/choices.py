@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from talespin.kernel.selections import how_many
 from talespin.kernel.types import CARD, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
@@ -168,12 +169,16 @@ def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
     return [(first, *rest, "all choose at once, in secret")]
 
 
+def _how_many(node: typed.Ask) -> str:
+    return f"{how_many(*node.modes)} of these, in any order" if node.modes else "one"
+
+
 def _ask_one(context: Context, node: typed.Ask, seat: Term, verb: str) -> list[statements.Step]:
     they, optional = "you" if seat.is_you else "they", node.is_optional
     refused = _otherwise(context, f"if {they} {'do not' if optional else 'cannot'}", node.otherwise)
-    if len(node.arms) != 1:
+    if len(node.arms) != 1 or node.modes:
         options = alternatives(context, seat, node.arms)
-        choice = Instruction(f"{'may ' * optional}{verb} one", seat)
+        choice = Instruction(f"{'may ' * optional}{verb} {_how_many(node)}", seat)
         opening = choice.with_subject if optional else choice.text
         return [(f"{opening}: {'; or '.join(options)}", *refused)]
     arm = node.arms[0]

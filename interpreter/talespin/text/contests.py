@@ -94,5 +94,8 @@ def _bid(
         if is_one:
             found += statements.steps(inner, block)
         else:
-            found.append((f"for each {whom}, {statements.nested(inner, block)}",))
+            body = statements.steps(inner, block)
+            text = statements.inline(body)
+            is_subject = len(body) == 1 and text.startswith(f"that {whom} ")
+            found.append((f"each{text[4:]}" if is_subject else f"for each {whom}, {text}",))
     return found

@@ -4,14 +4,57 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from talespin.language.check import typed
-from talespin.text import expressions, statements
+from talespin.language.check import builtins, typed
+from talespin.language.check.builtins import FUNCTIONS
+from talespin.language.check.symbols import Local
+from talespin.text import conditions, english, expressions, statements
 from talespin.text.context import Context
-from talespin.text.patterns import is_read_of, reads
-from talespin.text.terms import Group
+from talespin.text.patterns import arguments_of, is_read_of, operands, reads
+from talespin.text.terms import Group, Term
+
+_BOUNDS = {"==": "exactly", ">=": "at least", "<=": "at most", ">": "more than", "<": "less than"}
 
 
 def quantified(context: Context, group: Group, amount: typed.Amount) -> Group:
+    group = _counted(context, group, amount)
+    if not (amount.test and amount.candidate):
+        return group
+    tests = [_about_the_set(context, amount.candidate, x) for x in operands(amount.test)]
+    return group.narrowed(test=" and ".join(tests))
+
+
+def _about_the_set(context: Context, items: Local, test: typed.Expression) -> str:
+    """One condition on the whole set, worded to follow its noun."""
+
+    def member(node: typed.Expression) -> str:
+        """`maneuver value`, for `cards.maneuver`."""
+        match arguments_of(node, builtins.MEMBER_OF_EACH):
+            case [owners, typed.PerItem(_, _, item, body)] if is_read_of(owners, items):
+                text = expressions.term(context.child({item: Term("it", pronoun="its")}), body).text
+                return text.removeprefix("its ") if text.startswith("its ") else ""
+        return ""
+
+    match test:
+        case typed.Call(_, _, builtins.Builtin(name=sign), [left, right]) if sign in _BOUNDS:
+            total, count = (arguments_of(left, FUNCTIONS[x]) for x in ("sum", "count"))
+            different = arguments_of(count[0], FUNCTIONS["distinct"]) if count else ()
+            bound = "" if items in reads(right) else expressions.term(context, right).text
+            if bound and len(total) == 1 and (name := member(total[0])):
+                return f"with a total {name} of {_BOUNDS[sign]} {bound}"
+            if different and (name := member(different[0])):
+                counted = arguments_of(right, FUNCTIONS["count"])
+                if sign == "==" and bound == "1":
+                    return f"with the same {name}"
+                if sign == "==" and counted and is_read_of(counted[0], items):
+                    return f"with no two of the same {name}"
+                if bound:
+                    return f"with {_BOUNDS[sign]} {bound} different {english.with_s(name)}"
+    inner = context.child()
+    inner.refer(items, items.type, Group.of(items.type.element or items.type).many)
+    return f"such that {conditions.claim(inner, test).yes}"
+
+
+def _counted(context: Context, group: Group, amount: typed.Amount) -> Group:
     if amount.is_all:
         return replace(group, quantity="all")
     least, most = (x and expressions.term(context, x) for x in (amount.least, amount.most))
@@ -20,6 +63,8 @@ def quantified(context: Context, group: Group, amount: typed.Amount) -> Group:
         "" if amount.is_exact else "up to " if not least else "at least " if not most else None
     )
     if opening is not None and (bound := least or most):
+        if bound.counts and opening == "at least ":
+            return replace(group, quantity=f"{bound.text} or more")
         if bound.counts:
             return replace(group, quantity=opening + bound.text)
         if bound.per:

@@ -211,3 +211,43 @@ scenarios:
       - expect:
           deck: [S4, S5, S2, S3, S1]
           seen_by: {p1: {deck: [unseen, unseen, S2, S3, S1]}, p2: {deck: [unseen, unseen, unseen, unseen, unseen]}}
+
+  - name: only picks that can lead to an allowed set are offered
+    given: {p1: {hand: [Toll, S1, S2, S7, S8, S9, S6]}}
+    steps:
+      - p1: play Toll
+      - expect: {choices: [pay S1, pay S2, pay S7, pay S8, pay S9]}
+      - p1: pay S1
+      - expect: {choices: [pay S2, pay S7, pay S9]}
+      - p1: pay S9
+      - expect: {discards: [S1, S9, Toll]}
+
+  - name: a cost with no allowed set cannot be paid
+    given: {p1: {hand: [Toll, S4, S5, S7]}}
+    steps:
+      - expect: {not_offers: [play Toll]}
+
+  - name: done is offered at each allowed set
+    given: {p1: {hand: [Assortment]}, discards: [S6, S7, Box, Box]}
+    steps:
+      - p1: play Assortment
+      - expect: {choices: [take S6, take S7, take Box, take nothing]}
+      - p1: take Box
+      - expect: {choices: [take S6, take S7, done]}
+
+  - name: several different arms run one by one, and may stop once there are enough
+    given: {p1: {hand: [Errands], chain: [Blue Extra]}}
+    steps:
+      - p1: play Errands
+      - expect: {choices: [rest, drop Blue Extra]}
+      - p1: drop Blue Extra
+      - expect: {choices: [rest, fetch Blue Extra]}
+      - p1: fetch Blue Extra
+      - expect: {choices: [rest, pass]}
+      - p1: pass
+      - expect: {p1: {hand: [Blue Extra]}, offers: [done]}
+
+  - name: too few different arms cannot be played
+    given: {p1: {hand: [Errands]}}
+    steps:
+      - expect: {not_offers: [play Errands]}

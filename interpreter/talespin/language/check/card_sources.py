@@ -66,6 +66,8 @@ def sources(game: TypedGame, arm: typed.Arm) -> list[Source]:
     assert arm.item
     search = _Search(game)
     looks_at = search.looks_at(arm.condition, {arm.item}) if arm.condition else Effect.NONE
+    if arm.amount and arm.amount.test and arm.amount.candidate:
+        looks_at = search.looks_at(arm.amount.test, {arm.amount.candidate})
     found = list(search.sources(Source(arm.source, (), looks_at), {}))
     return _by_spelling(game, arm, found) if game.edition.searches_by_spelling else found
 

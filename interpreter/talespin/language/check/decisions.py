@@ -11,23 +11,26 @@ from talespin.language.syntax.unparser import quote
 
 def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
     context, checker = scope.context, scope.checker
-    forms = ["secretly", "optionally", *contests.FORMS]
+    forms = ["secretly", "optionally", "choose N..M", *contests.FORMS]
     manner = dict(traits.read(node.traits, forms, "an ask", scope.report))
     contest, action = contests.head(scope, node, manner), None
-    if not contest:
+    modes = _modes(scope, node, manner["choose N..M"]) if "choose N..M" in manner else None
+    if not (contest or modes):
         action, context.takes_offers = context.takes_offers, None
     if not (action or node.arms):
         message = "this `ask` has no choices; end the line with `:` and list them"
         scope.error("syntax", node, message)
     seat, each = _asked(scope, node), None
-    bodies = scope
+    bodies = scope.loop(node) if modes else scope
     if node.each:
         bodies = scope.loop(node)
         scope = bodies.child() if contest and contest.rule == "vote" else bodies
         each = scope.bind(node.each, SEAT)
+    if modes:  # an earlier arm may have changed anything
+        context.definitions.clear()
     arms = [arm_head(scope, arm) for arm in node.arms]
     is_optional = "optionally" in manner
-    scope.symbols.labels.update(["pass"] if is_optional else [])
+    scope.symbols.labels.update(["pass"] if is_optional or modes else [])
     prompt = messages.check(scope, node.prompt) if node.prompt else None
     context.definitions.clear()
     checker.descend(node.position)  # an arm is a level of its own
@@ -36,12 +39,22 @@ def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
         arm.body = inner.block(arm.syntax.body)
         if contest and contests.check_arm(inner, contest, arm, len(arms)):
             bodies = inner  # the `else` knows what each loser chose
-    otherwise = bodies.block(node.otherwise)
+    otherwise = (scope if modes else bodies).block(node.otherwise)
     checker.depth -= 1
     is_secret = "secretly" in manner
     return typed.Ask(
-        node, seat, prompt, is_secret, is_optional, action, arms, otherwise, each, contest
+        node, seat, prompt, is_secret, is_optional, action, arms, otherwise, each, contest, modes
     )
+
+
+def _modes(scope: Scope, node: nodes.Ask, span: nodes.Span) -> tuple[int, int]:
+    if node.each:
+        message = "`choose` is for one seat; put the `ask` inside a `for` to ask each in turn"
+        scope.error("misplaced", span, message)
+    elif span.first > span.last or not 1 <= span.last <= len(node.arms):
+        message = f"this has {len(node.arms)} to choose from, and no arm can be taken twice"
+        scope.error("arguments", span, message)
+    return span.first, span.last
 
 
 def _asked(scope: Scope, node: nodes.Ask) -> typed.Expression:
@@ -66,25 +79,31 @@ def arm_head(scope: Scope, node: nodes.Arm) -> typed.Arm:
     """An arm that has yet to be given its body."""
     label, source, item = node.label.text, None, None
     scope.symbols.labels.add(label)
+    outer = scope
     amount = _amount(scope, node.amount) if node.amount else None
     if node.variable and node.source:
         what, alias = "what an arm chooses from", None if amount else node.variable.text
         if amount and _names_an_item(scope, node):
-            message = f"`{node.variable.text}` is the list that is chosen; for one item, write `it`"
+            message = f"`{node.variable.text}` is the whole list; in `where`, write `it`"
             scope.error("misplaced", node.variable, message)
             alias = node.variable.text
         source, item, scope = lists.iterate(scope, node.source, what, alias, node.condition)
+        if amount and node.condition and lists.reads(node.condition, node.variable.text):
+            whole = outer.child()
+            amount.candidate = whole.bind(node.variable.text, list_of(item.type))
+            amount.test = whole.condition(node.condition)
+            return typed.Arm(node, label, source, item, None, amount=amount)
     condition = scope.condition(node.condition) if node.condition else None
     return typed.Arm(node, label, source, item, condition, amount=amount)
 
 
 def _names_an_item(scope: Scope, node: nodes.Arm) -> bool:
-    """Whether a filter uses the arm's name as it would in an arm that takes one thing."""
+    """Whether a `where` uses the arm's name as it would in an arm that takes one thing."""
     assert node.variable
     name = node.variable.text
     if scope.lookup(name) or scope.symbols.declared(name, scope.layer):
         return False
-    return any(each and lists.reads(each, name) for each in (node.source, node.condition))
+    return node.source is not None and lists.reads(node.source, name)
 
 
 def _amount(scope: Scope, node: nodes.Amount) -> typed.Amount:

@@ -48,7 +48,8 @@ def steps(block: typed.Block, edition: Edition, unknown: Iterable[Local] = ()) -
 
 def _is_tested(step: Step) -> bool:
     if isinstance(step, typed.Ask):
-        return bool(step.arms) and not (step.otherwise or step.is_optional)
+        may_decline = step.is_optional or (step.modes and not step.modes[0])
+        return bool(step.arms) and not (step.otherwise or may_decline)
     return isinstance(step, typed.Let) or step.symbol.needs is not None
 
 

@@ -181,7 +181,8 @@ class Body(Knowledge):
             case typed.May():
                 self.may(node)
             case typed.Ask():
-                self.ask(node)
+                for _ in range(2 if node.modes else 1):  # a later arm sees what an earlier one did
+                    self.ask(node)
             case typed.Limited():
                 self.block(node.body)
             case typed.Lasting():
@@ -328,7 +329,7 @@ class Body(Knowledge):
                 self.block(action.derived)
                 assert action.needs
                 self.record_leaks("needs", action.needs, self.of(action.needs).reads, seat)
-            elif not any(map(_is_always_offered, step.arms)):
+            elif sum(map(_is_always_offered, step.arms)) < (step.modes or [1])[0]:
                 asked = self.asked(step)
                 for arm in step.arms:
                     self.record_leaks("ask", arm, self.offered(arm, asked).secrets, seat)
@@ -350,6 +351,9 @@ class Body(Knowledge):
             item = self.names[arm.item] = expressions.item(items)
             items = expressions.filtered(items, item, self.of(arm.condition))
         denied = expressions.forbidden(arm.label, seat, expressions.item(items), arm.item.type)
+        if arm.amount and arm.amount.candidate:
+            item = self.names[arm.amount.candidate] = expressions.item(items)
+            items = expressions.filtered(items, item, self.of(arm.amount.test))
         bounds = [arm.amount.least, arm.amount.most] if arm.amount else []
         counted = tuple(secret for bound in bounds for secret in self.of(bound).reads)
         return items._replace(reads=items.reads + denied.reads + counted)
@@ -450,8 +454,8 @@ def _is_always_offered(arm: typed.Arm) -> bool:
     """Whether it has no condition, and any list is of the seats or is written out."""
     source = arm.source
     if arm.amount:
-        least = arm.amount.least
-        is_full = not arm.amount.is_all and (not least or getattr(least, "data", None) == 0)
+        least = getattr(arm.amount.least, "data", arm.amount.least)
+        is_full = not (arm.amount.is_all or arm.amount.test or least)
     elif isinstance(source, typed.Call) and source.symbol is builtins.RANGE:
         is_full = all(isinstance(each, typed.Constant) for each in source.arguments)
     elif isinstance(source, typed.Call):

@@ -193,6 +193,9 @@ class Amount(Node):
     most: Expression | None
     is_all: bool
     is_exact: bool  # then `least` is also the most, and `most` is None
+    # A condition on the whole set, which calls that `candidate`.
+    test: Expression | None = None
+    candidate: Local | None = None
 
 
 class Arm(Node):
@@ -231,6 +234,7 @@ class Ask(Node):
     otherwise: Block
     each: Local | None = None
     contest: Contest | None = None
+    modes: tuple[int, int] | None = None  # in `choose 1..2`, how many different arms are taken
 
 
 class Span(Node):

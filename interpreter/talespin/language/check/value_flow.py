@@ -51,7 +51,8 @@ class Flow:
             }
         self.items |= {loop.symbol: loop.source for loop in game.every(typed.For)}
         for arm in game.every(typed.Arm):
-            self.items |= dict.fromkeys((arm.item, arm.chosen), arm.source) if arm.source else {}
+            given = (arm.item, arm.chosen, arm.amount and arm.amount.candidate)
+            self.items |= dict.fromkeys(filter(None, given), arm.source) if arm.source else {}
         for action in game.every(typed.ActionCall):
             for parameter, argument in zip(action.symbol.given, action.arguments, strict=True):
                 held[game.actions[action.symbol].parameters[parameter.name]].append(argument)

@@ -59,7 +59,7 @@ def _break(scope: Scope, node: nodes.Call, given: Given) -> Arguments:
         scope.error("misplaced", node, message)
     elif scope.in_ask_each:
         message = (
-            f"`{node.verb.text}` cannot leave an `ask each`, whose arms run once for each seat; "
+            f"`{node.verb.text}` cannot leave an `ask each` or a `choose`, which run several arms; "
             "use `if` to skip the rest of an arm, or `set` a name here and test it after the `ask`"
         )
         scope.error("misplaced", node, message)

@@ -105,7 +105,8 @@ class Op(_Node):
     def type(self) -> Type:
         result = self.primitive.result
         if T not in (result, result.element):
-            return result
+            is_nested = result.element and result.element.element is T
+            return list_of(list_of(self.item_type)) if is_nested else result
         return self.item_type if result is T else list_of(self.item_type)
 
     @property

@@ -100,6 +100,8 @@ CONCATENATE = Primitive([_TS, _TS], _TS, cost="linear", borrows=True)  # with no
 JOIN = Primitive([_TS, _TS], _TS, _FAILS, "linear", borrows=True)
 WITHOUT = Primitive([_TS, _TS], _TS, _FAILS, "linear", borrows=True)
 FLATTEN = Primitive([list_of(_TS)], _TS, _FAILS, "linear")
+COMBINATIONS = Primitive([_TS, NUMBER, NUMBER], list_of(_TS), _FAILS, "linear")  # of these sizes
+IN_ANY = Primitive([_TS, list_of(_TS)], _TS, cost="linear")  # the items that some list holds
 CHARGED = Primitive([_TS], _TS, _FAILS)  # the list, after charging for its length
 RANGE = Primitive([NUMBER, NUMBER], NUMBERS, _FAILS, "linear")  # may be too long for a list
 LISTED = Primitive([NUMBERS], NUMBERS, _FAILS)  # the numbers, unless they are too many for a list
@@ -160,8 +162,8 @@ OFFER = Primitive([ANSWERS, ANY, TUPLE], VOID, _CHANGES)  # a bare choice, and i
 BARE_CHOICE = Primitive([LABEL], ANY)
 OFFER_CARDS = Primitive([ANSWERS, LABEL, ANY, CARDS, SEAT], VOID, _CHANGES, "linear")
 OFFER_ITEMS = Primitive([ANSWERS, LABEL, ANY, _TS, ANY], VOID, _CHANGES, "linear")
-OFFER_SELECTION = Primitive(  # the items, their type, the seat, the fewest and the most
-    [ANSWERS, LABEL, ANY, _TS, ANY, SEAT, NUMBER, NUMBER], VOID, _CHANGES, "linear"
+OFFER_SELECTION = Primitive(  # the items, their type, the seat, fewest, most, and any allowed sets
+    [ANSWERS, LABEL, ANY, _TS, ANY, SEAT, NUMBER, NUMBER, ANY], VOID, _CHANGES, "linear"
 )
 ASK = Primitive([SEAT, ANSWERS, TEXT, FLAG, CARD], PAUSED, _PAUSES)  # prompt, secret, cause
 ASK_FOR_CARD = Primitive([SEAT, LABEL, CARDS, TEXT, FLAG, CARD], PAUSED, _PAUSES, "linear")

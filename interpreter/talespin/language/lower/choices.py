@@ -34,6 +34,9 @@ class Choices:
         self.is_offered = p.IS_SET(self.available) if self.element else self.available
         if arm.amount:
             self.is_offered = ir.Local("offered", FLAG)
+            # The sets that pass a condition on the whole set, if there is one.
+            sets = ir.Local("sets", list_of(self.available.type))
+            self.sets: ir.Expr = sets if arm.amount.test else ir.NOTHING
             self.least, self.most = ir.Local("least", NUMBER), ir.Local("most", NUMBER)
         self.label = ir.Static("label", arm.label, ir.LABEL)
         self.asked = getattr(asked, "symbol", None) if isinstance(asked, typed.Name) else None
@@ -83,12 +86,21 @@ class Choices:
             enough = p.OR(p.IS_SET(items), enough)
         if amount.least and amount.most:
             enough = p.AND(enough, p.AT_MOST(self.least, self.most))
-        return [
+        steps: list[ir.Stmt] = [
             ir.Assign(at, items, p.DISTINCT(items) if self.element is CARD else items),
             ir.Assign(at, self.least, least),
             ir.Assign(at, self.most, self.least if amount.is_exact else most),
-            self._offer_if(enough),
         ]
+        if amount.test and amount.candidate:
+            test = building.Lambda(
+                self.builder.unit.local(amount.candidate), lower(self.builder, amount.test)
+            )
+            sets = building.filtered(p.COMBINATIONS(items, self.least, self.most), test)
+            assert isinstance(self.sets, ir.Local)
+            enough = p.IS_SET(self.sets)
+            steps.append(ir.Assign(at, self.sets, sets))
+            steps.append(ir.Assign(at, items, p.IN_ANY(items, self.sets)))
+        return [*steps, self._offer_if(enough)]
 
     def _gather(self, condition: typed.Expression | None) -> list[ir.Stmt]:
         builder, arm, available = self.builder, self.arm, self.available
@@ -119,7 +131,7 @@ class Choices:
         if self.element is None:
             add = p.OFFER(answers, p.BARE_CHOICE(label), p.TUPLE_OF(how, ir.NOTHING, ir.NOTHING))
         elif self.arm.amount:
-            kind, bounds = ir.Const(self.element, p.ANY), (self.least, self.most)
+            kind, bounds = ir.Const(self.element, p.ANY), (self.least, self.most, self.sets)
             add = p.OFFER_SELECTION(answers, label, how, items, kind, self.seat, *bounds)
         elif self.element is CARD:
             add = p.OFFER_CARDS(answers, label, how, items, self.seat)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from talespin.errors import Position
 from talespin.kernel.simultaneous import NO_ARM
-from talespin.kernel.types import FLAG, SEAT, UNKNOWN, list_of
+from talespin.kernel.types import FLAG, NUMBER, SEAT, UNKNOWN, list_of
 from talespin.language.check import feasibility, typed
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
@@ -57,6 +57,42 @@ def ask(
     unasked: ir.Block = [*failed, ir.Assign(at, how, _DECLINED)]
     steps.append(ir.If(at, p.IS_SET(answers), decide + shuffles, unasked))
     return [*steps, *_dispatch(node, how, bodies, _no_arm(at, how, item, offers, otherwise))]
+
+
+def ask_modes(
+    builder: Builder, node: typed.Ask, bodies: Sequence[ir.Block], otherwise: ir.Block
+) -> ir.Block:
+    """Ask again after each arm has run, leaving out the arms that have been taken."""
+    assert node.modes
+    at, (steps, seat) = node.position, expressions.kept(node.position, lower(builder, node.seat))
+    arms = [Choices(builder, arm, seat, node.seat) for arm in node.arms]
+    answers, how = ir.Local("answers", ir.ANSWERS), ir.Local("arm", UNKNOWN)
+    taken, item = ir.Local("taken", p.NUMBERS), ir.Local("chosen", UNKNOWN)
+    least, most = map(ir.number, node.modes)
+    may_pass = p.AT_LEAST(p.LENGTH(taken), least)
+    may_pass = p.OR(may_pass, p.NOT(p.IS_SET(taken))) if node.is_optional else may_pass
+    stop = [ir.Jump(at, "break")]
+
+    one_round: list[ir.Stmt] = [ir.Assign(at, answers, p.NO_ANSWERS())]
+    for number, arm in enumerate(arms):
+        is_left = p.NOT(p.CONTAINS(ir.number(number), taken))
+        one_round.append(ir.If(at, is_left, arm.add_to(answers, ir.number(number))))
+    bodies = [
+        [*arm.shuffle(arm.listed(item)), *arm.bind(item), *body]
+        for arm, body in zip(arms, bodies, strict=True)
+    ]
+    one_round += [
+        ir.If(at, p.NOT(p.IS_SET(answers)), stop),
+        ir.If(at, may_pass, _bare(builder, node, "pass", seat).add_to(answers, _DECLINED)),
+        *_decide(at, seat, answers, _question(builder, node.prompt, seat, node.is_secret), how),
+        ir.Assign(at, item, p.CHOSEN_ITEM()),
+        ir.If(at, p.EQUAL(how, _DECLINED), stop),
+        ir.Assign(at, taken, p.CONCATENATE(taken, p.LIST(how))),
+        *_dispatch(node, how, bodies, []),
+    ]
+    rounds = ir.ForEach(at, ir.Local("round", NUMBER), p.ROUNDS(most), one_round, True)
+    declined = [ir.If(at, p.NOT(p.IS_SET(taken)), otherwise)] if otherwise else []
+    return [*steps, ir.Assign(at, taken, p.LIST()), rounds, *declined]
 
 
 def ask_each(
@@ -234,4 +270,8 @@ def _has_choice(builder: Builder, node: typed.Ask, seat: ir.Expr, verdict: ir.Lo
     arms = [Choices(builder, arm, seat) for arm in node.arms]
     any_choice = p.CONTAINS(ir.TRUE, p.LIST(*(arm.is_offered for arm in arms)))
     answer = ir.Assign(node.position, verdict, arms[0].is_offered if len(arms) == 1 else any_choice)
+    if node.modes:
+        counts = (p.IF(arm.is_offered, ir.number(1), ir.number(0)) for arm in arms)
+        is_enough = p.AT_LEAST(p.SUM(p.LIST(*counts)), ir.number(node.modes[0]))
+        answer = ir.Assign(node.position, verdict, is_enough)
     return [*(step for arm in arms for step in arm.gather()), answer]

@@ -67,6 +67,7 @@ def _statement(builder: Builder, node: typed.Statement) -> ir.Block:
         case typed.Ask():
             bodies = [block(builder, arm.body) for arm in node.arms]
             ask = decisions.ask_each if node.each else decisions.ask
+            ask = decisions.ask_modes if node.modes else ask
             return ask(builder, node, bodies, block(builder, node.otherwise))
         case typed.May(_, _, inner, otherwise):
             return decisions.may(builder, node, block(builder, inner), block(builder, otherwise))

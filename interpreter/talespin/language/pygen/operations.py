@@ -94,6 +94,8 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.JOIN: builtins.join_lists,
     p.WITHOUT: builtins.without,
     p.FLATTEN: builtins.flatten,
+    p.COMBINATIONS: selections.combinations,
+    p.IN_ANY: selections.in_any,
     p.CHARGED: builtins.charged,
     p.RANGE: builtins.numbers,
     p.LISTED: builtins.listed,

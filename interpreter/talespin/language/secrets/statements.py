@@ -80,7 +80,9 @@ class Flow(Values):
             case typed.While(_, test, body):
                 self._loop(node, body, lambda: self.read(test))
             case typed.Ask():
-                self._ask(node)
+                for _ in range(2 if node.modes else 1):  # a later arm sees what an earlier one did
+                    self.line = node.position[:2]
+                    self._ask(node)
             case typed.May(_, _, body, otherwise):
                 self.pause(asks=True)
                 self.one_of(
@@ -258,6 +260,9 @@ class Flow(Values):
         causes = [self._available(arm) for arm in arms]
         self.line, cause = line, joined(causes)
         self.pause(asks=True)
+        if node.modes:  # its frame keeps the arms that have been taken
+            self.sink([self.label((node, "taken"), "draw", cause.value)], Held(line))
+            self.secret.remove(self.labels[node, "taken"])
         if node.each:  # its answers are in its frame, where `resample` finds them
             answers = self.label((node, "answers"), "draw", cause.value)
             answers.arms.update(["pass"], (arm.label for arm in arms))
@@ -281,7 +286,7 @@ class Flow(Values):
             for x, y in zip(arms, causes, strict=True)
         ]
         # Unless it is a pass or a secret, every seat sees whether there was a question at all.
-        is_unseen = node.is_optional or node.is_secret
+        is_unseen = node.is_optional or node.is_secret or node.modes
         rest = Way(node.otherwise, arm="pass")
         if is_unseen:
             self.one_of(node, [*ways, rest], cause, is_choice=True)
@@ -306,7 +311,9 @@ class Flow(Values):
         items = self.read(arm.source)
         if arm.item:
             self.bind(arm.item, items)
-        bounds = [arm.amount.least, arm.amount.most] if arm.amount else []
+        if arm.amount and arm.amount.candidate:
+            self.bind(arm.amount.candidate, items)
+        bounds = [arm.amount.least, arm.amount.most, arm.amount.test] if arm.amount else []
         return joined([items, *map(self.read, [arm.condition, *bounds])])
 
     # ---- Calls
