@@ -12,6 +12,7 @@ from talespin.language.check import (
     definitions,
     expressions,
     lint_conditions,
+    lint_game_over,
     lint_misleading,
     lint_unused,
     references,
@@ -23,6 +24,7 @@ from talespin.language.check.game import TypedGame
 from talespin.language.check.layers import merge
 from talespin.language.check.report import Report
 from talespin.language.check.scope import Checker
+from talespin.language.check.value_flow import Flow
 
 
 def declare(
@@ -50,7 +52,7 @@ def check_bodies(checker: Checker) -> None:
     """The second half: build the typed tree, and read it for what only the whole shows."""
     definitions.check_all(checker)
     _check_targets(checker)
-    for lint in (lint_conditions, lint_misleading, lint_unused):
+    for lint in (lint_conditions, lint_game_over, lint_misleading, lint_unused):
         lint.warn(checker.game, checker.report)
 
 
@@ -58,16 +60,18 @@ def check_bodies(checker: Checker) -> None:
 def with_leaks(
     game: TypedGame, warnings: Iterable[Diagnostic], trusted: tuple[str, ...] = ()
 ) -> list[Diagnostic]:
-    """The warnings of a game that has no errors, and those about secrets that it gives away.
+    """The warnings of a game that has no errors, with those about leaks and dead rules.
 
-    The scripts whose paths start with one of `trusted` are taken to give none away by themselves.
+    The scripts whose paths start with one of `trusted` are taken to have none by themselves.
     """
     report = Report(warnings)
     scripts = (script for layer in game.symbols.layers[1:] for script in layer.scripts)
     if others := [each for each in scripts if not each.source.path.startswith(trusted)]:
-        from talespin.language.check import lint_leaks  # slow to import, and often not needed
+        # These are slow to import, and often not needed.
+        from talespin.language.check import lint_dead_rules, lint_leaks
 
         lint_leaks.warn(game, report, others)
+        lint_dead_rules.warn(Flow(game), report, others)
     return report.diagnostics
 
 

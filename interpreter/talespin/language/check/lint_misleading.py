@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from talespin.kernel.types import CARD
 from talespin.language import trees
-from talespin.language.check import builtins, typed
+from talespin.language.check import builtins, typed, zone_rules
 from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.game import TypedGame
 from talespin.language.check.report import Report
@@ -19,6 +19,7 @@ _BY_PLACE = [builtins.INDEX, *map(FUNCTIONS.get, ("count", "first", "last", "all
 def warn(game: TypedGame, report: Report) -> None:
     if report.errors:
         return
+    _seatless_rules(game, report)
     calls = game.every(typed.Call)
     in_checks = set(trees.walk(game.checks))  # which often go through `printed_cards`
     if any(call.symbol in PRINTED and call not in in_checks for call in calls):
@@ -50,6 +51,23 @@ def _is_this(node: object) -> bool:
 
 def _may_enter_play(node: object) -> bool:
     return isinstance(node, typed.ActionCall) and any(map(_is_this, node.arguments[:1]))
+
+
+def _seatless_rules(game: TypedGame, report: Report) -> None:
+    """In a zone that belongs to no seat, `who == you` narrows nothing."""
+    for lines in game.cards.values():
+        for rule in (x for x in lines if isinstance(x, typed.Rule) and x.in_zones):
+            zones = rule.in_zones.zones if rule.in_zones else ()
+            shared = next(filter(zone_rules.is_shared, zones), None)
+            if not shared or zone_rules.subject(rule) or zone_rules.gives_control(game, shared):
+                continue
+            for test in zone_rules.conjuncts(rule.condition):
+                if zone_rules.equated(test, zone_rules.who(rule), rule.you):
+                    message = (
+                        f"in `{shared.name}`, which belongs to no seat, `you` is whoever acts, so "
+                        "this is always true there; leave it out, or name only a seat's zones"
+                    )
+                    report.warning("misleading", test.position, message)
 
 
 def _printed_cards(flow: Flow, report: Report) -> None:

@@ -62,6 +62,19 @@ class Report:
                 self._found[position.warning(last, "limit")] = None
                 self._warnings += 1
 
+    def has(self, code: Code, position: Position) -> bool:
+        return bool(self._at(code, position))
+
+    def withdraw(self, code: Code, position: Position) -> None:
+        """Take back a warning, to give a better one."""
+        for each in self._at(code, position):
+            del self._found[each]
+            self._warnings -= 1
+
+    def _at(self, code: Code, position: Position) -> list[Diagnostic]:
+        wanted = code, position.source.path, position.line, position.column
+        return [x for x in self._found if (x.code, x.path, x.line, x.column) == wanted]
+
     @property
     def takes_warnings(self) -> bool:
         return not self._has_syntax_errors and self._warnings < limits.REPORTED_FAULTS

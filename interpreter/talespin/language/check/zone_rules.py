@@ -37,6 +37,28 @@ def is_shared(zone: sym.Zone) -> bool:
     return zone.spec.per == "game" and not (zone.spec.in_play or zone.spec.in_transit)
 
 
+def gives_control(game: TypedGame, zone: sym.Zone) -> bool:
+    """Whether a body that moves a card to this zone also sets a `controller`.
+
+    If it works out some destination, the ones that it names are taken to be for cards that fail.
+    """
+    flow, controller = Flow(game), builtins.MEMBERS[CARD]["controller"]
+    for body in (*game.every(typed.Body), *game.every(typed.Ability), *game.every(typed.Rule)):
+        parts = [*trees.walk([body])]
+        targets = (getattr(x.target, "symbol", None) for x in parts if isinstance(x, typed.Set))
+        moves = [x for x in parts if isinstance(x, typed.ActionCall) and x.symbol.key == "move"]
+        moves = [x for x in moves if isinstance(x.arguments[1], typed.Name)] or moves
+        if controller in targets and any(_moves_to(flow, each, zone) for each in moves):
+            return True
+    return False
+
+
+def _moves_to(flow: Flow, node: object, zone: object) -> bool:
+    if not (isinstance(node, typed.ActionCall) and node.symbol.key == "move"):
+        return False
+    return any(getattr(each, "symbol", None) is zone for each in flow.origins(node.arguments[1]))
+
+
 def unseen_zones(rule: typed.Rule, face_down: Container[object]) -> list[sym.Zone]:
     """Those in which the rule works face down, given the public zones that can hold such cards."""
     zones = rule.in_zones.zones if rule.in_zones and not rule.in_zones.is_up else ()
@@ -104,12 +126,7 @@ def laid_in(game: TypedGame, destination: typed.Expression) -> set[str]:
         for node in trees.walk([line])
         if lays_face_down(node, line.this)
     }
-    moves = [
-        call
-        for call in game.every(typed.ActionCall)
-        if call.symbol.key == "move"
-        and any(getattr(x, "symbol", None) is zone for x in flow.origins(call.arguments[1]))
-    ]
+    moves = [call for call in game.every(typed.ActionCall) if _moves_to(flow, call, zone)]
     is_only_way = isinstance(zone, sym.Zone) and all(each in laying for each in moves)
     return {laying[each] for each in moves} if is_only_way else set()
 
