@@ -151,3 +151,13 @@ def test_every_decision_of_a_card_can_be_resampled(position, card):
         seat = state.decision.seat
         assert state.resample(seat, seed).view(seat) == state.view(seat)
         state.choose(generator.choice(state.decision.choices))
+
+
+def test_the_terminal_lists_card_names_in_a_paragraph(game, position, monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("trinket\n"))
+    session = Session.start(Table(seats=("human", "random"), seed=1), game)
+    session.state = position("Customs Hunch", "", "play Customs Hunch")
+    GameLoop(session, Screen()).play()
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "Box, Trinket, Blue Extra" in shown
+    assert "Idler names Trinket." in shown

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable
 
 from rich.text import Text
@@ -89,10 +90,15 @@ class SeatDisplay:
             self.screen.say(reminder, "dim")
         if any("amount" in each for each in seat_view.choices):
             self.screen.say("Type one at a time, or all on a line, as in `1, 2`.", "dim")
-        if len(seat_view.choices) > _MOST_ROWS and not any("place" in x for x in seat_view.choices):
-            # A long list of names or numbers would push the question off the screen.
-            numbered = (f"{n}:\N{NBSP}{x['text']}" for n, x in enumerate(seat_view.choices, 1))
-            self.screen.show([Row(", ".join(numbered), "  ")])
+        if len(seat_view.choices) > _MOST_ROWS and all(
+            each["subject"] in board.symbols.cards and "place" not in each
+            for each in seat_view.choices
+        ):
+            # A row for every card's name would push the question off the screen.
+            for label, run in itertools.groupby(seat_view.choices, lambda x: x["label"]):
+                subjects = ", ".join(each["subject"] or "" for each in run)
+                self.screen.show([Row(subjects, Text(f"  {label} ", "bold cyan"))])
+            self.screen.say("Type one of these in words.", "dim")
             return
 
         texts = [Text(choice["text"]) for choice in seat_view.choices]
