@@ -12,10 +12,10 @@ from support import ROOT
 
 PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 PUBLIC = {
-    "talespin": "Choice Decision Diagnostic Game IllegalChoice Outcomes ScriptError SetupError "
-    "State TalespinError hookimpl load",
+    "talespin": "Choice Decision Diagnostic Game IllegalChoice NoConsistentWorld Outcomes "
+    "ScriptError SetupError State TalespinError hookimpl load",
     "talespin.analysis": "compare simulate",
-    "talespin.bots": "Bot BotMaker Situation bot_names make_bot",
+    "talespin.bots": "Bot BotMaker Situation ask bot_names make_bot",
     "talespin.hooks": "Ask Card Data Do Event Offer Option Pick Remember Result Say Seat Set Step "
     "Steps Table Zone hookimpl",
     "talespin.loading.setup": "Setup",

@@ -6,6 +6,7 @@ import operator
 import random
 from dataclasses import dataclass
 
+from support.twins import layout
 from talespin import State
 from talespin.kernel.views import blinded
 
@@ -42,7 +43,7 @@ def check_game(game, seed, log=True):
         sample = _checked_resample(state, seed + len(made))
         if not varied:
             could_vary += _hides_different_cards(state)
-            varied = sample.faces != state.faces
+            varied = layout(sample) != layout(state)
 
         choice = chooser.choice(decision.choices)
         earlier = state.clone()

@@ -113,6 +113,10 @@ class StepOrigin(NamedTuple):
     line: Line
     who_is_none: bool = False  # whether it is an action whose `who` is None
 
+    @property
+    def plugin(self) -> str:
+        return self.site.plugin
+
     def report(self, state: State, error: faults.Fault | RecursionError) -> None:
         """A script's own fault stays at its line. One in the kernel is reported at the step."""
         if isinstance(error, RecursionError):

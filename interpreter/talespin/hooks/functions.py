@@ -45,7 +45,7 @@ def declare(host: Host, function: Callable[..., Any]) -> nodes.Value:
             ]
             if wants_table:
                 given.insert(0, Table(converter))
-            returned = tasks.call_plugin(state, 0, False, site.call, function, *given)
+            returned = tasks.call_plugin(state, 0, None, site.call, function, *given)
             try:
                 return converter.to_kernel(returned, result, "the result")
             except UsageError as error:

@@ -88,8 +88,8 @@ class Host:
             else:
                 argument = kind and converter.to_plugin(extra, kind)
             given.append(argument)
-        may_act = hook.spec not in ("modify", "forbid")
+        acting = None if hook.spec in ("modify", "forbid") else self.plugin.name
         returned = tasks.call_plugin(
-            state, _CALL_STEPS, may_act, hook.site.call, hook.function, *given
+            state, _CALL_STEPS, acting, hook.site.call, hook.function, *given
         )
         return converter, returned

@@ -40,7 +40,8 @@ class Choice(str):
         return self.label, self.subject
 
 
-Offered = tuple[Callable[..., Paused], tuple[Any, ...]]  # an arm's function, and its arguments
+# An arm's function, its arguments, and the allowance of its `once a ...` if it has one.
+Offered = tuple[Callable[..., Paused], tuple[Any, ...], *tuple[object, ...]]
 How = int | Offered  # or the number of the ask's own arm
 
 

@@ -216,7 +216,7 @@ class Secrets(NamedTuple):
     lasts_with_faces: bool
     replays_from_start: bool  # a secret that is stored may arise at a line that cannot be watched
     has_plugins: bool
-    plugins_store: bool  # as far as their source shows
+    storing_plugins: frozenset[str]  # those that may store something, as far as their source shows
 
 
 @dataclass(eq=False, repr=False)

@@ -24,6 +24,9 @@ Then = tuple["Task", ...] | Callable[[State, Any], Sequence["Task"]]
 class Origin(Protocol):
     """The place in a plugin where a task was written."""
 
+    @property
+    def plugin(self) -> str: ...
+
     def report(self, state: State, error: faults.Fault | RecursionError) -> None:
         """Raise an error that names this place, or return to let `error` pass on."""
 
@@ -102,11 +105,11 @@ def run_held(state: State, result: Any) -> Paused:
 
 
 def call_plugin(
-    state: State, steps: int, may_act: bool, function: Callable[..., Any], *arguments: Any
+    state: State, steps: int, acting: str | None, function: Callable[..., Any], *arguments: Any
 ) -> Any:
     """Charge a fixed number of steps. Python is trusted, so its time is not counted.
 
-    `resampling` reads `may_act` from this frame: whether the function can return steps.
+    `resampling` reads `acting` from this frame: the plugin's name, if this hook can return steps.
     """
     state.steps_left -= steps
     if not state.meter:

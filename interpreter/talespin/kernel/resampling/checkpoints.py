@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def may_hold_a_secret(state: State, seat: int) -> bool:
     """Other than a card's face. This is all that a game with no such secret pays for."""
     secrets = state.program.secrets
-    return bool(secrets.lasting or secrets.plugins_store or state.data) or _holds_one(state, seat)
+    return bool(secrets.lasting or secrets.storing_plugins or state.data) or _holds_one(state, seat)
 
 
 def _holds_one(state: State, seat: int) -> bool:
@@ -36,8 +36,8 @@ def segments_to_replay(state: State, seat: int) -> tuple[Sequence[Segment], bool
         0 if secrets.replays_from_start else _first([x.hidden_by_script for x in steps], seat)
     )
     by_plugin = len(steps)
-    if secrets.plugins_store or state.data:
-        by_plugin = _first([each.hidden_by_plugin for each in steps], seat)
+    for name in {*secrets.storing_plugins, *state.data}:
+        by_plugin = _first([x.hidden_by_plugin.get(name, 0) for x in steps[:by_plugin]], seat)
     start = _checkpoint(steps, min(by_script, by_plugin), seat, with_cards=False)
     segments = split(steps[start:], seat)
     draws = [*_hidden_draws(segments, seat)]
@@ -101,7 +101,7 @@ def _holds_a_face(segments: Sequence[Segment]) -> bool:
         state = segment.steps[-1].state
         lines = {*holders.paused_lines(state)}
         with_faces = state.program.secrets.held_with_faces
-        if holders.PLUGIN in lines or lines & with_faces:
+        if holders.plugins_among(lines) or lines & with_faces:
             return True
         if with_faces and holders.has_waiting_trigger(state):
             return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from talespin.kernel.effects import WAITING
@@ -13,29 +13,36 @@ from talespin.kernel.types import CARD, CARDS
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
-PLUGIN = None  # in place of a line, for a plugin's hook or its steps
+Running = Line | str  # a line of a script, or the name of a plugin whose hook or steps are running
 _TASKS = "talespin.kernel.tasks"  # by name, since it imports this module
 
 
-def paused_lines(state: State) -> Iterator[Line | None]:
+def paused_lines(state: State) -> Iterator[Running]:
     pauses = state.program.pauses
     for frame in state.frames:
         if pause := pauses.get(frame[0]):
             yield pause.position[:2]
         elif _is_plugin(frame):
-            yield PLUGIN
+            yield from (each.origin.plugin for each in frame[2] if hasattr(each, "origin"))
 
 
-def running_lines(state: State) -> set[Line | None]:
+def running_lines(state: State) -> set[Running]:
     """Every line that has led to what the state is doing now."""
     found, routines, frame = {*paused_lines(state)}, state.program.routines, inspect.currentframe()
     while frame and frame.f_code is not type(state).run.__code__:
         if info := routines.get(frame.f_code):
             found.add((info.position.source, frame.f_lineno))
-        elif frame.f_globals.get("__name__") == _TASKS and frame.f_locals.get("may_act", True):
-            found.add(PLUGIN)
+        elif frame.f_globals.get("__name__") == _TASKS:
+            task = frame.f_locals.get("done")
+            found.update(
+                filter(None, [task.origin.plugin if task else frame.f_locals.get("acting")])
+            )
         frame = frame.f_back
     return found
+
+
+def plugins_among(running: Iterable[Running]) -> list[str]:
+    return [each for each in running if isinstance(each, str)]
 
 
 def _is_plugin(frame: Frame) -> bool:

@@ -16,7 +16,7 @@ from talespin.kernel.decisions import Choice
 from talespin.kernel.history import EARLIER, SCRIPTED, STEP, History
 from talespin.kernel.mixing import Mix
 from talespin.kernel.observer import Observer
-from talespin.kernel.program import EVERYONE, Line
+from talespin.kernel.program import EVERYONE
 from talespin.kernel.resampling import holders
 from talespin.kernel.types import CARD, Type
 
@@ -55,9 +55,9 @@ class PlayedStep:
     state: State  # after it
     outcomes: list[Outcome] = field(default_factory=list)
     is_hidden: Hidden = _SHOWN  # the choice, from the other seats
-    # Masks of the seats from which it hid something that a script, or a plugin, may have stored.
+    # Masks of the seats from which it hid something that a script, or each plugin, may have stored.
     hidden_by_script: int = 0
-    hidden_by_plugin: int = 0
+    hidden_by_plugin: dict[str, int] = field(default_factory=dict)
     variables_used: set[int] = field(default_factory=set)  # by slot
     cache: dict[Any, Any] = field(default_factory=dict)
 
@@ -146,7 +146,7 @@ def hidden_choices(state: State, is_recent: bool) -> Sequence[Choice]:
     assert state.decision
     choices, sites = state.decision.choices, state.program.secrets.hidden[is_recent]
     lines = [*holders.paused_lines(state)]
-    if holders.PLUGIN in lines or not sites.within.isdisjoint(lines):
+    if holders.plugins_among(lines) or not sites.within.isdisjoint(lines):
         return choices
     if selections.is_unfinished(state):  # then `done` is as hidden as the picks are
         return () if (lines[-1], choices[0].label) in sites.announced else choices
@@ -158,7 +158,7 @@ def is_hidden_outcome(state: State, is_recent: bool) -> bool:
     if state.decision:  # it is a blind pick
         return bool(hidden_choices(state, is_recent))
     lines = holders.running_lines(state)
-    return holders.PLUGIN in lines or not lines.isdisjoint(
+    return bool(holders.plugins_among(lines)) or not lines.isdisjoint(
         state.program.secrets.hidden[is_recent].within
     )
 
@@ -191,9 +191,10 @@ class _Recorder(Observer):
         if hidden.always:
             self.note(holders.running_lines(state), EVERYONE)
 
-    def note(self, lines: set[Line | None], unaware: int) -> None:
-        if holders.PLUGIN in lines:
-            self.step.hidden_by_plugin |= unaware
+    def note(self, lines: set[holders.Running], unaware: int) -> None:
+        by_plugin = self.step.hidden_by_plugin
+        for plugin in holders.plugins_among(lines):
+            by_plugin[plugin] = by_plugin.get(plugin, 0) | unaware
         if not lines.isdisjoint(self.state.program.secrets.lasting):
             self.step.hidden_by_script |= unaware
 

@@ -12,7 +12,7 @@ from talespin.language import trees
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed, zone_rules
 from talespin.language.check.game import TypedGame
-from talespin.language.secrets.context import Context, Routine, TooInvolved
+from talespin.language.secrets.context import Context, Routine, TooInvolved, plugin_of, plugin_words
 from talespin.language.secrets.labels import (
     ASKED_AT_ONCE,
     CLEAN,
@@ -40,7 +40,9 @@ def find(game: TypedGame) -> Secrets:
         kinds = typing.get_args(typed.Statement)
         lines = frozenset(x.position[:2] for kind in kinds for x in game.every(kind))
         sites = Sites(lines, frozenset())
-        return Secrets((sites, sites), {}, lines, lines, True, True, True, True)
+        return Secrets(
+            (sites, sites), {}, lines, lines, True, True, True, frozenset(plugin_words(game))
+        )
 
 
 def _find(game: TypedGame) -> Secrets:
@@ -149,13 +151,13 @@ class Analysis(Context):
 
     def _rule(self, flow: Flow, rule: typed.Rule) -> None:
         event = _take(flow, rule.event)
-        if self.is_plugin(rule):
+        if plugin := plugin_of(rule):
             told = joined(event)
             if rule.formula:
                 flow.give(Taint(told.value | told.face | {flow.label(rule, "face")}))
                 return
             flow.give(Taint(frozenset([flow.label(rule, "draw")])))  # if it replaces the action
-            if self.plugins_store:
+            if self.may_store(plugin):
                 flow.store(told)
             return
         applies = _test(flow, rule.condition)
@@ -216,7 +218,7 @@ class Analysis(Context):
             or any(x.origin == "variable" and COMBINED_WITH_A_FACE in x.sinks for x, _ in found),
             replays_from_start=not all(x.has_own_line for x in stored),
             has_plugins=bool(self.plugin_words),
-            plugins_store=self.plugins_store,
+            storing_plugins=frozenset(filter(self.may_store, self.plugin_words)),
         )
 
 

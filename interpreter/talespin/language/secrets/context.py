@@ -18,7 +18,9 @@ from talespin.language.secrets.labels import Sink, Summary
 Routine = sym.Action | sym.Value | typed.Formula | typed.Rule | typed.Ability
 
 
-_MOST_WORK = 2_000_000  # labels that are looked at; the standard game needs a fiftieth of it
+_MOST_WORK = 2_000_000  # labels that are looked at; the standard game needs about 35,000
+# In a plugin's source: the steps that store a value, and each quoted word, which may be an action.
+_PLUGIN_WORDS = re.compile(r"""\b(?:Remember|Set)\b|(?<=["'])\w+(?=["'])""")
 
 
 class TooInvolved(Exception):
@@ -38,10 +40,7 @@ class Context(abc.ABC):
         self.assigned = {each.symbol for each in targets if isinstance(each, typed.Name)}
         self.selections = {arm.chosen for arm in game.every(typed.Arm) if arm.amount}
         self.overwritten = _overwritten(game)
-        paths = {x.position.source.path for x in game.every(typed.Rule) if self.is_plugin(x)}
-        # A plugin whose source cannot be read is taken to remember things.
-        texts = ("".join(linecache.getlines(path)) or "Remember" for path in paths)
-        self.plugin_words = {word for text in texts for word in re.findall(r"\w+", text)}
+        self.plugin_words = plugin_words(game)
         self.open_zones = self._open_zones()
 
     def spend(self, work: int) -> None:
@@ -52,16 +51,10 @@ class Context(abc.ABC):
     @abc.abstractmethod
     def summary(self, routine: Routine) -> Summary: ...
 
-    @staticmethod
-    def is_plugin(rule: typed.Rule) -> bool:
-        return bool(getattr(rule.syntax, "native", None))
-
-    @property
-    def plugins_store(self) -> bool:
+    def may_store(self, plugin: str) -> bool:
         """Python cannot be followed, so this goes by the steps and actions that a plugin names."""
-        words = self.plugin_words
         storing = (x.name for x in self.game.actions if self.summaries.get(x, Summary()).stores)
-        return bool(words) and not words.isdisjoint(["Remember", "Set", *storing])
+        return not self.plugin_words[plugin].isdisjoint(["Remember", "Set", *storing])
 
     def _open_zones(self) -> set[sym.Zone]:
         """The zones whose cards are always face up."""
@@ -71,7 +64,7 @@ class Context(abc.ABC):
                 zone = zone_named(call.arguments[1]) if call.symbol.name == "move" else None
                 if zone or self.game.symbols.layer_at(call.position):  # `take_back` only restores
                     zones = zones - {zone} if zone else set()
-        return set() if "down" in self.plugin_words else zones
+        return set() if any("down" in each for each in self.plugin_words.values()) else zones
 
     @staticmethod
     def _facing(call: typed.ActionCall) -> object:
@@ -102,6 +95,22 @@ class Context(abc.ABC):
         return any(
             self.summary(x).stores for x in self.game.every(typed.Ability) if x.symbol is symbol
         )
+
+
+def plugin_of(rule: typed.Rule) -> str:
+    """The name of the plugin whose hook this is, or nothing for a script's rule."""
+    return (
+        getattr(rule.position.source, "plugin", "") if getattr(rule.syntax, "native", None) else ""
+    )
+
+
+def plugin_words(game: TypedGame) -> dict[str, set[str]]:
+    """By plugin. One whose source cannot be read is taken to remember things."""
+    found: dict[str, set[str]] = {}
+    for rule in filter(plugin_of, game.every(typed.Rule)):
+        text = "".join(linecache.getlines(rule.position.source.path)) or "Remember"
+        found.setdefault(plugin_of(rule), set()).update(_PLUGIN_WORDS.findall(text))
+    return found
 
 
 def _overwritten(game: TypedGame) -> set[typed.Set]:

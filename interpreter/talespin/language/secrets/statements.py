@@ -12,7 +12,7 @@ from talespin.language import trees
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.language.secrets.announcements import is_kernel
-from talespin.language.secrets.context import Context
+from talespin.language.secrets.context import Context, plugin_of
 from talespin.language.secrets.expressions import Values, face_up_if
 from talespin.language.secrets.labels import (
     ASKED_AT_ONCE,
@@ -301,10 +301,10 @@ class Flow(Values):
             for rule in self.context.rules("offer in", action):
                 self.locals.update(zip(rule.event, given, strict=True))
                 yield from rule.arms
-                if self.context.is_plugin(rule):
+                if plugin := plugin_of(rule):
                     drawn = self.label((node, rule), "draw")
                     drawn.arms.add("")  # its labels are not known, so none of them is announced
-                    drawn.sinks.update([STORED] * self.context.plugins_store)
+                    drawn.sinks.update([STORED] * self.context.may_store(plugin))
 
     def _available(self, arm: typed.Arm) -> Taint:
         self.line = arm.position[:2]
