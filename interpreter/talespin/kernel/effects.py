@@ -64,10 +64,13 @@ def _carries(effect: Listener, this: int, face: int) -> bool:
     return effect.ends == CARRIED and effect.this == this and effect.captured[-1] == face
 
 
-def change(state: State, changed: Mapping[int, Listener | None]) -> None:
-    """Replace or remove effects, by their serial numbers."""
-    now = (changed.get(effect.captured[0], effect) for effect in state.effects)
-    _set_effects(state, filter(None, now))
+def change_waiting(state: State, changed: Mapping[int, Listener | None]) -> None:
+    """Replace or remove waiting triggers, by their serial numbers. No other listener changes."""
+    kept = [new for old in state.effects if (new := changed.get(old.captured[0], old))]
+    table = {**state.listeners, WAITING: [each for each in kept if each.ends == WAITING]}
+    if not table[WAITING]:
+        del table[WAITING]
+    state.effects, state.listeners = tuple(kept), table
 
 
 def while_in_play(state: State, card: int) -> WhileInPlay | None:

@@ -60,7 +60,8 @@ def add(state: State, listener: Listener, event: tuple[Any, ...], order: int) ->
 
 def _with(trigger: Listener, **changes: Any) -> Listener:
     serial, waiting, *rest = trigger.captured
-    return replace(trigger, captured=(serial, waiting._replace(**changes), *rest))
+    captured = (serial, waiting._replace(**changes), *rest)
+    return Listener(trigger.rule, trigger.this, trigger.you, captured, WAITING)
 
 
 def forget(state: State, card: int, source: Zone) -> None:
@@ -80,7 +81,7 @@ def forget(state: State, card: int, source: Zone) -> None:
             last = state.last_known[card] if source.in_play else waiting.last_known.get(card)
             if last:
                 changed = _with(changed, last_known={**waiting.last_known, stand_in: last})
-            effects.change(state, {trigger.captured[0]: changed})
+            effects.change_waiting(state, {trigger.captured[0]: changed})
 
 
 def _resolving(state: State) -> Listener | None:
@@ -91,27 +92,32 @@ def _resolving(state: State) -> Listener | None:
 
 def _ready(state: State) -> list[Listener]:
     """Those that were waiting when a trigger began to resolve go on waiting until it is done."""
+    if WAITING not in state.listeners:
+        return []
     floor = resolving.captured[1].batch if (resolving := _resolving(state)) else 0
-    return [each for each in state.listeners.get(WAITING, ()) if each.captured[0] > floor]
+    return [each for each in state.listeners[WAITING] if each.captured[0] > floor]
 
 
 def any_ready(state: State) -> bool:
-    return bool(_ready(state))
+    return WAITING in state.listeners and bool(_ready(state))
 
 
 def _on_top(state: State) -> list[Listener]:
     """Those that could resolve next: one seat's, of the latest batch and the lowest order."""
-    if new := [each for each in _ready(state) if not each.captured[1].batch]:
-        state.serial += 1
-        effects.change(state, {x.captured[0]: _with(x, batch=state.serial) for x in new})
     ready = _ready(state)
+    if new := [each for each in ready if not each.captured[1].batch]:
+        state.serial += 1
+        effects.change_waiting(state, {x.captured[0]: _with(x, batch=state.serial) for x in new})
+        ready = _ready(state)
+    if len(ready) < 2:
+        return ready
     spend(state, len(ready))
 
     def rank(trigger: Listener) -> tuple[int, int]:
         return -trigger.captured[1].batch, trigger.captured[1].order
 
-    first = min(ready, key=rank, default=None)
-    return [each for each in ready if first and rank(each) == rank(first) and each.you == first.you]
+    first = min(ready, key=rank)
+    return [each for each in ready if rank(each) == rank(first) and each.you == first.you]
 
 
 def next_cards(state: State) -> list[int]:
@@ -130,7 +136,7 @@ def take(state: State, card: int, seat: int) -> int:
     )
     state.serial += 1
     taken = ready[0]
-    effects.change(state, {taken.captured[0]: _with(taken, batch=state.serial, is_resolving=True)})
+    effects.change_waiting(state, {taken.captured[0]: _with(taken, batch=state.serial, is_resolving=True)})
     return taken.this
 
 
@@ -148,6 +154,6 @@ def run(state: State) -> Paused:
 
 def finish(state: State) -> None:
     if trigger := _resolving(state):
-        effects.change(state, {trigger.captured[0]: None})
+        effects.change_waiting(state, {trigger.captured[0]: None})
     if not _resolving(state):
         state.last_known = {card: x for card, x in state.last_known.items() if state.where[card]}
