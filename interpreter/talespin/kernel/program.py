@@ -245,6 +245,7 @@ class Program:
     merges_copies_by_variables: bool  # likewise
     stamps_every_card: bool  # whether it matters when each card came into play
     stamped_faces: Sequence[bool]  # if not, by face: whether it does for such a card
+    has_plain_switches: bool  # only cards and effects switch cards, by rules that use no value
     last_known_values: Sequence[str]
     find_secrets: Callable[[], Secrets]
 

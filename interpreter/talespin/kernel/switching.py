@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 _UNWATCHED = Observer()
+_FEW = 3  # rules, which are not charged for
 
 
 class _Settled(list[Listener]):
@@ -30,7 +31,10 @@ def rules_for(state: State, card: int) -> Sequence[Listener]:
     found = state.listeners[SWITCH_HOOK]
     if type(found) is _Settled:
         return found
-    found = in_force(state, SWITCH_HOOK)
+    if state.program.abilities:
+        found = in_force(state, SWITCH_HOOK)
+    if state.program.has_plain_switches and _all_are_on(state, found):
+        return found
     sources = [*dict.fromkeys(each.this for each in found if not each.captured)]
     if not sources or sources == [card]:
         return found
@@ -41,6 +45,17 @@ def rules_for(state: State, card: int) -> Sequence[Listener]:
         return _settle(state, found, sources, card)
     finally:
         state.listeners, state.observer = listeners, observer
+
+
+def _all_are_on(state: State, found: Sequence[Listener]) -> bool:
+    """The usual case: no rule would switch off a card that has one of them."""
+    if len(found) > _FEW:
+        spend(state, len(found) ** 2)
+    for source in found:
+        for each in () if source.captured else found:
+            if not each.rule.run(state, each.this, each.you, each.captured, True, source.this):
+                return False
+    return True
 
 
 def _settle(state: State, found: Sequence[Listener], sources: list[int], card: int) -> _Settled:

@@ -136,7 +136,9 @@ def take(state: State, card: int, seat: int) -> int:
     )
     state.serial += 1
     taken = ready[0]
-    effects.change_waiting(state, {taken.captured[0]: _with(taken, batch=state.serial, is_resolving=True)})
+    effects.change_waiting(
+        state, {taken.captured[0]: _with(taken, batch=state.serial, is_resolving=True)}
+    )
     return taken.this
 
 

@@ -26,7 +26,8 @@ scenarios:
     given: {p1: {field: [Scissors, Ox]}, p2: {field: [Rock]}}
     steps:
       - expect: {working: [7, 1]}
-  - name: a chain of three
+  - name: a rule may ask whether its own card is on
+    cards: [corrections.tale, careful.tale]
     given: {p1: {field: [Paper, Scissors]}, p2: {field: [Careful, Rock]}}
     steps:
       - expect: {working: [2, 6]}

@@ -63,3 +63,15 @@ scenarios:
     steps:
       - p1: cast Roll Call
       - expect: {hound_power: 3}
+  - name: a spell with several targets misses only when all have gone
+    given: {p1: {hand: [Fork Bolt]}, p2: {hand: [Shoo, Trapdoor], field: [Bramble Hound, Walking Barn]}}
+    steps:
+      - p1: cast Fork Bolt
+      - p1: target Bramble Hound
+      - p1: target Walking Barn
+      - p2: cast Shoo
+      - p2: target Bramble Hound
+      - p2: pass
+      - p2: cast Trapdoor
+      - p2: target Walking Barn
+      - expect: {trail: [], log: [Fork Bolt misses]}

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from talespin.kernel import gained_abilities, links, listeners
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, Entry, Parameter, Program, Secrets
+from talespin.language import trees
 from talespin.language.check import symbols as sym
-from talespin.language.check.game import TypedGame
+from talespin.language.check import typed
+from talespin.language.check.game import TypedGame, direct
 from talespin.language.ir import nodes as ir
 from talespin.language.pygen.functions import Generator, with_room_to_recurse
 
@@ -24,11 +26,11 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
     def entry(
         callee: ir.Callee, symbol: sym.Action | sym.Value, parameters: Sequence[sym.Parameter]
     ) -> Entry:
-        typed = tuple(Parameter(each.name, each.type) for each in parameters)
+        given = tuple(Parameter(each.name, each.type) for each in parameters)
         is_shown = isinstance(symbol, sym.Value) and symbol.shown
         defaults = {name: function(routine) for name, routine in callee.defaults.items()}
         return Entry(
-            function(callee.exported or callee.entry), typed, symbol.result, is_shown, defaults
+            function(callee.exported or callee.entry), given, symbol.result, is_shown, defaults
         )
 
     def is_stamped(face: CardFace) -> bool:
@@ -71,7 +73,19 @@ def assemble(game: TypedGame, generator: Generator, observer: Observer | None) -
         blind_picks_by_place=game.edition.blind_picks_by_place,
         merges_copies_by_variables=game.edition.merges_copies_by_variables,
         stamps_every_card=game.has_targets or any(x.is_in_stages for x in symbols.values),
+        has_plain_switches=_has_plain_switches(game),
         last_known_values=[value.key for value in symbols.values if value.is_last_known],
         stamped_faces=[is_stamped(face) for face in faces],
         find_secrets=find_secrets,
+    )
+
+
+def _has_plain_switches(game: TypedGame) -> bool:
+    value = game.symbols.values["switched_on"]
+    rules = game.modifiers(value)
+    calls = (node for node in trees.walk(rules) if isinstance(node, typed.Call))
+    return (
+        len(value.versions) == 1
+        and not any(rule.is_standing or rule.in_zones for rule in rules)
+        and not any(ir.Effect.RULES in direct(call) for call in calls)
     )
