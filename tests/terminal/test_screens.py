@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import talespin
 from talespin import ScriptError
 
 QUIET = "deck: [M2, M2, M2, M2, M2, M2]\np2: {hand: []}\n"
@@ -181,9 +182,9 @@ def test_a_fault_is_passed_on(game, sit):
 
 
 @pytest.mark.parametrize("columns", [40, 80])
-def test_a_whole_game_fits_the_width(game, sit, monkeypatch, columns):
+def test_a_whole_game_fits_the_width(sit, monkeypatch, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
-    screen = sit(game("solitaire"), None, *["1"] * 300)
+    screen = sit(talespin.load("solitaire"), None, *["1"] * 300)
     assert "Game over" in screen
     assert max(map(len, screen.splitlines())) == columns
 
