@@ -76,6 +76,11 @@ def test_a_game_whose_only_secrets_are_cards_is_never_replayed(ruleset, monkeypa
             state.choose(rng.choice(decision.choices))
 
 
+def test_no_storm_card_keeps_a_lasting_secret():
+    """One would make each world a replay of the whole game."""
+    assert not talespin.load(cards=["storm"]).program.secrets.lasting
+
+
 def hearts_decisions(seed):
     """Each decision in the tricks of a random deal, with the suits that each seat has lacked."""
     state, rng = talespin.load("hearts").start(seed), random.Random(seed)

@@ -212,6 +212,7 @@ class Secrets(NamedTuple):
     # A routine that is paused at such a line may hold a secret, if one is paused at any of these.
     held: Mapping[Line, set[Line]]
     held_with_faces: frozenset[Line]  # and that secret may depend on an unseen card
+    held_by_triggers: bool  # one that waits on the stack may hold a secret
     lasting: frozenset[Line]  # a secret that arises here may be stored
     lasts_with_faces: bool
     replays_from_start: bool  # a secret that is stored may arise at a line that cannot be watched

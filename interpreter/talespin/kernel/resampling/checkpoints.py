@@ -103,6 +103,6 @@ def _holds_a_face(segments: Sequence[Segment]) -> bool:
         with_faces = state.program.secrets.held_with_faces
         if holders.plugins_among(lines) or lines & with_faces:
             return True
-        if with_faces and holders.has_waiting_trigger(state):
+        if with_faces and holders.has_secret_trigger(state):
             return True
     return False

@@ -49,15 +49,15 @@ def _is_plugin(frame: Frame) -> bool:
     return bool(frame[1].__module__ == _TASKS)
 
 
-def has_waiting_trigger(state: State) -> bool:
-    """It may hold any secret that a paused routine could, though that routine has ended."""
-    return WAITING in state.listeners
+def has_secret_trigger(state: State) -> bool:
+    """Whether a trigger that may hold a secret is on the stack."""
+    return WAITING in state.listeners and state.program.secrets.held_by_triggers
 
 
 def is_paused_on_a_secret(state: State) -> bool:
     """Whether a paused routine holds a secret in a local, or by the branch that it is in."""
     held, pauses = state.program.secrets.held, state.program.pauses
-    if held and has_waiting_trigger(state):
+    if has_secret_trigger(state):
         return True
     for frame in state.frames:
         if (pause := pauses.get(frame[0])) is None:

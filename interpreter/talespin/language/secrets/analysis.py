@@ -17,6 +17,7 @@ from talespin.language.secrets.labels import (
     ASKED_AT_ONCE,
     CLEAN,
     COMBINED_WITH_A_FACE,
+    IN_A_TRIGGER,
     STORED,
     Held,
     Label,
@@ -41,7 +42,7 @@ def find(game: TypedGame) -> Secrets:
         lines = frozenset(x.position[:2] for kind in kinds for x in game.every(kind))
         sites = Sites(lines, frozenset())
         return Secrets(
-            (sites, sites), {}, lines, lines, True, True, True, frozenset(plugin_words(game))
+            (sites, sites), {}, lines, True, lines, True, True, True, frozenset(plugin_words(game))
         )
 
 
@@ -119,7 +120,7 @@ class Analysis(Context):
                     # A feature's rule acts only on a card that is openly linked or discarded.
                     event = [CLEAN] * len(event)
                 if self.game.may_wait(rule):  # the event is kept until the trigger resolves
-                    flow.sink(joined(event).value, Held(flow.line))
+                    flow.sink(joined(event).value, Held(flow.line), IN_A_TRIGGER)
                 summary = self.summary(rule)
                 result = flow.apply(rule, summary, event)
                 if timing == "instead of":
@@ -172,7 +173,7 @@ class Analysis(Context):
             if rule.once:
                 flow.store(CLEAN)
             if self.game.may_wait(rule):  # so is the fact that it fired
-                flow.sink(flow.branches, Held(flow.line))
+                flow.sink(flow.branches, Held(flow.line), IN_A_TRIGGER)
             flow.whole(body)
 
         flow.one_of(rule, [Way(rule.body, act), Way(())], applies)
@@ -213,6 +214,7 @@ class Analysis(Context):
             held=_by_first(pair for x in kept if x.origin != "variable" for pair in x.held_at),
             held_with_faces=frozenset(line for x in with_faces for line, _ in x.held_at)
             | _lines(x.lines for x, _ in found if x.is_face and ASKED_AT_ONCE in x.sinks),
+            held_by_triggers=any(IN_A_TRIGGER in x.sinks for x in kept),
             lasting=_lines(x.lines for x in stored),
             lasts_with_faces=any(x in with_faces for x in stored)
             or any(x.origin == "variable" and COMBINED_WITH_A_FACE in x.sinks for x, _ in found),

@@ -30,20 +30,37 @@ class Announcements:
         self._possible_from = functools.cache(self._possible_from_statement)
         self._depth = 0
 
-    def look_alike(self, blocks: Sequence[typed.Block]) -> set[int]:
+    def look_alike(self, blocks: Sequence[typed.Block], origins: Sequence[Signs]) -> set[int]:
         """The blocks that could be taken for another, by their places.
 
-        Two differ if one is sure to give a sign, before any decision, that the other never gives.
+        Two differ if one is sure to give a sign, before any decision, that the other never gives,
+        or if they act on cards from different zones, which are their `origins`.
         """
         certain, possible = [*map(self.certain, blocks)], [*map(self.possible, blocks)]
         if any(map(_stores, blocks)):  # then a mistake would last, so only the surest signs count
             certain = [*map(self._own_words, blocks)]
 
         def stands_out(one: int, other: int) -> bool:
+            if origins[one] and origins[other] and origins[one].isdisjoint(origins[other]):
+                return True
             return any(not _overlap(signs, possible[other]) for signs in certain[one])
 
         pairs = itertools.combinations(range(len(blocks)), 2)
         return {n for a, b in pairs if not (stands_out(a, b) or stands_out(b, a)) for n in (a, b)}
+
+    def origin(self, arm: typed.Arm, rule: typed.Rule | None) -> Signs:
+        """The zones that an arm's card may be in, if the arm begins by moving or turning it."""
+        call = arm.body[0] if arm.body else None
+        if not isinstance(call, typed.ActionCall) or all(
+            isinstance(sign, tuple) for signs in self.certain([call]) for sign in signs
+        ):
+            return frozenset()
+        subject = getattr(call.arguments[0], "symbol", None) if call.arguments else None
+        if arm.source and subject is arm.chosen:
+            return frozenset(filter(None, [zone_named(typed.unfiltered(arm.source)[0])]))
+        if rule and rule.in_zones and subject is rule.this:
+            return frozenset(rule.in_zones.zones)
+        return frozenset()
 
     def _own_words(self, block: typed.Block) -> list[Signs]:
         """The lines that it always says before any decision, and that nothing else says."""

@@ -17,6 +17,7 @@ Origin = Literal["draw", "face", "variable"] | tuple[int, Part]
 # which is then its sink, or be the face of a card that is kept in one, which is a `CardIn`.
 STORED, COMBINED_WITH_A_FACE = "stored", "combined with a face"
 ASKED_AT_ONCE = "asked at once"  # it is an answer to `ask each`, or decides what that offers
+IN_A_TRIGGER = "in a trigger"  # which waits on the stack
 NAMED = "named"  # it is a card in a message, which announces it only if its face is known
 Sink = Hashable
 
