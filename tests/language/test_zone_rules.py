@@ -50,6 +50,34 @@ card "D" is Unit:
     assert (list(state.decision.choices), state.decision.secret) == (["use D", "pass"], True)
 
 
+def test_copies_offer_a_selection_once_and_in_secret(small_game):
+    declarations = f"""
+card "D" is Unit:
+  copies = 2
+  while in hand:
+    offer in attempt:
+      pick 1..2 numbers in 1..2: set x = sum(numbers)
+{HAND}"""
+    decision = small_game(declarations, "ask who, optionally").start(0).decision
+    assert (list(decision.choices), decision.secret) == (["pick 1", "pick 2", "pass"], True)
+
+
+def test_a_plugins_offer_beside_an_unseen_cards_makes_the_question_open(small_game, write):
+    plugin = write(
+        "extra.py",
+        """
+        from talespin.hooks import Offer, hookimpl
+
+        @hookimpl
+        def offer_in_attempt():
+            return [Offer("rest")]
+        """,
+    )
+    declarations = f'card "D" is Unit:\n  while in hand: offer in attempt: use: nothing\n{HAND}'
+    decision = small_game(declarations, "ask who, optionally", plugins=[plugin]).start(0).decision
+    assert (list(decision.choices), decision.secret) == (["rest", "use D", "pass"], False)
+
+
 def test_why_explains_the_offer_of_a_card_in_another_zone(small_game):
     declarations = f"""
 card "D" is Unit:
@@ -80,3 +108,10 @@ def test_the_text_says_where_a_rule_works_and_for_whom():
     assert text.card_text(game, "Ambush").startswith(
         "While this card is in your hand: During your play phase, you may put this card into"
     )
+
+
+def test_a_sheet_keeps_the_while(run, write):
+    sheet = write("all.csv", run("cards", "--cards", "storm", "--csv").out)
+    again, game = talespin.load(base=sheet), talespin.load(cards=["storm"])
+    for name in ("Ambush", "Booby Trap", "Encore"):
+        assert text.card_text(again, name) == text.card_text(game, name)

@@ -87,13 +87,25 @@ def gather(state: State, hook: str) -> list[Listener]:
     found = [
         _Found(_seat(state, card, state), (state.where[card], state.faces[card], n), card, rule)
         for card, n, rule in _cards_with(state, hook)
-        if _works(rule, card, state)
-        and (hook == listeners.SWITCH_HOOK or not listeners.is_off(state, card))
+        if _works(rule, card, state) and _is_on(state, card, hook)
     ]
     if len(found) > 1:
         seats = _seat_order(state, hook)
         found.sort(key=lambda x: (seats.index(x.seat), x.order, _among_copies(state, x.card)))
     return [Listener(each.rule, each.card, each.seat) for each in found]
+
+
+def _is_on(state: State, card: int, hook: str) -> bool:
+    """Whether a card here can switch others off is settled by the rules that work elsewhere."""
+    if hook != listeners.SWITCH_HOOK:
+        return not listeners.is_off(state, card)
+    if hook in (outer := state.replacing):
+        return False
+    state.replacing = (*outer, hook)
+    try:
+        return not listeners.is_off(state, card)
+    finally:
+        state.replacing = outer
 
 
 def _among_copies(state: State, card: int) -> int:
@@ -173,19 +185,21 @@ def copy_has_offered(
     state: State, answers: decisions.Answers, arm: object, card: int, asked: int
 ) -> bool:
     """Whether a copy that is no different from this card has already added this arm."""
+    offers = (_offer_behind(how) for how, _, _ in answers.values())
     return any(
-        isinstance(how, tuple)
-        and how[0] is arm
-        and copies.interchangeable(state, how[1][0], card, 1 << asked)
-        for how in map(decisions.arm_of, answers.values())
+        x is arm and copies.interchangeable(state, other, card, 1 << asked) for x, other in offers
     )
 
 
 def only_unseen_offers(state: State, answers: decisions.Answers, passing: int) -> bool:
     """Whether a seat is asked only because of what its face-down cards offer."""
-    hows = (how for how in map(decisions.arm_of, answers.values()) if how != passing)
-    return all(isinstance(x, tuple) and _is_from_face_down_card(state, *x[1][:3]) for x in hows)
+    cards = (_offer_behind(how)[1] for how, _, _ in answers.values() if how != passing)
+    return all(state.where[card] and not state.faceup[card] for card in cards)
 
 
-def _is_from_face_down_card(state: State, this: int, you: int, captured: object) -> bool:
-    return bool(state.where[this]) and not (captured or state.faceup[this])
+def _offer_behind(how: object) -> tuple[object, int]:
+    """The arm and the card, if a choice comes from a card's own `offer`, and else two zeros."""
+    match how.how if isinstance(how, decisions.Selection) else how:
+        case (arm, (int(card), _, (), *_), *_):
+            return arm, card
+    return 0, 0

@@ -127,7 +127,8 @@ def _offer(context: Context, node: typed.Rule) -> tuple[str, ...]:
     opening = f"during {event.text}" if is_span else f"when {event.claim.yes}"
     opening += f", if {condition.yes}" if condition else ""
     options = ", or ".join(choices.alternatives(event.context, seat, node.arms))
-    offer = f"{seat.text} may {'' if is_span else 'instead '}{options}"
+    adds = is_span or (node.in_zones and getattr(node.symbol, "key", "") == "respond")
+    offer = f"{seat.text} may {'' if adds else 'instead '}{options}"
     return (_with_opening(context, node, opening, offer),)
 
 

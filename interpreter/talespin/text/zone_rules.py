@@ -18,7 +18,8 @@ def worded(outer: Context, rule: typed.Rule, card: Sequence[typed.Node]) -> str:
     """The rule with its heading. `card` is all the lines of its card."""
     assert rule.in_zones
     zones, is_up = rule.in_zones.zones, rule.in_zones.is_up
-    is_unseen = is_up is False or all(each.spec.visibility != "public" for each in zones)
+    laid = _laid_in(card)
+    is_unseen = is_up is False or all(x.spec.visibility != "public" or x in laid for x in zones)
     heading, who = _heading(outer.inside(rule), rule), zone_rules.who(rule)
     if all(map(zone_rules.is_shared, zones)) and not _gives_control(card):
         if rule.you in typed.locals_read([rule]):
@@ -51,6 +52,17 @@ def _place(context: Context, zone: typed.Call) -> str:
     name = expressions.term(context, zone).text
     group = filters.items(context, typed.Call(zone.syntax, CARDS, builtins.CARDS_OF, [zone]))
     return group.place if group.place.endswith(name) else f"in {name}"
+
+
+def _laid_in(card: Sequence[typed.Node]) -> list[object]:
+    """The zones in which the card puts itself face down."""
+    return [
+        getattr(node.arguments[1], "symbol", None)
+        for line in card
+        if isinstance(line, typed.Rule | typed.Ability)
+        for node in trees.walk([line])
+        if isinstance(node, typed.ActionCall) and zone_rules.lays_face_down(node, line.this)
+    ]
 
 
 def _gives_control(card: Sequence[typed.Node]) -> bool:

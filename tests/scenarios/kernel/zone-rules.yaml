@@ -16,6 +16,11 @@ scenarios:
     steps:
       - expect: {p1: {pilot: 0}}
 
+  - name: a card in another zone that is off switches nothing off
+    given: {discards: [Hex], p1: {hand: [Lucky Charm], chain: [Ward]}}
+    steps:
+      - expect: {p1: {pilot: 2}}
+
   - name: a card in the hand forbids a choice
     given: {p1: {character: Hauler, hand: [Lucky Charm, Box]}}
     steps:

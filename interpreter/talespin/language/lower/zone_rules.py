@@ -131,7 +131,7 @@ def _last_proceeds(statements: typed.Block) -> Iterator[typed.Statement]:
             case typed.If() | typed.May():
                 yield from _last_proceeds(statement.body)
                 yield from _last_proceeds(statement.otherwise)
-            case typed.Ask(each=None):
+            case typed.Ask(each=None) if not statement.modes:
                 for inner in (*(arm.body for arm in statement.arms), statement.otherwise):
                     yield from _last_proceeds(inner)
 
@@ -150,7 +150,7 @@ def _announce(builder: Builder, at: Position) -> list[ir.Stmt]:
         ir.Do(at, p.SHOW(p.LIST(this), ir.table("seats", SEATS))),
         ir.If(at, p.NARRATING(), [say]),
     ]
-    if rule.narrates or rule.timing == "offer in":
+    if rule.narrates and rule.timing != "offer in":
         steps = [ir.If(at, p.NOT(p.IS_FACE_UP(this)), steps)]
     return [ir.If(at, p.NOT(announced), [ir.Assign(at, announced, ir.TRUE), *steps])]
 
