@@ -119,6 +119,11 @@ card "Taxman" is Action:
   play: tax first(opponents)
 #! add `phrase action tax: "..."`
 
+card "Town Crier" is Passenger:
+  side = blue, maneuver = 1
+  while in hand: after pack: say "Hear ye."
+#! only writes to the log
+
 card "Roll Call" is Action:
   maneuver = 1
   play:

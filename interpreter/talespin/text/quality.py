@@ -35,7 +35,7 @@ def _problems(context: Context, card: sym.Card, lines: Lines) -> Iterator[tuple[
     if text == cards.TOO_INTRICATE:
         yield card.position, f"it is too long to write out; {_OR_AN_ACTION}"
     for node in walk_written(*lines):
-        if isinstance(node, typed.Ability) and node.body and all(map(is_narration, node.body)):
+        if isinstance(node, typed.Ability | typed.Rule) and _only_narrates(node, text):
             yield node.position, f"this only writes to the log, which text leaves out; {_OWN_TEXT}"
         elif isinstance(node, typed.Call | typed.ActionCall) and (
             problem := _lacking_phrase(context, node.symbol)
@@ -47,6 +47,12 @@ def _problems(context: Context, card: sym.Card, lines: Lines) -> Iterator[tuple[
     longest = max(len(each.split()) for each in re.split(r"\. |\n", text))
     if longest > _LONGEST_SENTENCE:
         yield card.position, f"one sentence runs to {longest} words; {_OR_AN_ACTION}"
+
+
+def _only_narrates(node: typed.Ability | typed.Rule, text: str) -> bool:
+    """A rule that replaces an action with a line of the log has its own wording."""
+    shows = isinstance(node, typed.Ability) or "do nothing" in text
+    return shows and bool(node.body) and all(map(is_narration, node.body))
 
 
 def _lacking_phrase(context: Context, symbol: object) -> str | None:

@@ -38,7 +38,12 @@ def warn(flow: Flow, report: Report, scripts: Sequence[nodes.Script]) -> None:
         for line in game.cards[card.name]
         if line.position.source in sources and card.face not in unknown
     ]
-    if not lines:
+    bare = [
+        card
+        for card in game.symbols.cards.values()
+        if card.position.source in sources and card.face not in unknown and _is_bare(game, card)
+    ]
+    if not (lines or bare):
         return
     bodies, run = Bodies(flow, _STEPS), lint_unused.abilities_used(game, "run")
     follow = functools.cache(functools.partial(CardPlaces, bodies))
@@ -49,6 +54,9 @@ def warn(flow: Flow, report: Report, scripts: Sequence[nodes.Script]) -> None:
         if line.position.source not in sources
     }
     with contextlib.suppress(OutOfSteps, RecursionError):
+        for card in bare:
+            if reason := _stays_in_the_box(follow(bodies.sorts[card.face]), card):
+                report.warning("no-effect", card.position, f"this card is never used: {reason}")
         for card, line in lines:
             if _need(line, bodies.owners[line]) in working:
                 continue
@@ -58,6 +66,15 @@ def warn(flow: Flow, report: Report, scripts: Sequence[nodes.Script]) -> None:
                 line.symbol is None or line.symbol.name in run
             ):
                 _ability(follow(bodies.sorts[card.face]), card, line, report)
+
+
+def _is_bare(game: TypedGame, card: sym.Card) -> bool:
+    """Whether it has no rule or ability, and no script mentions it or its kind from a card file."""
+    if game.symbols.layers[card.kind.layer].role != "cards" or game.cards[card.name]:
+        return False
+    kinds = {x.symbol.name for x in game.every(typed.Call) if isinstance(x.symbol, sym.Kind)}
+    named = {x.data for x in game.every(typed.Constant) if x.type is CARD}
+    return card.kind.name not in kinds and card.face not in named
 
 
 def _need(line: typed.Ability | typed.Rule, sort: Sort) -> object:
