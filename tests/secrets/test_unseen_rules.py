@@ -111,3 +111,14 @@ def test_a_secret_that_an_unseen_rule_keeps_is_drawn_with_its_face(write):
     worlds = [twins.position(state.resample("p1", seed)) for seed in range(20)]
     found = {("Hoard" in str(x["zones"]["p2.hand"]), "saved" in x["variables"][2]) for x in worlds}
     assert found == {(True, True), (False, False)}
+
+
+def test_offers_from_other_zones_leave_the_standard_game_with_no_secret_but_faces(write):
+    script = """
+card "Grave Digger" is Passenger:
+  side = red, maneuver = 2
+  offer in phase play if who == you:
+    exhume card in discards where playable(it): play_card card
+"""
+    game = talespin.load(cards=[write("digger.tale", script)])
+    assert not game.program.secrets.lasting

@@ -30,7 +30,9 @@ class Announcements:
         self._possible_from = functools.cache(self._possible_from_statement)
         self._depth = 0
 
-    def look_alike(self, blocks: Sequence[typed.Block], origins: Sequence[Signs]) -> set[int]:
+    def look_alike(
+        self, blocks: Sequence[typed.Block], origins: Sequence[sym.Zone | None]
+    ) -> set[int]:
         """The blocks that could be taken for another, by their places.
 
         Two differ if one is sure to give a sign, before any decision, that the other never gives,
@@ -41,26 +43,23 @@ class Announcements:
             certain = [*map(self._own_words, blocks)]
 
         def stands_out(one: int, other: int) -> bool:
-            if origins[one] and origins[other] and origins[one].isdisjoint(origins[other]):
+            if origins[one] and origins[other] and origins[one] is not origins[other]:
                 return True
             return any(not _overlap(signs, possible[other]) for signs in certain[one])
 
         pairs = itertools.combinations(range(len(blocks)), 2)
         return {n for a, b in pairs if not (stands_out(a, b) or stands_out(b, a)) for n in (a, b)}
 
-    def origin(self, arm: typed.Arm, rule: typed.Rule | None) -> Signs:
-        """The zones that an arm's card may be in, if the arm begins by moving or turning it."""
-        call = arm.body[0] if arm.body else None
-        if not isinstance(call, typed.ActionCall) or all(
-            isinstance(sign, tuple) for signs in self.certain([call]) for sign in signs
-        ):
-            return frozenset()
-        subject = getattr(call.arguments[0], "symbol", None) if call.arguments else None
-        if arm.source and subject is arm.chosen:
-            return frozenset(filter(None, [zone_named(typed.unfiltered(arm.source)[0])]))
-        if rule and rule.in_zones and subject is rule.this:
-            return frozenset(rule.in_zones.zones)
-        return frozenset()
+    def origin(self, arm: typed.Arm) -> sym.Zone | None:
+        """The zone that an arm's card is chosen from, if the arm begins by moving or turning it."""
+        match arm.body:
+            case [typed.ActionCall(arguments=[typed.Name(symbol=card), *_]) as call, *_]:
+                moves = any(
+                    not isinstance(x, tuple) for signs in self.certain([call]) for x in signs
+                )
+                if arm.source and card is arm.chosen and moves:
+                    return zone_named(typed.unfiltered(arm.source)[0])
+        return None
 
     def _own_words(self, block: typed.Block) -> list[Signs]:
         """The lines that it always says before any decision, and that nothing else says."""

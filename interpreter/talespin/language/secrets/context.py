@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from talespin.kernel.program import Line
 from talespin.language import trees
-from talespin.language.check import builtins, typed
+from talespin.language.check import builtins, typed, zone_rules
 from talespin.language.check import symbols as sym
 from talespin.language.check.game import TypedGame
 from talespin.language.secrets.announcements import Announcements, is_kernel, zone_named
@@ -18,6 +18,7 @@ from talespin.language.secrets.labels import Sink, Summary
 Routine = sym.Action | sym.Value | typed.Formula | typed.Rule | typed.Ability
 
 
+_LAID = object()
 _MOST_WORK = 2_000_000  # labels that are looked at; the standard game needs about 35,000
 # In a plugin's source: the steps that store a value, and each quoted word, which may be an action.
 _PLUGIN_WORDS = re.compile(r"""\b(?:Remember|Set)\b|(?<=["'])\w+(?=["'])""")
@@ -41,6 +42,7 @@ class Context(abc.ABC):
         self.selections = {arm.chosen for arm in game.every(typed.Arm) if arm.amount}
         self.overwritten = _overwritten(game)
         self.plugin_words = plugin_words(game)
+        self.announcers = _announcers(game)
         self.open_zones = self._open_zones()
 
     def spend(self, work: int) -> None:
@@ -110,6 +112,19 @@ def plugin_words(game: TypedGame) -> dict[str, set[str]]:
     for rule in filter(plugin_of, game.every(typed.Rule)):
         text = "".join(linecache.getlines(rule.position.source.path)) or "Remember"
         found.setdefault(plugin_of(rule), set()).update(_PLUGIN_WORDS.findall(text))
+    return found
+
+
+def _announcers(game: TypedGame) -> dict[typed.Arm, object]:
+    """For each arm under `while in ZONE:` that names its card or lays it down, what tells of it."""
+    found: dict[typed.Arm, object] = {}
+    for name, lines in game.cards.items():
+        for rule in (each for each in lines if isinstance(each, typed.Rule) and each.in_zones):
+            for arm in rule.arms:
+                if any(zone_rules.lays_face_down(each, rule.this) for each in arm.body):
+                    found[arm] = _LAID
+                elif any(isinstance(each, typed.ActionCall) for each in arm.body):
+                    found[arm] = name
     return found
 
 

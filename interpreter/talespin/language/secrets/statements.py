@@ -11,7 +11,7 @@ from talespin.kernel.types import CARD, CARDS
 from talespin.language import trees
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
-from talespin.language.secrets.announcements import Signs, is_kernel
+from talespin.language.secrets.announcements import is_kernel
 from talespin.language.secrets.context import Context, plugin_of
 from talespin.language.secrets.expressions import Values, face_up_if
 from talespin.language.secrets.labels import (
@@ -37,7 +37,8 @@ class Way(NamedTuple):
     block: typed.Block
     follow: Callable[[typed.Block], object] | None = None
     arm: str = ""  # the label of the choice that leads to it
-    origin: Signs = frozenset()  # the zones that the card which it uses may come from
+    origin: sym.Zone | None = None  # of the card that it openly uses
+    opening: object = None  # stands for the line with which it opens; only such ways look alike
 
 
 class Flow(Values):
@@ -170,7 +171,10 @@ class Flow(Values):
         """Follow each way. Which of those that look alike was taken is itself a secret."""
         announcements, alike = self.context.announcements, set[int]()
         if is_choice or self.origins(cause.value):
-            alike = announcements.look_alike([x.block for x in ways], [x.origin for x in ways])
+            for opening in {way.opening for way in ways}:
+                group = [n for n, way in enumerate(ways) if way.opening == opening]
+                blocks, origins = [ways[n].block for n in group], [ways[n].origin for n in group]
+                alike |= {group[n] for n in announcements.look_alike(blocks, origins)}
         label = self.label(key, "draw" if is_choice else None, cause.value) if alike else None
         if is_choice:
             self.context.choices.update((self.line, way.arm) for way in ways)
@@ -257,7 +261,7 @@ class Flow(Values):
             self.bind(node.each, seat)
         elif not node.is_secret:
             self.announce(node.seat, "value")
-        arms = {**dict.fromkeys(node.arms), **dict(self._offered(node, seat))}  # with their rules
+        arms = [*node.arms, *self._offered(node, seat)]
         causes = [self._available(arm) for arm in arms]
         self.line, cause = line, joined(causes)
         self.pause(asks=True)
@@ -282,9 +286,9 @@ class Flow(Values):
                     self.name(typed.Name(None, arm.chosen.type, arm.chosen), items)
             (self.block if arm in node.arms else self.whole)(body)
 
-        origin = self.context.announcements.origin
+        origin, openings = self.context.announcements.origin, self.context.announcers
         ways = [
-            Way(x.body, functools.partial(take, x, y), x.label, origin(x, arms[x]))
+            Way(x.body, functools.partial(take, x, y), x.label, origin(x), openings.get(x))
             for x, y in zip(arms, causes, strict=True)
         ]
         # Unless it is a pass or a secret, every seat sees whether there was a question at all.
@@ -296,13 +300,13 @@ class Flow(Values):
             asked = Way((), lambda _: self.one_of(node, ways, cause, is_choice=True))
             self.one_of(node, [asked, rest], CLEAN)
 
-    def _offered(self, node: typed.Ask, seat: Taint) -> Iterator[tuple[typed.Arm, typed.Rule]]:
+    def _offered(self, node: typed.Ask, seat: Taint) -> Iterator[typed.Arm]:
         if action := node.takes_offers:
             event = map(self._local, self.context.game.actions[action].parameters.values())
             given = [seat, CLEAN, *event]
             for rule in self.context.rules("offer in", action):
                 self.locals.update(zip(rule.event, given, strict=True))
-                yield from ((arm, rule) for arm in rule.arms)
+                yield from rule.arms
                 if plugin := plugin_of(rule):
                     drawn = self.label((node, rule), "draw")
                     drawn.arms.add("")  # its labels are not known, so none of them is announced
