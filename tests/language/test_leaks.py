@@ -255,6 +255,21 @@ def test_values_that_multiply_without_end_stop_the_search_with_a_warning(write):
     assert warning.code == "limit"
 
 
+def test_a_recursive_value_that_is_used_often_still_shows_its_leaks(write):
+    script = """value heaviest(cards: [Card]) -> Number:
+  let rest = all_but_first(cards)
+  if any(cards) then max(first(cards).size + heaviest(all_but_first(rest)), heaviest(rest)) else 0
+action weigh:
+"""
+    uses = (f"if heaviest(first(who.hand, {n})) > 1: nothing" for n in range(400))
+    script += "".join(f"  {use}\n" for use in uses)
+    script += "  ask who, optionally:\n    own if heaviest(who.hand) > 1: nothing\n"
+    script += "    spy if heaviest(deck) > 1: nothing\n"
+    text = f"{GAME}  play: weigh\n{script}"
+    (warning,) = talespin.load(write("a.tale", text)).warnings
+    assert (warning.code, warning.line) == ("offer-leak", text.count("\n"))
+
+
 def test_check_reports_the_code_and_succeeds(run, write):
     ran = run("check", "--json", write("a.tale", f"{GAME}  requires is_large\n{PLAY}"))
     assert (ran.status, [each["code"] for each in json.loads(ran.out)]) == (0, ["offer-leak"])

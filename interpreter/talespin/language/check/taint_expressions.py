@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,6 +31,7 @@ from talespin.language.ir.nodes import Effect
 
 # The budget for a game. Values that call one another could otherwise take exponential time.
 _STEPS, _STEPS_PER_CALL = 40_000, 30
+_STEPS_PER_RECURSIVE_VALUE = 2_000  # after which its arguments are no longer followed through it
 _OF_CARD = builtins.MEMBERS[CARD]
 _READ_ABILITIES = (FUNCTIONS["can"], FUNCTIONS["meets_requirements"])
 _FILTERS = (builtins.WHERE, FUNCTIONS["any"])
@@ -54,6 +56,8 @@ class Expressions:
         self.parts: list[tuple[Any, ...]] = [("everyone",)]  # of each term
         self._terms: dict[tuple[Any, ...], Term] = {}
         self._inside: set[sym.Value] = set()
+        self._recursive: set[sym.Value] = set()
+        self._spent: Counter[sym.Value] = Counter()
 
     def term(self, *parts: object) -> Term:
         found = self._terms.setdefault(parts, len(self.parts))
@@ -129,15 +133,33 @@ class Expressions:
         return names | {rule.this: Taint(self.term(rule.this), seat=you)}
 
     def value(self, value: sym.Value, arguments: Sequence[Taint]) -> Taint:
-        key = value, tuple(arguments)
         if value in self._inside:
+            self._recursive.add(value)
             return joined(self.term(value), arguments)
+        if value in self._recursive and self._spent[value] > _STEPS_PER_RECURSIVE_VALUE:
+            return self._approximated(value, arguments)
+        return self._expanded(value, arguments)
+
+    def _approximated(self, value: sym.Value, arguments: Sequence[Taint]) -> Taint:
+        """Take it to read all that it is given, so that calls can share one expansion."""
+        blank = Taint(self.term(value))
+        own = self._expanded(value, [blank if x.secrets or x.faces else x for x in arguments])
+        every = joined(self.term(value, *(each.term for each in arguments)), [own, *arguments])
+        handed = joined(EVERYONE, arguments).faces
+        result = self.game.values[value][-1].result
+        faces = every.faces if result and holds_cards(result) else ()
+        return every._replace(reads=every.reads + handed, faces=faces)
+
+    def _expanded(self, value: sym.Value, arguments: Sequence[Taint]) -> Taint:
+        key = value, tuple(arguments)
         if key not in self.results:
+            steps_before = self.steps_left
             self._inside.add(value)
             found = self.formula(self.game.values[value][-1], arguments, {})
             for rule in self.game.modifiers(value):
                 found = self._modified(rule, found, arguments)
             self._inside.remove(value)
+            self._spent[value] += steps_before - self.steps_left
             self.results[key] = found
         return self.results[key]
 
