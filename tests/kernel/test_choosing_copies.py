@@ -49,3 +49,24 @@ def test_the_choices_do_not_tell_which_card_an_effect_names_in_secret(write):
         state.choose("weigh Hen")
         state.choose("done")
     assert len({str(state.view("p1")["zones"]["pen"]) for state in states}) == 2
+
+
+def test_the_choices_do_not_tell_whether_a_hidden_variable_differs(write):
+    rules = "variable cursed of each card: Flag, hidden\n"
+    for opening in ("nothing", "set pen[1].cursed = true"):
+        state = start(write, opening, rules)
+        assert state.decision.choices == ("weigh pen.1", "weigh pen.2", "weigh Hen")
+
+
+def test_nor_do_they_in_a_hand(write):
+    rules = "variable cursed of each card: Flag, hidden\n    zone bag of each seat: seen by owner\n"
+    opening = """for card in pen: move card to p2.bag
+      set p2.bag[1].cursed = true
+      ask p2:
+        drop card in p2.bag: nothing"""
+    assert start(write, opening, rules).decision.choices == ("drop Goat", "drop Hen")
+
+
+def test_a_counter_that_is_back_at_0_tells_nothing_apart(write):
+    state = start(write, "set pen[1].fuel = 0")
+    assert state.decision.choices == ("weigh Goat", "weigh Hen")

@@ -21,18 +21,37 @@ def interchangeable(state: State, card: int, other: int, viewer: int) -> bool:
         and state.faceup[card] == state.faceup[other]
     ):
         return False
-    if (card in held or other in held) and _variables(state, card) != _variables(state, other):
+    if (card in held or other in held) and (
+        _variables(state, card, viewer) != _variables(state, other, viewer)
+    ):
         return False
     if program.merges_copies_by_variables:
         return True
+    if state.faceup[card] and _unseen_variables(state, card, viewer):
+        return False  # whether or not those differ, since that is a secret
     if state.effects and _effects_differ(state, card, other, viewer):
         return False
     return _signs(state, card, viewer) == _signs(state, other, viewer)
 
 
-def _variables(state: State, card: int) -> dict[str, Any]:
-    held = state.card_variables.get(card, {})
-    return {name: value for name, value in held.items() if name != card_variables.TIMESTAMP}
+def _variables(state: State, card: int, viewer: int) -> dict[str, Any]:
+    """Those of a card's variables that the seat can see, and that are not at their defaults."""
+    program, held = state.program, state.card_variables.get(card, {})
+    if program.merges_copies_by_variables:
+        return {name: value for name, value in held.items() if name != card_variables.TIMESTAMP}
+    unseen = {card_variables.TIMESTAMP, *_unseen_variables(state, card, viewer)}
+    found = {
+        name: value
+        for name, value in held.items()
+        if name not in unseen and value != getattr(program.variables.get(name), "default", None)
+    }
+    return {**found, card_variables.CONTROLLER: card_variables.controller(state, card)}
+
+
+def _unseen_variables(state: State, card: int, viewer: int) -> list[str]:
+    is_own = 1 << card_variables.controller(state, card) == viewer
+    secret = state.program.secret_card_variables
+    return [spec.name for spec in secret if not (is_own and spec.visibility == "owner")]
 
 
 def _holds(value: Any, card: int) -> bool:

@@ -279,6 +279,9 @@ class Program:
             for _ in range({"game": 1, "seat": len(self.seat_names), "card": 0}[spec.per])
         ]
         self.card_valued_variables = [x for x in self.variables.values() if x.type in (CARD, CARDS)]
+        self.secret_card_variables = [
+            x for x in self.variables.values() if x.per == "card" and x.visibility != "public"
+        ]
         self.slots_of_cards = [
             spec.slot + seat
             for spec in self.card_valued_variables
