@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.kernel import effects
 from talespin.kernel.effects import WAITING
-from talespin.kernel.faults import spend
+from talespin.kernel.faults import Fault, spend
 from talespin.kernel.listeners import Listener
 from talespin.kernel.program import Paused, Rule, Zone
 from talespin.kernel.types import CARD, CARDS
@@ -64,13 +64,32 @@ def _with(trigger: Listener, **changes: Any) -> Listener:
     return Listener(trigger.rule, trigger.this, trigger.you, captured, WAITING)
 
 
+def _stand_in(state: State, card: int) -> int:
+    """The card's printed face or, if that stands for another copy, a copy that is in no zone."""
+    face = state.faces[card]
+    taken = {x for trigger in state.listeners[WAITING] for x in trigger.captured[1].last_known}
+    if face not in taken:
+        return face
+    spend(state, len(state.faces) // 10)
+    for other, where in enumerate(state.where):
+        if not where and state.faces[other] == face and other not in taken:
+            return other
+    state.faces = state.faces + [face]  # noqa: RUF005 (keeps its class)
+    state.where.append(0)
+    state.faceup.append(state.faceup[face])
+    state.known.append(state.known[face])
+    return len(state.faces) - 1
+
+
 def forget(state: State, card: int, source: Zone) -> None:
     """Make each waiting trigger miss a face-up card that has changed zone.
 
     It keeps the card's face, and what the card last was in play.
     """
-    stand_in = state.faces[card]
-    for trigger in state.listeners[WAITING] if state.faceup[card] else ():
+    if not state.faceup[card]:
+        return
+    stand_in = _stand_in(state, card)
+    for trigger in state.listeners[WAITING]:
         changed, waiting = (
             effects.with_stand_in(trigger, card, stand_in, source),
             trigger.captured[1],
@@ -102,40 +121,47 @@ def any_ready(state: State) -> bool:
     return WAITING in state.listeners and bool(_ready(state))
 
 
-def _on_top(state: State) -> list[Listener]:
-    """Those that could resolve next: one seat's, of the latest batch and the lowest order."""
-    ready = _ready(state)
-    if new := [each for each in ready if not each.captured[1].batch]:
-        state.serial += 1
-        effects.change_waiting(state, {x.captured[0]: _with(x, batch=state.serial) for x in new})
-        ready = _ready(state)
-    if len(ready) < 2:
-        return ready
-    spend(state, len(ready))
-
-    def rank(trigger: Listener) -> tuple[int, int]:
-        return -trigger.captured[1].batch, trigger.captured[1].order
-
-    first = min(ready, key=rank)
-    return [each for each in ready if rank(each) == rank(first) and each.you == first.you]
-
-
-def next_cards(state: State) -> list[int]:
-    return [*dict.fromkeys(each.this for each in _on_top(state))]
-
-
-def next_seat(state: State) -> int:
-    return next((each.you for each in _on_top(state)), 0)
-
-
-def take(state: State, card: int, seat: int) -> int:
-    """Begin to resolve the seat's next trigger, this card's if it has one, and give its card."""
-    ready = [each for each in _ready(state) if each.captured[1].batch]
-    ready.sort(
-        key=lambda x: (-x.captured[1].batch, x.captured[1].order, x.you != seat, x.this != card)
-    )
+def stack_new(state: State) -> int:
+    """Make a batch of the triggers that are in none, and give its number, or 0 if it is empty."""
+    if not (new := [each for each in _ready(state) if not each.captured[1].batch]):
+        return 0
     state.serial += 1
-    taken = ready[0]
+    effects.change_waiting(state, {x.captured[0]: _with(x, batch=state.serial) for x in new})
+    return state.serial
+
+
+def top_batch(state: State) -> int:
+    """The batch that resolves next, which is any new triggers. It is 0 if none is ready."""
+    return stack_new(state) or max((each.captured[1].batch for each in _ready(state)), default=0)
+
+
+def _next_in(state: State, batch: int) -> list[Listener]:
+    """Those of a batch that have the lowest order."""
+    found = [x for x in state.listeners.get(WAITING, ()) if x.captured[1].batch == batch]
+    if len(found) < 2:
+        return found
+    spend(state, len(found))
+    lowest = min(each.captured[1].order for each in found)
+    return [each for each in found if each.captured[1].order == lowest]
+
+
+def next_cards(state: State, batch: int) -> list[int]:
+    """The cards whose triggers could resolve next, which are all one seat's."""
+    found = _next_in(state, batch) if batch else []
+    return [*dict.fromkeys(each.this for each in found if each.you == found[0].you)]
+
+
+def next_seat(state: State, batch: int) -> int:
+    return _next_in(state, batch)[0].you
+
+
+def take(state: State, card: int, seat: int, batch: int) -> int:
+    """Begin to resolve the seat's next trigger, this card's if it has one, and give its card."""
+    found = _next_in(state, batch)
+    taken = min(found, key=lambda each: (each.you != seat, each.this != card), default=None)
+    state.serial += 1
+    if taken is None:
+        raise Fault("the triggers resolved while `pick_trigger` was choosing among them")
     effects.change_waiting(
         state, {taken.captured[0]: _with(taken, batch=state.serial, is_resolving=True)}
     )

@@ -22,7 +22,14 @@ from talespin.language.ir.nodes import Effect
 N = TypeVar("N", bound=typed.Node)
 
 _RUNS_SCRIPTS = primitives.CALL_LISTENER.effects
-_TRIGGER_STACK = ("resolve_triggers", "check_state", "pick_trigger", "run_trigger")
+_TRIGGER_STACK = (
+    "resolve_triggers",
+    "resolve_new_triggers",
+    "look_for_triggers",
+    "check_state",
+    "pick_trigger",
+    "run_trigger",
+)
 
 
 class TypedGame(trees.Record):

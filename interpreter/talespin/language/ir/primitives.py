@@ -254,9 +254,11 @@ SEAT_OF_LISTENER = Primitive([LISTENER], SEAT)
 IS_SUBJECT = Primitive([LISTENER, TUPLE], FLAG, cost="linear")  # of this event
 ADD_TRIGGER = Primitive([LISTENER, TUPLE, NUMBER], VOID, _CHANGES, "linear")  # with its order
 HAS_TRIGGERS = Primitive([], FLAG, _POSITIONS, "linear")
-NEXT_TRIGGERS = Primitive([], CARDS, _CHANGES, "linear")
-NEXT_TRIGGER_SEAT = Primitive([], SEAT, _CHANGES, "linear")
-TAKE_TRIGGER = Primitive([CARD, SEAT], CARD, _CHANGES, "linear")
+STACK_NEW_TRIGGERS = Primitive([], NUMBER, _CHANGES, "linear")
+TOP_TRIGGER_BATCH = Primitive([], NUMBER, _CHANGES, "linear")
+NEXT_TRIGGERS = Primitive([NUMBER], CARDS, _CHANGES, "linear")
+NEXT_TRIGGER_SEAT = Primitive([NUMBER], SEAT, _CHANGES, "linear")
+TAKE_TRIGGER = Primitive([CARD, SEAT, NUMBER], CARD, _CHANGES, "linear")
 RUN_TRIGGER = Primitive([], PAUSED, _PAUSES)
 FINISH_TRIGGER = Primitive([], VOID, _CHANGES, "linear")
 

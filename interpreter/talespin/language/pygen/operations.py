@@ -217,6 +217,8 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.ADD_TRIGGER: triggers.add,
     p.HAS_TRIGGERS: triggers.any_ready,
     p.NEXT_TRIGGERS: triggers.next_cards,
+    p.STACK_NEW_TRIGGERS: triggers.stack_new,
+    p.TOP_TRIGGER_BATCH: triggers.top_batch,
     p.NEXT_TRIGGER_SEAT: triggers.next_seat,
     p.TAKE_TRIGGER: triggers.take,
     p.RUN_TRIGGER: triggers.run,
