@@ -104,6 +104,7 @@ class Analysis(Context):
             frozenset(sink for each in result.value if each in own for sink in each.sinks),
             flow.stores,
             frozenset(flow.asks),
+            flow.fires,
         )
 
     def _action(self, flow: Flow, action: typed.Action) -> None:
@@ -122,6 +123,8 @@ class Analysis(Context):
                 if self.game.may_wait(rule):  # the event is kept until the trigger resolves
                     flow.sink(joined(event).value, Held(flow.line), IN_A_TRIGGER)
                 summary = self.summary(rule)
+                if summary.fires or self.game.may_wait(rule):
+                    flow.fire()
                 result = flow.apply(rule, summary, event)
                 if timing == "instead of":
                     flow.give(result)
@@ -173,7 +176,7 @@ class Analysis(Context):
             if rule.once:
                 flow.store(CLEAN)
             if self.game.may_wait(rule):  # so is the fact that it fired
-                flow.sink(flow.branches, Held(flow.line), IN_A_TRIGGER)
+                flow.fire()
             flow.whole(body)
 
         flow.one_of(rule, [Way(rule.body, act), Way(())], applies)
@@ -263,6 +266,7 @@ def _widened(old: Summary, new: Summary) -> Summary:
         old.result_sinks | new.result_sinks,
         old.stores or new.stores,
         old.asks | new.asks,
+        old.fires or new.fires,
     )
 
 

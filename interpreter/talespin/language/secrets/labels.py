@@ -85,3 +85,4 @@ class Summary(NamedTuple):
     result_sinks: frozenset[Sink] = frozenset()
     stores: bool = False  # it may change something hidden
     asks: frozenset[Line] = frozenset()  # its own lines that may lead to a decision
+    fires: bool = False  # it may leave a trigger waiting

@@ -17,6 +17,7 @@ from talespin.language.secrets.expressions import Values, face_up_if
 from talespin.language.secrets.labels import (
     ASKED_AT_ONCE,
     CLEAN,
+    IN_A_TRIGGER,
     NAMED,
     STORED,
     CardIn,
@@ -48,7 +49,7 @@ class Flow(Values):
         self.leaving: set[Label] = set()  # what was secret at each jump out of the current block
         self.result, self.stores, self.asks = CLEAN, False, set[Line]()
         self.earlier: Sequence[typed.Body] = ()  # the versions of an action that `proceed` runs
-        self.loops = 0
+        self.loops, self.fires = 0, False
         self.stored: list[tuple[Iterable[Label], tuple[object, ...]]] = []  # since the last pause
 
     def block(self, statements: typed.Block) -> None:
@@ -111,6 +112,11 @@ class Flow(Values):
         for label in (each for taint in self.locals.values() for each in taint.value):
             if held := self.origins([label]):
                 label.pauses.append((self.line, held))
+
+    def fire(self) -> None:
+        """A trigger that is left waiting shows that this point was reached."""
+        self.fires = True
+        self.sink(self.branches, Held(self.line), IN_A_TRIGGER)
 
     def store(self, taint: Taint, *holders: object) -> None:
         self.stores = True
@@ -344,6 +350,8 @@ class Flow(Values):
                 self.name(argument, taint if is_named else CLEAN)
         if summary.stores:
             self.store(CLEAN)
+        if summary.fires:
+            self.fire()
         self.pause(bool(summary.asks))
         if self.context.may_mix(node):  # a card that it had in view may now be anywhere
             for local in [each for each in self.locals if each.type in (CARD, CARDS)]:
