@@ -15,7 +15,8 @@ _NO_VARIABLES: Mapping[str, Any] = {}
 
 
 def read(state: State, card: int, name: str, default: Any) -> Any:
-    return state.card_variables.get(card, _NO_VARIABLES).get(name, default)
+    held = state.card_variables
+    return held[card][name] if card in held and name in held[card] else default
 
 
 def write(state: State, card: int, name: str, value: Any) -> None:
@@ -29,7 +30,8 @@ def write(state: State, card: int, name: str, value: Any) -> None:
 
 def controller(state: State, card: int) -> int:
     """The seat that was given control of the card, else the seat whose zone it is in."""
-    seat: int = state.card_variables.get(card, _NO_VARIABLES).get(CONTROLLER, 0)
+    held = state.card_variables
+    seat: int = held[card][CONTROLLER] if card in held and CONTROLLER in held[card] else 0
     return seat or state.program.zones[state.where[card]].owner
 
 

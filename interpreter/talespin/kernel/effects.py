@@ -106,14 +106,11 @@ def _after_move(
 
 def with_stand_in(effect: Listener, card: int, stand_in: int, source: Zone) -> Listener:
     """Replace the card with its printed face, which equals no real card and cannot be moved."""
-    if effect.this == card and not source.spec.in_transit:
-        effect = replace(effect, this=stand_in)
-    if not effect.rule.card_slots:
-        return effect
+    this = stand_in if effect.this == card and not source.spec.in_transit else effect.this
     captured = list(effect.captured)
     for slot in effect.rule.card_slots:
         captured[slot] = replaced(captured[slot], card, stand_in)
-    return replace(effect, captured=tuple(captured))
+    return Listener(effect.rule, this, effect.you, tuple(captured), effect.ends)
 
 
 def replaced(held: Any, card: int, stand_in: int) -> Any:
