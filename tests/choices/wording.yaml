@@ -36,3 +36,10 @@ Errands:
 High Card:
 - 'Each player secretly chooses a card in their hand. Reveal them: the highest maneuver value wins. All
   who are tied win. Each winner draws 2 cards. For each loser, discard the card they chose.'
+Bandwagon:
+- Each player secretly votes for "feast" or "blame" a player. If "feast" gets the most votes, each player
+  who voted for the winning choice draws 2 cards. If "blame" a player gets the most votes, that player
+  draws 1 card for each player who voted for the winning choice. If there is a tie, all that are tied win.
+Rummage:
+- You may put a Pilot from the deck on top of the deck. Shuffle the deck straight after the search, before
+  any card goes back.

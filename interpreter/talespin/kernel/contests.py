@@ -37,13 +37,22 @@ def _answer(arms: Arms, held: Held) -> list[str | tuple[Type, object]]:
     return [f"{words} ", (kind, held.item)] if arms[1:] else [(kind, held.item)]
 
 
+def _voted_for(held: Held) -> object:
+    """Votes for copies that are one choice count together."""
+    return held.how, min([held.item, *held.alike]) if held.is_known else held.item
+
+
+def supporters(state: State, answers: Sequence[Held], winner: Held) -> list[int]:
+    return [each.seat for each in answers if _voted_for(each) == _voted_for(winner)]
+
+
 def most_voted(state: State, answers: Sequence[Held], arms: Arms) -> list[Held]:
     """Announce the votes, and give one answer for each of the choices with the most."""
     votes = Counter[object]()
     first: dict[object, Held] = {}
     for held in (each for each in answers if each.how != NO_ARM):
         _say(state, [(SEAT, held.seat), " votes for ", *_answer(arms, held), "."])
-        choice = held.how, min([held.item, *held.alike]) if held.is_known else held.item
+        choice = _voted_for(held)
         votes[choice] += 1
         first.setdefault(choice, held)
     most = max(votes.values(), default=0)

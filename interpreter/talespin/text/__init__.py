@@ -34,7 +34,7 @@ _phrasebook = functools.lru_cache(maxsize=1)(Phrasebook)
 
 
 def _context(game: Game) -> Context:
-    return Context(game.symbols, _phrasebook(game.symbols))
+    return Context(game.symbols, _phrasebook(game.symbols), game.compiled.typed)
 
 
 def card_text(game: Game, name: str) -> str:

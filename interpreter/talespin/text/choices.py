@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from talespin.kernel.selections import how_many
 from talespin.kernel.types import CARD, NUMBER
+from talespin.language import trees
+from talespin.language.check import card_sources, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check import typed
 from talespin.text import (
     conditions,
     contests,
@@ -152,6 +153,25 @@ def alternatives(context: Context, seat: Term, arms: Sequence[typed.Arm]) -> lis
 
 
 def ask(context: Context, node: typed.Ask) -> list[statements.Step]:
+    return [*_ask(context, node), *_shuffles(context, node)]
+
+
+def _shuffles(context: Context, node: typed.Ask) -> list[statements.Step]:
+    """A search shuffles its hidden zone before the arm runs, which may put a card on top."""
+    arms = (arm for arm in node.arms if arm.item and arm.item.type == CARD)
+    sources = (each for arm in arms for each in card_sources.sources(context.game, arm))
+    searched = [each for each in sources if each.is_searched and each.visibility == "hidden"]
+    if not searched:
+        return []
+    is_plain = not (node.each or searched[1:] or searched[0].path)
+    zone = searched[0].zone if is_plain else None
+    what = expressions.term(context, zone).text if zone else "each hidden pile that is searched"
+    used = {getattr(x, "symbol", None) for arm in node.arms for x in trees.walk(arm.body)}
+    is_used = any(getattr(each.zone, "symbol", None) in used for each in searched)
+    return [(f"shuffle {what} straight after the search{', before any card goes back' * is_used}",)]
+
+
+def _ask(context: Context, node: typed.Ask) -> list[statements.Step]:
     if node.contest:
         return contests.steps(context, node, node.contest)
     if node.each is None:

@@ -9,9 +9,10 @@ from talespin.text.context import Context
 from talespin.text.english import spaced, words
 from talespin.text.patterns import reads
 from talespin.text.statements import Step
-from talespin.text.terms import Term
+from talespin.text.terms import Group, Term
 
 _TIES = {"you break": "you break ties", "nobody wins": "nobody wins a tie"}
+_SUPPORTERS = Group("player", "players", SEAT, filters=("who voted for the winning choice",)).term
 
 
 def steps(context: Context, node: typed.Ask, contest: typed.Contest) -> list[Step]:
@@ -44,6 +45,8 @@ def _vote(
     for arm in node.arms:
         inner, group = context.child(), choices.offered(asking, arm)[0]
         winner = _quoted(arm)
+        if contest.supporters:
+            inner.bind(contest.supporters, _SUPPORTERS)
         if arm.chosen and group and not node.arms[1:] and reads(*arm.body)[arm.chosen] == 1:
             inner.bind(
                 arm.chosen, Term(f"the {group.short_noun} with the most votes", group.element)

@@ -11,6 +11,7 @@ from talespin.errors import Position
 from talespin.kernel.types import NUMBER, SEAT, Type
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
+from talespin.language.check.game import TypedGame
 from talespin.text import english
 from talespin.text.patterns import Referent
 from talespin.text.phrases import Phrasebook
@@ -47,6 +48,7 @@ class Doubt(NamedTuple):
 class Context:
     symbols: sym.Symbols
     phrases: Phrasebook
+    game: TypedGame
     budget: Budget = field(default_factory=Budget)
     terms: dict[Referent, Term] = field(default_factory=dict)
     nouns: dict[Referent, str] = field(default_factory=dict)  # of those that are `that NOUN`

@@ -251,3 +251,20 @@ scenarios:
     given: {p1: {hand: [Errands]}}
     steps:
       - expect: {not_offers: [play Errands]}
+
+  - name: a vote's arm knows who voted for it
+    given: {p1: {hand: [Bandwagon]}}
+    steps:
+      - p1: play Bandwagon
+      - p1: feast
+      - p2: blame p1
+      - p3: feast
+      - expect: {p1: {hand: [S1, S2]}, p2: {hand: []}, p3: {hand: [S3, S4]}}
+  - name: each tied choice has its own supporters
+    given: {p1: {hand: [Bandwagon]}}
+    steps:
+      - p1: play Bandwagon
+      - p1: blame p2
+      - p2: blame p1
+      - p3: feast
+      - expect: {p1: {hand: [S2]}, p2: {hand: [S1]}, p3: {hand: [S3, S4]}}

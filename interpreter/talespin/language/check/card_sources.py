@@ -52,6 +52,12 @@ class Source(NamedTuple):
         is_whole = isinstance(self.cards, typed.Call) and self.cards.symbol is builtins.CARDS_OF
         return typed.written(self.cards) if is_whole else None
 
+    @property
+    def visibility(self) -> str | None:
+        """Of its zone, or None if only play can tell which zone that is."""
+        symbol = getattr(self.zone, "symbol", None)
+        return symbol.spec.visibility if isinstance(symbol, sym.Zone) else None
+
     def resolved(self, node: typed.Expression) -> typed.Expression:
         """What a parameter or a default stands for on this path."""
         for step in reversed(self.path):

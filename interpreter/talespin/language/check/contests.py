@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from talespin.kernel.types import NUMBER, UNKNOWN
+from talespin.kernel.types import NUMBER, SEATS, UNKNOWN
 from talespin.language.check import typed
 from talespin.language.check.scope import Scope
 from talespin.language.syntax import nodes
@@ -38,6 +38,15 @@ def head(scope: Scope, node: nodes.Ask, manner: Mapping[str, nodes.Trait]) -> ty
     tie: Any = _TIES[ties[0]] if ties else "all win"
     scope.symbols.labels.update(["prefer"] * (tie == "you break" and rules[0] != "by vote"))
     return typed.Contest(manner[rules[0]], _RULES[rules[0]], tie, scope.you(node))
+
+
+def name_supporters(scope: Scope, contest: typed.Contest) -> None:
+    """Give a vote's arm the name `supporters`, unless the script has its own."""
+    name = "supporters"
+    if contest.rule == "vote" and not (
+        scope.lookup(name) or scope.symbols.declared(name, scope.layer)
+    ):
+        contest.supporters = scope.names[name] = contest.supporters or scope.bind(name, SEATS)
 
 
 def check_arm(scope: Scope, contest: typed.Contest, arm: typed.Arm, arms: int) -> bool:

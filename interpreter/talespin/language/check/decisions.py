@@ -36,6 +36,8 @@ def ask(scope: Scope, node: nodes.Ask) -> typed.Ask:
     checker.descend(node.position)  # an arm is a level of its own
     for arm in arms:
         inner = arm_scope(bodies, arm)
+        if contest:
+            contests.name_supporters(inner, contest)
         arm.body = inner.block(arm.syntax.body)
         if contest and contests.check_arm(inner, contest, arm, len(arms)):
             bodies = inner  # the `else` knows what each loser chose

@@ -338,6 +338,8 @@ class Body(Knowledge):
         seat = self.of(node.seat)
         if node.each:
             seat = self.names[node.each] = self.expressions.item(seat, node.each)
+        if node.contest and node.contest.supporters:  # every vote is announced
+            self.names[node.contest.supporters] = Taint(self.term(node.contest))
         return seat
 
     def offered(self, arm: typed.Arm, seat: Taint) -> Taint:

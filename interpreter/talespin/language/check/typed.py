@@ -220,6 +220,7 @@ class Contest(Node):
     ties: Literal["all win", "nobody wins", "you break"]
     you: Expression
     score: Expression | None = None  # of what a seat has `chosen`
+    supporters: Local | None = None  # in a vote's arms, the seats that voted for the winner
 
 
 class Ask(Node):

@@ -177,6 +177,7 @@ CLOSE_ANSWERS = Primitive([list_of(TUPLE)], VOID, _CHANGES, "linear")  # every s
 RELEASE_ANSWER = Primitive([TUPLE], VOID, _CHANGES, "linear")  # as the chosen arm and item
 # Votes and bids take held answers, each arm's label and type, and then whether it is a vote.
 _HELD = list_of(TUPLE)
+SUPPORTERS = Primitive([_HELD, TUPLE], SEATS, _POSITIONS, "linear")
 MOST_VOTED = Primitive([_HELD, TUPLE], _HELD, _CHANGES, "linear")
 SHOW_BIDS = Primitive([_HELD, TUPLE], _HELD, _CHANGES, "linear")
 BREAK_TIE = Primitive([_HELD, TUPLE, FLAG, SEAT, CARD], PAUSED, _PAUSES, "linear")  # and the cause

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from talespin.errors import Position
 from talespin.kernel.types import CARD, FLAG, NUMBER, ZONE, list_of
 from talespin.language.check import builtins, card_sources, typed
-from talespin.language.check import symbols as sym
 from talespin.language.check.card_sources import Guard, Source
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
@@ -58,7 +57,7 @@ class Choices:
     def shuffles(self) -> list[Source]:
         """The searches that go through the whole of a zone which may be hidden."""
         searched = [each for each in self.sources if each.is_searched and each.zone]
-        return [each for each in searched if _visibility(each) in ("hidden", None)]
+        return [each for each in searched if each.visibility in ("hidden", None)]
 
     def gather(self) -> list[ir.Stmt]:
         arm, at = self.arm, self.at
@@ -174,7 +173,7 @@ class Choices:
 
     def _is_seen(self, source: Source) -> bool:
         """Whether it is a zone of the seat's own, which it sees anyway."""
-        if not (isinstance(source.zone, typed.Call) and _visibility(source) == "owner"):
+        if not (isinstance(source.zone, typed.Call) and source.visibility == "owner"):
             return False
         owner = source.resolved(source.zone.arguments[0])
         return isinstance(owner, typed.Name) and owner.symbol is self.asked
@@ -233,9 +232,3 @@ def _conjuncts(condition: typed.Expression | None) -> list[typed.Expression]:
     if isinstance(condition, typed.Call) and condition.symbol is builtins.AND:
         return [each for side in condition.arguments for each in _conjuncts(side)]
     return [condition] if condition else []
-
-
-def _visibility(source: Source) -> str | None:
-    """Of the source's zone, or None if only play can tell which zone that is."""
-    symbol = getattr(source.zone, "symbol", None)
-    return symbol.spec.visibility if isinstance(symbol, sym.Zone) else None

@@ -39,6 +39,8 @@ def settle(
         ask = p.BREAK_TIE(won, arms, is_vote, lower(builder, contest.you), builder.cause)
         keep = ir.Assign(at, won, p.PREFERRED(won, is_vote))
         steps.append(ir.If(at, is_tied, [ir.Do(at, ask), keep]))
+    if contest.supporters:
+        run = [ir.Assign(at, builder.unit.local(contest.supporters), p.SUPPORTERS(held, one)), *run]
     steps += [ir.Do(at, p.ANNOUNCE_WINNERS(won, arms, is_vote)), ir.ForEach(at, one, won, run)]
 
     if otherwise and contest.rule == "vote":

@@ -156,6 +156,7 @@ GENERAL: dict[Primitive, str | Callable[..., Any]] = {
     p.HOLD_ANSWER: simultaneous.hold,
     p.CLOSE_ANSWERS: simultaneous.close,
     p.RELEASE_ANSWER: simultaneous.release,
+    p.SUPPORTERS: contests.supporters,
     p.MOST_VOTED: contests.most_voted,
     p.SHOW_BIDS: contests.show_bids,
     p.BREAK_TIE: contests.break_tie,

@@ -265,6 +265,8 @@ class Flow(Values):
         line, seat = self.line, self.read(node.seat)
         if node.each:
             self.bind(node.each, seat)
+            if node.contest and node.contest.supporters:  # every vote is announced
+                self.bind(node.contest.supporters, CLEAN)
         elif not node.is_secret:
             self.announce(node.seat, "value")
         arms = [*node.arms, *self._offered(node, seat)]
