@@ -185,3 +185,29 @@ def test_resampling_keeps_the_view_and_the_printed_cards(write):
         seen.update(x for x in ("'printed'", "'attachments'", "'aside_with'") if x in str(view))
         state.choose(rng.choice(state.decision.choices))
     assert len(seen) == 3
+
+
+ARMING = """
+from talespin.hooks import Do, hookimpl
+
+@hookimpl
+def after_set_up(table):
+    return Do({}, table.p1.field[1], table.p1.field[0])
+"""
+TWO_UNITS = """
+amend value discard_pile: bin
+amend action set_up:
+  create named("Knight") into p1.field
+  create named("Sword") into p1.field
+"""
+
+
+def test_a_plugin_brings_in_the_feature_whose_action_it_does(write):
+    ruleset = write("tiny.tale", TINY + TWO_UNITS)
+    game = talespin.load(ruleset, plugins=[write("arming.py", ARMING.format('"attach"'))])
+    (knight,) = game.start(0).view("p1")["seats"]["p1"]["zones"]["field"]
+    assert knight["attachments"] == ["Sword"]
+
+    game = talespin.load(ruleset, plugins=[write("oblique.py", ARMING.format('"at" + "tach"'))])
+    with pytest.raises(talespin.TalespinError, match="to bring it in, write out"):
+        game.start(0)

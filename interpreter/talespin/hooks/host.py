@@ -22,6 +22,7 @@ from talespin.kernel.state import State
 from talespin.kernel.types import SEAT, Type
 from talespin.language.check.symbols import Layer, Symbols
 from talespin.language.syntax import nodes
+from talespin.loading.words import Use
 
 _CALL_STEPS = 5  # charged to the step budget for each call of a hook
 
@@ -32,14 +33,24 @@ class Host:
         self.answers = {hook.name: hook for hook in plugin.named("answer")}
         self.symbols: Symbols
 
-    def script(self, layers: Sequence[Layer]) -> nodes.Script:
-        """The plugin's hooks as declarations, for a game with these scripts."""
+    def declarations(self, layers: Sequence[Layer]) -> nodes.Script:
+        """The plugin's options and functions, for a game with these scripts."""
         plugin = self.plugin
         declared = list(load_hooks.options(plugin, layers))
         kinds = (types.FunctionType, types.MethodType)
         for _, function in load_hooks.items(plugin, "add_functions", kinds, "functions"):
             declared.append(functions.declare(self, function))
-        return nodes.Script(plugin.site, [*declared, *play_hooks.rules(self, layers)])
+        return nodes.Script(plugin.site, declared)
+
+    def rules(self, layers: Sequence[Layer]) -> nodes.Script:
+        """The plugin's hooks, for a game with these scripts."""
+        return nodes.Script(self.plugin.site, play_hooks.rules(self, layers))
+
+    def uses(self) -> list[Use]:
+        """The names that the plugin cannot do without, which may bring in a feature."""
+        links = [each for each in play_hooks.links(self) if not each.hook.optional]
+        hooked = [Use(each.name, (each.category,)) for each in links]
+        return hooked + [Use(name, ("action",)) for name in self.plugin.actions()]
 
     def attach(self, symbols: Symbols) -> None:
         """Called as soon as the game's names are known, since a script's check may reach a hook."""

@@ -185,14 +185,18 @@ LINKS: dict[str, type[Link]] = {
 }
 
 
-def rules(host: Host, layers: Sequence[Layer]) -> list[nodes.Rule]:
-    """The rules for a plugin's hooks. An `answer` hook has none: only a step calls it."""
+def links(host: Host) -> list[Link]:
+    """One for each of a plugin's hooks. An `answer` hook has none: only a step calls it."""
     hooks = [hook for hook in host.plugin.hooks if hook.spec not in (*AT_LOAD, "answer")]
-    links = [LINKS[hook.spec](host, hook) for hook in hooks]
-    if any(link.hook.optional or link.category == "window" for link in links):
+    return [LINKS[hook.spec](host, hook) for hook in hooks]
+
+
+def rules(host: Host, layers: Sequence[Layer]) -> list[nodes.Rule]:
+    found = links(host)
+    if any(link.hook.optional or link.category == "window" for link in found):
         present = set(_names(layers))
-        links = [link for link in links if link.fits(present)]
-    return [link.rule() for link in links]
+        found = [link for link in found if link.fits(present)]
+    return [link.rule() for link in found]
 
 
 def _names(layers: Sequence[Layer]) -> Iterator[tuple[str, str]]:

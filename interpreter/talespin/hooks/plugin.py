@@ -106,12 +106,19 @@ class Plugin:
 
     def labels(self) -> Iterator[str]:
         """The literal labels of its offers, so that other rules can forbid them."""
+        return self._first_arguments("Offer")
+
+    def actions(self) -> Iterator[str]:
+        """The literal names of the actions that it does."""
+        return self._first_arguments("Do")
+
+    def _first_arguments(self, step: str) -> Iterator[str]:
         for part in ast.walk(self._tree):
             match part:
                 case ast.Call(
-                    ast.Name("Offer") | ast.Attribute(_, "Offer"), [ast.Constant(str(label)), *_]
-                ):
-                    yield label
+                    ast.Name(name) | ast.Attribute(_, name), [ast.Constant(str(first)), *_]
+                ) if name == step:
+                    yield first
 
     @functools.cached_property
     def _tree(self) -> ast.Module:

@@ -16,6 +16,7 @@ from talespin.kernel.state import State
 from talespin.kernel.tasks import Offer, Question, Task, Then
 from talespin.kernel.types import CARD, SEAT, TEXT, Type, list_of
 from talespin.language.check import symbols as sym
+from talespin.loading import features
 
 if TYPE_CHECKING:
     from talespin.hooks.host import Host
@@ -161,6 +162,9 @@ class TaskBuilder:
         action = actions.get(step.action, self.host.layer)
         if action is None:
             hint = did_you_mean(str(step.action), actions.names())
+            if features.has_action(step.action):
+                written = f'Do("{step.action}", ...)'
+                hint = f" in this game; to bring it in, write out `{written}` in the plugin"
             raise UsageError(f"there is no action `{step.action}`{hint}")
         named: Mapping[str, Any] = step.named
         if "narrated" in [each.name for each in action.given[len(step.arguments) :]]:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
-RENAMED = "built_in_"  # before a feature's zone or variable, where a script has taken its name
+RENAMED = "built_in_"  # before a shipped script's name, where a user's script has taken it
 ATTACHMENTS = "attachments"
 # Each variable that holds a link, and what a view calls the cards that link to one card.
 _LISTED_AS = {"host": ATTACHMENTS, "aside_with": "cards_aside"}
+
+
+def built_in(name: str, names: Container[str]) -> str:
+    """What a game with these names calls something that a shipped script defines."""
+    return RENAMED + name if RENAMED + name in names else name
 
 
 def among(variables: Iterable[str]) -> dict[str, str]:

@@ -7,17 +7,13 @@ it joins only when a script uses one of its names, and that name is not the scri
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from talespin.kernel.links import RENAMED
-from talespin.language import trees
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes, parser
-from talespin.loading import files
-
-Word = tuple[bool, str]  # whether it names an action, since those have names of their own
+from talespin.loading import files, gained_names, words
+from talespin.loading.words import Use, Word
 
 
 @functools.cache
@@ -26,14 +22,15 @@ def scripts() -> list[nodes.Script]:
     return [parser.parse(files.read_source(path)) for path in paths]
 
 
-def added_to(layers: Sequence[Layer]) -> list[Layer]:
+def added_to(layers: Sequence[Layer], by_plugins: Iterable[Use] = ()) -> list[Layer]:
     """The layers, with the features that they use in the first."""
     kernel, *others = layers
-    wanted = set(_undefined(others))
-    used = [each for each in scripts() if not wanted.isdisjoint(_defined(each))]
-    taken = {name for layer in others for each in layer.scripts for name in _stored(each)}
-    taken -= {name for _, name in wanted}
-    used = [_renamed(each, taken & _stored(each)) for each in used]
+    wanted = {use for use in _undefined(others, by_plugins) if use.name in _names()}
+    used = [
+        script
+        for script in scripts()
+        if any(_means(use, each) for use in wanted for each in definitions(script))
+    ]
     return [replace(kernel, scripts=[kernel.scripts[0], *used]), *others]
 
 
@@ -42,30 +39,8 @@ def fields() -> list[str]:
     return [node.name.text for node in declared if isinstance(node, nodes.Field)]
 
 
-def _undefined(layers: Sequence[Layer]) -> Iterator[Word]:
-    """The words that scripts use and do not define. A ruleset may leave one to its cards."""
-    defined = [{word for each in layer.scripts for word in _defined(each)} for layer in layers]
-    for index, layer in enumerate(layers):
-        own = set[Word]().union(*defined[: index + 1] if layer.role == "cards" else defined)
-        for script in layer.scripts:
-            if any(name in script.source.text for name in _names()):
-                yield from (word for word in _used(script) if word not in own)
-
-
-@functools.cache
-def _names() -> frozenset[str]:
-    return frozenset(name for script in scripts() for _, name in _defined(script))
-
-
-@functools.cache
-def _called_bare() -> frozenset[str]:
-    """The actions with a result that need no argument, so that a call looks like any other name."""
-    actions = (x for each in scripts() for x in each.declarations if isinstance(x, nodes.Action))
-    return frozenset(
-        action.name.text
-        for action in actions
-        if action.result and all(each.default for each in action.parameters or ())
-    )
+def has_action(name: str) -> bool:
+    return ("action", name) in words.defined(scripts())
 
 
 def definitions(script: nodes.Script) -> list[nodes.Definition]:
@@ -74,44 +49,26 @@ def definitions(script: nodes.Script) -> list[nodes.Definition]:
     return [each for each in script.declarations if isinstance(each, sorts)]
 
 
-def _defined(script: nodes.Script) -> list[Word]:
-    return [(isinstance(each, nodes.Action), each.name.text) for each in definitions(script)]
+def _undefined(layers: Sequence[Layer], by_plugins: Iterable[Use]) -> Iterator[Use]:
+    """What is used and not defined. A user's script may leave a name to a later layer."""
+    shipped = [x for layer in layers if gained_names.is_shipped(layer) for x in layer.scripts]
+    users = [x for layer in layers if not gained_names.is_shipped(layer) for x in layer.scripts]
+    own: set[Word] = set()
+    for group in (shipped, users):
+        own.update(words.defined(group))
+        naming = [x for x in group if any(name in x.source.text for name in _names())]
+        yield from words.undefined(naming, own)
+    yield from (use for use in by_plugins if words.is_undefined(use, own))
 
 
-def _stored(script: nodes.Script) -> set[str]:
-    return {x.name.text for x in script.declarations if isinstance(x, nodes.Variable | nodes.Zone)}
+@functools.cache
+def _names() -> frozenset[str]:
+    return frozenset(each.name.text for script in scripts() for each in definitions(script))
 
 
-def _renamed(node: Any, names: Collection[str]) -> Any:
-    """A feature gives up the name of a zone or a variable to a script that has its own."""
-
-    def new(name: nodes.Name) -> nodes.Name:
-        return replace(name, text=RENAMED + name.text) if name.text in names else name
-
-    if not names:
-        return node
-    node = trees.with_children(node, lambda each: _renamed(each, names))
-    if isinstance(node, nodes.Member | nodes.Variable | nodes.Zone):
-        node.name = new(node.name)
-    elif isinstance(node, nodes.Phrase):
-        node.subject = [*map(new, node.subject)]
-    return node
-
-
-def _used(script: nodes.Script) -> Iterator[Word]:
-    for node in trees.walk([script]):
-        match node:
-            case nodes.Call(verb=name) | nodes.Amendment(definition=nodes.Action(name=name)):
-                yield True, name.text
-            case nodes.Let(value=nodes.Name() as name) | nodes.Set(value=nodes.Name() as name):
-                if name.text in _called_bare():
-                    yield True, name.text
-            case nodes.Rule(target=nodes.Target(qualifier=None)) if node.timing != "forbid":
-                yield node.timing != "modify", node.target.name.text
-            case (
-                nodes.Member(name=name)
-                | nodes.Apply(function=name)
-                | nodes.Assignment(name=name)
-                | nodes.Amendment(definition=nodes.Value(name=name))
-            ):
-                yield False, name.text
+def _means(use: Use, definition: nodes.Definition) -> bool:
+    if use.name != definition.name.text or definition.category not in use.categories:
+        return False
+    if isinstance(definition, nodes.Action) and use.is_bare:
+        return bool(definition.result) and all(x.default for x in definition.parameters or ())
+    return True

@@ -6,6 +6,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,8 +15,8 @@ from talespin.language.check import headers
 from talespin.language.check.symbols import Layer, Symbols
 from talespin.language.compiler import compile_layers
 from talespin.language.editions import CURRENT, Edition
-from talespin.language.syntax import parser
-from talespin.loading import features, files
+from talespin.language.syntax import nodes, parser
+from talespin.loading import features, files, gained_names
 from talespin.loading import plugins as finder
 from talespin.loading.files import PathLike
 from talespin.loading.game import Game, HouseRule, Part
@@ -116,7 +117,7 @@ def build(
     edition: Edition = CURRENT,
 ) -> Game:
     """Compile layers that are already parsed, the kernel's first. `pythons` are by layer."""
-    pythons, layers = pythons or {}, features.added_to(layers)
+    pythons = pythons or {}
     ruleset = headers.read(layers)
     seats, most = ruleset.seats_for(players), ruleset.players[-1]
     hosts, hooked = [], list(layers)
@@ -124,8 +125,11 @@ def build(
         from talespin.hooks.host import Host
 
         hosts.append(Host(python.plugin, index))
-        scripts = [*layers[index].scripts, hosts[-1].script(layers)]
-        hooked[index] = Layer(layers[index].name, "plugin", scripts)
+        hooked[index] = _with_script(hooked[index], hosts[-1].declarations(layers))
+    hooked = features.added_to(hooked, [use for host in hosts for use in host.uses()])
+    hooked = gained_names.give_way(hooked)
+    for host in hosts:
+        hooked[host.layer] = _with_script(hooked[host.layer], host.rules(hooked))
 
     def attach(symbols: Symbols) -> None:
         for host in hosts:
@@ -140,6 +144,10 @@ def build(
         host.check(compiled.program)
         game.bots.update(host.bots())
     return game
+
+
+def _with_script(layer: Layer, script: nodes.Script) -> Layer:
+    return replace(layer, scripts=[*layer.scripts, script])
 
 
 def _part(layer: Layer, python: Python | None) -> Part:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from talespin.kernel.links import built_in
+from talespin.kernel.types import CARDS, NUMBER, Type
 from talespin.loading import Game
 from talespin.presentation.seat_view import SeatView
 
@@ -65,14 +67,14 @@ def position(seat_view: SeatView, seat: str) -> int | None:
     return (int(view["seats"][seat]["variables"]["position"]) - 1) % size(seat_view) + 1
 
 
-def shortcuts(seat_view: SeatView) -> list[tuple[int, int]]:
+def shortcuts(game: Game, seat_view: SeatView) -> list[tuple[int, int]]:
     """Each pair of places that are extra neighbours."""
     names = [card["name"] for card in seat_view.view["zones"]["ring"]]
+    value = _of_ruleset(game, "extra_neighbours", CARDS)
     pairs = {
         tuple(sorted((place, names.index(other) + 1)))
         for place, name in enumerate(names, 1)
-        for other in (name and seat_view.value("extra_neighbours", name, place=f"ring.{place}"))
-        or ()
+        for other in (name and seat_view.value(value, name, place=f"ring.{place}")) or ()
         if other in names
     }
     return [(low, high) for low, high in sorted(pairs) if low != high]
@@ -80,7 +82,15 @@ def shortcuts(seat_view: SeatView) -> list[tuple[int, int]]:
 
 def goal(game: Game, seat_view: SeatView, seat: str) -> int:
     """The cargo that a seat needs to win."""
-    return int(seat_view.value("cargo_needed", seat, otherwise=game.options["cargo_goal"]))
+    value = _of_ruleset(game, "cargo_needed", NUMBER)
+    return int(seat_view.value(value, seat, otherwise=game.options["cargo_goal"]))
+
+
+def _of_ruleset(game: Game, name: str, kind: Type) -> str:
+    """What a value of the ring's ruleset is called, if it has one. A card's namesake is not it."""
+    symbols, layer = game.symbols, game.symbols.zones["ring"].layer
+    value = symbols.values.get(built_in(name, symbols.values), layer)
+    return value.key if value and (value.layer, value.result) == (layer, kind) else ""
 
 
 def receiving(game: Game, seat_view: SeatView, place: str) -> int:

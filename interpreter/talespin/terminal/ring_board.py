@@ -92,7 +92,7 @@ class RingBoard(Board):
         pairs = itertools.zip_longest(cells[half:][::-1], cells[:half], fillvalue=Text())
         title = Text.assemble(("The ring  ", "bold"), (legend, "dim"))
         rows = [Row(title), *(Row(left, "", right) for left, right in pairs)]
-        links = [f"{low} and {high}" for low, high in ring.shortcuts(seat_view)]
+        links = [f"{low} and {high}" for low, high in ring.shortcuts(self.game, seat_view)]
         return rows + [Row(joined(links), "Also one step apart: ")] * bool(links)
 
     def _seat(self, seat_view: SeatView, seat: str) -> list[Row]:

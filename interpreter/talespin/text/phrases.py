@@ -10,6 +10,7 @@ from importlib import resources
 from typing import Any
 
 from talespin.errors import Source
+from talespin.kernel.links import built_in
 from talespin.kernel.types import FLAG, Type
 from talespin.language.check.builtins import MEMBERS, NAMES
 from talespin.language.check.symbols import Namespace, Symbols
@@ -158,8 +159,8 @@ def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
 def _meanings(symbols: Symbols, word: str, layer: int) -> list[object]:
     """What a layer sees under a word: alone, and after a dot on each type that has members."""
     return [
-        symbols.declared(word, layer, owner, word in built_in) or built_in.get(word)
-        for owner, built_in in [(None, NAMES), *MEMBERS.items()]
+        symbols.declared(word, layer, owner, word in rows) or rows.get(word)
+        for owner, rows in [(None, NAMES), *MEMBERS.items()]
     ]
 
 
@@ -178,6 +179,8 @@ class Phrasebook:
             if sort not in tables or not words:
                 continue  # `check` reports it
             name, *form = words
+            for table in tables[sort][1] if layer == 0 else ():
+                name = built_in(name, table)
             subjects: list[object] = [each.get(name, layer) for each in tables[sort][1]] or [name]
             if (
                 len(subjects) > 1 and sort != "reminder"

@@ -21,6 +21,6 @@ def lines(context: Context, card: sym.Card, script: Sequence[typed.Node]) -> Ite
     for subject in dict.fromkeys(subjects):
         if reminder := context.phrases.word("reminder", subject):
             yield f"({reminder})"
-    for other in symbols.cards.values() if BACK_OF in symbols.fields else ():
+    for other in symbols.cards.values() if symbols.of_feature(symbols.fields, BACK_OF) else ():
         if kernel_field(symbols, other, BACK_OF) == card.name:
             yield f"(Its other side is {other.name}.)"

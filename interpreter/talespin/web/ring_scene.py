@@ -24,7 +24,7 @@ def add(game: Game, seat_view: SeatView, scene: Data) -> None:
     view = seat_view.view
     scene["ring"] = _places(game, seat_view)
     scene["die"] = view["variables"].get("die") or None
-    scene["shortcuts"] = ring.shortcuts(seat_view)
+    scene["shortcuts"] = ring.shortcuts(game, seat_view)
     scene["goal"] = ring.goal(game, seat_view, seat_view.seat)
     scene["fight"] = _fight(game, seat_view) if view["variables"]["defender"] else None
     for seat in scene["seats"]:

@@ -24,7 +24,8 @@ _STATEMENTS = ("let", "set", "if", "else", "for", "repeat", "while", "may", "ask
 def _action(scope: Scope, name: str) -> sym.Action | None:
     """A script's own action hides a built-in verb, so that more verbs can be added."""
     action = scope.symbols.actions.get(name, scope.layer)
-    return action if action and (action.layer <= scope.layer or name not in VERBS) else None
+    is_seen = action and (name not in VERBS or scope.symbols.wins(action, scope.layer))
+    return action if is_seen else None
 
 
 def assigned(scope: Scope, node: nodes.Expression | nodes.Call) -> tuple[Called, Type] | None:
@@ -58,7 +59,8 @@ def _as_call(scope: Scope, node: nodes.Expression | nodes.Call) -> nodes.Call | 
     action = _action(scope, name)
     if not (action or name in VERBS):
         return None
-    if scope.lookup(name) or symbols.declared(name, scope.layer) or name in FUNCTIONS:
+    is_function = name in FUNCTIONS and name not in symbols.layers[scope.layer].hidden_built_ins
+    if scope.lookup(name) or symbols.declared(name, scope.layer) or is_function:
         return None
     lacks_argument = (
         action and not first and any(not (x.default or x.is_doer) for x in action.given)

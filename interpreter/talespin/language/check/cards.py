@@ -58,8 +58,8 @@ def fill_in(cards: list[sym.Card], constants: Constants) -> None:
 
 def kernel_field(symbols: sym.Symbols, card: sym.Card, name: str) -> Any:
     """A field that a feature gives every card. None if the game lacks it, or has its own."""
-    field = symbols.fields.get(name)
-    return card.fields[name] if field and field.layer == 0 else None
+    field = symbols.of_feature(symbols.fields, name)
+    return card.fields[field.name] if field else None
 
 
 def _check_spans(definitions: Definitions, report: Report) -> None:
@@ -107,9 +107,10 @@ def _card(merged: Merged, face: int, symbols: sym.Symbols, report: Report) -> sy
 
 def _attaches_itself(merged: Merged, symbols: sym.Symbols) -> bool:
     """Such a card is in play while it is attached, whatever its kind."""
-    return symbols.of_feature(symbols.actions, "attach") is not None and any(
+    attach = symbols.of_feature(symbols.actions, "attach")
+    return attach is not None and any(
         isinstance(node, nodes.Call)
-        and (node.verb.text, getattr(node.first, "text", None)) == ("attach", "this")
+        and (node.verb.text, getattr(node.first, "text", None)) == (attach.name, "this")
         for node in trees.walk(merged.every("lines"))
     )
 

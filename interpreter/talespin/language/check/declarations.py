@@ -178,8 +178,6 @@ class _Declarer:
                 self.report.unknown(reset, "action", actions)
             visibility = _visibility([form for form, _ in found])
             name, kind = merged.first.name.text, self.type_of(merged)
-            if merged is not self.definitions.named["variable"][name][-1]:
-                name = f"kernel {name}"  # views and saves know a variable by its name
             spec = VariableSpec(
                 name, slot, per, kind, kind.default, None, visibility, reset and reset.text
             )

@@ -17,7 +17,7 @@ from talespin.language.syntax import nodes
 def apply(scope: Scope, node: nodes.Apply) -> typed.Expression:
     name, symbols = node.function.text, scope.symbols
     value, function = symbols.values.get(name, scope.layer), FUNCTIONS.get(name)
-    if value and (value.layer <= scope.layer or not function):
+    if value and (not function or symbols.wins(value, scope.layer)):
         if len(node.arguments) > len(value.parameters):
             return scope.error("arguments", node, f"too many arguments: write `{value.usage}`")
         given = [

@@ -75,12 +75,14 @@ class TypedGame(trees.Record):
     @functools.cached_property
     def stacks_triggers(self) -> bool:
         """Whether any trigger might wait, since the game uses `features/triggers.tale`."""
-        return any(x.key == "trigger_waits" and not x.layer for x in self.symbols.values)
+        return self.symbols.of_feature(self.symbols.values, "trigger_waits") is not None
 
     def may_wait(self, rule: typed.Rule) -> bool:
         """A rule about the trigger stack's own actions would fire for ever, so it runs at once."""
-        is_own = getattr(rule.symbol, "key", "") in _TRIGGER_STACK
-        return self.stacks_triggers and rule.timing == "after" and not (rule.is_standing or is_own)
+        if not self.stacks_triggers or rule.timing != "after" or rule.is_standing:
+            return False
+        own = [self.symbols.of_feature(self.symbols.actions, name) for name in _TRIGGER_STACK]
+        return rule.symbol not in own
 
     def modifiers(self, value: sym.Value) -> Sequence[typed.Rule]:
         return self.hooks.get(f"modify {value.key}", ())

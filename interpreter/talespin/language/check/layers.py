@@ -12,22 +12,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from talespin import limits
-from talespin.errors import Source
 from talespin.language.check.report import Report
 from talespin.language.check.symbols import Layer, Layered
 from talespin.language.syntax import nodes
 
 _MAY_HIDE = ("action", "value", "rule", "check")
-# The variables that `core.tale` has gained since the first release. A script's own hides each.
-_YIELDING_VARIABLES = ("turn_order_reversed",)
-# The actions and values of the first release's `core.tale`. It has gained any others since.
-_FIRST_NAMES = (
-    "allied", "await_responses", "bottom", "cancel", "create", "eliminate", "end_game",
-    "extra_turn", "flip", "is_character", "look", "move", "next_seat", "opponents", "priority",
-    "push", "respond", "reveal", "roll", "score", "seats", "seats_from", "set_up", "shuffle",
-    "skip_turn", "switched_on", "take_turns", "tally", "tallying", "title", "top", "turn", "win",
-    "window", "window_closed",
-)  # fmt: skip
 # Each of these is work for every card or every turn.
 _COSTLY = ("field", "ability", "kind", "enum", "phase", "check")
 _REMOVABLE = ("action", "phase", "rule", "check")
@@ -65,9 +54,6 @@ class Definitions:
     rules: list[Layered[nodes.Rule] | Merged] = field(default_factory=list)
     keywords: list[nodes.Name] = field(default_factory=list)
     phrases: list[Layered[nodes.Phrase]] = field(default_factory=list)
-    # What `core.tale` has gained and a script hides. The script's own takes the plain name.
-    yielded: set[nodes.Definition] = field(default_factory=set)
-    core: Source | None = None
     duplicates: list[Merged] = field(default_factory=list)  # reported, but still checked
 
     def of(self, category: str) -> Iterator[Merged]:
@@ -86,7 +72,7 @@ class Definitions:
 
 
 def merge(layers: Sequence[Layer], report: Report) -> Definitions:
-    merged = Definitions(core=layers[0].scripts[0].source)
+    merged = Definitions()
     card_amendments = []  # an overlay may amend a card, though card sets load after it
     for index, layer in enumerate(layers):
         for script in layer.scripts:
@@ -141,19 +127,13 @@ def _define(merged: Definitions, node: nodes.Definition, layer: int, report: Rep
         if category == "option" and earlier.layer < layer:
             earlier.versions.append(Layered(node, layer))
             return
-        if category == "variable" and earlier.layer == 0 and name in _YIELDING_VARIABLES:
-            namesakes.append(Merged([Layered(node, layer)]))
-            return
         if category not in _MAY_HIDE or earlier.layer == layer:
             message = f"{category} `{name}` is already defined, at {where}; {advice}"
             report.error("duplicate", node.position, message)
             merged.duplicates.append(Merged([Layered(node, layer)]))
             return
-        if where.source is merged.core and name not in _FIRST_NAMES:
-            merged.yielded.add(earlier.first)
-        else:
-            message = f"this hides the {category} `{name}` at {where}; {advice}"
-            report.warning("duplicate", node.position, message)
+        message = f"this hides the {category} `{name}` at {where}; {advice}"
+        report.warning("duplicate", node.position, message)
     namesakes.append(Merged([Layered(node, layer)]))
     if category == "rule":
         merged.rules.append(namesakes[-1])

@@ -87,7 +87,8 @@ def _need(line: typed.Ability | typed.Rule, sort: Sort) -> object:
 def _lent_to_other_cards(game: TypedGame) -> set[int]:
     """The faces that another card may show or have the abilities of, wherever that card is."""
     lending = game.hooks.get("modify abilities", ())
-    if not (lending or any(x.symbol.key == "transform" for x in game.every(typed.ActionCall))):
+    transform = game.symbols.of_feature(game.symbols.actions, "transform")
+    if not (lending or any(x.symbol is transform for x in game.every(typed.ActionCall))):
         return set()
     named = {each.data for each in game.every(typed.Constant) if each.type is CARD}
     return named | {

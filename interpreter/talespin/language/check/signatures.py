@@ -24,16 +24,14 @@ def declare(
     definitions: Definitions, symbols: sym.Symbols, report: Report, spans: Sequence[str]
 ) -> None:
     for merged in definitions.of("action"):
-        key = _key(merged, definitions, symbols.actions)
+        key = _key(merged, symbols.actions)
         symbols.actions.add(_action(merged, key, symbols, report, spans))
     for merged in _in_turn_order(list(definitions.of("phase")), report):
         name, doer = merged.first.name.text, sym.Parameter("who", SEAT, "by")
         identity = (name, merged.first.position, merged.layer, f"phase {name}")
         symbols.phases.add(sym.Action(*identity, [doer], None, merged.versions, is_phase=True))
     for merged in definitions.of("value"):
-        symbols.values.add(
-            _value(merged, _key(merged, definitions, symbols.values), symbols, report)
-        )
+        symbols.values.add(_value(merged, _key(merged, symbols.values), symbols, report))
 
 
 def type_named(node: nodes.TypeName, symbols: sym.Symbols, report: Report) -> Type:
@@ -46,12 +44,10 @@ def type_named(node: nodes.TypeName, symbols: sym.Symbols, report: Report) -> Ty
     return types.list_of(found) if node.depth else found
 
 
-def _key(merged: Merged, definitions: Definitions, taken: sym.Namespace[Any]) -> str:
+def _key(merged: Merged, taken: sym.Namespace[Any]) -> str:
     """Views, hooks and Python know it by this, which is its name unless another has that."""
     name: str = merged.first.name.text
-    is_taken = (earlier := taken.get(name)) and (earlier.layer > 0 or earlier.key == name)
-    is_plain = not is_taken and merged.first not in definitions.yielded
-    return name if is_plain else f"{name} of layer {merged.layer}"
+    return f"{name} of layer {merged.layer}" if name in taken else name
 
 
 def _action(

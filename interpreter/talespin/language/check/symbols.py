@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from talespin.errors import Position, Source
+from talespin.kernel import links
 from talespin.kernel.program import VariableSpec, ZoneSpec
 from talespin.kernel.types import CARD, SEAT, UNKNOWN, Type, enum
 from talespin.language.syntax import nodes
@@ -24,6 +25,8 @@ class Layer:
     name: str
     role: Literal["kernel", "ruleset", "plugin", "cards"]
     scripts: Sequence[nodes.Script]
+    # Names that mean a user's own here, even one from a later layer, and never a built-in.
+    hidden_built_ins: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -214,7 +217,7 @@ class Namespace(Generic[S]):
         """The first of that name, which is the kernel's own if it has one."""
         return self._namesakes[name][0]
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self._namesakes
 
     def __iter__(self) -> Iterator[S]:
@@ -279,7 +282,11 @@ class Symbols(Record):
                 and (not best or _rank(symbol, layer) > _rank(best, layer))
             ):
                 best = symbol
-        return None if best and is_built_in and best.layer > layer else best
+        return None if best and is_built_in and not self.wins(best, layer) else best
+
+    def wins(self, symbol: Symbol, layer: int) -> bool:
+        """Whether a layer sees this symbol rather than a built-in of the same name."""
+        return symbol.layer <= layer or symbol.name in self.layers[layer].hidden_built_ins
 
     def members(self, owner: Type) -> Iterator[Declared]:
         """The declared things that can follow a dot on a value of this type."""
@@ -298,6 +305,7 @@ class Symbols(Record):
 
     def of_feature(self, table: Namespace[S], name: str) -> S | None:
         """What one of the kernel's features defines, if the game has that feature."""
+        name = links.built_in(name, table)
         return table[name] if name in table and table[name].layer == 0 else None
 
     def role_at(self, position: Position) -> str:

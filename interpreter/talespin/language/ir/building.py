@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from talespin.errors import Position
+from talespin.kernel.links import built_in
 from talespin.kernel.types import CARD, CARDS
 from talespin.language import trees
 from talespin.language.ir import nodes as ir
@@ -92,9 +93,10 @@ def run_or_wait(
 ) -> ir.Stmt:
     """Run a trigger or, if `trigger_waits` says so, put it on the trigger stack."""
     card, seat = p.CARD_OF_LISTENER(listener), p.SEAT_OF_LISTENER(listener)
-    order = ir.Call(values["trigger_order"].entry, [card, seat, p.IS_SUBJECT(listener, event)])
+    ordering, waiting = (values[built_in(x, values)] for x in ("trigger_order", "trigger_waits"))
+    order = ir.Call(ordering.entry, [card, seat, p.IS_SUBJECT(listener, event)])
     wait, run = p.ADD_TRIGGER(listener, event, order), p.RUN_LISTENER(listener, event)
-    waits = ir.Call(values["trigger_waits"].entry, [card])
+    waits = ir.Call(waiting.entry, [card])
     return ir.If(at, waits, [ir.Do(at, wait)], [ir.Do(at, run)])
 
 

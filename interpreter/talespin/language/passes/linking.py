@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 
 from talespin.errors import Position
 from talespin.kernel import effects, last_values
+from talespin.kernel.links import built_in
 from talespin.kernel.listeners import SWITCH_HOOK
 from talespin.kernel.program import Stage
 from talespin.kernel.types import CARDS, UNKNOWN, list_of
@@ -161,7 +162,7 @@ class _ActionLinker:
         is_edge = self.key in ("turn", "window", "respond") or self.action.entry.is_phase
         if not (is_edge and any(rule.may_wait for rule in self.module.rules)):
             return []
-        entry = self.module.actions["resolve_triggers"].entry
+        entry = self.module.actions[built_in("resolve_triggers", self.module.actions)].entry
         resolve = ir.Do(self.at, ir.Call(entry, [ir.NOTHING, self.action.you]))
         return [ir.If(self.at, p.IS_LISTENED_TO(ir.text(effects.WAITING)), [resolve])]
 
