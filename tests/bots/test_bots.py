@@ -124,7 +124,13 @@ def test_an_imagined_game_keeps_no_log():
 
 @pytest.mark.parametrize(
     ("ruleset", "games", "least"),
-    [("standard", 8, 0.85), ("duel", 10, 0.85), ("hearts", 24, 21), ("leduc", 60, 1)],
+    [
+        ("standard", 8, 0.85),
+        ("duel", 10, 0.85),
+        ("market", 2, 20),
+        ("hearts", 24, 21),
+        ("leduc", 60, 1),
+    ],
 )
 def test_greedy_beats_random(ruleset, games, least):
     assert against_random(ruleset, "greedy", games) >= least

@@ -210,7 +210,9 @@ def test_each_command_warns(run, write, command):
     assert (ran.out + ran.err).count("mine.tale:3:3: warning: the generated text of `Roll") == 1
 
 
-@pytest.mark.parametrize(("ruleset", "cards"), [("standard", ["storm"]), ("duel", [])])
+@pytest.mark.parametrize(
+    ("ruleset", "cards"), [("standard", ["storm"]), ("duel", []), ("market", [])]
+)
 def test_no_shipped_card_is_warned_of(ruleset, cards):
     game = talespin.load(ruleset, cards=cards)
     assert text.check_text(game, game.symbols.cards) == []

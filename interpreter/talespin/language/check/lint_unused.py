@@ -87,7 +87,9 @@ def _actions(game: TypedGame, report: Report) -> None:
         if isinstance(action, sym.Action) and action not in done:
             # A ruleset may provide for an action of its own that only some card sets use.
             layer = symbols.layer_at(target.position)
-            if not (symbols.layers[layer].role == "ruleset" and action.layer == layer == 1):
+            # So may the kernel's features, which are in the first layer.
+            is_own = symbols.layers[layer].role == "ruleset" and action.layer == layer == 1
+            if layer > 0 and not is_own:
                 message = (
                     f"no card or rule in this game does `{action.name}`, so this never applies"
                 )
