@@ -3,7 +3,7 @@
 import pytest
 
 import talespin
-from support import invariants
+from support import ROOT, invariants
 
 WAGERS = """
     ruleset wagers:
@@ -34,6 +34,12 @@ def test_random_duels_with_every_option(seed):
     options = {"answer_triggers": True, "order_triggers": True}
     game = talespin.load("duel", 3, options=options)
     invariants.check_game(game, seed)
+
+
+def test_a_random_duel_with_rescues(write):
+    endless = write("endless.tale", 'amend card "Truce": copies = 0')
+    game = talespin.load("duel", 3, cards=[ROOT / "tests/scenarios/timing/rescues.tale", endless])
+    invariants.check_game(game, 0)
 
 
 def test_duel_stores_no_secret_that_would_make_each_resample_a_replay():

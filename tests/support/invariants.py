@@ -71,7 +71,10 @@ def check_game(game, seed, log=True):
 
 def _check_cards(state):
     placed = list(itertools.chain.from_iterable(state.zones))
-    expected = list(range(len(state.program.faces), len(state.faces)))
+    # A waiting trigger may make a stand-in for a card that has gone. That is never in a zone.
+    waits = "trigger_waits" in state.program.values
+    cards = range(len(state.program.faces), len(state.faces))
+    expected = [card for card in cards if state.where[card] or not waits]
     assert sorted(placed) == expected, "a card was lost or duplicated"
     slots = itertools.chain.from_iterable(
         map(itertools.repeat, itertools.count(), map(len, state.zones))
