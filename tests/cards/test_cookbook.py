@@ -28,3 +28,8 @@ def test_the_patterns_do_what_the_page_says(run, write, tmp_path):
     ran = run("test", SCENARIOS.name)
     assert ran.status == 0, ran.out + ran.err
     assert f"{len(PATTERNS)} passed, 0 failed" in ran.out
+
+
+def test_the_index_leads_to_every_pattern():
+    listed = re.findall(r"\[(.*?)\]\(#", PAGE.partition("\n## Index\n")[2])
+    assert set(listed) == {heading.replace('"', "") for heading in PATTERNS}

@@ -11,6 +11,7 @@ CARDS = """
 variable backwards: Flag
 variable disguise of each card: Card
 variable uphill: Flag
+variable naps of each seat: Number, reset each turn
 phrase variable uphill: "the road is uphill"
 action tax(rival: Seat): discard 1 by rival
 
@@ -25,6 +26,59 @@ card "Vote" is Action:
       accuse loser in p in players where count(votes where it == p) >= 2: open 1 of loser
 #> Each player chooses a player. Open 1 packed cargo in the hold of a player who is among the
 #> players chosen this way at least 2 times.
+
+card "Most Votes" is Action:
+  maneuver = 1
+  play:
+    let votes = []
+    for voter in players:
+      ask voter:
+        vote suspect in players: set votes += [suspect]
+    for seat in all_best(p in players, count(votes where it == p)): draw 1 for seat
+#> Each player chooses a player. Each player chosen this way most often (including ties) draws 1
+#> card.
+
+card "Neighbourly" is Action:
+  maneuver = 1
+  play:
+    ask you:
+      open card in each(opponents where it.position == you.position, packed(it)): unpack card
+#> Open a packed cargo in the hold of any opponent with the same Location number as you.
+
+card "Latest" is Action:
+  maneuver = 1
+  play: reveal [first(discards), last(discards where it is Pilot)]
+#> Reveal the oldest card in the discard pile and the newest Pilot in the discard pile.
+
+card "Stranger" is Action:
+  maneuver = 1
+  play: reveal discards where it.name != this.name
+#> Reveal the cards in the discard pile that do not have the same name as this card.
+
+card "Busy" is Passenger:
+  side = blue, maneuver = 1
+  forbid play if who in opponents and count(who.played_this_turn) >= 2
+#> Opponents who have 2 or more cards played this turn cannot play cards.
+
+card "Capped" is Passenger:
+  side = blue, maneuver = 1
+  modify pilot if who == you: value + min(3, count(you.hold))
+#> You get +1 PILOT for each cargo in your hold (at most 3 in all).
+
+card "Rested" is Action:
+  maneuver = 1
+  play: draw you.naps
+#> Draw as many cards as your naps this turn.
+
+card "Deep" is Action:
+  maneuver = 1
+  play: reveal deck[count(you.hand) + 1]
+#! it works out a place in a list
+
+card "Nosy" is Passenger:
+  side = blue, maneuver = 1
+  after draw if who in opponents and not (current_phase == draw and active == who): draw 1
+#! "such that" of several conditions
 
 card "Fussy" is Action:
   maneuver = 1

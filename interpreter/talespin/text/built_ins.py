@@ -6,6 +6,7 @@ whose wording depends on their arguments.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -15,9 +16,9 @@ from talespin.language.check import builtins, typed
 from talespin.language.check.builtins import FUNCTIONS, ON_NUMBERS, Builtin
 from talespin.language.syntax import nodes
 from talespin.text import accumulators, conditions, english, expressions, filters, rules
-from talespin.text.context import Context
+from talespin.text.context import Context, Doubt
 from talespin.text.english import spaced, words
-from talespin.text.patterns import operands, owner_of, subject_of
+from talespin.text.patterns import is_read_of, operands, owner_of, reads, subject_of
 from talespin.text.phrases import Template, from_templates
 from talespin.text.terms import (
     ITEM,
@@ -150,7 +151,10 @@ def _indexed(context: Context, row: Builtin, call: typed.Call) -> Term:
     noun = group_of(items).noun(False)
     if place.text.isdigit():
         return Term(f"the {english.ordinal(int(place.text))} {noun}")
-    return Term(f"the {noun} whose place is {place.text}")
+    text = f"the {noun} whose place is {place.text}"
+    if place.compound:
+        context.doubts.append(Doubt(text, "it works out a place in a list", call.position))
+    return Term(text)
 
 
 @_wording_of(builtins.WHERE)
@@ -191,6 +195,14 @@ def _count(context: Context, row: Builtin, call: typed.Call) -> Term:
 
 @_wording_of("each")
 def _each(context: Context, row: Builtin, call: typed.Call) -> Term:
+    member = call.arguments[1]
+    # A list that each item has, as in `each(opponents, packed(it))`, reads like `opponents.hold`.
+    if isinstance(member, typed.PerItem) and member.type.element:
+        listed = typed.written(typed.unfiltered(member.body)[0])
+        owners = listed.arguments[:1] if isinstance(listed, typed.Call) else ()
+        is_own = any(is_read_of(each, member.item) for each in owners)
+        if is_own and reads(member.body)[member.item] == 1:
+            return _member_of_each(context, row, call)
     items, measure = _terms(context, call)
     group = group_of(items)
     text = f"(for {group.each}, {_of_one(measure, group.element)})"
@@ -204,6 +216,8 @@ def _aggregate(context: Context, row: Builtin, call: typed.Call) -> Term:
     name, has_more = row.name, len(call.arguments) > 1
     if name != "sum" and has_more:
         first, *rest = _terms(context, call)
+        if len(rest) == 1 and first.counts and not rest[0].counts:
+            first, rest = rest[0], [first]
         if len(rest) == 1 and rest[0].counts and not first.counts:
             bound = f"(at {'most' if name == 'min' else 'least'} {rest[0].text})"
             per = first.per and (first.per[0], f"{first.per[1]} {bound[:-1]} in all)")
@@ -256,7 +270,9 @@ def _all(context: Context, row: Builtin, call: typed.Call) -> Term:
 def _end(context: Context, row: Builtin, call: typed.Call) -> Term:
     items, *amount = _terms(context, call)
     group = group_of(items)
-    end = context.phrases.word(row.name, subject_of(call.arguments[0])) if group.zone else None
+    end = context.phrases.word(row.name, subject_of(typed.unfiltered(call.arguments[0])[0]))
+    if not group.zone and end not in ("oldest", "newest"):  # only these are true of part of a zone
+        end = None
     if end in ("top", "bottom"):
         group = replace(group, place=f"of {group.zone}")
     opening = f"the {end or row.name}"
@@ -284,6 +300,9 @@ def _ranked(context: Context, row: Builtin, call: typed.Call) -> Term:
     score = _of_one(measure, group.element)
     if counts and counts.held and counts.holder and counts.holder.text == ITEM:
         quality = f"with the {'most' if most else 'fewest'} {counts.held.noun(True)}"
+    elif times := re.fullmatch(r"the number of times that (?:it is|they are) (among .*)", score):
+        how = re.sub(r"^among the \w+ (?=\w+ this way$)", "", times[1])
+        quality = f"{how} {'most' if most else 'least'} often"
     elif measure.text.startswith(f"{ITEMS_OWN} ") and not measure.compound:
         quality = f"with the {'highest' if most else 'lowest'} {score.partition(' ')[2]}"
     else:

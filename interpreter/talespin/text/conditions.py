@@ -223,6 +223,11 @@ def _by_is_phrase(
         return _equality(whole, terms["it"])
     if terms["it"].text == "that name" and "card" in terms:
         return terms["card"].does("have", "that name")
+    other = owner_of(right)
+    is_alike = subject_of(right) is subject and "card" in terms
+    if other and is_alike and isinstance(subject, sym.Field | sym.Variable | builtins.Builtin):
+        likeness = f"the same {english.words(subject.name)} as"
+        return terms["card"].does("have", f"{likeness} {expressions.term(context, other).text}")
     return templates[0].claim(terms)
 
 

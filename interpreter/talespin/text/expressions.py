@@ -148,6 +148,8 @@ def templates_for(context: Context, symbol: sym.Symbol) -> list[Template]:
     name, first = words(symbol.name), next(iter(parameters_of(symbol).items()), None)
     owner = first[0] if first and first[1] in (CARD, SEAT) else None
     if type_of(symbol) != FLAG:
+        is_turns = isinstance(symbol, sym.Variable) and symbol.spec.reset == "turn"
+        name += " this turn" if is_turns and "turn" not in name.split() else ""
         return [Template(f"{{{owner}'s}} {name}" if owner else f"the {name}")]
     if not owner:
         return [Template(f'"{name}" is true')]

@@ -9,12 +9,12 @@ from talespin.kernel.types import CARD, SEAT
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.text import conditions, expressions
-from talespin.text.context import Context
+from talespin.text.context import Context, Doubt
 from talespin.text.patterns import Referent, arguments_of, is_read_of, operands
-from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative
+from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative, singular
 
 _IS = f"{ITEM} \x03is\x04are\x05 "
-_SAME = re.compile(rf"{ITEMS_OWN} ([\w ]+) is (?:equal to|the same as) ([\w ]+)'s \1")
+_SAME = re.compile(rf"{ITEMS_OWN} ([\w ]+) is (?:equal to|the same as) (?:([\w ]+)'s|your) \1")
 _FACINGS = ("face up", "not face up")
 _PREPOSITIONS = ("in ", "on ", "at ", "within ", "named ", "other than ")
 
@@ -67,7 +67,7 @@ def _with_claim(context: Context, group: Group, item: Referent, test: typed.Expr
     if keyword := re.fullmatch(f"{ITEM} \x03has\x04have\x05 the keyword ([\\w-]+)", claim.yes):
         return group.narrowed(adjective=keyword[1])
     if same := _SAME.fullmatch(claim.yes):
-        return group.narrowed(test=f"with the same {same[1]} as {same[2]}")
+        return group.narrowed(test=f"with the same {same[1]} as {same[2] or 'you'}")
     if claim.yes.startswith(_IS) and not claim.joint and not re.search("[\x01\x02]", claim.yes[1:]):
         quality = claim.yes.removeprefix(_IS)
         if quality in _FACINGS:
@@ -76,4 +76,8 @@ def _with_claim(context: Context, group: Group, item: Referent, test: typed.Expr
             return group.narrowed(adjective=quality)
         if quality.startswith(_PREPOSITIONS):
             return group.narrowed(test=quality)
-    return group.narrowed(test=relative(claim.yes, group.element == SEAT))
+    clause = relative(claim.yes, group.element == SEAT)
+    if clause.startswith("such that") and claim.joint:
+        reason = 'it has to say "such that" of several conditions'
+        context.doubts.append(Doubt(singular(clause), reason, test.position))
+    return group.narrowed(test=clause)

@@ -142,7 +142,7 @@ def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
         **dict.fromkeys(("increase", "reduce"), amount),
         **dict.fromkeys(("zone", "first", "last", "facing"), zone),
         **dict.fromkeys(("ability", "run"), ability),
-        "having": ("zone or value", [symbols.zones, symbols.values]),
+        "having": ("zone, value or variable", [symbols.zones, symbols.values, symbols.variables]),
         "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
         "field": ("field", [symbols.fields]),
         "reminder": ("action, field or kind", [symbols.actions, symbols.fields, symbols.kinds]),

@@ -54,7 +54,7 @@ class Term:
     def is_long(self) -> bool:
         """Whether `'s` would attach to the wrong word."""
         return bool(
-            re.search(r" (?:of|in|on|that|with|whose|who|where|for|other than) ", self.text)
+            re.search(r" (?:of|in|on|that|with|whose|who|where|for|after|other than) ", self.text)
         )
 
     @property
