@@ -145,3 +145,13 @@ def test_a_sheet_holds_a_counter_that_two_files_declare(run, write):
     )
     write("all.csv", run("cards", "--cards", "mine.tale", "--csv").out)
     assert "put 1 fuse counter" in run("cards", "--base", "all.csv", "--search", "Fizz").out
+
+
+def test_a_location_with_the_next_number_can_join_in_play(load):
+    state = started(
+        load(
+            'card "Far Reef" is Location: number = 13, copies = 0\n'
+            'before turn:\n  add_location named("Far Reef")\n  relocate 13'
+        )
+    )
+    assert state.value("location", "p1") == "Far Reef"
