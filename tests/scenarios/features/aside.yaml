@@ -52,3 +52,9 @@ scenarios:
       - expect: {p1: {aside: [(Red Extra), (Blue Extra)]}}
       - p1: done
       - expect: {p1: {aside: [], chain: [Red Extra, Blue Extra]}}
+
+  - name: a card that was being played does not go back to the stack
+    given: {p1: {hand: [Slow Fuse]}}
+    steps:
+      - p1: play Slow Fuse
+      - expect: {stack: [], discards: [Slow Fuse]}

@@ -112,3 +112,9 @@ scenarios:
       - p1: shift Shield
       - p1: onto Blue Extra
       - expect: {p1: {attached: [{card: Shield, host: Blue Extra, charges: 2}]}}
+
+  - name: a host cannot be attached to its own attachment
+    given: {p1: {hand: [Tangle], chain: [Red Extra]}}
+    steps:
+      - p1: play Tangle
+      - expect: {p1: {chain: [Red Extra], attached: [{card: Tangle, host: Red Extra}]}}
