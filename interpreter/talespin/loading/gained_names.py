@@ -72,7 +72,8 @@ def _is_taken(
         return True
     is_ambiguous = any((each, name) in own for each in words.IN_EXPRESSIONS)
     is_borrowed = any(use.name == name and category in use.categories for use in borrowed)
-    return category in _IN_EXPRESSIONS and is_ambiguous and not is_borrowed
+    has_result = isinstance(gained, nodes.Action) and gained.result is not None
+    return (has_result or category in _IN_EXPRESSIONS) and is_ambiguous and not is_borrowed
 
 
 def _looks(option: nodes.Option) -> object:
