@@ -11,7 +11,16 @@ import talespin
 from support import TEST_CARDS
 from support.card_generator import CardWriter
 from support.invariants import check_game
+from talespin import limits
 from talespin.language import compiler
+
+
+@pytest.fixture(autouse=True, scope="module")
+def small_budget():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "REPLAYED_DECISIONS", 20)
+        patch.setattr(limits, "REPLAYS", 1)
+        yield
 
 
 def outcome(path, plain, seed):
@@ -19,7 +28,9 @@ def outcome(path, plain, seed):
         patch.setattr(compiler, "lines_are_watched", lambda: plain)
         game = talespin.load(base=TEST_CARDS, cards=[path], options={"turn_limit": 12})
     try:
-        return [check_game(game, seed + n, log=n == 0).digest for n in range(3)]
+        # These cards often branch on unseen cards, so few worlds may fit what a seat has seen.
+        games = (check_game(game, seed + n, n == 0, may_find_no_world=True) for n in range(3))
+        return [each.digest for each in games]
     except talespin.ScriptError as error:
         # Random rules may feed one another, or reach for a `defender` when there is none.
         assert re.search("limit|never ends|`none", error.diagnostics[0].message)

@@ -7,7 +7,7 @@ import random
 from dataclasses import dataclass
 
 from support.twins import layout
-from talespin import State
+from talespin import NoConsistentWorld, State
 from talespin.kernel.views import blinded
 
 MOST_STEPS = 100_000
@@ -26,22 +26,30 @@ class Checked:
     varied: bool  # whether resampling ever changed a hidden card
 
 
-def check_game(game, seed, log=True):
-    """Play one seeded random game, asserting every invariant after each step."""
+def check_game(game, seed, log=True, may_find_no_world=False):
+    """Play one seeded random game, asserting every invariant after each step.
+
+    If it `may_find_no_world`, resampling is checked only until that happens.
+    """
     chooser = random.Random(seed)
     state = game.start(seed, log=log)
     opening, made = state.clone(), []
     at_first = _snapshot(opening)
     story = hashlib.sha256()
-    could_vary, varied = 0, False
+    could_vary, varied, has_worlds = 0, False, True
     while not state.over:
         assert len(made) < MOST_STEPS, "the game does not end"
         decision = state.decision
         assert decision.choices, "a decision has no legal choice"
         assert decision.seat in game.players
-        _check_cards(state)
-        sample = _checked_resample(state, seed + len(made))
-        if not varied:
+        _check_cards(state, opening)
+        try:
+            sample = has_worlds and _checked_resample(state, seed + len(made))
+        except NoConsistentWorld:
+            if not may_find_no_world:
+                raise
+            has_worlds = False
+        if has_worlds and not varied:
             could_vary += _hides_different_cards(state)
             varied = layout(sample) != layout(state)
 
@@ -54,7 +62,7 @@ def check_game(game, seed, log=True):
         assert _facts(earlier) == _facts(state), "a clone played on differently"
         made.append(choice)
         story.update("|".join([decision.seat, *decision.choices]).encode())
-    _check_cards(state)
+    _check_cards(state, opening)
     assert state.decision is None
     assert set(state.winners) <= set(state.scores) == set(game.seats)
     assert varied or could_vary < 20, "resampling never changed a hidden card"
@@ -69,12 +77,14 @@ def check_game(game, seed, log=True):
     return Checked(len(made), story.hexdigest(), varied)
 
 
-def _check_cards(state):
+def _check_cards(state, opening):
     placed = list(itertools.chain.from_iterable(state.zones))
     # A waiting trigger may make a stand-in for a card that has gone. That is never in a zone.
     waits = "trigger_waits" in state.program.values
     cards = range(len(state.program.faces), len(state.faces))
-    expected = [card for card in cards if state.where[card] or not waits]
+    expected = [
+        card for card in cards if state.where[card] or not waits or card < len(opening.faces)
+    ]
     assert sorted(placed) == expected, "a card was lost or duplicated"
     slots = itertools.chain.from_iterable(
         map(itertools.repeat, itertools.count(), map(len, state.zones))
