@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from talespin.errors import NoConsistentWorld
 from talespin.kernel import chance
 from talespin.kernel.resampling.pools import Network
+from talespin.kernel.resampling.routing import Edge, Router
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 _ATTEMPTS = 300
-
-Edge = tuple[int, int]  # from an earlier pool to a later one
 
 
 class Deal(NamedTuple):
@@ -31,13 +30,11 @@ class Dealer:
     """It is prepared once, and can deal many times."""
 
     def __init__(self, network: Network) -> None:
-        pools = self._pools = network.pools
-        self._could_hold = network.possible_faces()
-        self._entered = {number: sorted(pool.entered) for number, pool in pools.items()}
-        self._shown = [(n, face) for n, pool in pools.items() for face in sorted(pool.shown)]
+        pools = network.pools
         self._room = {
             (s, n): count for n, pool in pools.items() for s, count in pool.sources.items()
         }
+        self._router = Router(network, self._room)
         self._edges_from: dict[int, list[Edge]] = {number: [] for number in pools}
         for edge in self._room:
             self._edges_from[edge[0]].append(edge)
@@ -52,55 +49,23 @@ class Dealer:
 
     def deal(self, source: State) -> Deal:
         """It uses the generator of `source`, and nothing else of it."""
-        shown = self._shown
         for attempt in range(_ATTEMPTS):
-            left = {number: faces[:] for number, faces in self._entered.items()}
-            passed: dict[Edge, list[int]] = {edge: [] for edge in self._room}
-            for index, (number, face) in enumerate(shown):
-                if not self._route(source, number, face, left, passed, set()):
-                    # Others took its way, so next time it goes first.
-                    shown = [shown[index], *shown[:index], *shown[index + 1 :]]
-                    break
-            else:
-                placed: dict[int, list[int]] = {number: [] for number in left}
-                if (
-                    attempt > 1
-                    and attempt % 2
-                    and not self._place_refused(source, left, passed, placed)
-                ):
-                    continue
-                if self._share_out(source, left, passed):
-                    for number in (each for each in placed if placed[each]):
-                        left[number] += placed[number]
-                        chance.shuffle_list(source, left[number])
-                    return Deal(left, passed)
+            if not self._router.route(source):
+                break
+            left, passed = self._router.left, self._router.passed
+            placed: dict[int, list[int]] = {number: [] for number in left}
+            if (
+                attempt > 1
+                and attempt % 2
+                and not self._place_refused(source, left, passed, placed)
+            ):
+                continue
+            if self._share_out(source, left, passed):
+                for number in (each for each in placed if placed[each]):
+                    left[number] += placed[number]
+                    chance.shuffle_list(source, left[number])
+                return Deal(left, passed)
         raise NoConsistentWorld("no deal of the unseen cards was found that fits what was seen")
-
-    def _route(
-        self,
-        source: State,
-        number: int,
-        face: int,
-        left: dict[int, list[int]],
-        passed: dict[Edge, list[int]],
-        tried: set[int],
-    ) -> bool:
-        """Take a face from where it entered, by a random way to this pool that still has room."""
-        tried.add(number)
-        ways = [number] * left[number].count(face)
-        for earlier in sorted(self._pools[number].sources):
-            if face in self._could_hold[earlier]:
-                ways += [earlier] * (self._room[earlier, number] - len(passed[earlier, number]))
-        while ways:
-            way = ways[chance.random_below(source, len(ways))]
-            if way == number:
-                left[number].remove(face)
-                return True
-            if way not in tried and self._route(source, way, face, left, passed, tried):
-                passed[way, number].append(face)
-                return True
-            ways = [each for each in ways if each != way]
-        return False
 
     def _place_refused(
         self,
