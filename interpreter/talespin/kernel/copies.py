@@ -81,20 +81,23 @@ def _effects_differ(state: State, card: int, other: int, viewer: int) -> bool:
 def _signs(state: State, card: int, viewer: int) -> list[object]:
     """What else the seat can see of a card: variables that name it, and how it stands in play."""
     program = state.program
-    is_public = all(state.known[card] >> seat & 1 for seat in program.seats)
+    every_seat = (1 << len(program.seat_names)) - 2
+    is_public = state.known[card] & every_seat == every_seat
     signs: list[object] = [state.printed.get(card)]
-    signs += [links.linked_to(state, card, each) for each in program.links]
+    for link in program.links:
+        signs.append(links.linked_to(state, card, link))
     for spec in program.card_valued_variables:
+        if spec.visibility == "hidden" or (spec.visibility == "public" and not is_public):
+            continue
         if spec.visibility == "public" and spec.type.element and not state.faceup[card]:
             continue  # such as a list of the cards played, one of which has gone back to a hand
         if spec.per == "card":
-            if spec.visibility == "public" and is_public:
+            if spec.visibility == "public":
                 held = state.card_variables.items()
                 signs += [(spec.name, x) for x, own in held if _holds(own.get(spec.name), card)]
             continue
         for seat in program.seats if spec.per == "seat" else [0]:
-            is_own = spec.visibility == "owner" and 1 << seat == viewer
-            is_seen = is_own or (spec.visibility == "public" and is_public)
+            is_seen = spec.visibility == "public" or 1 << seat == viewer
             if is_seen and _holds(state.variables[spec.slot + seat], card):
                 signs.append((spec.name, seat))
     if state.faceup[card]:

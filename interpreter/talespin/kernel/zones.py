@@ -216,8 +216,10 @@ def _would_know(zone: Zone) -> int:
 
 def place(state: State, card: int) -> int:
     """Where a card lies in its zone, counted from 1."""
-    zone = state.zones[state.where[card]]
-    return zone.index(card) + 1 if card in zone else 0
+    try:
+        return state.zones[state.where[card]].index(card) + 1
+    except ValueError:
+        return 0
 
 
 def as_seen(state: State, slot: int, viewer: int) -> list[int]:
