@@ -20,7 +20,7 @@ scenarios:
           not_offers: [knock]
           seen_by: {p2: {log: [p1 draws a card from the stock]}}
       - p1: discard 7 of Hearts
-      - expect: {asks: p2, choices: [take 7 of Hearts, draw], discards: [7 of Hearts, 9 of Clubs]}
+      - expect: {asks: p2, choices: [take 7 of Hearts, draw], discards: [9 of Clubs, 7 of Hearts]}
 
   - name: the deal is drawn when both seats put the upcard back
     steps:

@@ -3,7 +3,7 @@
 import { cardBack } from "./card.js";
 import { capitalised, counted, h, withSpaces } from "./dom.js";
 
-const MOST_LAID_OUT = 4; // of a zone that is not in play
+const MOST_LAID_OUT = 5; // of a zone that is not in play
 
 export function genericBoard(pieces) {
   const { scene } = pieces;
