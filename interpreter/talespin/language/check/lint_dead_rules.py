@@ -73,8 +73,12 @@ def _is_bare(game: TypedGame, card: sym.Card) -> bool:
     if game.symbols.layers[card.kind.layer].role != "cards" or game.cards[card.name]:
         return False
     kinds = {x.symbol.name for x in game.every(typed.Call) if isinstance(x.symbol, sym.Kind)}
-    named = {x.data for x in game.every(typed.Constant) if x.type is CARD}
-    return card.kind.name not in kinds and card.face not in named
+    return card.kind.name not in kinds and card.face not in _named_faces(game)
+
+
+def _named_faces(game: TypedGame) -> set[int]:
+    """Those of the cards that some script names."""
+    return {each.data for each in game.every(typed.Constant) if each.type is CARD}
 
 
 def _need(line: typed.Ability | typed.Rule, sort: Sort) -> object:
@@ -90,8 +94,7 @@ def _lent_to_other_cards(game: TypedGame) -> set[int]:
     transform = game.symbols.of_feature(game.symbols.actions, "transform")
     if not (lending or any(x.symbol is transform for x in game.every(typed.ActionCall))):
         return set()
-    named = {each.data for each in game.every(typed.Constant) if each.type is CARD}
-    return named | {
+    return _named_faces(game) | {
         card.face
         for card in game.symbols.cards.values()
         if "back_of" in card.given or any(x in lending for x in trees.walk(game.cards[card.name]))

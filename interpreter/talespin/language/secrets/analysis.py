@@ -18,10 +18,10 @@ from talespin.language.secrets.labels import (
     CLEAN,
     COMBINED_WITH_A_FACE,
     IN_A_TRIGGER,
+    PARTS,
     STORED,
     Held,
     Label,
-    Part,
     Sink,
     Summary,
     Taint,
@@ -30,7 +30,6 @@ from talespin.language.secrets.labels import (
 from talespin.language.secrets.statements import Flow, Way
 
 _DEEPEST = 12  # routines that are read within one another; a deeper one waits for the next pass
-_PARTS: tuple[Part, Part] = ("value", "face")
 
 
 def find(game: TypedGame) -> Secrets:
@@ -229,7 +228,7 @@ class Analysis(Context):
 
 def _take(flow: Flow, parameters: Sequence[sym.Local]) -> list[Taint]:
     for index, local in enumerate(parameters):
-        value, face = (frozenset([flow.label((index, x), (index, x))]) for x in _PARTS)
+        value, face = (frozenset([flow.label((index, x), (index, x))]) for x in PARTS)
         flow.locals[local] = Taint(
             value, face if CARD in (local.type, local.type.element) else frozenset()
         )

@@ -10,6 +10,7 @@ from talespin.kernel.program import Line
 from talespin.language.trees import Record
 
 Part = Literal["value", "face"]
+PARTS: tuple[Part, Part] = ("value", "face")
 # A choice or chance, a face, or a variable that holds a secret; or else a part of a parameter.
 Origin = Literal["draw", "face", "variable"] | tuple[int, Part]
 

@@ -19,6 +19,7 @@ from talespin.language.secrets.labels import (
     CLEAN,
     IN_A_TRIGGER,
     NAMED,
+    PARTS,
     STORED,
     CardIn,
     Held,
@@ -28,7 +29,6 @@ from talespin.language.secrets.labels import (
     joined,
 )
 
-_PARTS: tuple[Part, Part] = ("value", "face")
 _WHEREABOUTS = (builtins.IN, builtins.NOT_IN, *map(builtins.MEMBERS[CARD].get, ("zone", "faceup")))
 
 
@@ -230,12 +230,12 @@ class Flow(Values):
 
         def end_round() -> None:
             item = self.locals[node.symbol]
-            untold.update(x for x in _PARTS if not self.secret.isdisjoint(item.part(x)))
+            untold.update(x for x in PARTS if not self.secret.isdisjoint(item.part(x)))
 
         self._loop(node, node.body, lambda: self.bind(node.symbol, items), end_round)
         is_selection = self.local_of(node.source) in self.context.selections
         if is_selection and not self.context.announcements.interrupts(node.body):
-            for part in set(_PARTS) - untold:
+            for part in set(PARTS) - untold:
                 self.announce(node.source, part)
 
     def _loop(
