@@ -11,13 +11,32 @@ from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 # What kind of fault a diagnostic reports. Code that must tell faults apart tests this, never the
-# message. The manual's page on checking describes each one.
+# message, which may be reworded.
 Code = Literal[
-    "input", "syntax", "limit", "unknown-name", "duplicate", "type", "arguments", "misplaced",
-    "range", "not-fixed", "never-true", "no-effect", "misleading", "offer-leak", "shown-value",
-    "card-text", "overlap", "check", "fault", "plugin", "scripted-roll", "scripted-pick",
-    "scripted-shuffle",
-]  # fmt: skip
+    "input",  # a file that cannot be read, or a fault in a table, scenario, sheet or save
+    "syntax",  # a line that is not in the language
+    "limit",  # something past one of the limits
+    "unknown-name",  # a name that nothing declares
+    "duplicate",  # something declared or given twice
+    "type",  # a value of the wrong type
+    "arguments",  # a call with an argument missing, extra or of the wrong form
+    "misplaced",  # something that cannot stand where it does, such as `break` outside a loop
+    "range",  # a number outside its bounds, or a divisor written as 0
+    "not-fixed",  # a fixed value that reads the game, or itself
+    "never-true",  # a test that cannot hold
+    "no-effect",  # something that is never run or never used
+    "misleading",  # something valid that does not do what it seems to say
+    "offer-leak",  # a secret decides what a seat is offered or asked
+    "shown-value",  # a value that every seat sees reads a secret
+    "card-text",  # a card's generated text would be hard to play from
+    "overlap",  # two house rules, or two files of a folder, replace or set the same thing
+    "check",  # a ruleset's own `check` has failed, or warns
+    "fault",  # a script went wrong as it ran
+    "plugin",  # a fault in a Python plugin
+    "scripted-roll",  # a roll given by a scenario or `Outcomes` does not fit
+    "scripted-pick",  # the same for a random pick
+    "scripted-shuffle",  # the same for a shuffle
+]
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _EXCERPT_WIDTH = 120

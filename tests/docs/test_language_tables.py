@@ -2,13 +2,12 @@
 
 import inspect
 import re
-import typing
 from pathlib import Path
 
 import pytest
 
 import talespin
-from talespin import errors, limits
+from talespin import limits
 from talespin.language.check import builtins, verbs
 from talespin.language.syntax import keywords
 
@@ -62,11 +61,6 @@ def test_every_limit_is_listed_with_its_value():
     page = (DOCS / "limits.md").read_text(encoding="utf-8")
     listed = dict(re.findall(r"^\| `([A-Z_]+)` \| ([\d,]+) \|", page, re.M))
     assert listed == {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
-
-
-def test_every_diagnostic_code_is_listed():
-    table = (DOCS / "checking.md").read_text(encoding="utf-8").split("\n## Codes\n")[1]
-    assert re.findall(r"^\| `(\S+)` \|", table, re.M) == list(typing.get_args(errors.Code))
 
 
 @pytest.mark.parametrize("word", [*keywords.DECLARATIONS, *keywords.STATEMENTS])

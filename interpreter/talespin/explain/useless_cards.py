@@ -2,6 +2,11 @@
 
 This is for a ruleset that extends another, and so takes cards that were written for other rules.
 `language.reachability` finds them, and `causes` says why.
+
+The cards, options and house rules in force all count. Nothing is named when in doubt: the search
+does not count cards or follow what is true only at some times, and an ability that does part of
+its work is alive. With a Python plugin's rules it finds only the cards that a `forbid` bars. It
+gives up on a very large game, or one whose triggers wait on a stack, and `why_incomplete` says so.
 """
 
 from __future__ import annotations

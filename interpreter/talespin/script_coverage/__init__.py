@@ -1,5 +1,8 @@
 """A coverage.py plugin for `.tale` scripts: `plugins = ["talespin.script_coverage"]`.
 
+With it, one run covers both Python and scripts. Set `core = "ctrace"` beside that line, under
+`[tool.coverage.run]`, and start measuring before the game is loaded.
+
 coverage.py imports this before it starts to measure, and would count as missed the top level of
 every module imported by then. So the rest of talespin is imported only once it is needed.
 """

@@ -1,4 +1,8 @@
-"""Which lines of a script can run: the first line of each statement, formula and choice."""
+"""Which lines of a script can run: the first line of each statement, formula and choice.
+
+`forbid`, `needs` and `requires` count too. Holding a card or being offered it covers nothing of
+its effect. Scripts have no branch coverage.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,9 @@
 
 `ID/ID.tale` is the script, and `--cards` can load it. Beside it are its pictures, `set.json` with
 its name and ruleset, and `ratings.json`. An ID comes from the set's first name, and never changes.
+
+Nothing that a script or an upload names is read or written outside its set's folder, and an
+uploaded picture is encoded anew, without its metadata.
 """
 
 from __future__ import annotations

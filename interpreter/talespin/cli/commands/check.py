@@ -30,8 +30,19 @@ _JSON_FIELDS = ("path", "line", "column", "severity", "code", "message", "notes"
 def command(paths: tuple[Path, ...], as_json: bool, **flags: Unpack[options.Flags]) -> None:
     """Report every fault in some files, and whatever in them can never take effect.
 
-    Each PATH is a file of cards, a spreadsheet, a ruleset, a plugin, a scenario file, a table, or
-    a folder of them.
+    Each PATH is a file of cards, a spreadsheet, a ruleset, a house rule, a scenario file, a table,
+    or a folder of them. No game is played. Warnings alone leave the exit status at 0.
+
+    The cards and house rules of one folder load together. Cards are added to the usual set, unless
+    they look like a whole set of their own: in standard, three quarters as many Players and
+    Locations, or half if they reuse a shipped name. To decide for yourself, give --cards, --base or
+    --plugin in place of PATH. Without --ruleset, cards that fail against standard are also tried
+    against each ruleset among the files.
+
+    Checking a Python plugin runs it, so one that is only found in a folder needs --trust.
+
+    With --json, each fault has a path, line, column, severity, code, message and notes. A program
+    should test the code, since a message may be reworded.
     """
     from talespin import checking
 

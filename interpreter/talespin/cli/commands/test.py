@@ -19,7 +19,8 @@ def command(paths: tuple[Path, ...], coverage: bool, **flags: Unpack[options.Fla
     """Run scenarios, and explain each failure.
 
     Each PATH is a scenario file, or a folder of them. --cards and --plugin add to each scenario's
-    own, and the other flags replace what it says.
+    own, and the other flags replace what it says. The exit status is 0 only if some scenario ran
+    and all passed.
     """
     from talespin.cli import testing
 

@@ -1,6 +1,12 @@
 """Warns of a card's rule or ability that can never work, because the card is never where it would.
 
-The warning says where the card is instead, and what to write.
+The warning says where the card is instead, and what to write. There is none when in doubt:
+- Cards are told apart by kind and abilities, and not by fields or names.
+- A rule counts as alive if any card in the game could put its card where it works.
+- Nothing is said in a game with a Python plugin's rules, of a card that another may turn into or
+  borrow from, or once a very large set has used up the steps allowed.
+
+A position that only a scenario's `given` arranges is not seen.
 """
 
 from __future__ import annotations

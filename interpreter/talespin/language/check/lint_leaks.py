@@ -1,4 +1,19 @@
-"""Warns where a secret decides what a seat is offered, or is read by a value that all seats see."""
+"""Warns where a secret decides what a seat is offered, or is read by a value that all seats see.
+
+A secret is the face of a card in a hidden zone, in another seat's `seen by owner` zone, or face
+down. A variable that is not public is one too, if it is ever given an unseen card, or a roll, pick
+or choice that the log does not tell. To a `shown` value, even a seat's own hand is a secret.
+
+What it leaves out:
+- An effect, such as `if first(deck) is Cargo: draw 1`, is taken to mean what it tells the table.
+- What was shown is remembered only within one ability, rule or action and the actions that it
+  calls. A secret revealed earlier must be copied into a public variable; a flag is not enough.
+- A seat is taken to know its own face-down cards, unless they only ever come from a hidden zone.
+- A roll or a pick that is held only in a name, as after `let n = roll 6`, is not a secret.
+- The shipped scripts are taken to have no leak of their own, unless `talespin check` names them.
+- A value that calls itself, and is used a great deal, is taken to read every card given to it.
+- A plugin's Python is not read.
+"""
 
 from __future__ import annotations
 
