@@ -9,7 +9,7 @@ import pytest
 import talespin
 from support import ROOT
 from support.soak import soak
-from talespin.language.check import headers
+from talespin.language.check.declarations import headers
 from talespin.loading import files
 
 RULESETS = list(files.shipped("rulesets"))

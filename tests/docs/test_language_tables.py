@@ -8,7 +8,8 @@ import pytest
 
 import talespin
 from talespin import limits
-from talespin.language.check import builtins, verbs
+from talespin.language.check import builtins
+from talespin.language.check.bodies import verbs
 from talespin.language.syntax import keywords
 
 DOCS = Path(__file__).parents[2] / "docs"

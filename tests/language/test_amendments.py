@@ -1,5 +1,5 @@
 import talespin
-from talespin.language.check import cards
+from talespin.language.check.declarations import cards
 from talespin.language.syntax import nodes
 
 

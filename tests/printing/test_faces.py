@@ -7,11 +7,11 @@ import pypdf
 import pytest
 
 import talespin
-from talespin.language.check import expressions, statements
-from talespin.language.check import faces as checking
+from talespin.language.check.bodies import expressions, statements
+from talespin.language.check.presentation import faces as checking
+from talespin.language.check.presentation.shapes import BUILT_IN
 from talespin.language.check.report import Report
 from talespin.language.check.scope import Checker
-from talespin.language.check.shapes import BUILT_IN
 from talespin.loading import files, loader
 from talespin.loading.setup import Setup
 from talespin.printing import pages

@@ -7,7 +7,8 @@ import pytest
 
 import talespin
 from talespin import text
-from talespin.language.check import builtins, verbs
+from talespin.language.check import builtins
+from talespin.language.check.bodies import verbs
 from talespin.language.syntax import nodes
 from talespin.loading import features, released_names
 from talespin.presentation import scene

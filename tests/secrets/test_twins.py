@@ -9,7 +9,7 @@ import talespin
 from support import secret_generator, twins
 from support.small_games import GAMES, TABLE
 from talespin.explain import why
-from talespin.language.check import headers
+from talespin.language.check.declarations import headers
 from talespin.loading import files, plugins
 from talespin.presentation.hints import hint
 

@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from talespin.language.check import builtins, verbs
+from talespin.language.check import builtins
+from talespin.language.check.bodies import verbs
 from talespin.language.syntax import keywords
 
 TOKEN = re.compile(r'"[^"\n]*"|\w+|[=!<>+-]=|\.\.|\S')

@@ -8,8 +8,8 @@ from talespin import text
 from talespin.kernel.types import FLAG, NUMBER
 from talespin.language import trees
 from talespin.language.check import builtins, typed
+from talespin.language.check.bodies.verbs import VERBS
 from talespin.language.check.symbols import Layered
-from talespin.language.check.verbs import VERBS
 from talespin.language.syntax import nodes
 from talespin.text import context, english, patterns, phrase_checks, phrases, rules, statements
 from talespin.text.terms import Term

@@ -10,8 +10,9 @@ from talespin.kernel import api
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import Clause, Rule
 from talespin.kernel.state import State
-from talespin.language.check import lint_unused, typed
+from talespin.language.check import typed
 from talespin.language.check.game import TypedGame
+from talespin.language.check.lints import unused
 
 
 class Tally(NamedTuple):
@@ -23,7 +24,7 @@ class Tally(NamedTuple):
 
 
 def cards_with_abilities(game: TypedGame) -> set[str]:
-    run = lint_unused.abilities_used(game, "run")
+    run = unused.abilities_used(game, "run")
     return {
         name
         for name, lines in game.cards.items()

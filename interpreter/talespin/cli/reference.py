@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from talespin.errors import Position
-from talespin.language.check import builtins, verbs
+from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
+from talespin.language.check.bodies import verbs
 from talespin.language.check.symbols import Layered
 from talespin.language.syntax import nodes
 from talespin.loading import features

@@ -15,9 +15,11 @@ from talespin.explain.wording import sentence
 from talespin.kernel.api import Hidden, ability_sources
 from talespin.kernel.types import CARD, FLAG, SEAT
 from talespin.language import trees
-from talespin.language.check import cards, feasibility, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.analysis import feasibility
 from talespin.language.check.builtins import FUNCTIONS
+from talespin.language.check.declarations import cards
 from talespin.language.syntax import nodes
 from talespin.loading.game import Game
 from talespin.text import context_of, english, window_text

@@ -13,8 +13,8 @@ from talespin.kernel import api
 from talespin.kernel.program import Entry, VariableSpec
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, SEATS, TEXT, UNKNOWN, ZONE, Type
-from talespin.language.check import rules
 from talespin.language.check import symbols as sym
+from talespin.language.check.bodies import rules
 
 T = TypeVar("T")
 

@@ -15,8 +15,9 @@ from talespin.kernel import api, faults
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import Program, Rule
 from talespin.kernel.state import State
-from talespin.language.check import checker, typed, values
-from talespin.language.check.constants import Evaluator
+from talespin.language.check import checker, typed
+from talespin.language.check.bodies import values
+from talespin.language.check.declarations.constants import Evaluator
 from talespin.language.check.game import TypedGame
 from talespin.language.check.report import Report
 from talespin.language.check.symbols import Layer, Local, Symbols

@@ -9,8 +9,10 @@ from talespin.errors import Diagnostic, ScriptError
 from talespin.kernel import api, narration
 from talespin.kernel.state import State
 from talespin.kernel.types import FLAG, NUMBER, Type
-from talespin.language.check import expressions, faces, statements, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.bodies import expressions, statements
+from talespin.language.check.presentation import faces
 from talespin.language.check.report import Report
 from talespin.language.check.scope import Checker
 from talespin.language.compiler import Compiled

@@ -12,7 +12,7 @@ from talespin.kernel import api, chance
 from talespin.kernel.program import Program
 from talespin.kernel.state import State
 from talespin.language.check import checker
-from talespin.language.check.headers import Ruleset
+from talespin.language.check.declarations.headers import Ruleset
 from talespin.language.check.symbols import Symbols
 from talespin.language.compiler import Compiled
 from talespin.language.editions import CURRENT, Edition

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from talespin import shell
 from talespin.errors import Diagnostic, SetupError, did_you_mean
-from talespin.language.check import headers
+from talespin.language.check.declarations import headers
 from talespin.language.check.symbols import Layer, Symbols
 from talespin.language.compiler import compile_layers
 from talespin.language.editions import CURRENT, Edition

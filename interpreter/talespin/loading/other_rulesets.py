@@ -9,7 +9,7 @@ from pathlib import Path
 
 from talespin.errors import Diagnostic, ScriptError, TalespinError
 from talespin.language import trees
-from talespin.language.check import headers
+from talespin.language.check.declarations import headers
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes, parser
 from talespin.loading import files, loader, ruleset_parts

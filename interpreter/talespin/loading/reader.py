@@ -9,7 +9,8 @@ from pathlib import Path
 
 from talespin import limits
 from talespin.errors import Diagnostic, Position, ScriptError, SetupError, Source, did_you_mean
-from talespin.language.check import headers, verbs
+from talespin.language.check.bodies import verbs
+from talespin.language.check.declarations import headers
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes, parser
 from talespin.loading import files

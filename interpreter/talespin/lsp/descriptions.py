@@ -6,8 +6,9 @@ import re
 from typing import Any, NamedTuple
 
 from talespin.errors import printable
-from talespin.language.check import builtins, verbs
+from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
+from talespin.language.check.bodies import verbs
 from talespin.language.check.symbols import Candidate, Local
 from talespin.language.syntax import keywords
 

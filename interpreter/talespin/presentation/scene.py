@@ -19,7 +19,7 @@ from typing import Any
 from talespin.kernel import api
 from talespin.kernel.links import RENAMED, built_in
 from talespin.kernel.types import CARD, CARDS, ZONE
-from talespin.language.check.board_settings import CARD_STYLES
+from talespin.language.check.presentation.board_settings import CARD_STYLES
 from talespin.language.check.typed_board import Part, Setting
 from talespin.loading import Game
 from talespin.presentation import abilities, prose

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 from talespin import text
 from talespin.kernel.types import NUMBER
-from talespin.language.check.shapes import BUILT_IN as SHAPES
+from talespin.language.check.presentation.shapes import BUILT_IN as SHAPES
 from talespin.loading import Game
 from talespin.loading.faces import Applied
 from talespin.printing import palette

@@ -14,8 +14,8 @@ from talespin.analysis.plans import PortableSetup
 from talespin.analysis.setups import LoadedSetup
 from talespin.errors import ScriptError, SetupError, did_you_mean
 from talespin.kernel.types import NUMBER
-from talespin.language.check import cards as checked
 from talespin.language.check import symbols as sym
+from talespin.language.check.declarations import cards as checked
 from talespin.language.syntax import nodes
 from talespin.loading import Game, gained_names, typography
 from talespin.loading.setup import COPIES_LAYER

@@ -10,7 +10,7 @@ from talespin.kernel.types import CARD, FLAG, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.check.builtins import FUNCTIONS
-from talespin.language.check.cards import TOKEN, kernel_field
+from talespin.language.check.declarations.cards import TOKEN, kernel_field
 from talespin.text import accumulators, built_ins, expressions, filters
 from talespin.text.context import Context
 from talespin.text.english import spaced, words

@@ -9,7 +9,7 @@ from dataclasses import replace
 from talespin.kernel.types import CARD, SEAT
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.language.check.cards import selectors
+from talespin.language.check.declarations.cards import selectors
 from talespin.language.syntax import nodes
 from talespin.text import conditions, english, events, rules, statements, zone_rules
 from talespin.text.context import Budget, Context, TooLong

@@ -8,8 +8,9 @@ from dataclasses import replace
 from talespin.kernel.selections import how_many
 from talespin.kernel.types import CARD, NUMBER
 from talespin.language import trees
-from talespin.language.check import card_sources, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.analysis import card_sources
 from talespin.text import (
     conditions,
     contests,

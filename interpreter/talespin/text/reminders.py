@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from talespin.language import trees
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.language.check.cards import BACK_OF, kernel_field
+from talespin.language.check.declarations.cards import BACK_OF, kernel_field
 from talespin.text.context import Context
 
 

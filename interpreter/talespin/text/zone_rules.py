@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from talespin.kernel.types import CARD, CARDS, FLAG, SEAT, ZONE
 from talespin.language import trees
-from talespin.language.check import builtins, typed, zone_rules
+from talespin.language.check import builtins, typed
+from talespin.language.check.analysis import zone_rules
 from talespin.language.check.symbols import Local
 from talespin.language.syntax import nodes
 from talespin.text import english, expressions, filters, rules, statements

@@ -6,31 +6,25 @@ from collections.abc import Iterable, Mapping
 
 from talespin import gc_pause
 from talespin.errors import Diagnostic
-from talespin.language.check import (
-    boards,
-    cards,
-    declarations,
-    definitions,
-    expressions,
-    faces,
-    lint_amounts,
-    lint_card_text,
-    lint_conditions,
-    lint_game_over,
-    lint_misleading,
-    lint_overlaps,
-    lint_unused,
-    option_settings,
-    references,
-    statements,
-    typed,
-)
-from talespin.language.check.constants import Constants, EvaluatorFor
+from talespin.language.check import references, typed
+from talespin.language.check.analysis.value_flow import Flow
+from talespin.language.check.bodies import definitions, expressions, statements
+from talespin.language.check.declarations import cards, option_settings, symbol_table
+from talespin.language.check.declarations.constants import Constants, EvaluatorFor
+from talespin.language.check.declarations.layers import merge
 from talespin.language.check.game import TypedGame
-from talespin.language.check.layers import merge
+from talespin.language.check.lints import (
+    amounts,
+    card_text,
+    conditions,
+    game_over,
+    misleading,
+    overlaps,
+    unused,
+)
+from talespin.language.check.presentation import boards, faces
 from talespin.language.check.report import Report
 from talespin.language.check.scope import Checker
-from talespin.language.check.value_flow import Flow
 
 
 def declare(
@@ -44,7 +38,7 @@ def declare(
     symbols = game.symbols
     merged = merge(symbols.layers, report)
     references.begin(game)
-    declarations.declare(merged, symbols, report, most_players)
+    symbol_table.declare(merged, symbols, report, most_players)
     symbols.meters = [each.versions[-1] for each in merged.of("meter")]
     symbols.boards, symbols.tips = merged.boards, [x.versions[-1] for x in merged.of("tip")]
     every_card = cards.declare(merged, symbols, report)
@@ -64,14 +58,14 @@ def check_bodies(checker: Checker) -> None:
     boards.check_all(checker)
     faces.check_own(checker)
     _check_targets(checker)
-    for lint in (lint_conditions, lint_game_over, lint_misleading, lint_overlaps, lint_unused):
+    for lint in (conditions, game_over, misleading, overlaps, unused):
         lint.warn(checker.game, checker.report)
-    lint_amounts.warn(checker.game, checker.report)
-    lint_card_text.warn(checker.game, checker.report)
+    amounts.warn(checker.game, checker.report)
+    card_text.warn(checker.game, checker.report)
     if checker.faulty:
-        from talespin.language.check import suggestions
+        from talespin.language.check.suggestions import suggest
 
-        suggestions.add(checker)
+        suggest.add(checker)
 
 
 @gc_pause.paused()
@@ -86,10 +80,10 @@ def with_leaks(
     scripts = (script for layer in game.symbols.layers[1:] for script in layer.scripts)
     if others := [each for each in scripts if not each.source.path.startswith(trusted)]:
         # These are slow to import, and often not needed.
-        from talespin.language.check import lint_dead_rules, lint_leaks
+        from talespin.language.check.lints import dead_rules, leaks
 
-        lint_leaks.warn(game, report, others)
-        lint_dead_rules.warn(Flow(game), report, others)
+        leaks.warn(game, report, others)
+        dead_rules.warn(Flow(game), report, others)
     return report.diagnostics
 
 

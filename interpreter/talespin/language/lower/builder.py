@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from talespin.errors import Position
 from talespin.kernel.program import Parameter
 from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, UNKNOWN, Type
-from talespin.language.check import modifier_stages, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.analysis import modifier_stages
 from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 
 from talespin.errors import Position
 from talespin.kernel.types import CARD, FLAG, NUMBER, ZONE, list_of
-from talespin.language.check import builtins, card_sources, typed
-from talespin.language.check.card_sources import Guard, Source
+from talespin.language.check import builtins, typed
+from talespin.language.check.analysis import card_sources
+from talespin.language.check.analysis.card_sources import Guard, Source
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from talespin.errors import Position
 from talespin.kernel.simultaneous import NO_ARM
 from talespin.kernel.types import FLAG, NUMBER, SEAT, UNKNOWN, list_of
-from talespin.language.check import feasibility, typed
+from talespin.language.check import typed
+from talespin.language.check.analysis import feasibility
 from talespin.language.ir import building
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p

@@ -9,9 +9,11 @@ from talespin.errors import Position
 from talespin.kernel import effects
 from talespin.kernel.program import Parameter
 from talespin.kernel.types import FLAG, Type
-from talespin.language.check import cards, feasibility, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.analysis import feasibility
 from talespin.language.check.builtins import REQUIRES
+from talespin.language.check.declarations import cards
 from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p

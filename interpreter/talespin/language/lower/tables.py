@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from talespin.kernel.program import ZoneSpec
-from talespin.language.check import cards
+from talespin.language.check.declarations import cards
 from talespin.language.check.game import TypedGame
 from talespin.language.syntax import nodes
 

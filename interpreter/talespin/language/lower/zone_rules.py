@@ -13,7 +13,8 @@ from talespin.errors import Position
 from talespin.kernel import narration
 from talespin.kernel.types import CARD, CARDS, FLAG, SEAT, SEATS, UNKNOWN
 from talespin.kernel.zone_rules import DECLINED
-from talespin.language.check import typed, zone_rules
+from talespin.language.check import typed
+from talespin.language.check.analysis import zone_rules
 from talespin.language.check.symbols import Local
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p

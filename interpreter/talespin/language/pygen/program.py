@@ -8,8 +8,9 @@ from talespin.kernel import gained_abilities, links, listeners
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, Entry, Parameter, Program, Secrets
 from talespin.language import trees
-from talespin.language.check import endings, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.analysis import endings
 from talespin.language.check.game import TypedGame, direct
 from talespin.language.ir import nodes as ir
 from talespin.language.pygen.functions import Generator, with_room_to_recurse

@@ -10,9 +10,10 @@ from typing import Any
 from talespin.kernel.types import CARD, NUMBER, SEAT, ZONE
 from talespin.language import trees
 from talespin.language.check import builtins as b
-from talespin.language.check import cards as card_lines
-from talespin.language.check import feasibility, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check import typed
+from talespin.language.check.analysis import feasibility
+from talespin.language.check.declarations import cards as card_lines
 from talespin.language.check.game import TypedGame
 from talespin.language.reachability.domain import (
     EMPTY,

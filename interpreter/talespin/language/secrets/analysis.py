@@ -11,7 +11,8 @@ from talespin.kernel.program import Line, Secrets, Sites
 from talespin.kernel.types import CARD
 from talespin.language import trees
 from talespin.language.check import symbols as sym
-from talespin.language.check import typed, zone_rules
+from talespin.language.check import typed
+from talespin.language.check.analysis import zone_rules
 from talespin.language.check.game import TypedGame
 from talespin.language.secrets.context import Context, Routine, TooInvolved, plugin_of, plugin_words
 from talespin.language.secrets.labels import (

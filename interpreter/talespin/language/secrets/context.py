@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 from talespin.kernel.program import Line
 from talespin.language import trees
-from talespin.language.check import builtins, typed, zone_rules
+from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check.analysis import zone_rules
 from talespin.language.check.game import TypedGame
 from talespin.language.secrets.announcements import Announcements, is_kernel, zone_named
 from talespin.language.secrets.labels import Sink, Summary

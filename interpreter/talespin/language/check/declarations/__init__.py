@@ -1,0 +1,1 @@
+"""Merges the layers, gives each definition a symbol, and works out fixed values."""

@@ -1,0 +1,1 @@
+"""Warnings about valid scripts. Each module has a `warn` that reads the typed tree."""

@@ -1,0 +1,1 @@
+"""Checks boards, faces and shapes, which take no part in play."""
