@@ -13,7 +13,8 @@ from talespin.language.check.builtins import MEMBERS
 from talespin.language.check.report import Report
 from talespin.language.syntax import nodes
 from talespin.text import expressions, rules
-from talespin.text.phrases import GAP, gap_name, sorts
+from talespin.text.phrase_sorts import sorts
+from talespin.text.phrases import GAP, gap_name
 
 Gaps = Mapping[str, Type]
 

@@ -7,15 +7,15 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import resources
-from typing import Any
 
 from talespin.errors import Source
 from talespin.kernel.links import built_in
 from talespin.kernel.types import FLAG, Type
 from talespin.language.check.builtins import MEMBERS, NAMES
-from talespin.language.check.symbols import Layered, Namespace, Symbols
+from talespin.language.check.symbols import Layered, Symbols
 from talespin.language.syntax import nodes, parser
 from talespin.text import english
+from talespin.text.phrase_sorts import sorts
 from talespin.text.terms import Claim, Group, Term, group_of
 
 GAP = re.compile(r"\{([^{}]*)\}")
@@ -130,34 +130,6 @@ def kernel_phrases() -> list[nodes.Phrase]:
     file = resources.files("talespin.text") / "phrases.tale"
     script = parser.parse(Source(str(file), file.read_text(encoding="utf-8")))
     return [each for each in script.declarations if isinstance(each, nodes.Phrase)]
-
-
-def sorts(symbols: Symbols) -> dict[str, tuple[str, list[Namespace[Any]]]]:
-    """For each sort of phrase: what it is about, and where those are declared."""
-    action, zone = ("action", [symbols.actions]), ("zone", [symbols.zones])
-    value, variable = ("value", [symbols.values]), ("variable", [symbols.variables])
-    ability = ("ability", [symbols.abilities])
-    amount: tuple[str, list[Namespace[Any]]] = ("variable or value", [*variable[1], *value[1]])
-    return {
-        **dict.fromkeys(("action", "event", "result", "span"), action),
-        **dict.fromkeys(("value", "modify", "empty"), value),
-        **dict.fromkeys(("variable", "set"), variable),
-        **dict.fromkeys(("increase", "reduce"), amount),
-        **dict.fromkeys(("zone", "first", "last", "facing"), zone),
-        **dict.fromkeys(("ability", "run"), ability),
-        "having": ("zone, value or variable", [symbols.zones, symbols.values, symbols.variables]),
-        "is": ("variable, field or value", [symbols.variables, symbols.fields, symbols.values]),
-        "field": ("field", [symbols.fields]),
-        "reminder": ("action, field or kind", [symbols.actions, symbols.fields, symbols.kinds]),
-        "option": ("option", [symbols.options]),
-        **dict.fromkeys(("kind", "you"), ("kind", [symbols.kinds])),
-        "window": ("window", [symbols.windows]),
-        "phase": ("phase", [symbols.phases]),
-        **dict.fromkeys(("choice", "refusal"), ("choice", [])),
-        "why": ("value or action", [symbols.values, symbols.actions]),
-        **dict.fromkeys(("help", "score"), ("topic", [])),
-        "word": ("keyword, counter, seat or member of an enum", []),
-    }
 
 
 def _meanings(symbols: Symbols, word: str, layer: int) -> list[object]:

@@ -18,35 +18,64 @@ Owner = Literal["cards", "a figure", "a panel", "a choice"]
 
 class Form(NamedTuple):
     usage: str
+    doc: str
     types: tuple[Type, ...] = ()  # that its value may have. TEXT stands for anything.
     preposition: str = ""
     is_per_card: bool = False
 
 
-CARD_STYLES = ("row", "pile", "list", "tiles", "circle", "stack", "heading", "hand")
+def _forms(*forms: Form) -> dict[str, Form]:
+    return {form.usage.split()[0]: form for form in forms}
 
-_ANY_PART = {
-    "help": Form('help "TEXT"', (TEXT,)),
-    "tag": Form('tag "TEXT"', (TEXT,)),
-    "meter": Form("meter AMOUNT [of LIMIT]", (NUMBER,), "of"),
-}
+
+CARD_STYLES = _forms(
+    Form("row", "Whole cards, side by side."),
+    Form("pile", "A count, and the top card."),
+    Form("list", "The cards' names."),
+    Form("tiles", "Small boxes, with empty ones up to the limit of the `meter`."),
+    Form("circle", "A clock face, with the table's piles and dice in the middle."),
+    Form("stack", "The last card first, as the next to resolve."),
+    Form("heading", "The card that a seat plays as."),
+    Form("hand", "A seat's own cards."),
+)
+ANY_PART = _forms(
+    Form('help "TEXT"', "What the part means, in the browser.", (TEXT,)),
+    Form('tag "TEXT"', "A word beside the label.", (TEXT,)),
+    Form("meter AMOUNT [of LIMIT]", "A count beside the label.", (NUMBER,), "of"),
+)
+_ON_EACH_CARD = _forms(
+    Form('badge VALUE [as "LABEL"]', "A figure on each card.", (TEXT,), "as", True),
+    Form('note "TEXT"', "A word on each card.", (TEXT,), "", True),
+    Form('dimmed "REASON"', "Marks a card that is of no use now.", (TEXT,), "", True),
+    Form('closed "REASON"', "Marks a card that is out of use.", (TEXT,), "", True),
+    Form("by SEAT", "Who played each card.", (SEAT,), "", True),
+    Form("tokens SEATS", "Who stands on each card.", (SEATS, SEAT), "", True),
+    Form(
+        'links CARDS_OR_SEATS [as "LABEL"]',
+        "What each card points to, such as `target_cards(card)`. Every seat sees targets.",
+        (CARDS, CARD, SEATS, SEAT),
+        "as",
+        True,
+    ),
+)
 FORMS: dict[Owner, dict[str, Form]] = {
     "cards": {
-        **{style: Form(style) for style in CARD_STYLES},
-        **_ANY_PART,
-        "slots": Form("slots NUMBER", (NUMBER,)),
-        "shape": Form("shape SHAPE", (TEXT,)),
-        "badge": Form('badge VALUE [as "LABEL"]', (TEXT,), "as", True),
-        "note": Form('note "TEXT"', (TEXT,), "", True),
-        "dimmed": Form('dimmed "REASON"', (TEXT,), "", True),
-        "closed": Form('closed "REASON"', (TEXT,), "", True),
-        "by": Form("by SEAT", (SEAT,), "", True),
-        "tokens": Form("tokens SEATS", (SEATS, SEAT), "", True),
-        "links": Form('links CARDS_OR_SEATS [as "LABEL"]', (CARDS, CARD, SEATS, SEAT), "as", True),
+        **CARD_STYLES,
+        **ANY_PART,
+        "slots": Form("slots NUMBER", "Empty places, up to this many.", (NUMBER,)),
+        "shape": Form("shape SHAPE", "The shape of the `tokens`.", (TEXT,)),
+        **_ON_EACH_CARD,
     },
-    "a figure": {"dice": Form("dice"), **_ANY_PART},
-    "a panel": {"paired": Form("paired"), "front": Form("front"), **_ANY_PART},
-    "a choice": {"caption": Form('caption "TEXT"', (TEXT,)), "note": Form('note "TEXT"', (TEXT,))},
+    "a figure": {"dice": Form("dice", "A number, or a list of them, as dice."), **ANY_PART},
+    "a panel": {
+        "paired": Form("paired", "Lines up its rows of cards, first with first."),
+        "front": Form("front", "It takes the middle of the table while it is there."),
+        **ANY_PART,
+    },
+    "a choice": _forms(
+        Form('caption "TEXT"', "What the choice is called.", (TEXT,)),
+        Form('note "TEXT"', "A remark beside it.", (TEXT,)),
+    ),
 }
 
 

@@ -22,23 +22,41 @@ from talespin.language.syntax import nodes
 EVERY_CARD = "Card"
 PATTERNS = ("plain", "rays", "stripes")
 
-# How each setting is written. What is in brackets may be left out.
-_USAGES = {
-    "colour": "COLOUR",
-    "emblem": "SHAPE",
-    "pattern": "PATTERN",
-    "edge": "NUMBER [as TEXT]",
-    "mirrored": "",
-    "icon": "SHAPE [for COUNT] as TEXT [meaning TEXT]",
-    "badge": "SHAPE as TEXT [meaning TEXT]",
-    "tag": "VALUE",
-    "stat": "VALUE [as TEXT]",
-    "signed": "",
-    "note": "TEXT",
-    "corner": "VALUE",
-    "suit": "SHAPE",
-    "pips": "COUNT",
-    "hide": "FIELD",
+
+class Form(NamedTuple):
+    usage: str  # what is in brackets may be left out
+    doc: str
+
+
+SETTINGS = {
+    form.usage.split()[0]: form
+    for form in (
+        Form("colour COLOUR", 'The frame, the bands and the emblem, in a dark `"#RRGGBB"`.'),
+        Form("emblem SHAPE", "The picture, unless the card has an `image`."),
+        Form("pattern PATTERN", "What is behind the emblem: `rays`, `stripes` or `plain`."),
+        Form("edge NUMBER [as TEXT]", "A number along the top, which shows in a fanned hand."),
+        Form("mirrored", "The edge again, upside down at the foot."),
+        Form(
+            "icon SHAPE [for COUNT] as TEXT [meaning TEXT]",
+            "Icons on the edge, or beside the kind if there is no edge. The browser explains "
+            "each with its `meaning`.",
+        ),
+        Form("badge SHAPE as TEXT [meaning TEXT]", "A shape and a word, beside the kind."),
+        Form("tag VALUE", "A word after the kind, or one for each item of a list."),
+        Form(
+            "stat VALUE [as TEXT]",
+            "A figure under the picture. Four fit, and any more join the text.",
+        ),
+        Form("signed", "Stats with their sign, as in `+1`."),
+        Form("note TEXT", "A reminder after the rules text, which is no part of the rules."),
+        Form(
+            "corner VALUE",
+            "Makes a playing card, with this index and the suit in two corners and no bands.",
+        ),
+        Form("suit SHAPE", "A playing card's suit, if it is not the emblem."),
+        Form("pips COUNT", "A playing card's suit, from 1 to 13 times, in place of the emblem."),
+        Form("hide FIELD", "Takes away the field, and the earlier settings that show it."),
+    )
 }
 _ON_THE_BACK = ("colour", "emblem", "pattern")
 _PART = re.compile(r"(\[?)(?:([a-z]+) )?([A-Z]+)")
@@ -134,19 +152,20 @@ def _settings_of(
 
 def _setting(context: _Context, node: nodes.Setting) -> Setting | None:
     scope, name = context.scope, node.name.text
-    known = _ON_THE_BACK if context.is_back else _USAGES
+    known = _ON_THE_BACK if context.is_back else SETTINGS
     if name not in known:
         hint = did_you_mean(name, known) or f"; choose from {', '.join(known)}"
         what = "the back" if context.is_back else "a face"
         scope.error("unknown-name", node.name, f"{what} has no setting `{name}`{hint}")
         return None
-    usage = {word: (sort, bool(optional)) for optional, word, sort in _PART.findall(_USAGES[name])}
+    blanks = _PART.findall(SETTINGS[name].usage.removeprefix(name))
+    usage = {word: (sort, bool(optional)) for optional, word, sort in blanks}
     given = [("", node.value)] if node.value else []
     given += [(each.preposition.text, each.value) for each in node.arguments]
     written, needed = dict(given), {word for word in usage if not usage[word][1]}
     if len(written) < len(given) or not needed <= written.keys() <= usage.keys():
-        form = f"{name} {_USAGES[name]}".strip().replace("COLOUR", '"#RRGGBB"')
-        comma = ", and a comma before the next setting" * any(x in _USAGES for x in written)
+        form = SETTINGS[name].usage.replace("COLOUR", '"#RRGGBB"')
+        comma = ", and a comma before the next setting" * any(x in SETTINGS for x in written)
         scope.error("arguments", node.name, f"write `{form}`{comma}")
         return None
     parts = {word: _part(context, usage[word][0], value) for word, value in given}
