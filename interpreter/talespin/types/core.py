@@ -82,7 +82,7 @@ if TYPE_CHECKING:
         def attachments(self, card: _t.AnyCard) -> list[Card]:
             """The cards that are attached to a card."""
         def may_attach(self, card: _t.AnyCard, host: _t.AnyCard) -> bool:
-            """Whether a card can be attached to a host, which must lie on the table."""
+            """Whether a card can be attached to a host, which must be another card, in a public zone, and not attached to this one."""
         def is_attached_to(self, card: _t.AnyCard, host: _t.AnyCard) -> bool:
             """Whether a card is attached to a host, directly or through other attachments."""
         def other_side(self, card: _t.AnyCard) -> Union[Card, MaybeNone]:
@@ -92,7 +92,7 @@ if TYPE_CHECKING:
         def trigger_waits(self, card: _t.AnyCard) -> bool:
             """Whether a card's `after` rules wait on the trigger stack. If not, they run at once."""
         def trigger_order(self, card: _t.AnyCard, who: _t.AnySeat = ..., is_subject: bool = ...) -> int:
-            """Of the triggers that go on the stack together, the lowest resolves first."""
+            """Of the triggers that have fired since the last one resolved, the lowest goes first, and ties go in the order that they fired. `is_subject` says whether the event was about the card itself."""
         box: Zone
         """Every card starts here, and a card that takes no part stays."""
         stack: Zone
@@ -202,7 +202,7 @@ if TYPE_CHECKING:
         attachments: list[Card]
         """The cards that are attached to a card."""
         may_attach: bool
-        """Whether a card can be attached to a host, which must lie on the table."""
+        """Whether a card can be attached to a host, which must be another card, in a public zone, and not attached to this one."""
         is_attached_to: bool
         """Whether a card is attached to a host, directly or through other attachments."""
         other_side: Union[Card, MaybeNone]
@@ -212,7 +212,7 @@ if TYPE_CHECKING:
         trigger_waits: bool
         """Whether a card's `after` rules wait on the trigger stack. If not, they run at once."""
         trigger_order: int
-        """Of the triggers that go on the stack together, the lowest resolves first."""
+        """Of the triggers that have fired since the last one resolved, the lowest goes first, and ties go in the order that they fired. `is_subject` says whether the event was about the card itself."""
         cancelled: bool
         """Whether a card on the stack will have no effect."""
         aside_with: Union[Card, MaybeNone]
@@ -300,7 +300,7 @@ if TYPE_CHECKING:
         async def take_back(self, cards: _t.AnyCards, narrated: bool = ..., who: _t.AnySeat = ...) -> None:
             """Return cards that are set aside to the zones that they came from, facing as they did. One that was being played is discarded, since nothing would move it on."""
         async def attach(self, card: _t.AnyCard, host: _t.AnyCard, side: Facing | None = ..., narrated: bool = ..., who: _t.AnySeat = ...) -> None:
-            """Attach a card to a host. It lies in the `attached` zone of the seat that does this."""
+            """Attach a card to a host, or give it a new one. It lies in the `attached` zone of the seat that does this."""
         async def detach(self, card: _t.AnyCard, narrated: bool = ..., who: _t.AnySeat = ...) -> None:
             """Take a card off its host, and discard it. If a rule stops that, it stays with no host."""
         async def enter_play(self, card: _t.AnyCard, who: _t.AnySeat = ...) -> None:
@@ -314,7 +314,7 @@ if TYPE_CHECKING:
         async def name_card(self, cards: _t.AnyCards = ..., who: _t.AnySeat = ...) -> Union[str, MaybeNone]:
             """Say a card's name aloud. Every name in the set is on offer, wherever its cards are."""
         async def arrange(self, cards: _t.AnyCards, destination: _t.AnyZone, place: int = ..., who: _t.AnySeat = ...) -> None:
-            """Look at cards, and put them into a zone in an order that only this seat knows."""
+            """Look at cards, and put them into a zone in an order that only this seat knows. They go on top unless `at` gives a place, such as `bottom`."""
         async def swap_cards(self, card: _t.AnyCard, other: _t.AnyCard, who: _t.AnySeat = ...) -> None:
             """Each card takes the other's place. Between public zones each keeps its facing, and otherwise it lies as the other did."""
         async def vanish(self, card: _t.AnyCard, who: _t.AnySeat = ...) -> None:
@@ -334,13 +334,13 @@ if TYPE_CHECKING:
         async def resolve_triggers(self, who: _t.AnySeat = ...) -> None:
             """Resolve the waiting triggers, the latest first, with `check_state` before and after each."""
         async def resolve_new_triggers(self, who: _t.AnySeat = ...) -> None:
-            """Resolve only the triggers that have just fired, with `check_state` between them."""
+            """Resolve only the triggers that have fired since the last one began, and not those that they cause, with `check_state` between them."""
         async def check_state(self, who: _t.AnySeat = ...) -> None:
             """Do whatever is due between triggers, such as deaths and defeats. A ruleset amends this."""
         async def pick_trigger(self, cards: _t.AnyCards, who: _t.AnySeat = ...) -> Union[Card, MaybeNone]:
-            """Say whose trigger resolves next, among one seat's cards that `trigger_order` leaves level."""
+            """Say whose trigger resolves next, among one seat's cards that `trigger_order` leaves level. Amend it to ask the seat."""
         async def run_trigger(self, card: _t.AnyCard, who: _t.AnySeat = ...) -> None:
-            """Carry out the trigger that is being resolved. Those of a seat that is out do nothing."""
+            """Carry out the trigger that is being resolved. Those of a seat that is out do nothing. Amend it to open a window for responses. `instead of run_trigger` cancels the trigger."""
     class Forbid(_t.Event):
         """The choice that a `forbid_` hook is asked about."""
         who: Seat; card: Union[Card, MaybeNone]; seat: Union[Seat, MaybeNone]; number: int
@@ -420,7 +420,7 @@ if TYPE_CHECKING:
         """Return cards that are set aside to the zones that they came from, facing as they did. One that was being played is discarded, since nothing would move it on."""
         cards: list[Card]; narrated: bool; who: Seat; cause: Union[Card, MaybeNone]
     class Attach(_t.Event):
-        """Attach a card to a host. It lies in the `attached` zone of the seat that does this."""
+        """Attach a card to a host, or give it a new one. It lies in the `attached` zone of the seat that does this."""
         card: Union[Card, MaybeNone]; host: Union[Card, MaybeNone]; side: Union[Facing, MaybeNone]; narrated: bool; who: Seat; cause: Union[Card, MaybeNone]
     class Detach(_t.Event):
         """Take a card off its host, and discard it. If a rule stops that, it stays with no host."""
@@ -441,7 +441,7 @@ if TYPE_CHECKING:
         """Say a card's name aloud. Every name in the set is on offer, wherever its cards are."""
         cards: list[Card]; who: Seat; cause: Union[Card, MaybeNone]; result: Union[str, MaybeNone]
     class Arrange(_t.Event):
-        """Look at cards, and put them into a zone in an order that only this seat knows."""
+        """Look at cards, and put them into a zone in an order that only this seat knows. They go on top unless `at` gives a place, such as `bottom`."""
         cards: list[Card]; destination: Union[Zone, MaybeNone]; place: int; who: Seat; cause: Union[Card, MaybeNone]
     class SwapCards(_t.Event):
         """Each card takes the other's place. Between public zones each keeps its facing, and otherwise it lies as the other did."""
@@ -471,16 +471,16 @@ if TYPE_CHECKING:
         """Resolve the waiting triggers, the latest first, with `check_state` before and after each."""
         who: Seat; cause: Union[Card, MaybeNone]
     class ResolveNewTriggers(_t.Event):
-        """Resolve only the triggers that have just fired, with `check_state` between them."""
+        """Resolve only the triggers that have fired since the last one began, and not those that they cause, with `check_state` between them."""
         who: Seat; cause: Union[Card, MaybeNone]
     class CheckState(_t.Event):
         """Do whatever is due between triggers, such as deaths and defeats. A ruleset amends this."""
         who: Seat; cause: Union[Card, MaybeNone]
     class PickTrigger(_t.Event):
-        """Say whose trigger resolves next, among one seat's cards that `trigger_order` leaves level."""
+        """Say whose trigger resolves next, among one seat's cards that `trigger_order` leaves level. Amend it to ask the seat."""
         cards: list[Card]; who: Seat; cause: Union[Card, MaybeNone]; result: Union[Card, MaybeNone]
     class RunTrigger(_t.Event):
-        """Carry out the trigger that is being resolved. Those of a seat that is out do nothing."""
+        """Carry out the trigger that is being resolved. Those of a seat that is out do nothing. Amend it to open a window for responses. `instead of run_trigger` cancels the trigger."""
         card: Union[Card, MaybeNone]; who: Seat; cause: Union[Card, MaybeNone]
     class SwitchedOn(_t.Event):
         """Whether a card's abilities work. Modify it to switch a card off."""
@@ -525,7 +525,7 @@ if TYPE_CHECKING:
         """The cards that are attached to a card."""
         card: Union[Card, MaybeNone]
     class MayAttach(_t.Event):
-        """Whether a card can be attached to a host, which must lie on the table."""
+        """Whether a card can be attached to a host, which must be another card, in a public zone, and not attached to this one."""
         card: Union[Card, MaybeNone]; host: Union[Card, MaybeNone]
     class IsAttachedTo(_t.Event):
         """Whether a card is attached to a host, directly or through other attachments."""
@@ -540,7 +540,7 @@ if TYPE_CHECKING:
         """Whether a card's `after` rules wait on the trigger stack. If not, they run at once."""
         card: Union[Card, MaybeNone]
     class TriggerOrder(_t.Event):
-        """Of the triggers that go on the stack together, the lowest resolves first."""
+        """Of the triggers that have fired since the last one resolved, the lowest goes first, and ties go in the order that they fired. `is_subject` says whether the event was about the card itself."""
         card: Union[Card, MaybeNone]; who: Seat; is_subject: bool
     class WindowResponding(_t.Event):
         """A card has been played, and has yet to resolve."""
