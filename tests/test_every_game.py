@@ -1,5 +1,7 @@
 """The generic game test, on every shipped ruleset and number of players."""
 
+import functools
+import math
 import os
 import subprocess
 import sys
@@ -8,11 +10,13 @@ import pytest
 
 import talespin
 from support import ROOT
-from support.soak import soak
+from support.soak import checked_games, soak
 from talespin.language.check.declarations import headers
-from talespin.loading import files
+from talespin.loading import files, plugins
 
 RULESETS = list(files.shipped("rulesets"))
+HOUSE_RULES = [each for each in plugins.shipped() if each != "results-log"]  # it changes no rule
+PARTS = 20
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
@@ -41,9 +45,39 @@ def test_games_do_not_depend_on_the_hash_seed(ruleset, players, long):
         assert printed.stdout.split() == [str(steps), digest]
 
 
+@functools.cache
+def setups():
+    """Each ruleset with each number of players, then the extra set and the house rules."""
+    found = [
+        {"ruleset": ruleset, "players": players}
+        for ruleset in RULESETS
+        for players in headers.read(talespin.load(ruleset).symbols.layers).players
+    ]
+    extras = [{"cards": ["storm"]}, *({"plugins": [each]} for each in HOUSE_RULES)]
+    extras.append({"cards": ["storm"], "plugins": HOUSE_RULES})
+    for extra in extras:
+        if "ban-list" in extra.get("plugins", ()):
+            extra["options"] = {"banned": ["Don Karnage", "Wildcat"]}
+    return found + [
+        {"ruleset": ruleset, "players": players, **extra}
+        for extra in extras
+        for ruleset, players in (("solitaire", 1), ("standard", 2))
+    ]
+
+
 @pytest.mark.long
-@pytest.mark.parametrize("players", [1, 2, 3, 4])
-def test_ten_thousand_games(players):
-    game = talespin.load("solitaire" if players == 1 else "standard", players)
-    steps, _ = soak(game, range(10_000))
-    assert steps > 10_000
+@pytest.mark.parametrize("part", range(PARTS))
+def test_a_hundred_thousand_games(part, subtests, record_property):
+    """With `--junitxml`, the counts are among each part's properties."""
+    count, played = math.ceil(100_000 / PARTS / len(setups())), []
+    for setup in setups():
+        with subtests.test(**setup):
+            # A trade hides choices from others, and the search for a world that fits is bounded.
+            searches = "trading" in setup.get("plugins", ())
+            seeds = range(part * count, (part + 1) * count)
+            game = talespin.load(**setup)
+            played += checked_games(game, seeds, every=50, may_find_no_world=searches)
+    record_property("games", len(played))
+    record_property("steps", sum(each.steps for each in played))
+    record_property("games without a world", sum(not each.has_worlds for each in played))
+    assert len(played) == count * len(setups())

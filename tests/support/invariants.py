@@ -24,12 +24,14 @@ class Checked:
     steps: int
     digest: str  # of every choice offered and the result, to compare between processes
     varied: bool  # whether resampling ever changed a hidden card
+    has_worlds: bool  # whether resampling always found a world
 
 
-def check_game(game, seed, log=True, may_find_no_world=False):
-    """Play one seeded random game, asserting every invariant after each step.
+def check_game(game, seed, log=True, may_find_no_world=False, every=1):
+    """Play one seeded random game, asserting the invariants after each step.
 
-    If it `may_find_no_world`, resampling is checked only until that happens.
+    Clones and resampling cost the most, and are checked at one step in `every`. If it
+    `may_find_no_world`, resampling is checked only until that happens.
     """
     chooser = random.Random(seed)
     state = game.start(seed, log=log)
@@ -43,8 +45,15 @@ def check_game(game, seed, log=True, may_find_no_world=False):
         assert decision.choices, "a decision has no legal choice"
         assert decision.seat in game.players
         _check_cards(state, opening)
+        choice = chooser.choice(decision.choices)
+        made.append(choice)
+        story.update("|".join([decision.seat, *decision.choices]).encode())
+        if (seed + len(made)) % every:
+            state.choose(choice)
+            continue
+
         try:
-            sample = has_worlds and _checked_resample(state, seed + len(made))
+            sample = has_worlds and _checked_resample(state, seed + len(made) - 1)
         except NoConsistentWorld:
             if not may_find_no_world:
                 raise
@@ -53,15 +62,12 @@ def check_game(game, seed, log=True, may_find_no_world=False):
             could_vary += _hides_different_cards(state)
             varied = layout(sample) != layout(state)
 
-        choice = chooser.choice(decision.choices)
         earlier = state.clone()
         before = _snapshot(earlier)
         state.choose(choice)
         assert _facts(earlier) == before, "an earlier clone changed"
         earlier.choose(str(choice))
         assert _facts(earlier) == _facts(state), "a clone played on differently"
-        made.append(choice)
-        story.update("|".join([decision.seat, *decision.choices]).encode())
     _check_cards(state, opening)
     assert state.decision is None
     assert set(state.winners) <= set(state.scores) == set(game.seats)
@@ -74,7 +80,7 @@ def check_game(game, seed, log=True, may_find_no_world=False):
             opening.choose(choice)
         assert _facts(opening) == _facts(state), "the first clone played on differently"
     story.update(repr([state.view(seat) for seat in game.seats]).encode())
-    return Checked(len(made), story.hexdigest(), varied)
+    return Checked(len(made), story.hexdigest(), varied, has_worlds)
 
 
 def _check_cards(state, opening):

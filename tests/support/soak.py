@@ -12,14 +12,18 @@ from support.invariants import check_game
 LOG_EVERY = 200  # a view holds the whole log, which makes a narrated game several times slower
 
 
-def soak(game, seeds):
-    digest, steps = hashlib.sha256(), 0
+def checked_games(game, seeds, **how):
     for seed in seeds:
         try:
-            checked = check_game(game, seed, log=seed % LOG_EVERY == 0)
+            yield check_game(game, seed, log=seed % LOG_EVERY == 0, **how)
         except Exception as error:
             error.add_note(f"in {game.name}, for {len(game.players)} players, with seed {seed}")
             raise
+
+
+def soak(game, seeds):
+    digest, steps = hashlib.sha256(), 0
+    for checked in checked_games(game, seeds):
         digest.update(checked.digest.encode())
         steps += checked.steps
     return steps, digest.hexdigest()
