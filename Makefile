@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --dist worksteal
 
-.PHONY: play test test-long lint coverage benchmark types
+.PHONY: play test test-long lint coverage benchmark types docs
 
 play: .venv/installed
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; \
@@ -39,6 +39,10 @@ benchmark: .venv/installed-dev
 # Run this after a change to a shipped script's names.
 types: .venv/installed
 	$(BIN)/python -m talespin.typegen
+
+# Run this after a change to a shipped script, a built-in, a limit or a command's help.
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

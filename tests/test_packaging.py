@@ -29,7 +29,7 @@ def call(*command, cwd=None):
 def source(tmp_path_factory):
     """A clean copy, since setuptools would pack whatever an earlier build left behind."""
     copy = tmp_path_factory.mktemp("source")
-    for folder in (*FOLDERS, "docs"):
+    for folder in FOLDERS:
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / file, copy)
@@ -50,7 +50,6 @@ def test_the_wheel_holds_every_file_under_one_name(source, wheel):
         for file in (source / folder).rglob("*")
         if file.is_file()
     }
-    expected |= {f"talespin/docs/{name}.md" for name in ("card-vocabulary", "cookbook")}
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     assert packed == expected
 

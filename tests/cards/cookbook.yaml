@@ -1,5 +1,5 @@
-# What the cards in docs/cookbook.md do. test_cookbook.py copies them from the page to cookbook.tale.
-cards: [fillers.tale, cookbook.tale]
+# What the recipes in cards/cookbook do. Each has one scenario, under its title.
+cards: [../scenarios/cards/fillers.tale, cookbook]
 given:
   phase: play
   deck: [S1, S2, S3, S4, S5, S6, S7, S8, S9]
@@ -111,11 +111,11 @@ scenarios:
       - expect: {p1: {hand: [Gunner]}}
 
   - name: '"Repeat the top Action of the discards"'
-    given: {p1: {hand: [Encore, Top Up]}}
+    given: {p1: {hand: [Once More, Top Up]}}
     steps:
-      - expect: {not_offers: [play Encore]}
+      - expect: {not_offers: [play Once More]}
       - p1: play Top Up
-      - p1: play Encore
+      - p1: play Once More
       - expect: {p1: {hand: [S1, S2]}}
 
   - name: '"Discard a card at random"'
@@ -547,9 +547,9 @@ scenarios:
       - expect: {p1: {chain: [Blue Extra]}, p2: {chain: []}}
 
   - name: '"Reward: use another Pilot''s reward"'
-    given: {discards: [Wiley Pole, Gunner, Copycat], p1: {hand: [Copycat]}}
+    given: {discards: [Wiley Pole, Gunner, Understudy], p1: {hand: [Understudy]}}
     steps:
-      - p1: play Copycat
+      - p1: play Understudy
       - p1: attack p2
       - p2: concede
       - expect: {choices: [copy Wiley Pole]}

@@ -1,35 +1,26 @@
-"""The cookbook's cards, read from the page, do what the page says."""
+"""The cookbook's recipes do what their titles say."""
 
-import re
-import shutil
 from pathlib import Path
 
 import yaml
 
-from support import ROOT
+import talespin
+from talespin.presentation import examples
 
 SCENARIOS = Path(__file__).with_name("cookbook.yaml")
-PAGE = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
-PATTERNS = dict(
-    re.findall(r"^### ([^\n]+)\n.*?^```tale\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
-)
+TITLES = [each.title for chapter in examples.recipes("standard") for each in chapter.examples]
 
 
-def test_each_pattern_has_a_scenario_of_its_name():
+def test_each_recipe_has_a_scenario_of_its_title():
     names = [each["name"] for each in yaml.safe_load(SCENARIOS.read_text("utf-8"))["scenarios"]]
-    assert names == list(PATTERNS)
-    assert len(PATTERNS) == PAGE.count("```tale") >= 20
+    assert names == TITLES
 
 
-def test_the_patterns_do_what_the_page_says(run, write, tmp_path):
-    write("cookbook.tale", "\n".join(PATTERNS.values()))
-    shutil.copy(ROOT / "tests" / "scenarios" / "cards" / "fillers.tale", tmp_path)
-    shutil.copy(SCENARIOS, tmp_path)
-    ran = run("test", SCENARIOS.name)
-    assert ran.status == 0, ran.out + ran.err
-    assert f"{len(PATTERNS)} passed, 0 failed" in ran.out
+def test_the_recipes_do_what_they_say(run):
+    ran = run("test", SCENARIOS)
+    assert (ran.status, ran.out) == (0, f"{len(TITLES)} passed, 0 failed\n"), ran.err
 
 
-def test_the_index_leads_to_every_pattern():
-    listed = re.findall(r"\[(.*?)\]\(#", PAGE.partition("\n## Index\n")[2])
-    assert set(listed) == {heading.replace('"', "") for heading in PATTERNS}
+def test_a_game_has_them_only_on_request_and_then_beside_the_expansion():
+    assert "Night Shift" not in talespin.load().symbols.cards
+    assert "Night Shift" in talespin.load(cards=["storm", "cookbook"]).symbols.cards

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT
 
 README = ROOT / "README.md"
-DOCS = sorted((ROOT / "docs").glob("*.md"))
+DOCS = sorted((ROOT / "docs").rglob("*.md"))
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 
 
@@ -47,6 +47,7 @@ def test_the_readme_leads_to_every_page():
         "docs/house-rules.md",
         "docs/variants.md",
         "docs/contributing.md",
+        "docs/reference/cookbook.md",
     ],
 )
 def test_the_commands_of_a_page_work(page, run, write, monkeypatch):

@@ -1,13 +1,11 @@
 """The editor's routes, and the reference that is shown beside it."""
 
-import re
 import subprocess
 import sys
 
 import pytest
 
 import talespin
-from support import ROOT
 from talespin.loading import files
 from talespin.web import editor_reference
 from talespin.web.new_game import with_script
@@ -46,12 +44,18 @@ def test_the_editor_needs_no_extra():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_reference_has_all_of_the_manuals_recipes(ask):
+def test_the_reference_has_the_recipes_and_the_lines_to_write(ask):
     lists = ask("editor/reference")
-    page = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
-    scripts = [script for each in lists["cookbook"] for script in each["scripts"]]
-    assert scripts == re.findall(r"```tale\n(.*?)```", page, re.DOTALL)
-    assert all(each["keywords"] for each in lists["cookbook"])
+    recipes = {each["title"]: each for each in lists["cookbook"]}
+    assert recipes['"Search the deck"'] == {
+        "group": "The deck, the discards and hands",
+        "title": '"Search the deck"',
+        "about": "`search` shows the card taken and shuffles the deck.",
+        "scripts": [
+            'card "Help Wanted" is Action:\n  maneuver = 8\n  play: search deck where it is Pilot\n'
+        ],
+        "keywords": "deck search",
+    }
     words = {each["title"]: each["scripts"] for each in lists["vocabulary"]}
     assert words["Draw, or have a rival draw"] == ["draw 2", "draw 1 for rival"]
     assert words["You pack a card"] == ["after pack if who == you:"]

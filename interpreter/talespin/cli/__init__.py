@@ -56,22 +56,25 @@ def _with_advice(error: click.ClickException) -> click.ClickException:
     return error
 
 
-@click.group(cls=_Subcommands, context_settings={"max_content_width": 100, "show_default": True})
+@click.group(
+    cls=_Subcommands,
+    context_settings={"max_content_width": 100, "show_default": True},
+    epilog="The exit status is 0 when all is well, 1 for a fault in the input or a failed "
+    "scenario, 2 for a wrong call, and 130 after Ctrl-C.",
+)
 @click.version_option(package_name="talespin", message="talespin %(version)s")
 @click.pass_context
-def _talespin(context: click.Context) -> None:
+def group(context: click.Context) -> None:
     """Play, script and test card games. To begin: talespin play solitaire"""
     context.with_resource(inputs.recording())
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Exits 0 when all is well, 1 for a fault in the input, and 2 for a wrong call."""
+    """Run a command, show any error, and exit with its status."""
     is_whole_program = arguments is None
     try:
         with streams.guarded():
-            status = _talespin.main(
-                arguments, "talespin", standalone_mode=False, obj=is_whole_program
-            )
+            status = group.main(arguments, "talespin", standalone_mode=False, obj=is_whole_program)
         sys.exit(status or 0)
     except click.ClickException as error:
         _with_advice(error).show(shown := io.StringIO())

@@ -67,15 +67,13 @@ def lines(game: Game, found: Sequence[Card]) -> Iterator[str]:
     for card in sorted(found, key=lambda card: order.index(card["kind"])):
         copies = "" if card["copies"] == 1 else f", {card['copies']} copies"
         yield f"{card['name']} ({card['kind']}{copies})"
-        given = game.symbols.cards[card["name"]].given
-        stats = [_stat(name, card[name]) for name in given if name not in KERNEL_FIELDS]
         edge = faces.edge_words(designs[card["name"]]) if len(labels[card["kind"]]) > 1 else ""
         flavour = card["flavour"] and f"~ {card['flavour']}"
         notes = [f"! {each}" for each in card.get(USELESS, ())]
         for line in filter(
             None,
             [
-                ", ".join(filter(None, stats)),
+                stats(game, card),
                 *card["text"].split("\n"),
                 edge and f"[{edge}]",
                 *notes,
@@ -90,6 +88,12 @@ def lines(game: Game, found: Sequence[Card]) -> Iterator[str]:
     yield from [""] * bool(icons)
     total = sum(card["copies"] for card in found)
     yield f"{counted(len(found), 'card')}, {total} counting copies"
+
+
+def stats(game: Game, card: Card) -> str:
+    """The fields that a card's script gives, in its order."""
+    given = (x for x in game.symbols.cards[card["name"]].given if x not in KERNEL_FIELDS)
+    return ", ".join(filter(None, (_stat(name, card[name]) for name in given)))
 
 
 def _stat(name: str, value: Any) -> str:

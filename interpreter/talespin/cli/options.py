@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
@@ -64,7 +65,7 @@ def shared(without: Collection[str] = ()) -> Callable[[Function], Function]:
             command = command if name in without else flag(command)
         if "ruleset" not in without:
             command.__doc__ = (
-                f"{command.__doc__}\n\n"
+                f"{inspect.getdoc(command)}\n\n"
                 "RULESET is a shipped ruleset, or the path of your own. The default is standard."
             )
         return command

@@ -15,6 +15,15 @@ from talespin.language.syntax import nodes
 from talespin.loading import features
 from talespin.loading.customisations import format_value
 
+_FUNCTIONS = (
+    "Built in. `xs` is a list or a zone. In a later argument `it` is each item; write `x in xs` to "
+    "call it `x`."
+)
+_NAMES = (
+    "Built-in names, and what follows a dot. A dot also reaches fields, counters, zones, variables "
+    "and values. The seats are `p1`, `p2` and so on, and one that is not playing is `none`."
+)
+
 
 @dataclass
 class Entry:
@@ -54,9 +63,13 @@ def sections(symbols: sym.Symbols) -> list[Section]:
         ("rules", "A variant can `amend` or `remove` each.", of.named_rules()),
         ("checks", "What a set of cards must satisfy.", of.checks()),
         ("features", "Built in, and part of a game once a script uses them.", of.features()),
-        ("verbs", "Built-in statements.", _built_in(verbs.VERBS)),
-        ("functions", "Built in.", _built_in(builtins.FUNCTIONS)),
-        ("names", "Built-in names, and what follows a dot.", _built_in_names()),
+        (
+            "verbs",
+            "Built-in statements that look like calls. No rule can hook them.",
+            _built_in(verbs.VERBS),
+        ),
+        ("functions", _FUNCTIONS, _built_in(builtins.FUNCTIONS)),
+        ("names", _NAMES, _built_in_names()),
     ]
     listed = [Section(name, advice, list(entries)) for name, advice, entries in found]
     return [section for section in listed if section.entries]
@@ -113,7 +126,7 @@ class _Describer:
         notes = []
         for version in versions:
             doc = nodes.doc_comment(version.node.position)
-            if version is not versions[0]:
+            if version is not versions[0] and version.layer:
                 doc = f"In {self.symbols.layers[version.layer].name}: {doc or 'changed.'}"
             notes += [doc] * bool(doc)
         return Entry(name, heading, [*notes, *more], [each.node.position for each in versions])
@@ -149,7 +162,9 @@ class _Describer:
         heading += _traits({"abstract": kind.abstract, "stays in play": kind.stays_in_play})
         fields = [each.name for each in symbols.fields if each.layer and each.name in kind.fields]
         abilities = [name for name in symbols.abilities.names() if name in kind.abilities]
-        more = [*_listing("Fields", fields), *_listing("Abilities", abilities)]
+        needed = [name for name in fields if name in kind.expected_fields]
+        more = [*_listing("Fields", fields), *_listing("Needs", needed)]
+        more += _listing("Abilities", abilities)
         return self.entry("kind", kind.name, heading, *more)
 
     def field(self, field: sym.Field) -> Entry:

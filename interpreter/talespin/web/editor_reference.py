@@ -1,14 +1,12 @@
 """What can be looked up beside the editor: the vocabulary, the cookbook and the game's cards.
 
-The vocabulary and the cookbook are read from the manual's own pages. Those are about the default
-ruleset, so any other game gets only the words and the cards that its scripts define.
+A game has the examples of the shipped ruleset that it is built on, if that has any.
 """
 
 from __future__ import annotations
 
 import itertools
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from talespin import text
@@ -16,70 +14,32 @@ from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import keywords
 from talespin.loading import Game, files
-from talespin.loading.setup import Setup
 from talespin.lsp import descriptions
-
-# The folder is beside the card sets both in a clone and in an installed package.
-_DOCS = files.shipped_folder("cards").with_name("docs")
-_LINK = re.compile(r"\[([^][]*)\]\([^()]*\)")
-_CODE = re.compile(r"`([^`]+)`")
-_SCRIPT = re.compile(r"^```tale\n(.*?)^```", re.M | re.S)
+from talespin.presentation import examples
 
 
 class Entry(NamedTuple):
     group: str
     title: str
     about: str
-    scripts: list[str]  # each can be inserted
+    scripts: Sequence[str]  # each can be inserted
     keywords: str = ""  # more words by which to find it
 
 
 def entries(game: Game) -> dict[str, list[dict[str, Any]]]:
-    has_pages = game.parts[0].name == Setup().ruleset
+    ruleset = game.parts[0].name
     lists = {
-        "vocabulary": [*(_phrasebook() if has_pages else ()), *_names(game.symbols)],
-        "cookbook": [*(_recipes() if has_pages else ())],
+        "vocabulary": [*_examples(examples.lines(ruleset)), *_names(game.symbols)],
+        "cookbook": [*_examples(examples.recipes(ruleset))],
         "cards": [*_cards(game)],
     }
     return {name: [each._asdict() for each in found] for name, found in lists.items()}
 
 
-def _sections(page: str, mark: str) -> Iterator[tuple[str, str]]:
-    """Each heading of one level, with the text below it."""
-    parts = re.split(rf"^{mark} (.*)\n", page, flags=re.M)
-    return zip(parts[1::2], parts[2::2], strict=True)
-
-
-def _page(name: str) -> str:
-    return _LINK.sub(r"\1", (_DOCS / name).read_text(encoding="utf-8"))
-
-
-def _rows(section: str) -> Iterator[dict[str, str]]:
-    """The rows of each table, by the headings of its columns."""
-    for table in re.findall(r"(?:^\|.*\n)+", section, re.M):
-        head, _, *rows = (
-            [cell.strip() for cell in line.strip("|").split("|")] for line in table.splitlines()
-        )
-        yield from (dict(zip(head, row, strict=True)) for row in rows)
-
-
-def _phrasebook() -> Iterator[Entry]:
-    """The rows of the vocabulary's tables that say what to write."""
-    for group, section in _sections(_page("card-vocabulary.md"), "##"):
-        for row in (each for each in _rows(section) if "Write" in each):
-            scripts = _CODE.findall(row.pop("Write"))
-            ending = ":" if "When" in row else ""  # these open a block
-            yield Entry(group, " ".join(row.values()), "", [each + ending for each in scripts])
-
-
-def _recipes() -> Iterator[Entry]:
-    sections = dict(_sections(_page("cookbook.md"), "##"))
-    index = [[*row.values()] for row in _rows(sections.pop("Index"))]
-    for group, section in sections.items():
-        for title, recipe in _sections(section, "###"):
-            words = (word for word, titles in index if title.replace('"', "") in titles)
-            about = " ".join(_SCRIPT.sub("", recipe).split())
-            yield Entry(group, title, about, _SCRIPT.findall(recipe), " ".join(words))
+def _examples(groups: Iterable[examples.Group]) -> Iterator[Entry]:
+    for group in groups:
+        for each in group.examples:
+            yield Entry(group.name, each.title, each.about, each.scripts, " ".join(each.keywords))
 
 
 def _names(symbols: sym.Symbols) -> Iterator[Entry]:

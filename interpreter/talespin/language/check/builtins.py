@@ -43,7 +43,10 @@ class Builtin:
     """`phrase` is its English in card text, as in `the size of {0}`: one text, or several.
 
     It is written like a script's phrase for a value. A gap is an argument's place, or `{you}`.
-    A flag's phrase is a clause, such as `{0} is odd`, from which its opposite is made.
+    A flag's phrase is a clause, such as `{0} is odd`, from which its opposite is made. A new
+    list's starts with its nouns, as in `{player|players} (in turn order from {0})`, and one for
+    items of the first argument with `{0}`. An argument that is worked out for each item speaks of
+    "it", or of "them" for a seat. With no phrase, the text is made from the built-in's name.
     """
 
     def __init__(

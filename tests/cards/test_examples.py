@@ -1,27 +1,27 @@
-"""Each line in the tables of the card vocabulary compiles, and each "when" really comes about."""
+"""Each line of the standard game's `examples.toml` compiles, and each "when" really comes about."""
 
 import random
 import re
 
 import talespin
-from support import ROOT
+from talespin.presentation import examples
 
-PAGE = (ROOT / "docs" / "card-vocabulary.md").read_text(encoding="utf-8")
-
-
-def written_under(heading):
-    section = PAGE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    cells = re.findall(r"^\| .* \| (`.*`) \|$", section, re.M)
-    assert cells
-    return [code for cell in cells for code in re.findall(r"`(.*?)`", cell)]
+VALUE = r"ring_size|\w+\(.*\)"
+GROUPS = {
+    group.name: [script for each in group.examples for script in each.scripts]
+    for group in examples.lines("standard")
+}
 
 
 def test_what_to_do_change_and_read_compiles(write):
-    steps = [*written_under("Do"), *(f"let read = {each}" for each in written_under("Read"))]
+    written = [line for name, lines in GROUPS.items() if name != "When" for line in lines]
+    rules = [each for each in written if each.startswith(("modify ", "forbid "))]
+    read = [each for each in written if each in GROUPS["Read"] or re.fullmatch(VALUE, each)]
+    steps = [f"let read = {x}" if x in read else x for x in written if x not in rules]
     lines = [
         'card "Sampler" is Player:',
         "  maneuver = 1",
-        *(f"  {rule}" for rule in written_under("Change")),
+        *(f"  {rule}" for rule in rules),
         "  reward:",
         "    let rival = defender",
         "    let card = first(rival.hold)",
@@ -31,8 +31,8 @@ def test_what_to_do_change_and_read_compiles(write):
 
 
 def test_every_moment_comes_about(write):
-    heads = written_under("When")
-    rules = [f'  {head}: say "Heard {number}."' for number, head in enumerate(heads)]
+    heads = GROUPS["When"]
+    rules = [f'  {head} say "Heard {number}."' for number, head in enumerate(heads)]
     game = talespin.load(cards=[write("ears.tale", "\n".join(['amend card "Baloo":', *rules]))])
     assert not game.warnings
     unheard = {f"Heard {number}.": head for number, head in enumerate(heads)}
