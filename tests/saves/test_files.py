@@ -63,6 +63,16 @@ def test_a_save_opens_after_its_scripts_are_edited_or_deleted(race, write):
     assert play(resumed).state.log() == play(original).state.log()
 
 
+def test_a_sheet_that_was_passed_over_in_a_folder_is_not_said_to_have_changed(race, write):
+    write("set/extra.csv", "name,kind,speed\nSkates,Boost,4\n")
+    write("set/results.csv", "game,winner\n1,p1\n")
+    write("set/ideas.csv", "card,type,speed\nSled,Boost,3\n")
+    saved(race(cards=("./set",)))
+    assert Session.resume("game.json").take_notices() == []
+    write("set/extra.csv", "name,kind,speed\nSkates,Boost,5\n")
+    assert "copy of extra.csv, since" in Session.resume("game.json").take_notices()[0]
+
+
 def test_a_save_opens_after_its_spreadsheet_is_deleted(race, write):
     sheet = write("extra.csv", "name,kind,speed,copies\nSkates,Boost,4,9\n")
     original = saved(race(cards=("extra.csv",)))

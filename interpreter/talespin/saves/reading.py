@@ -92,22 +92,27 @@ class Save:
     def changed_scripts(self) -> list[str]:
         """The files that no longer say what the save's copies do."""
         scripts = [script for layer in self.game.symbols.layers[1:] for script in layer.scripts]
-        texts: dict[str, str | None] = {}
+        texts: dict[tuple[str, bool], str | None] = {}
         changed = []
         for index, source in enumerate(script.source for script in scripts):
             if isinstance(source, layout.SavedSource) and source.path != COPIES_LAYER:
                 path = os.path.realpath(source.path)  # a save could name one large file many times
-                if path not in texts:
-                    texts[path] = _text_now(source.path, itertools.islice(scripts, index))
-                if texts[path] != source.text:
+                # The save does not say whether a sheet was found in a folder, and that matters.
+                for in_folder in (False, True):
+                    if (path, in_folder) not in texts:
+                        earlier = itertools.islice(scripts, index)
+                        texts[path, in_folder] = _text_now(source.path, earlier, in_folder)
+                    if texts[path, in_folder] == source.text:
+                        break
+                else:
                     changed.append(source.path)
         return changed
 
 
-def _text_now(path: str, earlier: Iterable[Script]) -> str | None:
+def _text_now(path: str, earlier: Iterable[Script], in_folder: bool) -> str | None:
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         return None
     try:
-        return files.read_script(Path(path), earlier).text
+        return files.read_script(Path(path), earlier, in_folder).text
     except TalespinError:
         return None
