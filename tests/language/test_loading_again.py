@@ -29,3 +29,9 @@ def test_an_option_that_only_equals_a_good_one_is_still_refused():
     talespin.load(options={"cargo_goal": 1})
     with pytest.raises(talespin.SetupError, match="cargo_goal"):
         talespin.load(options={"cargo_goal": True})
+
+
+def test_changing_a_games_options_does_not_reach_the_next_load(write):
+    rule = write("liked.tale", 'option liked = ["a"]')
+    talespin.load("kuhn", plugins=[rule]).options["liked"].append("b")
+    assert talespin.load("kuhn", plugins=[rule]).options["liked"] == ["a"]

@@ -207,3 +207,26 @@ def test_copies_are_compiled_with_the_game_and_not_after_it(write, monkeypatch):
     write("race.tale", RULESET + "value odd: sped")
     with pytest.raises(ScriptError, match=r"^\S*race\.tale:\d+:12: error: .*`sped`"):
         table.load()
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ('["Stop, Thief", Hare]', ["Stop, Thief", "Hare"]),
+        ("""['"Oh", she said', '"Ah"']""", ['"Oh", she said', '"Ah"']),
+        ("Stop, Thief", ["Stop", "Thief"]),
+        ("""'Hare, "Stop, Thief" '""", ["Hare", "Stop, Thief"]),
+    ],
+)
+def test_an_item_of_a_list_option_may_have_a_comma(table, write, written, expected):
+    write("club/liked.tale", 'option liked = ["a"]')
+    game = table(f"plugins: [liked.tale]\noptions:\n  liked: {written}").load()
+    assert game.options["liked"] == expected
+
+
+def test_a_rebuilt_game_keeps_its_seats_when_a_declared_seat_decides(table, write):
+    write("club/judge.tale", "seat judge")
+    game = table("plugins: [judge.tale]\nplayers: 2\noptions: {muddy: yes}").load()
+    again = loader.with_options(game, {"goal": 9})
+    assert again.players == game.players == ["p1", "p2", "judge"]
+    assert again.options == {"goal": 9, "muddy": True}

@@ -49,7 +49,7 @@ class PortableSetup:
         return cls(
             parts,
             game.symbols.players,
-            tuple((o.name, o.value) for o in game.symbols.options if o.value != o.default),
+            tuple(game.given_options.items()),
             tuple((path, found) for path in paths if (found := _python_files(path))),
             loaded.bots,
             loaded.table.characters,

@@ -45,7 +45,7 @@ def against(path: Path, trust: bool, mine: LoadedSetup) -> list[LoadedSetup]:
     """The table file's set-up, then `mine`, which supplies any players or seats it omits."""
     table = tables.read(path, trust)
     if table.setup.players is None and len(table.seats) < 2:
-        players = len(mine.game.players)
+        players = mine.game.symbols.players
         if players in table.setup.load().ruleset.players:
             setup = dataclasses.replace(table.setup, players=players)
             table = dataclasses.replace(table, setup=setup)

@@ -136,11 +136,8 @@ def _analysed(game: TypedGame) -> Outcome | str:
 def _with_option(game: Game, option: str, value: str) -> Game | None:
     if game.options[option] == value:
         return game
-    given = {x.name: x.value for x in game.symbols.options if x.value != x.default}
     try:
-        return loader.rebuild(
-            game.parts, len(game.players), {**given, option: value}, edition=game.edition
-        )
+        return loader.with_options(game, {option: value})
     except TalespinError:
         return None
 

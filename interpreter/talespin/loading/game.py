@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -113,7 +114,13 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        return {option.name: option.value for option in self.symbols.options}
+        """A copy, since games that were loaded from the same files share their values."""
+        return {option.name: copy.deepcopy(option.value) for option in self.symbols.options}
+
+    @property
+    def given_options(self) -> dict[str, Any]:
+        """Those that the user has set to something other than their default."""
+        return {x.name: x.value for x in self.symbols.options if x.value != x.default}
 
     def start(
         self,

@@ -121,9 +121,18 @@ def rebuild(
 
 def with_part(game: Game, part: Part) -> Game:
     """The game with one more layer on top."""
-    changed = {o.name: o.value for o in game.symbols.options if o.value != o.default}
-    pythons = [each.python for each in game.parts if each.python]
-    return rebuild([*game.parts, part], len(game.players), changed, pythons, game.edition)
+    return _rebuilt(game, [*game.parts, part], {})
+
+
+def with_options(game: Game, options: Mapping[str, object]) -> Game:
+    """The game with these options changed too."""
+    return _rebuilt(game, game.parts, options)
+
+
+def _rebuilt(game: Game, parts: Sequence[Part], options: Mapping[str, object]) -> Game:
+    pythons = [each.python for each in parts if each.python]
+    options = {**game.given_options, **options}
+    return rebuild(parts, game.symbols.players, options, pythons, game.edition)
 
 
 def build(

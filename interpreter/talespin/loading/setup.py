@@ -180,7 +180,11 @@ def _located(item: Item, key: str, package: str) -> str:
 
 
 def _option(name: str, item: Item) -> str:
-    return ",".join(each.text(f"`{name}`") for each in item.items(f"`{name}`"))
+    """As `--option` would give it. An item of a list is quoted if it has a comma, as in CSV."""
+    if isinstance(item.value, str):
+        return item.value
+    texts = (each.text(f"`{name}`") for each in item.items(f"`{name}`"))
+    return ",".join('"' + x.replace('"', '""') + '"' if "," in x else x for x in texts)
 
 
 def _copies(name: str, item: Item) -> int:

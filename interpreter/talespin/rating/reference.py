@@ -56,7 +56,7 @@ def for_setup(loaded: LoadedSetup) -> Reference:
         "number of players": len(game.players) != measured["players"],
         "bots": set(loaded.bots) != {DEFAULT_OPPONENT},
         "house rules": bool(game.house_rules),
-        "options": any(each.value != each.default for each in game.symbols.options),
+        "options": bool(game.given_options),
         "characters": bool(loaded.table.characters),
         "card set": not measured["cards"].keys() <= game.symbols.cards.keys()
         or bool(loaded.table.setup.base)

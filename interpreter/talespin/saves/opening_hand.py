@@ -56,8 +56,7 @@ def with_cards_chosen(
             raise SetupError(f"the option `{option.name}` cannot be both `{set_to}` and `{name}`")
         chosen[option.name] = name
     if any(game.options[option] != name for option, name in chosen.items()):
-        pythons = [each.python for each in game.parts if each.python]
-        game = loader.rebuild(game.parts, len(game.players), given | chosen, pythons, game.edition)
+        game = loader.with_options(game, given | chosen)
         table = replace(table, setup=replace(table.setup, options=tuple((given | chosen).items())))
     return game, table, rest
 

@@ -260,9 +260,15 @@ def _setting(option: sym.Option, given: object, symbols: sym.Symbols) -> Any:
     return value
 
 
+def _items(text: str) -> list[str]:
+    """The items between commas. One that has a comma itself is quoted, as in CSV."""
+    found = re.findall(r'\s*"((?:[^",]|"")*,(?:[^"]|"")*)"\s*(?=,|$)|([^,]+)', text)
+    return [quoted.replace('""', '"') or bare for quoted, bare in found if quoted or bare.strip()]
+
+
 def _converted(given: object, kind: Type, symbols: sym.Symbols) -> Any:
     if kind.element:
-        items = [i for i in given.split(",") if i.strip()] if isinstance(given, str) else given
+        items = _items(given) if isinstance(given, str) else given
         if not isinstance(items, list | tuple):
             return None
         converted = [_converted(item, kind.element, symbols) for item in items]
