@@ -13,9 +13,9 @@ from talespin.errors import ScriptError, printable
 
 
 @click.command(short_help="List a game's cards, with their rules text.")
-@options.repeatable("--kind", "kinds", "KIND", "Only cards of this kind.")
+@options.repeatable("--kind", "kinds", "KIND", "Only cards of this kind or family.")
 @click.option("--search", metavar="TEXT", help="Only cards with this in their name or text.")
-@options.repeatable("--where", "where", "FIELD=VALUE", "Only cards with it.")
+@options.repeatable("--where", "where", "FIELD=VALUE", "Only cards whose field is or holds it.")
 @click.option("--only", is_flag=True, help="Only what --cards and --plugin add or change.")
 @click.option("--json", "as_json", is_flag=True, help="Write them as JSON.")
 @click.option("--csv", "as_csv", is_flag=True, help="Write a sheet that --base reads.")
@@ -29,7 +29,11 @@ def command(
     as_csv: bool,
     **flags: Unpack[options.Flags],
 ) -> None:
-    """List a game's cards, with their rules text and what of it can never act in this game."""
+    """List a game's cards, with their rules text and what of it can never act in this game.
+
+    The JSON is a list of objects, each with `name`, `kind`, `copies`, `text` and the fields of the
+    card's kind. A text or enum field with no value is null.
+    """
     from talespin import text
     from talespin.cli import card_list
     from talespin.explain import useless_cards
