@@ -169,7 +169,11 @@ class TalespinError(Exception):
 
 
 class ScriptError(TalespinError):
-    """Faults in a user's files, found at load or in play."""
+    """Faults in a user's files, found at load or in play.
+
+    Each of its `diagnostics` has a `path`, `line`, `column`, `message`, `severity`, `code` and
+    `notes`. After a fault in play that state cannot go on, but an earlier clone can.
+    """
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)

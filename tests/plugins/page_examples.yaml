@@ -1,4 +1,4 @@
-# What the examples in docs/plugins.md must do. test_pages.py runs this beside them.
+# What the examples in docs/plugins.md and examples/ must do. test_pages.py runs this beside them.
 base: cards.tale
 given:
   phase: play

@@ -9,7 +9,9 @@ import pytest
 import talespin
 from support import ROOT
 from talespin.hooks import specs
+from talespin.hooks.verbs import VERBS
 
+EXAMPLES = ROOT / "tests/plugins/examples"
 UNATTENDED = ["--seed", "1", "--option", "turn_limit=8"]
 
 
@@ -38,26 +40,27 @@ def test_the_tutorial(run, write):
     assert "streak.py" in follow("tutorial.md", run, write)
 
 
-def test_the_observers_page(run, write, tmp_path):
-    text = follow("observers.md", run, write)
-    assert all(f"def {hook}" in text for hook in specs.OBSERVING)
-    assert len((tmp_path / "results.csv").read_text().splitlines()) == 2
-
-
-def test_the_page_on_types(run, write):
-    follow("plugin-types.md", run, write)
-    assert run("check", "--plugin", "spoils.py").out.endswith("No faults.\n")
-
-
 def test_the_plugins_page(run, write, tmp_path):
-    text = follow("plugins.md", run, write) + follow("plugin-steps.md", run, write)
-    for hook in (*specs.IN_PLAY, *specs.AT_LOAD):
-        assert f"def {hook}" in text, f"{hook} has no example"
+    text = follow("plugins.md", run, write)
+    examples = text + "".join(path.read_text() for path in EXAMPLES.glob("*.py"))
+    for hook in (*specs.IN_PLAY, *specs.AT_LOAD, *specs.OBSERVING):
+        assert f"`{hook}" in text, f"{hook} is not listed"
+        assert f"def {hook}" in examples, f"{hook} has no example"
+    assert [verb for verb in VERBS if f"`table.{verb}" not in text] == []
     assert re.search("```toml\n(.*?)```", text, re.DOTALL)[1] in (
         (tmp_path / "fair-play/pyproject.toml").read_text()
     )
+    assert len((tmp_path / "results.csv").read_text().splitlines()) == 2
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     shutil.copy(ROOT / "tests/conformance/cards.tale", tmp_path)
     shutil.copy(ROOT / "tests/plugins/page_examples.yaml", tmp_path)
     assert run("test", "page_examples.yaml", "--trust").out == "10 passed, 0 failed\n"
     with pytest.raises(talespin.SetupError, match="sprint: it is for two or three players"):
         talespin.load(players=4, plugins=["sprint.py"])
+
+
+def test_the_examples_that_no_scenario_plays(run, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    command = "play skirmish --plugin skirmish.py --plugin announcer.py"
+    type_in(run, command, "Game 1 begins.", "Winners:")
+    assert run("check", "--plugin", "spoils.py").out.endswith("No faults.\n")

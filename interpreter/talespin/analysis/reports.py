@@ -1,4 +1,15 @@
-"""Turns the totals of one set-up into its report, which is plain data ready for JSON."""
+"""Turns the totals of one set-up into its report, which is plain data ready for JSON.
+
+`studies.simulate` lists the keys. A card's ability counts as used if it ran, a `modify` changed a
+value, a `forbid` applied or an `offer` was taken. A card's flags are:
+
+strong, weak        Its edge is beyond chance.
+never played        It was drawn and never played, though other cards of its kind were.
+cannot be played    Cards of its kind are played, but the ruleset bars this one.
+never drawn         Cards of its kind are played, but no seat drew this one. A card that stays in
+                    the box has no flag.
+ability never used  It has an ability, and none took effect in any game.
+"""
 
 from __future__ import annotations
 

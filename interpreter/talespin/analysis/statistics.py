@@ -1,4 +1,14 @@
-"""Estimates with intervals. Each game is one sample, since events within it are correlated."""
+"""Estimates with intervals. Each game is one sample, since events within it are correlated.
+
+shares     Wilson's interval, on the number of independent trials that would vary as much
+averages   Student's t
+medians    order statistics
+edge       a Mantel-Haenszel difference in strata of cards drawn, with a jackknife over 32 groups
+changes    Student's t on paired games, widened so that seeing no difference never proves none
+
+A card's flags and a comparison's verdicts use Bonferroni's correction, over the cards or the rows.
+So a row whose interval misses zero can still be unclear.
+"""
 
 from __future__ import annotations
 

@@ -36,7 +36,39 @@ def simulate(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
-    """What `talespin simulate --json` gives. `progress` is told how many games are done."""
+    """What `talespin simulate --json` gives. `progress` is told how many games are done.
+
+    The game is loaded again, so its Python plugins must have been given by name or path. An
+    estimate is `{"value", "low", "high"}`, with shares from 0 to 1. An estimate or a bound is None
+    where there is too little to go on. The report's keys are:
+
+    name, ruleset, in_force, seats, seed, alternate
+        What was played.
+    games, wins, draws, errors
+        Whole numbers. `wins` is by seat, and `games` includes the errors.
+    decisions_without_search
+        How often a bot could imagine no game, and chose at random.
+    interrupted, failure
+        Whether it stopped early, and why if that was not Ctrl-C.
+    win_rates
+        Estimates under `seat`, `bot` and `character`.
+    draw_rate, first_player_advantage
+        Estimates. The advantage is the first seat's win rate, less the average player's.
+    scores, bot_scores, endings
+        Estimates by seat, by bot, and by the reason given to `win` or `end_game`. There are scores
+        only if the ruleset's `score` says more than who won.
+    length
+        In turns, counting every seat's: `mean`, `median`, `median_per_seat` and `games_by_turns`.
+    counts
+        For each tally: `total`, `per_game`, `among` and `share`.
+    cards
+        For each card, with all its copies together: `kind`, `totals`, `per_game`, `ability_used`,
+        `win_rate_drawn`, `win_rate_not_drawn`, `edge` and `flags`.
+    faults
+        Each has `games`, `seed`, `choice`, `message` and `save`.
+    comparisons, others
+        See `compare`.
+    """
     setups = [LoadedSetup(game.name, Table(seats=tuple(seats)), game)]
     return _complete(study(setups, games, seed, alternate, jobs, progress=progress, observed=True))
 
@@ -52,7 +84,14 @@ def compare(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Report:
-    """The report on `game`, whose `comparisons[0]` says how it differs from `against`."""
+    """The report on `game`, whose `comparisons[0]` says how it differs from `against`.
+
+    A comparison has `name`, `baseline`, `games`, `differences` and a `verdict`, which is
+    `different`, `no real change` or `too few games to tell`. A difference has `measure`,
+    `is_share`, `baseline`, `value`, `difference` and a `verdict`, with `higher` or `lower` in place
+    of `different`. A seed on which either game faults is left out. `others` has the reports on the
+    other set-ups.
+    """
     table = Table(seats=tuple(seats))
     setups = [LoadedSetup("baseline", table, against), LoadedSetup("changed", table, game)]
     found = study(setups, games, seed, alternate, jobs, progress=progress, subject=1, observed=True)

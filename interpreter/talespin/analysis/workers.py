@@ -1,4 +1,8 @@
-"""Runs tasks in this process, among processes, or on a Dask cluster."""
+"""Runs tasks in this process, among processes, or on a Dask cluster.
+
+A cluster's workers need one thread each. They may come and go, and a study gives up after a minute
+with none.
+"""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """What a house rule written in Python imports.
 
-A hook reads the game through `Table`, `Seat`, `Card` and `Zone`, and never changes it. It returns
-data: a value, an `Offer`, or steps for the kernel to carry out. `specs` lists the hooks.
+A hook reads the game through `Table`, `Seat`, `Card` and `Zone`. To change it, a hook awaits the
+table's methods (`verbs`), or returns steps (`steps`). `specs` describes each hook.
 """
 
 from talespin.hooks.facade import Card, Event, Seat, Table, Zone

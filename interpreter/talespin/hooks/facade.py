@@ -260,7 +260,10 @@ class Seat(GameObject):
 
 
 class Card(GameObject):
-    """A card's fields, counters and values. As text, it is named only if every seat knows it."""
+    """A card's fields, counters and values. As text, it is named only if every seat knows it.
+
+    In an `async` hook's prompts, choices and log, it is named to each reader who knows it.
+    """
 
     __slots__ = ()
     _type = CARD

@@ -3,6 +3,10 @@
 A plugin's files run anew at each load, and leave no `__pycache__` in the user's folder. They are
 imported under a package of their own, which stands for that folder, so that two plugins can each
 have a `helpers.py`. For that, `import helpers` in those files is redirected to the package.
+
+The standard library and installed packages win over a neighbour of the same name, but `from .
+import statistics` always means the neighbour. A package's `__init__.py` must define its hooks or
+import them. A save counts a change to any of these files as a change to the plugin.
 """
 
 from __future__ import annotations

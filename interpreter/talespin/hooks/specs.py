@@ -1,7 +1,11 @@
 """The hooks that a plugin may implement. A hook takes only those arguments that it wants.
 
 A hook that runs in play is named for its spec and then its target, as a script would head the
-rule: `after_draw`, `after_phase_draw`, `after_window_responding`, `modify_score`.
+rule: `after_draw`, `after_phase_draw`, `after_window_responding`, `modify_score`. An action that
+no hook names costs nothing.
+
+Hooks run in the order of their plugins. Within a plugin its scripts come first, and then its hooks
+as they are written. `wrappers` describes those with `wrapper=True`.
 
 A new hook is a spec here, and then a class in `play_hooks` or a function in `load_hooks`.
 """
@@ -33,7 +37,10 @@ Setting = bool | int | str | Sequence[int] | Sequence[str]
 
 @dataclass(frozen=True)
 class Option:
-    """Something that users can change with `--option`. Its type is that of its default."""
+    """Something that users can change with `--option`. Its type is that of its default.
+
+    That is a whole number, a flag, text or a list. `within` gives a number's least and most.
+    """
 
     name: str
     default: Setting
@@ -45,6 +52,9 @@ class InPlay(Protocol):
     """Each of these is followed by the name of what it is about.
 
     One that returns steps may instead be `async`, and await them.
+
+    None of them may have side effects or depend on anything but the game. An `async` hook is run
+    again after each decision, and `modify` and `forbid` may be called at any time.
     """
 
     @hookspec
@@ -53,7 +63,12 @@ class InPlay(Protocol):
 
     @hookspec
     def instead_of(self, table: Table, event: Event, data: Data) -> Steps | None:
-        """Steps to take in an action's place: `[]` to skip it, and None to let it happen."""
+        """Steps to take in an action's place: `[]` to skip it, and None to let it happen.
+
+        An `async` hook always replaces the action, and returns its result. It can await
+        `table.proceed()` to do the action after all. A replacement never applies to what it does
+        itself.
+        """
 
     @hookspec
     def after(self, table: Table, event: Event, data: Data) -> Steps | None:
@@ -69,7 +84,7 @@ class InPlay(Protocol):
 
     @hookspec
     def offer_in(self, table: Table, event: Event, data: Data) -> Offer | Sequence[Offer] | None:
-        """Choices to add to an action's own question."""
+        """Choices to add to an action's own question, which is put to `event.who`."""
 
     @hookspec
     def answer(
@@ -98,11 +113,20 @@ class AtLoad(Protocol):
 
     @hookspec
     def add_functions(self) -> Sequence[Callable[..., Any]]:
-        """Annotated functions for scripts to call as values. A first `table` is filled in."""
+        """Annotated functions for scripts to call as values. A first `table` is filled in.
+
+        Scripts can also modify them. Each annotation is `int`, `bool`, `str`, `Card`, `Seat`,
+        `Zone`, or a `list` of one of those.
+        """
 
     @hookspec
     def add_bots(self) -> Mapping[str, Callable[..., Any]]:
-        """Bot makers by name. Each is called with a generator and a setting, or None."""
+        """Bot makers by name. Each is called with a generator and a setting, or None.
+
+        The generator is a `random.Random` of the bot's own. The setting is the text after the colon
+        in a name such as `eager:attack`. If the bot lets `NoConsistentWorld` pass, the players are
+        told, and the seat takes its last choice.
+        """
 
     @hookspec
     def add_rulesets(self) -> Mapping[str, str | os.PathLike[str]]:
@@ -114,7 +138,19 @@ class AtLoad(Protocol):
 
 
 class Observing(Protocol):
-    """These hear only real games, so they may have side effects. They cannot change the game."""
+    """These hear only real games, so they may have side effects. They cannot change the game.
+
+    They are plain functions, and run one at a time, after the step has been saved. They see every
+    secret. If one raises an exception, the game and the other observers go on. The first failure at
+    each line is shown as a notice, and goes to the logger `talespin.hooks.observers`.
+
+    They hear `play`, `serve`, `simulate`, `compare` and a `Session`. They do not hear a bot's
+    search, a hint, a scenario, `check`, `replay` or a bare `game.start()`. A resumed game is heard
+    from its next step, and only a game's first ending is heard.
+
+    `simulate` calls them in the process that you started, game by game in order, whatever `--jobs`
+    is. It plays each game again to do so, and leaves out a game that fails.
+    """
 
     @hookspec
     def on_game_start(self, table: Table, game: GameInfo, log: list[str], data: Data) -> None:
@@ -124,7 +160,11 @@ class Observing(Protocol):
     def on_step(
         self, table: Table, step: StepInfo, game: GameInfo, log: list[str], data: Data
     ) -> None:
-        """A seat has chosen, and the game has run to its next decision. `log` has the new lines."""
+        """A seat has chosen, and the game has run to its next decision. `log` has the new lines.
+
+        A forced choice counts too. A step that is taken back and then taken again is heard once,
+        but another choice is a new step with the same number.
+        """
 
     @hookspec
     def on_game_end(

@@ -1,4 +1,13 @@
-"""What a hook returns or awaits in order to make something happen. Each step is only data."""
+"""What a hook returns or awaits in order to make something happen. Each step is only data.
+
+A plain `before_`, `after_` or `instead_of_` hook returns one step or a list of them, which run
+after it has ended. A `move` or a `roll` is narrated unless its list has a `Say`. In such a hook, a
+card in an f-string is "a card" unless every seat knows it, so give cards to `Say` as parts.
+
+A `then` is more steps, the name of an `answer_...` hook or, for an `Offer`, an async function. That
+function may be nested in the hook. It may take `table`, `event`, `data` and, under any other name,
+the item chosen.
+"""
 
 from __future__ import annotations
 
@@ -87,7 +96,10 @@ class Offer(Located):
 
 
 class AskEach(Step):
-    """`Ask.each(asks)`: the seats all choose unseen, and then their `then`s run in order."""
+    """`Ask.each(asks)`: the seats all choose unseen, and then their `then`s run in order.
+
+    If any of them is secret, all are.
+    """
 
     def __init__(self, asks: Iterable[Ask]) -> None:
         super().__init__()

@@ -51,7 +51,12 @@ class Verbs:
 
     @property
     def do(self) -> Any:
-        """The game's actions, as in `await table.do.draw(2, who=seat)`."""
+        """The game's actions, as in `await table.do.draw(2, who=seat)`.
+
+        Arguments go in order or by name, and `who` defaults to the event's. `narrated=False` keeps
+        a `move` or a `roll` out of the log. A `single` zone reads as its card, so give a move that
+        zone's name, such as `"p1.character"`.
+        """
         return Actions(self._converter)
 
     def ask(
@@ -66,7 +71,8 @@ class Verbs:
     ) -> Awaitable[T]:
         """The choice that a seat makes. It is None if there are none, or on an optional `pass`.
 
-        Text is offered as it is, and a card, a seat, a zone or a number after the `label`.
+        Text is offered as it is, and a card, a seat, a zone or a number after the `label`, as in
+        `choose Louie`. `secretly` hides that the seat was asked.
         """
         question = steps.Choose(who, prompt, choices, label, optional, secretly)
         return _request(self._converter, question)
@@ -94,7 +100,10 @@ class Verbs:
         return _request(self._converter, steps.Set(variable, value, of=of))
 
     def remember(self, key: Any, value: Any) -> Awaitable[None]:
-        """Keep something in the plugin's `data`, for later hooks."""
+        """Keep something in the plugin's `data`, for later hooks.
+
+        It can be a number, text, a seat, a card, or a list or dict of those.
+        """
         return _request(self._converter, steps.Remember(key, value))
 
     def pick(self, items: Iterable[T]) -> Awaitable[T]:

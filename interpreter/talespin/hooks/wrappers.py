@@ -1,4 +1,17 @@
-"""Runs a plugin's wrapper, plain or `async`, as the generator that pluggy expects."""
+"""Runs a plugin's wrapper, plain or `async`, as the generator that pluggy expects.
+
+A wrapper runs the other Python hooks of its name at its `yield`. The last one given is the
+outermost. Wrapped hooks run together, at the place of the latest plugin among them, and a script's
+rule is never inside a wrapper.
+
+- In `modify_` and `forbid_`, `yield` gives the value, or whether the choice is withheld. The
+  wrapper returns the same or another.
+- In `offer_in_`, it gives a list of what each hook returned. The wrapper returns the offers.
+- In an `async` `before_` or `after_`, it ends when the others have done everything. In an `async`
+  `instead_of_`, it then gives the result. These wrappers return nothing.
+- In a plain `before_`, `after_` or `instead_of_`, it gives the steps that hooks returned, and the
+  wrapper returns the steps to run. An `async` hook has run by then, as have the steps before it.
+"""
 
 from __future__ import annotations
 

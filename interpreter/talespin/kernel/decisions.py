@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 
 
 class Choice(str):
-    """One possible answer. It is its own text: a `label`, then perhaps a `subject`."""
+    """One possible answer. It is its own text: a `label`, then perhaps a `subject`.
+
+    A card that the seat knows is spelt by name, and any other by its place: `open p2.hold.1`.
+    """
 
     label: str
     subject: str | None

@@ -245,7 +245,26 @@ class State:
         return self.clone()
 
     def view(self, seat: str) -> dict[str, Any]:
-        """All that the seat knows and nothing else, ready for JSON."""
+        """All that the seat knows and nothing else, ready for JSON.
+
+        seat, turn, turn_number, phase   whose view it is, and where the game stands
+        over, winners, ending            as on the state
+        zones, variables, values         the table's; the values are those declared `shown`
+        seats                            for each seat: `title`, `zones`, `variables` and `values`
+        effects                          the `card` and `seat` behind each lasting or delayed effect
+        waiting_for                      the deciding seat, or None if it is being asked in secret
+        decision                         this seat's own: `prompt`, `cause` and `choices`
+        log                              this seat's log
+
+        A choice has `text`, `label` and `subject`, and for a card, `card` and `place`. In a pick of
+        several things it adds `amount`, the fewest and the most, and the decision has `chosen`
+        after the first pick.
+
+        A zone is a list of cards. Each has `faceup`, and a `name` that is None if it is unseen. It
+        may have `counters`, `values` and a `controller`, and the names of what is `printed` on it,
+        its `attachments`, its `cards_aside` and the cards that it has the `abilities_of`. Later
+        releases may add keys.
+        """
         viewer = self.program.seat_named(seat)
         seen = views.view(self, viewer)
         seen["log"] = read_log(self, viewer)
@@ -258,7 +277,8 @@ class State:
     def resample(self, seat: str, seed: int | None = None) -> State:
         """A copy that the deciding seat cannot tell from this one, with every secret drawn anew.
 
-        It raises `NoConsistentWorld` if it finds none within its budget.
+        So is future chance, and the copy has no other seat's log. It raises `NoConsistentWorld` if
+        it finds none within its budget.
         """
         viewer = self.program.seat_named(seat)
         if self.decision is not None and self.decision.seat != seat:

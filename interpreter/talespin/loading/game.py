@@ -134,6 +134,7 @@ class Game:
 
         `outcomes` scripts the first rolls, picks and shuffles, and the seed takes over after
         them. With `record`, `state.outcomes` gives every outcome so far in the same form.
+        `log=False` drops narration and prompts, for bulk play.
         """
         state = State(self.program, chance.seed_or_fresh(seed), log)
         api.start(state, api.WHOLE_GAME, outcomes, record)

@@ -1,4 +1,14 @@
-"""The cards with no `copies` that a game on paper still needs, and the mark that each one bears."""
+"""The cards with no `copies` that a game on paper still needs, and the mark that each one bears.
+
+Token           It has `token = true`, or a script takes it from `named` or `printed_cards where`.
+                Each copy of a card that creates it adds as many as it makes in one use.
+Second face of  It has `back_of`, and there are as many as of the front. It is a card of its own,
+                to swap in, so that the front keeps the common back.
+Optional        An option can choose it, as `villain` does. There is one.
+Starting card   Setting up creates it. There are enough for the players.
+
+Any other card with no copies is left out, and named.
+"""
 
 from __future__ import annotations
 

@@ -128,7 +128,7 @@ def _warnings(
         more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
         yield card.position.warning(
             f"the font lacks {', '.join(named)}{more}, so `{name}` has `{typesetting.REPLACEMENT}` "
-            "instead; add a font for that with --font"
+            "instead; `talespin print --font FILE` can add a font for that"
         )
     words = [face["name"], face["flavour"], *("".join(line) for line in face["lines"])]
     if any(map(typesetting.needs_shaping, words)):

@@ -1,4 +1,22 @@
-"""What a ruleset may declare about how its cards are rated. Each declaration is optional."""
+"""What a ruleset may declare about how its cards are rated. Each declaration is optional.
+
+By default, a card goes to a hand if its kind is ever in one, and otherwise on top of the zone where
+its kind starts. If set-up gives each seat one, it takes that one's place. Its blank keeps the enum
+fields, and has the kind's median for each number that the kind `expects`.
+
+action rating_deal(card: Card)
+    How the seat `who` gets a new copy. With `-> Flag`, it can `return false` for the default.
+value rating_blank(card: Card) -> [Text]
+    The fields that its blank keeps.
+value rating_on_table(card: Card) -> Flag
+    Whether all seats share it, so that it is dealt once, for the seat whose turn begins.
+value rating_side(card: Card, who: Seat) -> Seat
+    Whose wins count when `who` gets it.
+value rating_choice -> Text
+    The label of the choice that plays a card, if that is not "play".
+
+`rulesets/standard/rating.tale` is an example.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,10 @@
 
 A card may be stopped only at one of `LOOKS`, and then keeps a 99.95% interval. Any other ends with
 a 95.5% one. The chances of a miss add up to 5%, however the stopping is decided.
+
+That allows for Ctrl-C, unless the user waits for a figure that they like. The interval is Student's
+t, widened for positions from one game that are alike, and so that seeing no difference never proves
+that there is none.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""The shipped cards' ratings, which `benchmarks/rate_shipped.py` measures ahead of time."""
+"""The shipped cards' ratings, which `benchmarks/rate_shipped.py` measures ahead of time.
+
+They give each kind's average, but cannot tell its cards apart. So a card's place among them is read
+from a normal curve about that average.
+"""
 
 from __future__ import annotations
 

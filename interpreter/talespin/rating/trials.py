@@ -1,5 +1,16 @@
 """Plays trials. A trial is a few games from one position, with the same luck, that differ only in
 which seat has the card and which a blank. Each depends on its number alone, wherever it is played.
+
+Positions are taken at random from games between the bots. The card arrives as the seat's next turn
+begins, and every other player gets a blank in the same way. Between rivals, a draw or a shared win
+is split, so the results with blanks alone add up to 1 and need no game. `kernel/common_luck.py`
+keeps the luck the same.
+
+Every game is played to its end, since the bots' evaluation misjudges cards that pay late. Nor is
+the evaluation used as a control variate: it follows the result too loosely to repay its time.
+
+A card that the bots pass over is also played by force, to find its faults. Those games do not
+count.
 """
 
 from __future__ import annotations
@@ -66,7 +77,7 @@ class TrialRunner:
         except ScriptError as error:
             raise SetupError(
                 f"this ruleset does not accept the blanks or their dealing: {error}\n"
-                "It can declare `rating_blank` and `rating_deal`, as docs/rate.md describes."
+                "It can declare `rating_blank` and `rating_deal`, as docs/rating.md describes."
             ) from None
         self.plan, self.game, self.context = plan, runner.game, Context(runner, plan.play_choice)
         self._sources: dict[int, list[TurnStart]] = {}

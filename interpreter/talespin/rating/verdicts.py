@@ -1,4 +1,13 @@
-"""Turns the evidence about a card into a verdict, and into advice."""
+"""Turns the evidence about a card into a verdict, and into advice.
+
+The top of the fair range rises to two standard deviations above the shipped cards of the kind, and
+neither end passes half of what there is to gain or lose.
+
+The first verdict that applies is given, in the order `faulty`, `too strong` or `too weak`,
+`unused`, `fair` and `unsure`. A card is `faulty` if a game stopped in its lines, or in no card's
+after it acted. It is `unused` if it was played or acted in under 2% of at least 20 games, or takes
+no part in the set-up. A card that is its own blank gets exactly 0 points.
+"""
 
 from __future__ import annotations
 
@@ -37,27 +46,30 @@ class FaultAt(TypedDict):
 
 
 class Rating(TypedDict):
-    """What is known of one card. The manual's page on rating describes each key."""
+    """What is known of one card. Shares are from 0 to 1, or None if they do not apply.
+
+    `talespin rate --json` adds the key `interrupted` if the run was cut short.
+    """
 
     name: str
     kind: str
     verdict: Verdict
     advice: str
     points: float
-    low: float
+    low: float  # the interval, which is -100 to 100 if nothing is known
     high: float
     standard_error: float
     against: Literal["blank", "characters"]
-    baseline: float | None
+    baseline: float | None  # the win rate without the card
     fair_range: list[float]
-    shipped: Shipped | None
-    playable: float | None
+    shipped: Shipped | None  # the shipped cards of its kind
+    playable: float | None  # this and the next two are shares of the games in which a seat had it
     played: float | None
-    acted: float | None
+    acted: float | None  # an ability or a rule of it took effect
     trials: int
     games: int
-    settled: bool
-    fault: FaultAt | None
+    settled: bool  # whether it needs no more trials
+    fault: FaultAt | None  # unless it is `faulty`, this arose elsewhere and cost those trials
     seed: int
 
 

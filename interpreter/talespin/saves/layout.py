@@ -1,6 +1,10 @@
 """The save format, which is JSON, and how it is read.
 
-docs/saves.md describes it. Every version that was ever written must go on being read.
+docs/python.md describes it. Every version that was ever written must go on being read.
+
+A spreadsheet is stored as the script that it stands for. The built-in actions are not stored: like
+the grammar, they belong to the language. A blind pick is spelt as `blind p2.hand.3`. A step's
+`plugin_check` is compared only if it has a `check`, and is dropped if a plugin has changed.
 """
 
 from __future__ import annotations

@@ -38,6 +38,9 @@ class Session:
     """Make one with `start` or `resume`. It is for one thread at a time.
 
     `state` is replaced at each step and never changed, so a choice that fails leaves all as it was.
+
+    It takes no lock on its file. If something else changes the file, that change stays, and
+    `take_notices` says that the game is not being saved.
     """
 
     state: State
@@ -94,7 +97,11 @@ class Session:
     def resume(
         cls, path: PathLike, plugins: Sequence[PathLike] = (), seats: Sequence[str] = ()
     ) -> Session:
-        """A saved game, with other `seats` if they are given. It writes nothing until `save_to`."""
+        """A saved game, with other `seats` if they are given. It writes nothing until `save_to`.
+
+        Give your own Python `plugins` again. It raises `Diverged` if the game no longer goes as it
+        did.
+        """
         return cls.of_save(Save(path, plugins), seats)
 
     @classmethod

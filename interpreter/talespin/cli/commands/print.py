@@ -23,6 +23,14 @@ _APPLIES_TO = {
     "dpi": ("png",),
     "address": ("tts",),
 }
+_DETAILS = """\
+--only compares the game with the same one without --cards, --plugin and a table's `copies`. With
+none of those, it compares your --base with the ruleset's own set.
+
+--bleed takes a length such as 0.125in, up to 10mm, and fewer cards then fit a page. --dpi is from
+72 to 1200, and 300 gives 750 by 1050 pixels. --png and --tts replace only the files of an earlier
+print, and --backs adds back.png.
+"""
 
 
 def _millimetres(context: click.Context, parameter: click.Parameter, value: str | None) -> float:
@@ -31,7 +39,7 @@ def _millimetres(context: click.Context, parameter: click.Parameter, value: str 
     return float(length[1]) * (25.4 if length[2] == "in" else 1)
 
 
-@click.command(short_help="Write a game's cards as a PDF, or as pictures.")
+@click.command(short_help="Write a game's cards as a PDF, or as pictures.", epilog=_DETAILS)
 @click.option(
     "--output",
     "-o",

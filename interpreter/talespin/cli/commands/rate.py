@@ -16,9 +16,13 @@ from talespin.cli import FAULT, INTERRUPTED, options, reporting, streams
 from talespin.errors import SetupError
 
 _SECONDS = 60
+_DETAILS = """\
+The time is shared equally among the cards whose verdict is not yet settled. No verdict changes the
+exit status, not even `faulty`.
+"""
 
 
-@click.command(short_help="Say whether cards are too strong, too weak or fair.")
+@click.command(short_help="Say whether cards are too strong, too weak or fair.", epilog=_DETAILS)
 @click.option(
     "--seconds",
     type=click.FloatRange(min=0, min_open=True),

@@ -12,8 +12,17 @@ import click
 from talespin.cli import FAULT, INTERRUPTED, options, reporting, streams
 from talespin.errors import SetupError
 
+_DETAILS = """\
+One seed gives one report however the work is split, unless a bot has a budget in seconds. Flags do
+not apply to the table of --against, but it takes your players and bots unless it gives its own.
 
-@click.command(short_help="Play many games between bots, and report on balance.")
+A game that faults or never ends counts only as an error. The first game with each fault is saved,
+for up to 20 faults. The exit status is 1 if every game faults or a worker fails. After Ctrl-C, the
+finished games are reported, and they lean a little towards the short ones.
+"""
+
+
+@click.command(short_help="Play many games between bots, and report on balance.", epilog=_DETAILS)
 @click.option(
     "--games",
     type=click.IntRange(min=1),
@@ -32,10 +41,10 @@ from talespin.errors import SetupError
     metavar="TABLE",
     help="Compare with this table, on the same seeds.",
 )
-@click.option("--sweep", metavar="OPTION=A,B,C", help="Compare the values of an option.")
+@click.option("--sweep", metavar="OPTION=A,B,C", help="Compare each later value with the first.")
 @click.option("--all-cards", is_flag=True, help="List every card in the summary.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the summary.")
-@click.option("--csv", type=options.PATH, metavar="FILE", help="Write every figure as CSV.")
+@click.option("--csv", type=options.PATH, metavar="FILE", help="Write CSV, one figure a row.")
 @click.option("--html", type=options.PATH, metavar="FILE", help="Write one page with charts.")
 @click.option(
     "--faults",

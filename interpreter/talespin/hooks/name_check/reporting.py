@@ -2,6 +2,9 @@
 
 A plugin may serve several games, and guard the names that only some of them have. So a name on a
 line that may not run is let pass if it could be another game's.
+
+So is a name behind `hasattr` or `except AttributeError`. Even an error fails only `check`: `play`,
+`serve` and `simulate` warn of it and go on.
 """
 
 from __future__ import annotations
