@@ -162,6 +162,11 @@ def add_functions(): return [lambda: 1]  # write this one with `def`
 --
 @hookimpl
 def check_game(): return False  # return what is wrong as text
+--
+import asyncio
+@hookimpl
+async def after_act(table):
+    await asyncio.gather(*(table.say(x) for x in table.seats))  # `asyncio.gather` cannot be used
 """
 
 IN_PLAY = """

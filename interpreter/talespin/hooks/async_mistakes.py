@@ -20,6 +20,10 @@ _SKIPS = (
     "when this does nothing, the action is skipped all the same; let it happen "
     "with `await table.proceed()`, or write `return None` if you mean to skip it"
 )
+_NO_ASYNCIO = (
+    "a hook does not run under asyncio, so `{}` cannot be used; await one thing at a time, or "
+    "ask several seats at once with `table.ask_each`"
+)
 _OUTLIVES = (
     "`{}` is shared by every game that a bot imagines, and this line runs again after each "
     "decision; use a local variable, or `table.remember`"
@@ -114,9 +118,16 @@ def _mistakes(
             if (is_own or (is_verb and "." in name)) and (is_kept or isinstance(parent, _USES)):
                 advice = "" if is_async else ", in an `async def` hook"
                 yield call.lineno, f"`{name}(...)` does nothing without `await` before it{advice}"
+            elif name.startswith("asyncio.") and _has_a_verb(call):
+                yield call.lineno, _NO_ASYNCIO.format(name)
             elif is_async and chance & {name, name.partition(".")[0]} and "Random" not in name:
                 advice = "take chance from `table.pick` or `table.do.roll`"
                 yield call.lineno, f"`{name}` would differ when the game is replayed; {advice}"
+
+
+def _has_a_verb(node: ast.AST) -> bool:
+    names = (ast.unparse(each) for each in ast.walk(node) if isinstance(each, ast.Attribute))
+    return any(name.removeprefix("table.") in VERBS for name in names)
 
 
 def _own_parts(node: ast.AST) -> Iterator[ast.AST]:

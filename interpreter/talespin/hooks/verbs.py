@@ -72,7 +72,7 @@ class Verbs:
         """The choice that a seat makes. It is None if there are none, or on an optional `pass`.
 
         Text is offered as it is, and a card, a seat, a zone or a number after the `label`, as in
-        `choose Louie`. `secretly` hides that the seat was asked.
+        `choose p2`. `secretly` hides that the seat was asked.
         """
         question = steps.Choose(who, prompt, choices, label, optional, secretly)
         return _request(self._converter, question)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 class Choice(str):
     """One possible answer. It is its own text: a `label`, then perhaps a `subject`.
 
-    A card that the seat knows is spelt by name, and any other by its place: `open p2.hold.1`.
+    A card that the seat knows is spelt by name, and any other by its place: `take p2.hand.1`.
     """
 
     label: str

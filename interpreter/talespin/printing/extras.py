@@ -4,7 +4,7 @@ Token           It has `token = true`, or a script takes it from `named` or `pri
                 Each copy of a card that creates it adds as many as it makes in one use.
 Second face of  It has `back_of`, and there are as many as of the front. It is a card of its own,
                 to swap in, so that the front keeps the common back.
-Optional        An option can choose it, as `villain` does. There is one.
+Optional        An option can choose it. There is one.
 Starting card   Setting up creates it. There are enough for the players.
 
 Any other card with no copies is left out, and named.
