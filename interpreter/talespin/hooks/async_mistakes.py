@@ -118,7 +118,7 @@ def _mistakes(
             if (is_own or (is_verb and "." in name)) and (is_kept or isinstance(parent, _USES)):
                 advice = "" if is_async else ", in an `async def` hook"
                 yield call.lineno, f"`{name}(...)` does nothing without `await` before it{advice}"
-            elif name.startswith("asyncio.") and _has_a_verb(call):
+            elif is_async and name.startswith("asyncio.") and _has_a_verb(call):
                 yield call.lineno, _NO_ASYNCIO.format(name)
             elif is_async and chance & {name, name.partition(".")[0]} and "Random" not in name:
                 advice = "take chance from `table.pick` or `table.do.roll`"

@@ -8,9 +8,9 @@ def after_dogfight(table):
     if cargo := [card for card in table.discards if card.is_a("Cargo")]:
         take = Offer("take", cargo, then="answer_take")
         return Ask(table.defender, "Take a Cargo?", take, Offer("pass"))
+    return None
 
 
 @hookimpl
 def answer_take(table, answer):
     return Do("move", answer, table.defender.hand)
-    return None
