@@ -48,7 +48,7 @@ def test_version_1_ignores_an_edition_key_as_its_own_release_did(old):
 
 
 def test_whatever_compiles_a_saved_game_again_keeps_its_edition(old, tmp_path):
-    from talespin.web.new_game import with_script
+    from talespin.web.compiling import with_script
 
     game = Session.resume(old).game
     assert with_script(game, 'card "Comet" is Boost: speed = 9').edition == editions.FIRST

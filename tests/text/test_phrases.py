@@ -4,7 +4,6 @@ import pytest
 
 import talespin
 from talespin import text
-from talespin.presentation import how_to_play
 
 RULESET = """
     ruleset tiny:
@@ -189,7 +188,7 @@ def test_a_later_layer_replaces_adds_and_drops_topics_of_help(load):
         """
     game = load(cards, ruleset)
     assert text.check_phrases(game) == []
-    assert how_to_play.paragraphs(game) == [
+    assert text.how_to_play(game) == [
         "Earn 1 coin, and win.",
         "Hope.",
         "Leave out Saw and Axe.",
@@ -211,9 +210,7 @@ def test_a_fixed_value_of_any_type_reads_as_its_value(load):
           use: earn goal + named("Saw").copies * -2 for opener
         """
     game = load(cards, ruleset)
-    assert how_to_play.paragraphs(game) == [
-        "player 1 needs 6 coins, in lots of 2, 4 and 6. Easy: true."
-    ]
+    assert text.how_to_play(game) == ["player 1 needs 6 coins, in lots of 2, 4 and 6. Easy: true."]
     assert [card["text"] for card in text.describe_cards(game)] == [
         "Cuts wood.",
         "Use: The opener earns the goal plus (Saw's copies times -2).",

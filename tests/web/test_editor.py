@@ -7,8 +7,8 @@ import pytest
 
 import talespin
 from talespin.loading import files
-from talespin.web import editor_reference
-from talespin.web.new_game import with_script
+from talespin.web.compiling import with_script
+from talespin.web.workbench import editor_reference
 
 SCRIPT = 'card "\U0001f6e9" is Action:\n  maneuver = 1\n  play: draw you.  # x\n  cost: discard 1'
 
@@ -40,7 +40,7 @@ def test_a_place_outside_the_script_is_refused(ask):
 
 
 def test_the_editor_needs_no_extra():
-    code = "import sys, talespin.web.editor_routes; assert 'pygls' not in sys.modules"
+    code = "import sys, talespin.web.workbench.editor_routes; assert 'pygls' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -14,7 +14,7 @@ from talespin.kernel import api
 from talespin.loading import files
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
-from talespin.web import workbench_outline, workbench_rating
+from talespin.web.workbench import outline, rating
 
 ACE = 'card "Ace" is PlayingCard: rank = 14\n'
 TEACUPS = 'card "Teacups" is Cargo:\n  maneuver = 4\n'
@@ -218,7 +218,7 @@ def test_a_sheet_becomes_a_script_and_its_faults_are_told_by_cell(sets):
 )
 def test_a_picture_is_written_into_its_card(before, after):
     head = 'card "B" is K: a = 1\ncard "A" is K:'
-    assert workbench_outline.with_picture(head + before, "A", "p") == head + after
+    assert outline.with_picture(head + before, "A", "p") == head + after
 
 
 def test_every_kind_has_a_starter_that_can_be_tried(sets):
@@ -285,9 +285,9 @@ def test_a_rating_is_kept_with_what_it_was_for(sets, open_site):
 
 def test_a_rating_that_cannot_be_made_says_why():
     ours, theirs = multiprocessing.Pipe()
-    workbench_rating.report_to(theirs, Setup("kuhn"), ACE, ["Deuce"], 1)
+    rating.report_to(theirs, Setup("kuhn"), ACE, ["Deuce"], 1)
     assert "no card `Deuce`" in ours.recv()["error"]
-    workbench_rating.report_to(theirs, Setup("kuhn"), ACE, ["Ace"], 0.2)
+    rating.report_to(theirs, Setup("kuhn"), ACE, ["Ace"], 0.2)
     assert "No shipped cards" in ours.recv()["why_no_shipped"]
     assert ours.recv()["result"][0]["name"] == "Ace"
     ours.close()

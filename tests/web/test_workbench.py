@@ -5,7 +5,7 @@ import pytest
 
 from talespin.loading import files
 from talespin.loading.setup import Setup
-from talespin.web import workbench_measuring
+from talespin.web.workbench import measuring
 
 TEACUPS = 'card "Teacups" is Cargo: maneuver = 4'
 ACE = 'card "Ace" is PlayingCard: rank = 14'
@@ -121,7 +121,7 @@ def test_a_card_that_cannot_be_dealt_still_gets_a_game(bench):
 def test_a_long_measurement_leaves_the_server_free_and_can_be_replaced_or_stopped(
     bench, monkeypatch
 ):
-    monkeypatch.setattr(workbench_measuring, "GRACE_SECONDS", 600)
+    monkeypatch.setattr(measuring, "GRACE_SECONDS", 600)
     others = set(multiprocessing.active_children())
     bench("measure", script=TEACUPS, games=10_000)
     bench("measure", script="# second\n" + TEACUPS, games=10_000)
@@ -134,8 +134,8 @@ def test_a_long_measurement_leaves_the_server_free_and_can_be_replaced_or_stoppe
 
 
 def test_a_measurement_that_will_not_stop_is_ended(monkeypatch):
-    monkeypatch.setattr(workbench_measuring, "GRACE_SECONDS", 0)
-    measurer = workbench_measuring.Measurer()
+    monkeypatch.setattr(measuring, "GRACE_SECONDS", 0)
+    measurer = measuring.Measurer()
     assert measurer.stop() == {"running": False}
     measurer.start(Setup(), TEACUPS, 10_000)
     assert measurer.stop()["error"] == "It stopped before it had a result."
@@ -145,7 +145,7 @@ def measured(script, games, ruleset="kuhn", stop=False):
     ours, theirs = multiprocessing.Pipe()
     if stop:
         ours.send("stop")
-    workbench_measuring.report_to(theirs, Setup(ruleset), script, games)
+    measuring.report_to(theirs, Setup(ruleset), script, games)
     while "done" in (news := ours.recv()):
         pass
     return news

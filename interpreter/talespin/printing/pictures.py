@@ -123,6 +123,11 @@ def decoded(data: bytes, path: Path) -> bytes:
     return written.getvalue()
 
 
+def media_type(content: bytes) -> str:
+    """That of a picture which `decoded` gave."""
+    return "image/png" if content[1:4] == b"PNG" else "image/jpeg"
+
+
 def _in_srgb(image: Picture, profile: bytes | None, mode: str) -> Picture:
     """A profile that is damaged, or is for another sort of picture, is ignored as browsers do."""
     from PIL import ImageCms

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from talespin import text
 from talespin.loading import Game
-from talespin.presentation import abilities, advice, how_to_play, meters, prose, scene
+from talespin.presentation import abilities, advice, meters, prose, scene
 from talespin.presentation.reader import Reader
 from talespin.presentation.seat_view import Data, SeatView
 from talespin.terminal.cards import Cards, badges, bracketed
@@ -59,7 +60,7 @@ class Board:
 
     def how_to_play(self) -> list[str]:
         """What a newcomer needs to be told, a paragraph each."""
-        found = how_to_play.paragraphs(self.game)
+        found = text.how_to_play(self.game)
         settings = (
             x for part in self.game.compiled.typed.board.every_part() for x in part.settings
         )

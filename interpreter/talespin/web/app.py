@@ -21,12 +21,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from talespin.errors import TalespinError
 from talespin.loading import files
-from talespin.printing.pictures import picture
-from talespin.web import workbench, workbench_fonts, workbench_sets
+from talespin.printing import pictures
 from talespin.web.http import STATIC, RequestError, body, field, page, posted, reply
 from talespin.web.lobby import Lobby, seat_link
 from talespin.web.origin_check import OriginCheck
 from talespin.web.room import Room
+from talespin.web.workbench import fonts, set_routes
+from talespin.web.workbench import routes as workbench
 
 WAIT_SECONDS = 25.0  # that a request for news is held open
 
@@ -44,7 +45,7 @@ def build(lobby: Lobby, names: Collection[str] = (), address: str | None = None)
         routes=[
             Route("/static/poster.svg", lambda request: FileResponse(_POSTER)),
             Mount("/static", StaticFiles(directory=STATIC)),
-            workbench_fonts.ROUTE,
+            fonts.ROUTE,
             Mount("/host/{key}", routes=_host_routes(lobby, address), middleware=host_only),
             Mount("/seat/{key}", routes=_seat_routes(lobby)),
         ],
@@ -139,19 +140,19 @@ def _seat_routes(lobby: Lobby) -> list[BaseRoute]:
         card = room.game.symbols.cards.get(name)
         given = card.given.get("image") if card else None
         if card and given and (set_id := lobby.sets.id_of(given.source.path)):
-            return workbench_sets.picture(lobby.sets, set_id, card.fields["image"] or "")
+            return set_routes.picture(lobby.sets, set_id, card.fields["image"] or "")
         game = catalogue.load(catalogue.game.name)
         if not (name in room.game.symbols.cards and name in game.symbols.cards):
             raise HTTPException(404)
         try:
-            content = game.symbols.cards[name].fields["image"] and picture(
+            content = game.symbols.cards[name].fields["image"] and pictures.picture(
                 game, name, catalogue.table.setup
             )
         except TalespinError:
             content = b""
         if not content:
             raise HTTPException(404)
-        return Response(content, media_type="image/png" if content[1:4] == b"PNG" else "image/jpeg")
+        return Response(content, media_type=pictures.media_type(content))
 
     async def rename(request: Request) -> Response:
         room, seat = await seated(request)

@@ -22,11 +22,12 @@ from talespin.loading.game import Part
 from talespin.loading.tables import HUMAN, Table
 from talespin.presentation.seat_view import Data
 from talespin.saves import Save, Session, locks
+from talespin.web.compiling import COMPILING, with_script
 from talespin.web.http import RequestError
-from talespin.web.new_game import COMPILING, Catalogue, with_script
+from talespin.web.new_game import Catalogue
 from talespin.web.room import Room
-from talespin.web.sets import SetStore
 from talespin.web.storage import GameInfo, GameStore
+from talespin.web.workbench.sets import SetStore
 
 _GONE = "This link leads to no game."
 

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import threading
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from talespin import bots, limits
 from talespin.bots.registry import DEFAULT_OPPONENT
-from talespin.errors import SetupError, Source, did_you_mean
+from talespin.errors import SetupError, did_you_mean
 from talespin.language.syntax import nodes, parser
-from talespin.loading import Game, characters, files, loader, plugins
-from talespin.loading.game import Part
+from talespin.loading import Game, characters, files, plugins
 from talespin.loading.setup import Setup
 from talespin.loading.tables import HUMAN, Table, names_by_seat
+from talespin.web.compiling import COMPILING
 from talespin.web.http import field
-
-SCRIPT_NAME = "workbench.tale"
-COMPILING = threading.RLock()  # the parser is shared
 
 _KEPT_GAMES = 16
 _T = TypeVar("_T")
@@ -178,17 +174,6 @@ class Catalogue:
             if len(self._games) > _KEPT_GAMES:
                 del self._games[next(iter(self._games))]
             return game
-
-
-def with_script(game: Game, script: str) -> Game:
-    return with_source(game, Source(SCRIPT_NAME, script))
-
-
-def with_source(game: Game, source: Source) -> Game:
-    """The game with one more layer of cards."""
-    part = Part(Path(source.path).stem, "cards", (source,))
-    with COMPILING:
-        return loader.with_part(game, part)
 
 
 def _named(name: str, known: Mapping[str, _T], what: str) -> _T:

@@ -9,7 +9,7 @@ from talespin import text
 from talespin.kernel.state import State
 from talespin.loading import Game
 from talespin.loading.customisations import list_changes, list_overlaps
-from talespin.presentation import advice, how_to_play, meters, prose, results
+from talespin.presentation import advice, meters, prose, results
 from talespin.presentation.reader import Reader
 from talespin.presentation.scene import board
 from talespin.presentation.seat_view import Data, SeatView
@@ -27,7 +27,7 @@ def about(game: Game) -> Data:
         "cards": faces(game),
         "back": back(game),
         "legend": legend(game),
-        "primer": how_to_play.paragraphs(game),
+        "primer": text.how_to_play(game),
         "has_house_rules": bool(game.house_rules),
         "in_force": [*list_changes(game), *list_overlaps(game)],
     }

@@ -6,10 +6,10 @@ from typing import Any
 
 from talespin.loading import Game
 from talespin.loading.setup import Setup
-from talespin.web import set_files
+from talespin.web.compiling import COMPILING
 from talespin.web.http import field
-from talespin.web.new_game import COMPILING
-from talespin.web.sets import CardSet, SetStore
+from talespin.web.workbench import set_files
+from talespin.web.workbench.sets import CardSet, SetStore
 
 Data = dict[str, Any]
 

@@ -14,10 +14,10 @@ from talespin.errors import TalespinError
 from talespin.loading import Game
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
-from talespin.web import sets
+from talespin.web.compiling import with_script
 from talespin.web.http import RequestError
-from talespin.web.new_game import with_script
-from talespin.web.workbench_jobs import Job
+from talespin.web.workbench import sets
+from talespin.web.workbench.jobs import Job
 
 Data = dict[str, Any]
 

@@ -16,8 +16,8 @@ from talespin.loading.setup import Setup
 from talespin.lsp import tokens
 from talespin.presentation.starters import starter_cards
 from talespin.printing.faces import faces
-from talespin.web.new_game import COMPILING, SCRIPT_NAME, with_script
-from talespin.web.sets import picture_key
+from talespin.web.compiling import COMPILING, SCRIPT_NAME, with_script
+from talespin.web.workbench.sets import picture_key
 
 
 def tidy(script: str) -> str:

@@ -24,12 +24,12 @@ from talespin.loading.tables import HUMAN, Table
 from talespin.presentation.starters import starter_cards
 from talespin.printing import pictures
 from talespin.rating import trying
-from talespin.web import set_files, sets, workbench_drafts, workbench_export, workbench_outline
+from talespin.web.compiling import COMPILING, with_source
 from talespin.web.http import RequestError, content_of, field, posted, reply
 from talespin.web.lobby import seat_link
-from talespin.web.new_game import COMPILING, with_source
-from talespin.web.sets import CardSet, SetStore
-from talespin.web.workbench_rating import Rater, rules_digest
+from talespin.web.workbench import drafts, export, outline, set_files, sets
+from talespin.web.workbench.rating import Rater, rules_digest
+from talespin.web.workbench.sets import CardSet, SetStore
 
 if TYPE_CHECKING:
     from talespin.web.lobby import Lobby
@@ -72,13 +72,13 @@ class SetRoutes:
         """With no `script`, it has one example. With a `set`, it gets that one's pictures."""
         ruleset = field(data, "ruleset", str, self.catalogue.game.name)
         example = next(iter(starter_cards(self.catalogue.load(ruleset)).values()), "")
-        script = workbench_drafts.tidy(field(data, "script", str, example))
+        script = drafts.tidy(field(data, "script", str, example))
         used = self.store.pictures_in(field(data, "set", str), script) if "set" in data else {}
         return _described(self.store.create(field(data, "name", str), ruleset, script, used))
 
     def save(self, data: Data) -> Data:
         set_id, revision, ruleset = (field(data, x, str) for x in ("set", "revision", "ruleset"))
-        script = workbench_drafts.tidy(field(data, "script", str))
+        script = drafts.tidy(field(data, "script", str))
         return {"revision": self.store.save(set_id, revision, ruleset[:100], script).revision}
 
     def rename(self, data: Data) -> Data:
@@ -100,19 +100,17 @@ class SetRoutes:
     def check(self, data: Data) -> Data:
         """What the page shows of a script, which need not have been saved."""
         base = self.catalogue.load(field(data, "ruleset", str))
-        script = workbench_drafts.tidy(field(data, "script", str))
+        script = drafts.tidy(field(data, "script", str))
         return {
-            **workbench_drafts.examine(base, script, self.store.pictures(field(data, "set", str))),
-            "outline": workbench_outline.outline(script),
+            **drafts.examine(base, script, self.store.pictures(field(data, "set", str))),
+            "outline": outline.outline(script),
             "taken": [*base.symbols.cards],
             "digests": _digests(base, script),
         }
 
     def illustrate(self, data: Data) -> Data:
         script, card, image = (field(data, each, str) for each in ("script", "card", "image"))
-        return {
-            "script": workbench_outline.with_picture(workbench_drafts.tidy(script), card, image)
-        }
+        return {"script": outline.with_picture(drafts.tidy(script), card, image)}
 
     def play(self, data: Data) -> Data:
         """A game against bots, in which the `cards` come into play at once."""
@@ -145,14 +143,14 @@ class SetRoutes:
     def export(self, data: Data) -> Data:
         card_set = self._set(data)
         base = self.catalogue.load(card_set.ruleset)
-        return workbench_export.make(self.store, card_set, *self._loaded(card_set), base, data)
+        return export.make(self.store, card_set, *self._loaded(card_set), base, data)
 
     def rate(self, data: Data) -> Data:
         card_set, names = self._set(data), field(data, "cards", list)
         seconds = field(data, "seconds", int)
         if not 1 <= seconds <= limits.RATING_SECONDS:
             raise RequestError(400, f"A rating takes from 1 to {limits.RATING_SECONDS:,} seconds.")
-        sources = {x["name"]: x["source"] for x in workbench_outline.outline(card_set.script)}
+        sources = {x["name"]: x["source"] for x in outline.outline(card_set.script)}
         if not names or not sources.keys() >= set(names):
             raise RequestError(400, "Choose one or more of the set's cards to rate.")
         self._loaded(card_set)
@@ -224,8 +222,8 @@ def picture(store: SetStore, set_id: str, written: str) -> Response:
     if not (path := store.pictures(set_id).get(sets.picture_key(written))):
         raise RequestError(404, "The set has no such picture.")
     content = _decoded(path, path.stat().st_mtime)
-    kind = "image/png" if content[1:4] == b"PNG" else "image/jpeg"
-    return Response(content, media_type=kind, headers={"cache-control": "private, max-age=600"})
+    headers = {"cache-control": "private, max-age=600"}
+    return Response(content, media_type=pictures.media_type(content), headers=headers)
 
 
 @functools.lru_cache(maxsize=32)
@@ -239,5 +237,5 @@ def _described(card_set: CardSet) -> Data:
 
 def _digests(base: Game, script: str) -> Data:
     """By these a page tells whether a rating is still of the same rules and the same set."""
-    in_play = workbench_outline.without_looks(script)
+    in_play = outline.without_looks(script)
     return {"rules": rules_digest(base), "script": sets.digest(in_play.encode())}

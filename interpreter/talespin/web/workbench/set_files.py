@@ -15,9 +15,9 @@ from talespin import limits
 from talespin.errors import Diagnostic, ScriptError, SetupError, Source
 from talespin.loading import Game, files
 from talespin.printing import pictures
-from talespin.web import sets, workbench_drafts
-from talespin.web.new_game import COMPILING, with_source
-from talespin.web.sets import CardSet, SetStore
+from talespin.web.compiling import COMPILING, with_source
+from talespin.web.workbench import drafts, sets
+from talespin.web.workbench.sets import CardSet, SetStore
 
 # Folders and a file whose names are safe on every system. None starts with a dot.
 _PICTURE_PATH = re.compile(r"(\w[\w .()'-]{0,99}/){0,4}\w[\w .()'-]{0,99}")
@@ -47,7 +47,7 @@ def read(store: SetStore, file_name: str, content: bytes, base: Game) -> Upload:
         except (ScriptError, SetupError) as error:
             raise SetupError(str(error).replace(str(path), file_name)) from None
     notes = [str(each).replace(str(path), file_name) for each in faults]
-    return Upload(workbench_drafts.tidy(source.text), {}, notes)
+    return Upload(drafts.tidy(source.text), {}, notes)
 
 
 def _source(path: Path, content: bytes, base: Game | None = None) -> Source:
@@ -76,7 +76,7 @@ def _unpacked(store: SetStore, file_name: str, content: bytes) -> Upload:
     with store.scratch_folder() as folder:
         path = folder / "upload.tale"
         try:
-            script = workbench_drafts.tidy(_source(path, members.pop(scripts[0])).text)
+            script = drafts.tidy(_source(path, members.pop(scripts[0])).text)
         except (ScriptError, SetupError) as error:
             raise SetupError(str(error).replace(str(path), str(scripts[0]))) from None
     root, kept, notes = scripts[0].parent, {}, []

@@ -9,10 +9,10 @@ from starlette.routing import BaseRoute
 
 from talespin.lsp import completion, descriptions, lookup, tokens
 from talespin.lsp.drafts import Draft
-from talespin.web import editor_reference
+from talespin.web.compiling import COMPILING, SCRIPT_NAME, with_script
 from talespin.web.http import RequestError, field, posted
-from talespin.web.new_game import COMPILING, SCRIPT_NAME, with_script
-from talespin.web.workbench_drafts import tidy
+from talespin.web.workbench import editor_reference
+from talespin.web.workbench.drafts import tidy
 
 if TYPE_CHECKING:
     from talespin.loading import Game

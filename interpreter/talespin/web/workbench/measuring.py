@@ -10,9 +10,9 @@ from typing import Any
 from talespin.errors import TalespinError
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
-from talespin.web.new_game import with_script
-from talespin.web.workbench_drafts import cards_in
-from talespin.web.workbench_jobs import Job
+from talespin.web.compiling import with_script
+from talespin.web.workbench.drafts import cards_in
+from talespin.web.workbench.jobs import Job
 
 Data = dict[str, Any]
 

@@ -24,7 +24,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pathvalidate import sanitize_filename
+from pathvalidate import is_valid_filename, sanitize_filename
 
 from talespin import limits
 from talespin.errors import SetupError, printable
@@ -39,7 +39,6 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
 
 _RATINGS, _DELETED, _EXPORTS = "ratings.json", ".deleted", "exports"
 _ID = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 @dataclass(frozen=True)
@@ -234,7 +233,7 @@ class SetStore:
         return next(
             each
             for each in itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
-            if not _WINDOWS_DEVICE.fullmatch(each)
+            if is_valid_filename(each)
             and not any((self.folder / place / each).exists() for place in ("", _DELETED))
         )
 

@@ -9,11 +9,10 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 
 from talespin.errors import SetupError
-from talespin.web import editor_routes
-from talespin.web import workbench_drafts as drafts
 from talespin.web.http import RequestError, field, page, posted, reply
-from talespin.web.workbench_measuring import Measurer
-from talespin.web.workbench_sets import SetRoutes
+from talespin.web.workbench import drafts, editor_routes
+from talespin.web.workbench.measuring import Measurer
+from talespin.web.workbench.set_routes import SetRoutes
 
 if TYPE_CHECKING:
     from talespin.web.lobby import Lobby

@@ -7,7 +7,7 @@ from typing import Any
 
 from talespin.errors import SetupError, Source
 from talespin.language.syntax import keywords, nodes, parser
-from talespin.web.new_game import COMPILING, SCRIPT_NAME
+from talespin.web.compiling import COMPILING, SCRIPT_NAME
 
 _STRING = r'"((?:[^"\\]|\\.)*)"'
 _HEAD = re.compile(rf"(?:amend\s+)?card\s+{_STRING}")
