@@ -105,7 +105,7 @@ def built_ins() -> Blocks:
     for script in features.scripts():
         path = Path(script.source.path)
         yield f"### {path.stem.capitalize()}"
-        yield uncommented(script.source.text.partition("\n\n")[0])
+        yield from map(uncommented, script.source.text.partition("\n\n")[0].split("\n#\n"))
         rows = ([*row(each), sort] for sort, each in every if defined_in(each, path))
         yield table(["Name", "Meaning", "Among"], rows)
 
