@@ -19,6 +19,7 @@ def blocks(page):
     return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("page", ["rating.md", "printing.md"])
 def test_the_commands_work(page, run, write):
     typed = 0
