@@ -44,7 +44,6 @@ def test_the_readme_leads_to_every_page():
     [
         "README.md",
         "docs/solitaire.md",
-        "docs/house-rules.md",
         "docs/variants.md",
         "docs/contributing.md",
         "docs/reference/cookbook.md",

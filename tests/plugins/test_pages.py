@@ -1,43 +1,17 @@
-"""Follows the tutorial and the plugins page from top to bottom, in an empty folder."""
+"""Follows the plugins page from top to bottom, in an empty folder."""
 
 import re
-import shlex
 import shutil
 
 import pytest
 
 import talespin
 from support import ROOT
+from support.manual import follow, type_in
 from talespin.hooks import specs
 from talespin.hooks.verbs import VERBS
 
 EXAMPLES = ROOT / "tests/plugins/examples"
-UNATTENDED = ["--seed", "1", "--option", "turn_limit=8"]
-
-
-def follow(page, run, write):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
-        if language == "console":
-            for session in block.split("$ talespin ")[1:]:
-                type_in(run, *session.splitlines())
-        elif language != "toml":
-            write(re.match(r"# (\S+\.\w+)\n", block)[1], block)
-    return text
-
-
-def type_in(run, command, *shown):
-    arguments = shlex.split(command)
-    if arguments[0] == "play":
-        arguments += UNATTENDED + ([] if "--seats" in arguments else ["--seats", "random"])
-    ran = run(*arguments)
-    assert ran.status == any("error:" in line for line in shown), command + ran.out + ran.err
-    for line in shown:
-        assert line in ran.out + ran.err
-
-
-def test_the_tutorial(run, write):
-    assert "streak.py" in follow("tutorial.md", run, write)
 
 
 def test_the_plugins_page(run, write, tmp_path):
