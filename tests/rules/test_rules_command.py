@@ -123,6 +123,12 @@ def test_another_word_finds_the_entries_that_mention_it(run, tiny):
     assert "toil" not in out
 
 
+def test_a_word_that_is_only_a_choice_finds_them_too(run):
+    out = run("rules", "--about", "bounty").out
+    assert "  take_bounty" in out
+    assert "`forbid` takes.\n  bounty\n" in out
+
+
 def test_what_a_variant_removes_is_not_offered(run, tiny, write):
     write("idle.tale", 'ruleset idle extends "tiny.tale"\nremove rule no_peace\nremove action toil')
     write("table.yaml", "ruleset: idle.tale")

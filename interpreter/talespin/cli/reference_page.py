@@ -78,6 +78,8 @@ def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
     if name := typography.find_name(word, game.symbols.cards):
         card = reference.card(game.symbols, name)
         lines += ["CARDS", *_described(card), *_source_lines(card), ""]
+    if lines == ["CHOICES", f"  {wanted}", ""]:  # a bare label explains nothing, so search instead
+        lines = []
     if lines := lines or list(_listed(_mentioning(sections, wanted))):
         return lines
     known = [entry.name for section in sections for entry in section.entries]

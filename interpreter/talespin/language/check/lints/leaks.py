@@ -5,7 +5,7 @@ down. A variable that is not public is one too, if it is ever given an unseen ca
 or choice that the log does not tell. To a `shown` value, even a seat's own hand is a secret.
 
 What it leaves out:
-- An effect, such as `if first(deck) is Cargo: draw 1`, is taken to mean what it tells the table.
+- An effect that depends on an unseen card is taken to mean what it tells the table.
 - What was shown is remembered only within one ability, rule or action and the actions that it
   calls. A secret revealed earlier must be copied into a public variable; a flag is not enough.
 - A seat is taken to know its own face-down cards, unless they only ever come from a hidden zone.
