@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 import pytest
 
-from support import ROOT
+from support import ROOT, verifying
 from talespin import cli
 from talespin.language import pipeline
 from talespin.language.ir import verifier
 
-# Every routine that any test runs is verified after every pass.
-pipeline.after_each_stage = verifier.verify
+NEW_OBJECTS = 1_200_000  # between two collections; about twenty games
 
 
 def pytest_addoption(parser):
@@ -21,7 +20,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the source."""
+    is_long = config.getoption("--long")
+    pipeline.after_each_stage = verifier.verify if is_long else verifying.verify_if_new
+    # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the source.
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(ROOT / "interpreter", quiet=2)
 
@@ -34,9 +35,16 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    """Compiled games are large, and by default the cycle collector searches each many times."""
+    """A compiled game is large, and by default the cycle collector searches it many times."""
     gc.freeze()
-    gc.set_threshold(200_000, 3, 3)
+    gc.set_threshold(2 * NEW_OBJECTS, 3, 3)
+
+
+def pytest_runtest_logfinish():
+    """Collect between tests, where the pause counts against no script's time limit."""
+    new_objects, young_collections, _ = gc.get_count()
+    if new_objects > NEW_OBJECTS:
+        gc.collect(0 if young_collections < 3 else 2)
 
 
 @pytest.fixture(autouse=True)
