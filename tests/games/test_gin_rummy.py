@@ -1,4 +1,8 @@
-"""Gin rummy in lockstep with OpenSpiel's, on the same deals."""
+"""Gin rummy in lockstep with OpenSpiel's, on the same deals.
+
+Each whole meld is one move. Random play rarely knocks, so the moves come from a policy that collects
+melds, with one in ten at random. Some deals are narrow, with hands from a few neighbouring ranks.
+"""
 
 import functools
 import random

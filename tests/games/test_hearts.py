@@ -1,4 +1,8 @@
-"""Hearts in lockstep with OpenSpiel's, on the same deals."""
+"""Hearts in lockstep with OpenSpiel's, on the same deals.
+
+The seat to decide and its legal moves must be equal at each step, and the scores at the end. Some
+deals are lopsided, with hands of one or two suits, so that the rare rules are met too.
+"""
 
 import random
 from collections import Counter

@@ -1,4 +1,8 @@
-"""Kuhn and Leduc poker, by walking every deal and every line of play."""
+"""Kuhn and Leduc poker, by walking every deal and every line of play.
+
+Views must group the histories exactly as OpenSpiel's information states do. A view that leaked a
+card would split a group, and one that forgot a move would merge two.
+"""
 
 import functools
 import itertools
