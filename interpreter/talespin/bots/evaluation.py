@@ -1,4 +1,8 @@
-"""The value of a position to a seat: the ruleset's `evaluation`, or else its `score`."""
+"""The value of a position to a seat: the ruleset's `evaluation`, or else its `score`.
+
+With no `evaluation`, both searching bots play imagined games at random before they judge. That
+suits only short games. rulesets/standard/evaluation.tale says how to write one.
+"""
 
 from __future__ import annotations
 

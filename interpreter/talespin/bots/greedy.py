@@ -1,4 +1,10 @@
-"""The bot that follows each choice to the end of its effect, and takes the best."""
+"""The bot that follows each choice to the end of its effect, and takes the best.
+
+It tries each choice in one imagined game, and looks no further than the end of the phase. Near a
+script that can win the game, it also searches for a forced win. It tries a win again in other
+imagined games, so that a lucky roll does not pass for a forced one. It then keeps to the line that
+it found for as long as it sees what it imagined.
+"""
 
 from __future__ import annotations
 

@@ -8,6 +8,9 @@ policy's values as priors. Beyond the tree it plays by the rollout policy alone.
 
 An iteration is evaluated as the phase ends, and again as each of the next two turns begins. The
 first says little of what a choice leads to and the last is mostly luck; their mean beats either.
+
+Each round at the root tries all of its choices, so a search can overrun its budget by one iteration
+for each choice. It takes hundreds of iterations to overrule a prior.
 """
 
 from __future__ import annotations

@@ -1,4 +1,10 @@
-"""Keeps a game from going on for ever while no person is asked to choose."""
+"""Keeps a game from going on for ever while no person is asked to choose.
+
+When a question keeps coming in one turn, or a great many turns pass, it searches ahead for a way
+out. If there is none, the game stops with an error at the question's line. If there is one that
+the bots keep ignoring, they are made to take it. A person may stay in a loop for as long as they
+like.
+"""
 
 from __future__ import annotations
 

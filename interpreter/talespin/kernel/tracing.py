@@ -1,6 +1,8 @@
 """Notes in the log each rule and ability that runs, for `play --trace`.
 
 Being lines of the log, the notes fall in order among the narration, and follow clones and undo.
+
+The calls that write them are compiled in only with the flag, so other games pay nothing.
 """
 
 from __future__ import annotations

@@ -1,6 +1,8 @@
 """A table's `characters`: what each seat answers in set-up, whatever the ruleset asks there.
 
 An answer fits a choice by its subject (`Elf` fits `pick Elf`) or by its whole text, in any case.
+
+One that set-up would never offer, or that two seats want, is an error before play starts.
 """
 
 from __future__ import annotations

@@ -1,6 +1,9 @@
 """Reads YAML into `Item`s, using the parser's events so that depth and aliases can be limited.
 
 Left to itself PyYAML makes `no` a boolean and `010` eight, and lets a repeated key win silently.
+
+Here every value is text until a key wants a number or a flag. A repeated key, a second document, a
+tag, and an alias inside its own anchor are errors. Other anchors, aliases and `<<` work as usual.
 """
 
 from __future__ import annotations

@@ -1,4 +1,9 @@
-"""Undoes what word processors, web pages and chats do to YAML. Every line keeps its number."""
+"""Undoes what word processors, web pages and chats do to YAML. Every line keeps its number.
+
+A Markdown code fence around the file is dropped. Curly quotes around a whole value become straight
+ones, and no-break spaces become spaces. To keep the quotes, put straight ones around them. To keep
+a no-break space, use YAML's escape for it.
+"""
 
 from __future__ import annotations
 

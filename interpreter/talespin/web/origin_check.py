@@ -1,4 +1,8 @@
-"""Keeps other web sites from using a visitor's browser to reach the server."""
+"""Keeps other web sites from using a visitor's browser to reach the server.
+
+It refuses a request that comes from another site's page, or that calls the server by a name that is
+not its own.
+"""
 
 from __future__ import annotations
 

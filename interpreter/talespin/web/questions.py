@@ -1,6 +1,9 @@
 """The seats that a served game is waiting for: one, or several in a simultaneous decision.
 
 The game takes its answers in a fixed order. One that comes before its turn is kept here until then.
+
+If a script fails once all the answers are in, only the last seat is asked again, even if another
+seat's answer was the cause.
 """
 
 from __future__ import annotations

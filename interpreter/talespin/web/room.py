@@ -4,6 +4,11 @@ Being asked in a window is a secret. So while one seat is asked, the others are 
 once it has passed they are sent just what they would have been had it not been asked.
 
 In a simultaneous decision every seat is shown its question at once, and may answer in any order.
+
+A choice is saved before it is acknowledged. One made on a position that has since changed is
+refused. A question with one answer is answered for a person only if they play alone, since
+otherwise being asked would show that they had a real choice. All the games' bots share one
+processor core.
 """
 
 from __future__ import annotations

@@ -31,7 +31,20 @@ def command(
     trace: bool,
     **flags: Unpack[options.Flags],
 ) -> None:
-    """Play a game in the terminal. You are p1, and the computer plays the other seats."""
+    """Play a game in the terminal. You are p1, and the computer plays the other seats.
+
+    With no human seat, the game plays itself and names every card. Set NO_COLOR for no colour.
+    Input and output may be pipes.
+
+    A save has its own set-up, so --resume takes only --seats, --names, --plugin, --trace and
+    --save. With --save it goes on in the new file, and leaves the old one as it is.
+
+    --start-with stacks the opening shuffle for the first human seat, so the card must be one that
+    is shuffled. A villain or a hero takes its seat instead.
+
+    --trace leaves out cards that you cannot see, and shows each result of a `modify` or a `forbid`
+    once a turn.
+    """
     import logging
 
     from talespin.bots.registry import DEFAULT_OPPONENT

@@ -30,7 +30,13 @@ if TYPE_CHECKING:
 def command(file: Path, seat: str | None, steps: int | None, plugins: tuple[str, ...]) -> None:
     """Tell a saved game again, or turn it into a test.
 
-    FILE is a game saved by `play --save`.
+    FILE is a game saved by `play --save` or by `serve`. Every card is named, and every step is
+    numbered.
+
+    To turn a bug into a test, find the step N that went wrong, and run `talespin replay FILE
+    --scenario N > bug.yaml`. Change its last `expect` to what should have happened, and mend the
+    card until `talespin test bug.yaml` passes. The scenario uses your files as they are now, and
+    not the save's copies. Its paths are relative to the current folder.
     """
     from talespin.saves import Save
 

@@ -15,13 +15,13 @@ from talespin.cli import options
 from talespin.errors import SetupError, printable
 
 
-@click.command()
+@click.command(short_help="Play in a browser, alone or with friends.")
 @options.shared()
 @click.option(
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
-    help="Where to listen. 0.0.0.0 lets in the local network.",
+    help="Where to listen. 0.0.0.0 lets in the local network, and :: adds IPv6.",
 )
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8737, metavar="N", help="0 takes any free one."
@@ -30,13 +30,19 @@ from talespin.errors import SetupError, printable
     "--saves",
     type=options.PATH,
     metavar="FOLDER",
-    help="Where games are kept. By default each user has a folder.",
+    help="Where games and card sets are kept. The default is talespin/games in your settings.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the start page's link.")
 def command(
     host: str, port: int, saves: Path | None, no_browser: bool, **flags: Unpack[options.Flags]
 ) -> None:
-    """Play in a browser, alone or with friends. The set-up given here fills the start page."""
+    """Play in a browser, alone or with friends. The set-up given here fills the start page.
+
+    Your cards, house rules and options also apply to the related rulesets, so cards for standard
+    are in solitaire but not in hearts. Each new game reads your files again.
+
+    Only one server at a time can use a folder. A second, with no --saves, takes games-2.
+    """
     import threading
     import webbrowser
 
