@@ -43,7 +43,8 @@ def test_the_readme_leads_to_every_page():
     "page",
     [
         "README.md",
-        "docs/solitaire.md",
+        "docs/playing.md",
+        "docs/rules.md",
         "docs/variants.md",
         "docs/contributing.md",
         "docs/reference/cookbook.md",
