@@ -106,8 +106,8 @@ def built_ins() -> Blocks:
         path = Path(script.source.path)
         yield f"### {path.stem.capitalize()}"
         yield from map(uncommented, script.source.text.partition("\n\n")[0].split("\n#\n"))
-        rows = ([*row(each), sort] for sort, each in every if defined_in(each, path))
-        yield table(["Name", "Meaning", "Among"], rows)
+        rows = ([*row(x), sort.removesuffix("s")] for sort, x in every if defined_in(x, path))
+        yield table(["Name", "Meaning", "Sort"], rows)
 
     yield from presentation()
     yield from ("## Phrases", "How [card text](../presentation.md) words the built-ins.")

@@ -206,7 +206,8 @@ if TYPE_CHECKING:
             """Whether a card would be discarded if it were opened."""
         def has_won(self, who: _t.AnySeat = ...) -> bool:
             """Whether a seat has what it takes to win."""
-        def maneuver_name(self, number: int) -> Union[str, MaybeNone]: ...
+        def maneuver_name(self, number: int) -> Union[str, MaybeNone]:
+            """The name of the maneuver with this number, such as Strafe for 8."""
         cargo_goal: int
         """The cargo that a seat needs to win. The rulebook's longer game goes to 7."""
         opening_hand: int
@@ -423,7 +424,9 @@ if TYPE_CHECKING:
         is_bluff: bool
         """Whether a card would be discarded if it were opened."""
         charge: int
+        """A counter that builds up until it is spent."""
         fuse: int
+        """A counter that measures the time until a card goes off."""
         side: Union[Side, MaybeNone]
         """Blue for the heroes, and red for the pirates and villains."""
         keywords: list[Keyword]
@@ -931,7 +934,9 @@ if TYPE_CHECKING:
     class HasWon(_t.Event):
         """Whether a seat has what it takes to win."""
         who: Seat
-    class ManeuverName(_t.Event): number: int
+    class ManeuverName(_t.Event):
+        """The name of the maneuver with this number, such as Strafe for 8."""
+        number: int
     class WindowResponding(_base.WindowResponding): name: Union[Window, MaybeNone]; asked: list[Seat]; who: Seat; cause: Union[Card, MaybeNone]
     class WindowDogfightStarts(_t.Event):
         """A dogfight has been declared, and the defender has yet to answer."""
