@@ -2,8 +2,8 @@
 
 It tries each choice in one imagined game, and looks no further than the end of the phase. Near a
 script that can win the game, it also searches for a forced win. It tries a win again in other
-imagined games, so that a lucky roll does not pass for a forced one. It then keeps to the line that
-it found for as long as it sees what it imagined.
+imagined games, so that a win by chance does not pass for a forced one. It then keeps to the line
+that it found for as long as it sees what it imagined.
 """
 
 from __future__ import annotations
