@@ -1,7 +1,7 @@
 """Gin rummy in lockstep with OpenSpiel's, on the same deals.
 
-Each whole meld is one move. Random play rarely knocks, so the moves come from a policy that collects
-melds, with one in ten at random. Some deals are narrow, with hands from a few neighbouring ranks.
+Each whole meld is one move. Random play rarely knocks, so the moves come from a policy that
+collects melds, with one in ten at random. Some deals have hands from a few neighbouring ranks.
 """
 
 import functools

@@ -1,5 +1,7 @@
 """`talespin rules`"""
 
+import textwrap
+
 import pytest
 
 import talespin
@@ -156,3 +158,10 @@ def test_a_card_is_shown_with_its_script_and_its_amendments(run, write):
     assert 'card "King" is PlayingCard: rank = 13' in out
     assert '# mine.tale:1\n    amend card "King":\n      rank = 1' in out
     assert "# rulesets/kuhn/ruleset.tale:" in out
+
+
+def test_a_script_is_shown_past_a_comment_or_a_bracket_at_the_margin(run, write):
+    script = 'amend card "King":\n# rank = 2\n  rank = count([\n    1,\n])\n  copies = 1\n'
+    write("mine.tale", f"{script}\n# The next one.\nvariable spare: Number")
+    out = run("rules", "kuhn", "--cards", "mine.tale", "--about", "king").out
+    assert out.endswith(textwrap.indent(script, "    "))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-import itertools
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from talespin.cli import reference
 from talespin.cli.reference import Entry, Section
-from talespin.errors import Position, SetupError, did_you_mean
+from talespin.errors import SetupError, did_you_mean
+from talespin.language.syntax import nodes
 from talespin.loading import Game, files, typography
 from talespin.loading.customisations import list_changes
 from talespin.loading.tables import Table
@@ -104,11 +104,4 @@ def _source_lines(entry: Entry) -> Iterator[str]:
     for place in [*entry.places, *(rule.position for rule in entry.listeners)]:
         yield from ("", f"    # {shortened(place.source.path)}:{place.line}")
         if place.source.path.lower().endswith(files.SCRIPT_SUFFIX):
-            yield from textwrap.indent(textwrap.dedent(_block(place)), "    ").split("\n")
-
-
-def _block(place: Position) -> str:
-    head, *below = place.source.text.split("\n")[place.line - 1 :]
-    depth = len(head) - len(head.lstrip())
-    inside = itertools.takewhile(lambda line: line[: depth + 1].strip() in ("", ")"), below)
-    return "\n".join([head, *inside]).rstrip()
+            yield from textwrap.indent(nodes.source_text(place), "    ").split("\n")

@@ -236,6 +236,20 @@ class Script(trees.Node):
 _CATEGORIES: dict[type, str] = {AbilityKind: "ability", NamedRules: "rule"}
 
 
+def source_text(position: Position) -> str:
+    """A declaration as it is written, without its indentation."""
+    head, *below = position.source.text.split("\n")[position.line - 1 :] or [""]
+    margin, lines = len(head) - len(head.lstrip()), [head]
+    for line in below:
+        if line[: margin + 1].lstrip()[:1] not in ("", "#", ")", "]"):
+            break
+        lines.append(line)
+    # Comments at the margin belong to whatever comes next.
+    while lines[1:] and (not lines[-1].strip() or "#" in lines[-1][: margin + 1]):
+        lines.pop()
+    return "\n".join(x[:margin].lstrip() + x[margin:] for x in lines).rstrip()
+
+
 def doc_comment(position: Position) -> str:
     """The comment lines directly above a declaration, as one paragraph, less the file's name."""
     lines: list[str] = []

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from talespin import text
 from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
-from talespin.language.syntax import keywords
+from talespin.language.syntax import keywords, nodes
 from talespin.loading import Game, files
 from talespin.lsp import descriptions
 from talespin.presentation import examples
@@ -77,10 +77,7 @@ def _literal(name: str) -> str:
 
 def _definition(card: sym.Card) -> str | None:
     """None for a card that a sheet or a plugin defines."""
-    source = card.position.source
-    head, *below = source.text.split("\n")[card.position.line - 1 :] or [""]
-    if not source.path.lower().endswith(files.SCRIPT_SUFFIX) or _literal(card.name) not in head:
+    if not card.position.source.path.lower().endswith(files.SCRIPT_SUFFIX):
         return None
-    depth = len(head) - len(head.lstrip())
-    body = itertools.takewhile(lambda line: line[: depth + 1].strip() in ("", ")", "]"), below)
-    return "\n".join(line[depth:] for line in [head, *body]).rstrip()
+    script = nodes.source_text(card.position)
+    return script if _literal(card.name) in script.partition("\n")[0] else None
