@@ -40,7 +40,7 @@ def command(
     --save. With --save it goes on in the new file, and leaves the old one as it is.
 
     --start-with stacks the opening shuffle for the first human seat, so the card must be one that
-    is shuffled. A villain or a hero takes its seat instead.
+    is shuffled. A card that an option can name becomes that option instead.
 
     --trace leaves out cards that you cannot see, and shows each result of a `modify` or a `forbid`
     once a turn.
