@@ -12,7 +12,7 @@ COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def test_the_help_describes_every_command_in_full(run):
-    listed = run("--help").out.partition("Commands:\n")[2]
+    listed = run("--help").out.partition("Commands:\n")[2].partition("\n\n")[0]
     assert [line.split()[0] for line in listed.splitlines()] == COMMANDS
     assert "..." not in listed
 
