@@ -17,7 +17,7 @@ from support import race
 from support.spoilt_files import fuzzed, spoilt_bytes, spoilt_data
 from support.workbooks import parts_of, workbook, zipped
 from talespin import ScriptError, TalespinError, scenarios, text
-from talespin.checking import documents, running
+from talespin.checking import documents, games
 from talespin.loading import sheets, tables
 from talespin.loading.setup import Setup
 from talespin.saves import Save, Session
@@ -142,7 +142,7 @@ def test_a_table(folder, content):
 
 
 RUNNER = scenarios.Runner()
-load_once = functools.lru_cache(running.load)
+load_once = functools.lru_cache(games.load)
 
 
 @fuzzed(spoilt_yaml(SCENARIOS), quick=60, long=3000)

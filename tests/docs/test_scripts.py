@@ -20,7 +20,7 @@ from pathlib import Path
 
 import pytest
 
-from talespin.checking import running, useless
+from talespin.checking import games, useless
 from talespin.checking.plans import Plan
 from talespin.loading import files
 from talespin.loading.setup import Setup
@@ -95,7 +95,7 @@ def test_an_example_compiles(example, write, long):
             path = write(other.name, other.script)
     setup = example.setup(path)
     # Like `talespin check`, this trusts the shipped scripts. With --long it lints them again too.
-    loaded = running.load(setup, None if long else path)
+    loaded = games.load(setup, None if long else path)
     found = loaded.diagnostics
     if loaded.game and example.expected:  # a card for any game may be useless in one variant
         found = [*found, *useless.warnings(loaded.game, Plan((path,), "", setup), found)]

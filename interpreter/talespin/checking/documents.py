@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from talespin.bots.registry import make_bot
+from talespin.checking.games import Loaded
 from talespin.errors import Diagnostic, ScriptError, SetupError, did_you_mean
 from talespin.loading import documents, files, setup, tables
 from talespin.scenarios import given, reading
 
-if TYPE_CHECKING:
-    from talespin.checking.running import Loaded
-
-Load = Callable[[setup.Setup], "Loaded"]
+Load = Callable[[setup.Setup], Loaded]
 
 
 def check(file: Path, trust: bool, load: Load) -> tuple[str, list[Diagnostic]]:

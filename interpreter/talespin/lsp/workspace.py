@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from talespin.checking import running
+from talespin.checking import games
 from talespin.checking.plans import Plan, Planner
 from talespin.errors import Diagnostic, Position, TalespinError
 from talespin.language.check.references import Recording
@@ -113,13 +113,13 @@ class Workspace:
         """What the checker would learn if the file held this text."""
         plan = self.analysis(document).plan
         with self._unsaved(document, text):
-            return running.load(plan.setup, plan.paths[0]).recording if plan else Recording()
+            return games.load(plan.setup, plan.paths[0]).recording if plan else Recording()
 
     def _analyse(self, document: Document) -> Analysis:
         start = files.start_of(document.path)
         try:
             planner = Planner(self.flags, self.pinned)
-            plan, loaded = running.load_best(planner.plan_in_its_folder(document.path))
+            plan, loaded = games.load_best(planner.plan_in_its_folder(document.path))
         except TalespinError as error:
             return Analysis(None, [files.diagnostic(start, error)])
         document.planner = planner

@@ -17,8 +17,9 @@ from talespin.errors import Diagnostic, ScriptError, Source
 from talespin.language.syntax import nodes, parse_cache, size_limits, syntax_errors
 from talespin.language.syntax.indenter import Indentation
 from talespin.language.syntax.keywords import masked
+from talespin.language.syntax.reading import Parsed, Reading, current_reading
 from talespin.language.syntax.syntax_errors import SyntaxFault
-from talespin.language.syntax.tree_builder import Parsed, Reading, TreeBuilder, current_reading
+from talespin.language.syntax.tree_builder import TreeBuilder
 
 _LARGEST_CACHED = 200_000  # characters; a larger file's tree is reused only while it is in use
 _LONGEST_OPENING = 1_100  # characters

@@ -21,8 +21,8 @@ from talespin.language.syntax import common_mistakes, misplaced_calls, nodes
 from talespin.language.syntax.common_mistakes import Mistake
 from talespin.language.syntax.indenter import width_of
 from talespin.language.syntax.keywords import DECLARATIONS, masked
+from talespin.language.syntax.reading import Parsed
 from talespin.language.syntax.syntax_errors import SyntaxFault, never_closed
-from talespin.language.syntax.tree_builder import Parsed
 
 Parse = Callable[[str], Parsed | SyntaxFault]
 _Bracket = tuple[int, int, str]  # the index of its line, its offset there, and itself

@@ -19,11 +19,13 @@ from talespin.kernel.types import CARD, ZONE
 from talespin.language import trees
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
-from talespin.language.check.analysis import card_conditions, zone_rules
-from talespin.language.check.analysis.card_conditions import Place, Sort
-from talespin.language.check.analysis.card_places import Bodies, CardPlaces, OutOfSteps, works_at
+from talespin.language.check.analysis import zone_rules
 from talespin.language.check.analysis.value_flow import Flow
 from talespin.language.check.builtins import REQUIRES
+from talespin.language.check.card_places import conditions
+from talespin.language.check.card_places.conditions import Place, Sort
+from talespin.language.check.card_places.sets import Bodies, OutOfSteps, works_at
+from talespin.language.check.card_places.solver import CardPlaces
 from talespin.language.check.game import TypedGame
 from talespin.language.check.lints import unused
 from talespin.language.check.report import Report
@@ -141,7 +143,7 @@ def _how_to_play(game: TypedGame, card: sym.Card) -> str:
     for value, versions in game.values.items():
         is_for_cards = value.layer and [x.type for x in value.parameters[:1]] == [CARD]
         result = versions[-1].result
-        if is_for_cards and value.result is ZONE and result and card_conditions.is_none(result):
+        if is_for_cards and value.result is ZONE and result and conditions.is_none(result):
             test = f"{value.parameters[0].name} is {card.kind.name}"
             return f"say where it goes with `modify {value.name} if {test}: ZONE`"
     return ""

@@ -1,178 +1,39 @@
-"""Finds where a card can be, and where it can lie when an action, value or choice is given it.
-
-It follows one `Sort` of card through every body, by abstract interpretation. A name, parameter,
-variable or result has the places that the card could be in if it is that card, and none if it
-cannot be. A body is read again whenever something that it uses has grown.
-
-The sets err on the large side, with one exception. A card in a variable that is `during` or `reset
-each` some action is taken to stay where it was stored.
-"""
+"""Follows the card through the statements of one action, value, rule or ability."""
 
 from __future__ import annotations
 
-import dataclasses
 import functools
-import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from typing import Any, assert_never
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import assert_never
 
-from talespin.kernel.types import CARD
 from talespin.language import trees
-from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check.analysis import card_conditions
-from talespin.language.check.analysis.card_conditions import Case, Facts, Place, Sort, Test
-from talespin.language.check.analysis.value_flow import Flow
-from talespin.language.check.builtins import FUNCTIONS, REQUIRES
+from talespin.language.check import typed
+from talespin.language.check.builtins import REQUIRES
+from talespin.language.check.card_places import conditions
+from talespin.language.check.card_places.conditions import Case, Place
+from talespin.language.check.card_places.expressions import ExpressionReader, Point
+from talespin.language.check.card_places.sets import (
+    NOWHERE,
+    PRINTED,
+    Move,
+    Places,
+    PlaceSets,
+    Root,
+    holds_cards,
+)
 from talespin.language.check.symbols import Local
 
-Places = frozenset[Place]
-Move = tuple[Place, Place]
-Root = sym.Action | sym.Value | typed.Rule | typed.Ability
-
-NOWHERE: Places = frozenset()
-PRINTED = Place(None, False)
-_KEEP_ITEMS = [builtins.INDEX, builtins.JOIN, builtins.LIST_OF, FUNCTIONS["named"]]
-_KEEP_ITEMS += [FUNCTIONS[x] for x in ("first", "last", "all_but_first", "reversed", "distinct")]
 _LOOP_ROUNDS = 3
-_BATCH = 20  # bodies that are read between two tests of whether enough is known
 
 
-class OutOfSteps(Exception):
-    """The game is too large to follow."""
-
-
-class Bodies:
-    """What the analyses of every sort of card share."""
-
-    def __init__(self, flow: Flow, steps: int) -> None:
-        self.game, self.flow, self.steps_left = flow.game, flow, steps
-        game = self.game
-        self.sorts = {card.face: Sort.of(game, card) for card in game.symbols.cards.values()}
-        self.owners = {
-            line: self.sorts[card.face]
-            for card in game.symbols.cards.values()
-            for line in game.cards[card.name]
-        }
-        self.roots: list[Root] = [*game.actions, *game.values]
-        self.roots += [*game.every(typed.Rule), *game.every(typed.Ability)]
-        self.zones_of = functools.cache(self._zones_of)
-        self.cards_in = functools.cache(_cards_in)
-
-    def _zones_of(self, node: typed.Expression) -> Collection[sym.Zone]:
-        """The zones that an expression can give."""
-        found: set[sym.Zone] = set()
-        for origin in self.flow.origins(node):
-            match origin:
-                case typed.Call(symbol=sym.Zone() as zone):
-                    found.add(zone)
-                case typed.Call(_, _, member, [card]) if member is builtins.MEMBERS[CARD]["zone"]:
-                    for source in self.flow.cards(card):
-                        match source:
-                            case typed.Call(
-                                _, _, builtins.CARDS_OF, [typed.Call(symbol=sym.Zone() as zone)]
-                            ):
-                                found.add(zone)
-                            case _:
-                                return [*self.game.symbols.zones]
-                case typed.Constant():
-                    pass
-                case _:
-                    return [*self.game.symbols.zones]
-        return found
-
-
-class CardPlaces:
-    """The analysis for one sort of card. It goes only as far as `ever` needs."""
-
-    def __init__(self, bodies: Bodies, sort: Sort) -> None:
-        self.bodies, self.game, self.sort = bodies, bodies.game, sort
-        self._sets: dict[Hashable, frozenset[Any]] = defaultdict(frozenset)
-        self._readers: dict[Hashable, dict[Root, None]] = defaultdict(dict)
-        self._waiting = dict.fromkeys(bodies.roots)
-        self._root: Root | None = None
-        self.add_place(Place(self.game.symbols.zones["box"], True))
-
-    def ever(self, test: Callable[[], object]) -> bool:
-        """Read on until the test holds, or else to the end. The sets only grow."""
-        while not test():
-            if not self._waiting:
-                return False
-            for root in [*itertools.islice(self._waiting, _BATCH)]:
-                del self._waiting[root]
-                self._root = root
-                _Reader(self, root).read()
-            self._root = None
-        return True
-
-    def get(self, *key: Hashable) -> frozenset[Any]:
-        """The places under a key, or the moves under one that starts with `moves`."""
-        if self._root:
-            self._readers[key][self._root] = None
-        return self._sets[key]
-
-    def add(self, key: tuple[Hashable, ...], items: Iterable[Any]) -> None:
-        if not self._sets[key].issuperset(items):
-            self._sets[key] = self._sets[key].union(items)
-            self._waiting |= self._readers[key]
-
-    def add_place(self, place: Place) -> None:
-        self.add(("zone", place.zone), [place])
-        self.add(("anywhere",), [place])
-
-    def anywhere(self) -> Places:
-        return self.get("anywhere")
-
-    def in_force(self, rule: typed.Rule) -> Places:
-        """The places that the card reaches in which this rule of its own works."""
-        return frozenset(x for x in self.anywhere() if works_at(rule, x))
-
-    def later(self, places: Places, action: Hashable) -> Places:
-        """Where it can be once an action, with all its rules, has had the chance to move it."""
-        moves: frozenset[Move] = self.get("moves", action) if places else frozenset()
-        while more := {end for start, end in moves if start in places} - places:
-            places |= more
-        return places
-
-    def case(self, names: Collection[Local], place: Place, facts: Facts | None = None) -> Case:
-        return Case(self.game, self.sort, names, place, self.bodies.zones_of, {**(facts or {})})
-
-
-def works_at(rule: typed.Rule, place: Place) -> bool:
-    if rule.in_zones:
-        return place.zone in rule.in_zones.zones and rule.in_zones.is_up in (None, place.is_up)
-    return bool(place.zone and place.zone.spec.in_play and place.is_up)
-
-
-def _holds_cards(holder: typed.Expression | Local) -> bool:
-    return CARD in (holder.type, holder.type.element)
-
-
-def _cards_in(node: typed.Expression) -> frozenset[object]:
-    """What each of its parts that holds cards names, such as a local."""
-    parts = (x for x in trees.walk([node]) if isinstance(x, typed.Expression) and _holds_cards(x))
-    return frozenset(getattr(each, "symbol", None) for each in parts)
-
-
-@dataclasses.dataclass
-class _Point:
-    """What is known at one point of a body."""
-
-    names: dict[Local, Places]
-    tests: list[Test]  # that were passed on the way here, since anything last happened
-
-    def copy(self) -> _Point:
-        return _Point({**self.names}, [*self.tests])
-
-
-class _Reader:
+class BodyReader(ExpressionReader):
     """Reads one body."""
 
-    def __init__(self, found: CardPlaces, root: Root) -> None:
-        self.found, self.game, self.root = found, found.game, root
-        self.at, self.is_reached = _Point({}, []), True
-        self.facts: Facts = {}
+    def __init__(self, found: PlaceSets, root: Root) -> None:
+        super().__init__(found, root)
+        self.is_reached = True
         # Its moves count as those of its action or its ability. A delayed effect's are its own.
         self.mover: Hashable = getattr(root, "symbol", None) or root
 
@@ -194,7 +55,7 @@ class _Reader:
 
     def _action(self, action: typed.Action) -> None:
         symbol, found = action.symbol, self.found
-        cards = {name: x for name, x in action.parameters.items() if _holds_cards(x)}
+        cards = {name: x for name, x in action.parameters.items() if holds_cards(x)}
         self.at.names |= {local: found.get("given", symbol, name) for name, local in cards.items()}
         self.places(action.needs)
         self.block(action.derived)
@@ -213,7 +74,7 @@ class _Reader:
 
     def _formula(self, value: sym.Value, formula: typed.Formula, names: Sequence[Local]) -> None:
         for parameter, local in zip(value.parameters, names, strict=True):
-            if _holds_cards(local):
+            if holds_cards(local):
                 self.at.names[local] = self.found.get("heard", value, parameter.name)
                 if value.shown or not value.layer:  # the kernel and views work these out too
                     self.found.add(("heard", value, parameter.name), self.found.anywhere())
@@ -224,7 +85,7 @@ class _Reader:
         found, about, names = self.found, rule.symbol, self.at.names
         if (owner := found.bodies.owners.get(rule)) is not None:
             names[rule.this] = found.in_force(rule) if owner == found.sort else NOWHERE
-        for local in filter(_holds_cards, rule.event):
+        for local in filter(holds_cards, rule.event):
             if local.name != "cause":
                 is_result = local.name == "result" or local is rule.event[0]
                 key = ("result", about) if is_result else ("heard", about, local.name)
@@ -238,7 +99,7 @@ class _Reader:
             if about is self.game.symbols.actions["respond"]:
                 window = self.game.symbols.variables["current_window"]
                 read = typed.Call(None, window.spec.type, window)
-                self.facts[card_conditions.is_set(read)] = True
+                self.facts[conditions.is_set(read)] = True
         self._passing(rule.condition)
         if isinstance(about, sym.Value) and rule.formula:
             self._formula(about, rule.formula, rule.event[1:])
@@ -288,13 +149,13 @@ class _Reader:
                 assert_never(node)
 
     def _bind(self, local: Local, places: Places) -> None:
-        if _holds_cards(local):
-            self._settle()
+        if holds_cards(local):
+            self._narrow()
             self.at.names[local] = places
 
     def _set(self, target: typed.Expression, places: Places) -> None:
         self.places(target)
-        self._settle(forget=True)
+        self._narrow(forget=True)
         if isinstance(target, typed.Name):
             self._bind(target.symbol, places)
         elif isinstance(target, typed.Call):
@@ -316,7 +177,7 @@ class _Reader:
         elif isinstance(self.root, typed.Rule) and self.root.in_zones and arm in self.root.arms:
             self.found.add(("heard", arm.label, "card"), self.name(self.root.this))
         self._passing(arm.condition)
-        if arm.item and arm.chosen and _holds_cards(arm.item):
+        if arm.item and arm.chosen and holds_cards(arm.item):
             self.found.add(("heard", arm.label, "card"), offered := self.name(arm.item))
             self._bind(arm.chosen, offered)
         self.block(arm.body)
@@ -335,11 +196,11 @@ class _Reader:
         elif ends:
             names: dict[Local, Places] = defaultdict(frozenset)
             for self.at in ends:
-                self._settle()
+                self._narrow()
                 for local, places in self.at.names.items():
                     names[local] |= places
             tests = [x for x in start.tests if all(x in end.tests for end in ends)]
-            self.at = _Point({**names}, tests)
+            self.at = Point({**names}, tests)
 
     def _loop(self, body: typed.Block, begin_round: Callable[[], object]) -> None:
         def one_round() -> None:
@@ -352,8 +213,8 @@ class _Reader:
             if all(self.at.names[local] <= places for local, places in before.names.items()):
                 break
 
-    def _settle(self, forget: bool = False) -> None:
-        """Narrow each name by the tests so far, which then `forget` if they may go out of date."""
+    def _narrow(self, forget: bool = False) -> None:
+        """Narrow each name by the tests so far. Then `forget` them, if they may go out of date."""
         if self.at.tests:
             self.at.names = {local: self.name(local) for local in self.at.names}
             self.at.tests = [] if forget else self.at.tests
@@ -420,7 +281,7 @@ class _Reader:
         self.found.add(("each", call.symbol), moves)
         self.found.add(("moves made by", self.mover), moves)
         self._note(moves)
-        self._settle(forget=True)
+        self._narrow(forget=True)
         for local, known in self.at.names.items():
             self.at.names[local] = known.union(end for start, end in moves if start in known)
 
@@ -434,100 +295,8 @@ class _Reader:
         self._after(action)
 
     def _after(self, action: Hashable) -> None:
-        self._settle(forget=True)
+        self._narrow(forget=True)
         self.at.names = {x: self.found.later(places, action) for x, places in self.at.names.items()}
-
-    # Expressions
-
-    def name(self, local: Local) -> Places:
-        """A name from outside this body, or an action's `cause`, may be any card."""
-        places = self.at.names[local] if local in self.at.names else self.found.anywhere()
-        tests, bodies = self.at.tests, self.found.bodies
-        if not (places and any(local in bodies.cards_in(test) for test, _ in tests)):
-            return places
-        bodies.steps_left -= len(places) * len(tests)
-        cases = (self.found.case([local], each, self.facts) for each in places)
-        return frozenset(case.place for case in cases if case.assume_all(tests))
-
-    def places(self, node: typed.Expression | None) -> Places:
-        """Where the card can be if it is among the expression's cards. It notes any calls too."""
-        bodies = self.found.bodies
-        bodies.steps_left -= 1
-        if bodies.steps_left < 0:
-            raise OutOfSteps
-        if node is None or not bodies.cards_in(node):
-            return NOWHERE
-        match node:
-            case typed.Name(_, _, local) if _holds_cards(local):
-                return self.name(local)
-            case typed.Constant(_, kind, face) if kind is CARD and face:
-                return frozenset([PRINTED] * (bodies.sorts.get(face) == self.found.sort))
-            case typed.Default(_, _, inner):
-                return self.places(inner)
-            case typed.ListOf(_, _, items):
-                return NOWHERE.union(*map(self.places, items))
-            case typed.Conditional(_, _, test, then, otherwise):
-                self.places(test)
-                return self._under(test, True, then) | self._under(test, False, otherwise)
-            case typed.Call(_, _, builtins.AND | builtins.OR as joint, [one, other]):
-                self.places(one)
-                self._under(one, joint is builtins.AND, other)
-            case typed.Call():
-                places = self._call(node)
-                return places if _holds_cards(node) else NOWHERE
-        return NOWHERE
-
-    def _under(self, test: typed.Expression, holds: bool, node: typed.Expression) -> Places:
-        outer, self.at = self.at, _Point(self.at.names, [*self.at.tests, (test, holds)])
-        places = self.places(node)
-        self.at = outer
-        return places
-
-    def _call(self, node: typed.Call) -> Places:
-        symbol, found = node.symbol, self.found
-        if node.arguments and isinstance(each := node.arguments[-1], typed.PerItem):
-            return self._over_items(node, each)
-        given = [*map(self.places, node.arguments)]
-        match symbol:
-            case builtins.CARDS_OF | builtins.CARD_OF:
-                zones = found.bodies.zones_of(node.arguments[0])
-                return NOWHERE.union(*(found.get("zone", zone) for zone in zones))
-            case sym.Value():
-                for parameter, places in zip(symbol.parameters, given, strict=True):
-                    found.add(("heard", symbol, parameter.name), places)
-                return found.get("result", symbol) if _holds_cards(node) else NOWHERE
-            case typed.Formula():
-                return found.get("result", self.root)
-            case sym.Variable() if _holds_cards(node):
-                stored = found.get("stored", symbol)
-                is_brief = symbol.during or symbol.spec.reset
-                return stored if is_brief or not stored else stored | found.anywhere()
-            case builtins.WITHOUT:
-                return given[0]
-            case _ if symbol is builtins.NAMES["printed_cards"]:
-                return frozenset([PRINTED])
-            case _ if symbol is FUNCTIONS["meets_requirements"]:
-                found.add(("run", REQUIRES), given[0])
-            case _ if symbol is FUNCTIONS["allowed"]:
-                found.add(("heard", getattr(node.arguments[0], "symbol", ""), "card"), given[1])
-            case _ if symbol in _KEEP_ITEMS:
-                return NOWHERE.union(*given)
-            case _ if symbol is builtins.MEMBERS[CARD]["printed"]:
-                return frozenset([PRINTED])
-        return found.anywhere() | {PRINTED} if _holds_cards(node) else NOWHERE
-
-    def _over_items(self, node: typed.Call, each: typed.PerItem) -> Places:
-        items = self.places(node.arguments[0])
-        if _holds_cards(each.item):
-            self.at.names[each.item] = items
-        places = self.places(each.body)
-        if node.symbol is builtins.WHERE:
-            item = typed.Name(None, each.item.type, each.item)
-            places = self._under(each.body, True, item)
-        elif node.symbol not in (builtins.MEMBER_OF_EACH, FUNCTIONS["each"]):
-            places = items
-        self.at.names.pop(each.item, None)
-        return places
 
 
 def _sides(case: Case, side: typed.Expression) -> set[bool | None]:
