@@ -7,7 +7,7 @@ import talespin
 from talespin import explain
 from talespin.errors import Source
 from talespin.language.syntax import parser
-from talespin.language.syntax.unparser import negated, quote
+from talespin.language.syntax.unparser import quote
 from talespin.loading import documents
 from talespin.scenarios import given
 
@@ -165,14 +165,6 @@ def expression(written):
 )
 def test_an_expression_is_quoted_as_written(written):
     assert quote(expression(written)) == written
-
-
-@pytest.mark.parametrize(
-    ("written", "opposite"),
-    [("a < b", "a >= b"), ("a not in b", "a in b"), ("a is B", "a is not B"), ("a", "not a")],
-)
-def test_the_opposite_of_a_condition(written, opposite):
-    assert quote(negated(expression(written))) == opposite
 
 
 def test_why_a_choice_that_no_rule_forbids_is_not_offered(write, sit):

@@ -66,7 +66,7 @@ def _is_damaged(symbols: Symbols, read: set[str]) -> bool:
 
 
 def _card_in(declaration: nodes.Declaration) -> nodes.Card | None:
-    node = declaration.definition if isinstance(declaration, nodes.Amendment) else declaration
+    node = nodes.without_amend(declaration)
     return node if isinstance(node, nodes.Card) else None
 
 

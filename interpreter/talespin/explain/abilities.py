@@ -62,7 +62,8 @@ def _ability(
     explainer: Explainer, ability: sym.Ability, card: int, you: int, selector: int | str
 ) -> list[Reason]:
     face, name = explainer.face(card), ability.name
-    sources, noun = ability_sources(explainer.state, card, name), explainer.wording.ability(ability)
+    sources = ability_sources(explainer.state, card, name)
+    noun = explainer.wording.phrases.ability(ability)
     if not (lines := [x for each in sources for x in abilities_of(explainer.game, each, ability)]):
         verb = "has lost its" if abilities_of(explainer.game, face.name, ability) else "has no"
         return [
@@ -100,10 +101,9 @@ def timings(game: Game, abilities: Sequence[typed.Ability]) -> list[Reason]:
     for ability in abilities:
         if ability.symbol and ability.symbol.timed:
             whens = [window_text(game, window.text) for window in ability.syntax.windows]
-            noun = context_of(game).phrases.word("run", ability.symbol)
-            subject = f"Its {noun or f'{english.words(ability.symbol.name)} ability'}"
+            noun = context_of(game).phrases.ability(ability.symbol)
             for when in whens or ["in ordinary play, and not as a response"]:
-                text = f"{subject} works {when}."
+                text = f"Its {noun} works {when}."
                 found.setdefault(text, Reason(text, ability.position))
     return [*found.values()]
 

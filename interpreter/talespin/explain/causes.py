@@ -18,7 +18,7 @@ from talespin.language.check import symbols as sym
 from talespin.language.check.game import TypedGame
 from talespin.language.reachability.domain import bits
 from talespin.language.reachability.outcome import Outcome, marks_of
-from talespin.language.reachability.rules import Line, conjuncts
+from talespin.language.reachability.rules import Line
 from talespin.language.syntax import nodes, unparser
 from talespin.loading import Game
 from talespin.text.english import series, words
@@ -76,7 +76,7 @@ class Causes:
 
     def _rule(self, rule: typed.Rule, does: str) -> str:
         for script in self.symbols.layers[rule.layer].scripts:
-            for group in (getattr(x, "definition", x) for x in script.declarations):
+            for group in (nodes.without_amend(x) for x in script.declarations):
                 if isinstance(group, nodes.NamedRules) and rule.syntax in group.rules:
                     return _quoting(f"the rule `{group.name.text}` {does}", group.position)
         return _quoting(f"`{rule.syntax.head}` in {self._layer(rule.layer)} {does}", rule.position)
@@ -224,7 +224,7 @@ class Causes:
         return _since(f"nobody is asked in `{target}`", self._amended(about, versions[0]))
 
     def _never_holds(self, line: Line) -> str:
-        tests = conjuncts(line.condition)
+        tests = typed.operands(line.condition)
         test = tests[max((n for (n,) in self.outcome.about("tested", line)), default=0)]
         quoted = unparser.quote(test.syntax) if isinstance(test.syntax, nodes.Expression) else ""
         never = f"`{quoted}` is never true" if quoted else "its `if` is never true"

@@ -22,10 +22,10 @@ from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.language.check.builtins import FUNCTIONS
+from talespin.language.check.typed import operands
 from talespin.language.syntax import nodes
 from talespin.text import english
 from talespin.text import help as help_text
-from talespin.text.patterns import operands
 from talespin.text.terms import noun_for
 
 _DEEPEST = 24  # values within values, which may be recursive

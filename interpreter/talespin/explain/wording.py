@@ -17,9 +17,9 @@ from talespin.kernel.types import FLAG, NUMBER, SEAT, UNKNOWN, Type
 from talespin.language import trees
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
+from talespin.language.check.typed import operands
 from talespin.text import calls, conditions, english, expressions, filters, rules
 from talespin.text.context import Budget, Context, TooLong
-from talespin.text.patterns import operands
 from talespin.text.terms import YOU, Claim, Group, Term, noun_for, singular
 
 _CHARACTERS = 50_000  # that one sentence may cost to word
@@ -96,9 +96,6 @@ class Wording:
         """Making a choice, as an order: `block with Swoop`."""
         term = self.known(*item) if item and item.type != UNKNOWN else Term("")
         return rules.choice(self._base, label, term)
-
-    def ability(self, ability: sym.Ability) -> str:
-        return self.phrases.word("run", ability) or f"{english.words(ability.name)} ability"
 
     def reworded(
         self,

@@ -15,14 +15,13 @@ from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
 from talespin.language.check.symbols import Candidate, Local
 from talespin.language.syntax import parser
-from talespin.language.syntax.keywords import DECLARATIONS, STATEMENTS, masked, quoted
+from talespin.language.syntax.keywords import DECLARATIONS, RULES, STATEMENTS, masked, quoted
 from talespin.lsp import descriptions
 from talespin.lsp.descriptions import Description, Meaning
 from talespin.lsp.workspace import LONGEST_LINE, Document, Workspace
 
 _PROBE = "zq_probe_qz"
 _ENDINGS = ("", ":", ": nothing", " 1", " = 1", " then 0 else 0")
-_RULES = ("before", "after", "instead", "modify", "forbid", "offer")
 _WANTS_A_CARD = re.compile(r'(?:amend card |named\(|name [=!]= |_of = )"([^"]*)$')
 
 
@@ -88,7 +87,7 @@ def _with_keywords(candidates: list[Candidate], before: str) -> Iterator[Candida
         candidates = [each for each in candidates if each.category.endswith("of this kind")]
     yield from (each for each in candidates if each[:2] != ("kernel", "verb"))
     if "ability of this kind" in categories:
-        yield from (Candidate(word, "word") for word in (*_RULES, "requires"))
+        yield from (Candidate(word, "word") for word in (*RULES, "requires"))
     elif "verb" in categories:
         yield from (Candidate(word, "word") for word in STATEMENTS)
     elif "local" in categories:

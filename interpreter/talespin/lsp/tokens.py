@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from talespin.language.syntax.keywords import DECLARATIONS, STATEMENTS
+from talespin.language.syntax.keywords import DECLARATIONS, RULES, STATEMENTS
 from talespin.lsp.workspace import LONGEST_LINE
 
 # These are among the standard token types of the Language Server Protocol.
@@ -15,8 +15,7 @@ Kind = Literal["comment", "string", "number", "keyword", "type", "function", "pr
 _TOKEN = re.compile(r'#.*|"(?:[^"\\]|\\.)*"?|[“”„][^“”"]*[“”"]?|\w+|\S')
 _UNDERLINED = re.compile(r'"[^"]*"?|\w+|\S')
 _ASSIGNED = re.compile(r"\s*=(?!=)")
-_RULES = ("before", "after", "instead", "modify", "forbid", "offer")
-_OPENING = {*STATEMENTS, *_RULES, "requires", "remove", "only", "except", "needs", "skip"}
+_OPENING = {*STATEMENTS, *RULES, "requires", "remove", "only", "except", "needs", "skip"}
 _JOINING = {"and", "or", "not", "in", "is", "where", "when", "if", "then", "else", "once"}
 _JOINING |= {"by", "for", "from", "into", "of", "to", "with", "at", "among", "extends", "within"}
 
@@ -56,7 +55,7 @@ def _kind(token: re.Match[str], previous: str) -> Kind | None:
         return "keyword"
     if word[0].isupper():
         return "type"
-    is_called = starts or previous in _RULES or line.startswith("(", token.end())
+    is_called = starts or previous in RULES or line.startswith("(", token.end())
     return "function" if is_called else None
 
 

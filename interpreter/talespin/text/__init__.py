@@ -69,7 +69,7 @@ def _for_other_rulesets(game: Game, card: sym.Card) -> list[str]:
     """The text of a card's `only in` parts that this game drops, worded as in their own."""
     layers, found = game.symbols.layers, dict[str, None]()
     written = (
-        getattr(each, "definition", each)
+        nodes.without_amend(each)
         for script in (x.as_written for layer in layers for x in layer.scripts if x.as_written)
         for each in script.declarations
     )

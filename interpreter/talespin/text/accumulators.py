@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, ZONE
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check.typed import is_read_of
 from talespin.text import expressions
 from talespin.text.context import Context
-from talespin.text.patterns import is_narration, is_read_of, reads, walk_written
+from talespin.text.patterns import is_narration, reads, walk_written
 from talespin.text.terms import Claim, Group, Term, group_of, noun_for
 
 Later = Sequence[typed.Node]
@@ -135,8 +136,7 @@ def _always_reaches(block: Sequence[typed.Node], node: typed.Set) -> bool:
     if node not in block:
         return False
     before = walk_written(*block[: block.index(node)])
-    jumps = ("break", "continue", "return")
-    return not any(isinstance(each, typed.VerbCall) and each.verb in jumps for each in before)
+    return not any(isinstance(each, typed.VerbCall) and each.verb in typed.JUMPS for each in before)
 
 
 def _marks_one_outcome(local: sym.Local, sets: Sequence[typed.Set], later: Later) -> bool:

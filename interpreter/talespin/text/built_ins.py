@@ -14,11 +14,12 @@ from itertools import zip_longest
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, Type
 from talespin.language.check import builtins, typed
 from talespin.language.check.builtins import FUNCTIONS, ON_NUMBERS, Builtin
+from talespin.language.check.typed import is_read_of, operands
 from talespin.language.syntax import nodes
 from talespin.text import accumulators, conditions, english, expressions, filters, rules
 from talespin.text.context import Context, Doubt
 from talespin.text.english import spaced, words
-from talespin.text.patterns import is_read_of, operands, owner_of, reads, subject_of
+from talespin.text.patterns import owner_of, reads, subject_of
 from talespin.text.phrases import Template, from_templates
 from talespin.text.terms import (
     ITEM,

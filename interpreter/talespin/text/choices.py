@@ -11,6 +11,7 @@ from talespin.language import trees
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.check.analysis import card_sources
+from talespin.language.check.typed import operands
 from talespin.text import (
     conditions,
     contests,
@@ -23,7 +24,7 @@ from talespin.text import (
 from talespin.text.calls import Instruction
 from talespin.text.context import Context
 from talespin.text.english import spaced
-from talespin.text.patterns import operands, reads
+from talespin.text.patterns import reads
 from talespin.text.terms import YOU, Group, Term
 
 

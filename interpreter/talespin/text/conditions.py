@@ -9,17 +9,11 @@ from dataclasses import replace
 from talespin.kernel.types import CARD, KEYWORD, NONE, NUMBER, SEAT, ZONE
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check.typed import is_read_of, operands
 from talespin.language.syntax import nodes
 from talespin.text import accumulators, built_ins, english, expressions, filters
 from talespin.text.context import Context
-from talespin.text.patterns import (
-    arguments_of,
-    is_constant,
-    is_read_of,
-    operands,
-    owner_of,
-    subject_of,
-)
+from talespin.text.patterns import arguments_of, is_constant, owner_of, subject_of
 from talespin.text.phrases import best
 from talespin.text.terms import ITEM, ITEMS_OWN, Claim, Group, Term, group_of
 

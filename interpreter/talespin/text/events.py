@@ -13,10 +13,11 @@ from dataclasses import dataclass
 
 from talespin.kernel.types import CARD, FLAG, NONE, NUMBER, SEAT, Type
 from talespin.language.check import builtins, typed
+from talespin.language.check.typed import is_read_of, operands
 from talespin.text import conditions, expressions, filters
 from talespin.text.context import Context
 from talespin.text.english import words
-from talespin.text.patterns import Referent, arguments_of, is_constant, is_read_of, operands, reads
+from talespin.text.patterns import Referent, arguments_of, is_constant, reads
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Claim, Group, Term
 

@@ -35,7 +35,7 @@ def term(context: Context, node: typed.Expression) -> Term:
         case typed.Call():
             found = _call(context, node)
         case typed.Word(symbol=sym.Ability() as ability):
-            noun = context.phrases.word("run", ability) or f"{words(ability.name)} ability"
+            noun = context.phrases.ability(ability)
             found = Term(noun, group=Group(noun, english.with_s(noun), UNKNOWN))
         case typed.Word():
             found = Term(str(node.symbol))

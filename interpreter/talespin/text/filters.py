@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from talespin.kernel.types import CARD, SEAT
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check.typed import is_read_of, operands
 from talespin.text import conditions, expressions
 from talespin.text.context import Context, Doubt
-from talespin.text.patterns import Referent, arguments_of, is_read_of, operands
+from talespin.text.patterns import Referent, arguments_of
 from talespin.text.terms import ITEM, ITEMS_OWN, Group, Term, group_of, noun_for, relative, singular
 
 _IS = f"{ITEM} \x03is\x04are\x05 "

@@ -9,7 +9,7 @@ from talespin.kernel.types import Type
 from talespin.language import trees
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
-from talespin.language.check.builtins import AND, Builtin
+from talespin.language.check.builtins import Builtin
 from talespin.language.syntax import nodes
 
 # What text can call `that card`: a local, or a variable that a window's phrase has introduced.
@@ -45,11 +45,6 @@ def reads(*roots: typed.Node | None) -> Counter[Referent]:
     return Counter(found.values())
 
 
-def is_read_of(node: typed.Expression, referent: Referent) -> bool:
-    node = typed.written(node)
-    return isinstance(node, typed.Name | typed.Call) and node.symbol is referent
-
-
 def is_constant(node: typed.Expression, kind: Type) -> bool:
     return isinstance(node, typed.Constant) and node.type == kind
 
@@ -57,13 +52,6 @@ def is_constant(node: typed.Expression, kind: Type) -> bool:
 def arguments_of(node: typed.Expression | None, *rows: Builtin) -> Sequence[typed.Expression]:
     """Its arguments if it is a call of one of these built-ins, and otherwise none."""
     return node.arguments if isinstance(node, typed.Call) and node.symbol in rows else ()
-
-
-def operands(node: typed.Expression | None, operator: Builtin = AND) -> list[typed.Expression]:
-    """The parts of a chain of `and`, or of another operator."""
-    if sides := arguments_of(node, operator):
-        return [part for side in sides for part in operands(side, operator)]
-    return [node] if node else []
 
 
 def owner_of(node: typed.Expression) -> typed.Expression | None:

@@ -9,10 +9,11 @@ from typing import Any
 from talespin.errors import Diagnostic, did_you_mean
 from talespin.kernel.types import CARD, NUMBER, SEAT, UNKNOWN, Type
 from talespin.language.check import symbols as sym
+from talespin.language.check.bodies.rules import CHOICE
 from talespin.language.check.builtins import MEMBERS
 from talespin.language.check.report import Report
 from talespin.language.syntax import nodes
-from talespin.text import expressions, rules
+from talespin.text import expressions
 from talespin.text.phrase_sorts import sorts
 from talespin.text.phrases import GAP, gap_name
 
@@ -156,7 +157,7 @@ def _gaps(symbols: sym.Symbols, sort: str, symbol: Any) -> Gaps:
         extra = {"modify": "change", "is": "it"}.get(sort, "value")
         owners = expressions.parameters_of(symbol) if symbol else {"card": UNKNOWN, "who": UNKNOWN}
         return {**owners, extra: UNKNOWN}
-    return {"ability": {"numbers": UNKNOWN, "when": UNKNOWN}, "choice": rules.CHOICE}.get(sort, {})
+    return {"ability": {"numbers": UNKNOWN, "when": UNKNOWN}, "choice": CHOICE}.get(sort, {})
 
 
 def _gap_faults(text: str, gaps: Gaps) -> Iterator[tuple[int, str]]:

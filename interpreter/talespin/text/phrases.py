@@ -12,7 +12,7 @@ from talespin.errors import Source
 from talespin.kernel.links import built_in
 from talespin.kernel.types import FLAG, Type
 from talespin.language.check.builtins import MEMBERS, NAMES
-from talespin.language.check.symbols import Layered, Symbols
+from talespin.language.check.symbols import Ability, Layered, Symbols
 from talespin.language.syntax import nodes, parser
 from talespin.text import english
 from talespin.text.phrase_sorts import sorts
@@ -182,6 +182,10 @@ class Phrasebook:
     def every(self, sort: str) -> list[Entry]:
         """The latest phrase of each name with its layer, in the order that the names first came."""
         return [entry for key, entry in self._entries.items() if key[0] == sort]
+
+    def ability(self, ability: Ability) -> str:
+        """What an ability is called, as a noun."""
+        return self.word("run", ability) or f"{english.words(ability.name)} ability"
 
     def word(self, *key: object) -> str | None:
         templates = self.get(*key)

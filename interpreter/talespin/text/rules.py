@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT
+from talespin.kernel.types import FLAG, NUMBER, SEAT
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
+from talespin.language.check.bodies.rules import CHOICE
+from talespin.language.check.typed import is_read_of, operands
 from talespin.text import calls, choices, conditions, english, events, expressions, statements
 from talespin.text.context import Context
 from talespin.text.english import spaced, words
-from talespin.text.patterns import Referent, arguments_of, is_read_of, operands, reads
+from talespin.text.patterns import Referent, arguments_of, reads
 from talespin.text.phrases import Template, best
 from talespin.text.terms import Claim, Term
-
-CHOICE = {"who": SEAT, "card": CARD, "seat": SEAT, "number": NUMBER}
 
 
 def rule(context: Context, node: typed.Rule) -> tuple[str, ...]:

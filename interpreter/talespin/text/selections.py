@@ -7,9 +7,10 @@ from dataclasses import replace
 from talespin.language.check import builtins, typed
 from talespin.language.check.builtins import FUNCTIONS
 from talespin.language.check.symbols import Local
+from talespin.language.check.typed import is_read_of, operands
 from talespin.text import conditions, english, expressions, statements
 from talespin.text.context import Context
-from talespin.text.patterns import arguments_of, is_read_of, operands, reads
+from talespin.text.patterns import arguments_of, reads
 from talespin.text.terms import Group, Term
 
 _BOUNDS = {"==": "exactly", ">=": "at least", "<=": "at most", ">": "more than", "<": "less than"}

@@ -14,6 +14,7 @@ from typing import Literal, assert_never
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN, ZONE
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
+from talespin.language.check.typed import is_read_of
 from talespin.text import (
     accumulators,
     calls,
@@ -27,7 +28,7 @@ from talespin.text import (
 from talespin.text.calls import Instruction
 from talespin.text.context import Context, Doubt
 from talespin.text.english import words
-from talespin.text.patterns import is_narration, is_read_of, owner_of, reads, subject_of
+from talespin.text.patterns import is_narration, owner_of, reads, subject_of
 from talespin.text.terms import Claim, Group, Term, group_of
 
 Call = typed.ActionCall | typed.VerbCall

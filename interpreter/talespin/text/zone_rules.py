@@ -73,7 +73,7 @@ def _gives_control(card: Sequence[typed.Node]) -> bool:
 
 def _for_its_seat(rule: typed.Rule, who: Local) -> typed.Rule:
     """With the test `who == you`, which the script did not need to write."""
-    if any(zone_rules.equated(x, who, rule.you) for x in zone_rules.conjuncts(rule.condition)):
+    if any(zone_rules.equated(x, who, rule.you) for x in typed.operands(rule.condition)):
         return rule
     at = rule.syntax
     seats = [typed.Name(nodes.Name(at.position, x.name), SEAT, x) for x in (who, rule.you)]

@@ -58,10 +58,8 @@ def check_bodies(checker: Checker) -> None:
     boards.check_all(checker)
     faces.check_own(checker)
     _check_targets(checker)
-    for lint in (conditions, game_over, misleading, overlaps, unused):
+    for lint in (conditions, game_over, misleading, overlaps, unused, amounts, card_text):
         lint.warn(checker.game, checker.report)
-    amounts.warn(checker.game, checker.report)
-    card_text.warn(checker.game, checker.report)
     if checker.faulty:
         from talespin.language.check.suggestions import suggest
 

@@ -7,7 +7,7 @@ position and for how it was spelt. `game.TypedGame.effects` gives an expression'
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import field
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ from talespin.errors import Position
 from talespin.kernel.types import Type
 from talespin.language import trees
 from talespin.language.check import symbols as sym
-from talespin.language.check.builtins import CONVERSIONS, WHERE, Builtin
+from talespin.language.check.builtins import AND, CONVERSIONS, WHERE, Builtin
 from talespin.language.check.symbols import Local
 from talespin.language.syntax import nodes
 
@@ -142,6 +142,7 @@ Verb = Literal[
     "nothing", "break", "continue", "return", "proceed", "say", "fail", "random", "run", "commit",
     "warn", "kernel",
 ]  # fmt: skip
+JUMPS = ("return", "break", "continue")
 
 
 class Let(Node):
@@ -375,3 +376,28 @@ def locals_read(roots: Iterable[Node | None]) -> dict[Local, None]:
         elif type(node) is Name and node.symbol not in items:
             found[node.symbol] = None
     return found
+
+
+def operands(node: Expression | None, operator: Builtin = AND) -> list[Expression]:
+    """The parts of a chain of `and`, or of another operator."""
+    if isinstance(node, Call) and node.symbol is operator:
+        return [part for side in node.arguments for part in operands(side, operator)]
+    return [node] if node else []
+
+
+def is_read_of(node: Expression, name: Local | sym.Variable | None) -> bool:
+    """Whether the expression is just this local or variable."""
+    node = written(node)
+    return isinstance(node, Name | Call) and node.symbol is name
+
+
+def structural_key(node: Node) -> Hashable:
+    """Equal for the same calls of the same names, wherever they stand. A call's is a tuple."""
+    match node:
+        case Call():
+            return node.symbol, *map(structural_key, node.arguments)
+        case Name():
+            return node.symbol
+        case Default():
+            return structural_key(node.value)
+    return node

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from talespin.errors import Position
 from talespin.kernel.program import Parameter
-from talespin.kernel.types import CARD, CARDS, FLAG, NUMBER, SEAT, UNKNOWN, Type
+from talespin.kernel.types import CARD, CARDS, FLAG, SEAT, UNKNOWN, Type
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.check.analysis import modifier_stages
+from talespin.language.check.bodies.rules import CHOICE
 from talespin.language.check.game import TypedGame
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives as p
@@ -110,10 +111,9 @@ class Unit:
     def label(self, label: str) -> ir.Routine:
         """The routine that says whether a seat is forbidden a choice of a card, seat or number."""
         if label not in self.module.labels:
-            kinds = {"who": SEAT, "card": CARD, "seat": SEAT, "number": NUMBER}
             rules = self.game.hooks.get(f"forbid {label}")
             at = rules[0].position if rules else Position(self.module.kernel, 1, 1)
-            parameters = [ir.Local(*each) for each in kinds.items()]
+            parameters = [ir.Local(*each) for each in CHOICE.items()]
             self.module.labels[label] = self.routine(f"choice {label}", at, parameters, FLAG)
         return self.module.labels[label]
 

@@ -206,7 +206,7 @@ class Choices:
         if not self.shuffles or self.builder.unit.game.edition.failed_search_keeps_order:
             return []
         steps = self.shuffle(p.LIST())
-        for test in reversed(_conjuncts(self.arm.condition)):
+        for test in reversed(typed.operands(self.arm.condition)):
             if self.arm.item not in typed.locals_read([test]):
                 steps = [ir.If(self.at, lower(self.builder, test), steps)]
         return steps
@@ -227,9 +227,3 @@ class Choices:
                     steps.insert(0, ir.Assign(at, builder.unit.local(step.local), value))
             found += steps
         return found
-
-
-def _conjuncts(condition: typed.Expression | None) -> list[typed.Expression]:
-    if isinstance(condition, typed.Call) and condition.symbol is builtins.AND:
-        return [each for side in condition.arguments for each in _conjuncts(side)]
-    return [condition] if condition else []

@@ -24,18 +24,14 @@ from talespin.language.reachability.domain import (
     Env,
     Value,
     as_cards,
+    capped,
     join,
     join_all,
     merged,
     one,
-)
-from talespin.language.reachability.expressions import (
-    PLACES,
-    Cases,
-    few,
-    narrowed,
     without_tests,
 )
+from talespin.language.reachability.expressions import PLACES, Cases, narrowed
 from talespin.language.reachability.rules import LENT, RESULT, THIS, Line, Rules, Scope
 
 Summary = dict[Hashable, Value]
@@ -192,7 +188,7 @@ class Actions(Rules):
         ends = self.block(block, envs, body)
         kind = getattr(action, "result", None) or NUMBER
         result = join(body.result, self.constant(0, kind)) if ends else body.result
-        return result, few(ends + body.exits.get("return", []))
+        return result, capped(ends + body.exits.get("return", []))
 
     def _told(
         self, action: sym.Action, names: Sequence[Any], env: Env
@@ -413,7 +409,3 @@ class Actions(Rules):
                 elif isinstance(part, typed.Name) and part.definition:
                     waiting.append(part.definition)
         return found
-
-
-def as_one(envs: list[Env]) -> list[Env]:
-    return [merged(envs)] if envs else []

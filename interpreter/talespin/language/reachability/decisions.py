@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from talespin.kernel.types import CARD, ZONE
 from talespin.language.check import typed
-from talespin.language.reachability.actions import Frame, as_one
+from talespin.language.reachability.actions import Frame
 from talespin.language.reachability.domain import (
     EMPTY,
     NONE,
@@ -12,11 +12,10 @@ from talespin.language.reachability.domain import (
     Env,
     Value,
     as_cards,
+    as_one,
     join_all,
     merged,
     one,
-)
-from talespin.language.reachability.expressions import (
     without_tests,
 )
 from talespin.language.reachability.statements import Statements

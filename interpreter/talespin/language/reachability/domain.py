@@ -28,6 +28,7 @@ NO_CARD = 1  # the bit of `none`
 
 _MOST_ITEMS = 12  # that a set of numbers may have before it is `TOP`
 _LARGEST_NUMBER = 30
+_MOST_ENVS = 4
 
 
 def one(item: Hashable) -> Value:
@@ -67,6 +68,21 @@ def merged(envs: Sequence[Env]) -> Env:
     for env in others:
         found = {key: join(value, env[key]) for key, value in found.items() if key in env}
     return found
+
+
+def as_one(envs: list[Env]) -> list[Env]:
+    """The cases merged into one, or none if there are none."""
+    return [merged(envs)] if envs else []
+
+
+def capped(envs: list[Env]) -> list[Env]:
+    """The cases, merged into one if there are too many to follow apart."""
+    return envs if len(envs) <= _MOST_ENVS else [merged(envs)]
+
+
+def without_tests(env: Env) -> Env:
+    """Forget how tests came out, since something has happened. Their keys are tuples."""
+    return {key: value for key, value in env.items() if type(key) is not tuple}
 
 
 def bits(mask: int) -> Iterator[int]:

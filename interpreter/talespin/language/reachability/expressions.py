@@ -28,12 +28,13 @@ from talespin.language.reachability.domain import (
     Value,
     as_cards,
     bits,
+    capped,
     is_known,
     join,
     join_all,
-    merged,
     numbers,
     one,
+    without_tests,
 )
 from talespin.language.reachability.solver import Solver
 
@@ -75,7 +76,7 @@ class Evaluator(Solver):
         self.cards = {card.face: card for card in game.symbols.cards.values()}
         self.scoped = scoped  # see `scoping`
         self._names = functools.cache(self._names_in)
-        self._shape = functools.cache(_shape)
+        self._key_of = functools.cache(typed.structural_key)
         self._printed = functools.cache(self._printed_on)
         self._by_face: dict[Hashable, tuple[int, int]] = {}
 
@@ -316,13 +317,15 @@ class Evaluator(Solver):
             case typed.Call(symbol=b.AND):
                 yes, early = self.split(test.arguments[0], envs)
                 yes, late = self.split(test.arguments[1], yes)
-                return yes, few(early + late)
+                return yes, capped(early + late)
             case typed.Call(symbol=b.OR):
                 early, no = self.split(test.arguments[0], envs)
                 late, no = self.split(test.arguments[1], no)
-                return few(early + late), no
+                return capped(early + late), no
         found = [case for env in envs for case in self.cases(test, env)]
-        return few([e for v, e in found if True in v]), few([e for v, e in found if False in v])
+        return capped([e for v, e in found if True in v]), capped(
+            [e for v, e in found if False in v]
+        )
 
     def cases(self, node: typed.Expression, env: Env) -> Cases:
         match node:
@@ -345,7 +348,7 @@ class Evaluator(Solver):
 
     def _remembering(self, node: typed.Call, env: Env) -> Cases:
         """A test that could go either way goes the same way again, until something happens."""
-        key, found = self._shape(node), Cases()
+        key, found = self._key_of(node), Cases()
         for answers, inner in self._test(node, env):
             answers &= inner.get(key, EITHER)
             if len(answers) == 2:
@@ -420,26 +423,6 @@ def narrowed(env: Env, card: typed.Expression, mask: int) -> Env:
     if isinstance(card, typed.Name) and card.symbol in env:
         return {**env, card.symbol: as_cards(env[card.symbol]) & mask}
     return env
-
-
-def few(envs: list[Env]) -> list[Env]:
-    return envs if len(envs) <= 4 else [merged(envs)]
-
-
-def without_tests(env: Env) -> Env:
-    return {key: value for key, value in env.items() if type(key) is not tuple}
-
-
-def _shape(node: typed.Node) -> Hashable:
-    """The same for the same expression, wherever it is written. That of a call is a tuple."""
-    match node:
-        case typed.Call():
-            return node.symbol, *map(_shape, node.arguments)
-        case typed.Name():
-            return node.symbol
-        case typed.Default():
-            return _shape(node.value)
-    return node
 
 
 def _equal(left: Value, right: Value) -> Value:

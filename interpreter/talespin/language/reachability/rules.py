@@ -23,13 +23,14 @@ from talespin.language.reachability.domain import (
     Env,
     Value,
     as_cards,
+    capped,
     is_known,
     join,
     join_all,
     numbers,
     one,
 )
-from talespin.language.reachability.expressions import Cases, Evaluator, few, narrowed
+from talespin.language.reachability.expressions import Cases, Evaluator, narrowed
 
 Line = typed.Rule | typed.Ability
 Scope = tuple[Value, ...]  # the values of `Evaluator.scoped`
@@ -122,14 +123,14 @@ class Rules(Evaluator):
     def applying(self, line: Line, envs: list[Env]) -> tuple[list[Env], list[Env]]:
         """Split by a condition, noting how many of the parts that `and` joins can hold."""
         failed: list[Env] = []
-        for number, test in enumerate(conjuncts(line.condition)):
+        for number, test in enumerate(typed.operands(line.condition)):
             if envs:
                 self.mark("tested", line, number)
             envs, no = self.split(test, envs)
             failed += no
         if envs:
             self.mark("applies", line)
-        return envs, few(failed)
+        return envs, capped(failed)
 
     # Values
 
@@ -191,7 +192,7 @@ class Rules(Evaluator):
 
     def bound(self, name: sym.Local, node: typed.Expression, envs: list[Env]) -> list[Env]:
         if name.type is FLAG or isinstance(node, typed.Conditional):
-            return few([{**e, name: v} for env in envs for v, e in self.cases(node, env)])
+            return capped([{**e, name: v} for env in envs for v, e in self.cases(node, env)])
         return [{**env, name: self.value(node, env)} for env in envs]
 
     def _modified(
@@ -285,12 +286,6 @@ class Rules(Evaluator):
                     self.mark("forbidden", label, rule, as_cards(items) & ~as_cards(left))
                 items = left
         return items, refused
-
-
-def conjuncts(condition: typed.Expression | None) -> list[typed.Expression]:
-    if isinstance(condition, typed.Call) and condition.symbol is b.AND:
-        return [each for side in condition.arguments for each in conjuncts(side)]
-    return [condition] if condition else []
 
 
 def _subject(value: sym.Value) -> int | None:

@@ -11,7 +11,7 @@ from talespin.kernel.types import CARD, NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check import typed
 from talespin.language.reachability import scoping
-from talespin.language.reachability.actions import MOVED, Actions, Frame, as_one
+from talespin.language.reachability.actions import MOVED, Actions, Frame
 from talespin.language.reachability.domain import (
     EMPTY,
     NO_CARD,
@@ -21,19 +21,16 @@ from talespin.language.reachability.domain import (
     Env,
     Value,
     as_cards,
+    as_one,
     bits,
+    capped,
     join,
     join_all,
     merged,
     one,
-)
-from talespin.language.reachability.expressions import (
-    BECOMES,
-    CONTROLLERS,
-    PLACES,
-    few,
     without_tests,
 )
+from talespin.language.reachability.expressions import BECOMES, CONTROLLERS, PLACES
 from talespin.language.reachability.rules import THIS
 from talespin.language.reachability.solver import Unfollowable
 
@@ -65,12 +62,14 @@ class Statements(Actions):
                 return self._handing_on(node.symbol, envs)
             case typed.Set():
                 envs = self.block([node.result] if node.result else [], envs, body)
-                return few([x for env in envs for x in self._set(node, env)])
+                return capped([x for env in envs for x in self._set(node, env)])
             case typed.If():
                 yes, no = self.split(node.condition, envs)
                 if not yes:
                     self.mark("untrue", body.owner, node.condition)
-                return few(self.block(node.body, yes, body) + self.block(node.otherwise, no, body))
+                return capped(
+                    self.block(node.body, yes, body) + self.block(node.otherwise, no, body)
+                )
             case typed.For():
                 items = join_all(self.value(node.source, env) for env in envs)
 
@@ -192,7 +191,7 @@ class Statements(Actions):
             if getattr(node, "symbol", about) is about:  # its result is then the body's too
                 body.result = join(body.result, result)
             return result, ends
-        if node.verb in ("return", "break", "continue"):
+        if node.verb in typed.JUMPS:
             if node.verb == "return":
                 about = body.owner if isinstance(body.owner, sym.Action) else body.owner.symbol
                 default = self.constant(0, getattr(about, "result", None) or NUMBER)

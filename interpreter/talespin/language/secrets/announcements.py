@@ -129,8 +129,7 @@ class Announcements:
     def interrupts(self, block: typed.Block) -> bool:
         """Whether it may ask something, or jump out of the block that it is in."""
         return self.asks(block) or any(
-            getattr(node, "verb", "") in ("return", "break", "continue")
-            for node in _statements(block)
+            getattr(node, "verb", "") in typed.JUMPS for node in _statements(block)
         )
 
 

@@ -235,7 +235,5 @@ def _is_link(node: typed.Expression) -> bool:
 
 def face_up_if(condition: typed.Expression) -> list[typed.Expression]:
     """The cards that are face up whenever the condition holds."""
-    if isinstance(condition, typed.Call) and condition.symbol is builtins.AND:
-        return [card for side in condition.arguments for card in face_up_if(side)]
-    is_test = isinstance(condition, typed.Call) and condition.symbol is _MEMBERS["faceup"]
-    return [*condition.arguments] if isinstance(condition, typed.Call) and is_test else []
+    tests = (each for each in typed.operands(condition) if isinstance(each, typed.Call))
+    return [each.arguments[0] for each in tests if each.symbol is _MEMBERS["faceup"]]

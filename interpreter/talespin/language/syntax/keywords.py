@@ -80,6 +80,7 @@ DESCRIBED = {
     "each": ("ask each NAME in SEATS:", "All choose unseen, and then their choices run in order."),
     "where": ("LIST where CONDITION", "The items `it` for which the condition holds."),
 }
+RULES = ("before", "after", "instead", "modify", "forbid", "offer")  # of the declarations
 _JOINERS = ("and", "or", "not", "in", "is", "of", "where", "when", "then", "extends", "within")
 KEYWORDS = (*sorted(DECLARATIONS), *sorted(STATEMENTS), *_JOINERS, "requires", "end")
 

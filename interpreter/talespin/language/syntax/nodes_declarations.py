@@ -250,6 +250,11 @@ def source_text(position: Position) -> str:
     return "\n".join(x[:margin].lstrip() + x[margin:] for x in lines).rstrip()
 
 
+def without_amend(declaration: Declaration) -> Declaration:
+    """What follows `amend`, or else the declaration itself."""
+    return declaration.definition if isinstance(declaration, Amendment) else declaration
+
+
 def doc_comment(position: Position) -> str:
     """The comment lines directly above a declaration, as one paragraph, less the file's name."""
     lines: list[str] = []

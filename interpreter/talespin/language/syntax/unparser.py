@@ -2,30 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import assert_never
 
 from talespin.language.syntax import nodes
 
 _LOOSEST, _NOT, _COMPARISON, _TIGHTEST = 0, 3, 4, 9
 _BINDING = {"or": 1, "and": 2, "..": 5, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
-_PAIRS = (("==", "!="), ("<", ">="), (">", "<="), ("in", "not in"))
-_OPPOSITES = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 
 
 def quote(node: nodes.Expression, within: int = _LOOSEST) -> str:
     """Bracketed if it binds more loosely than what it stands `within`."""
     text, binding = _write(node)
     return f"({text})" if binding < within else text
-
-
-def negated(node: nodes.Expression) -> nodes.Expression:
-    """The opposite condition, as a person would put it."""
-    if isinstance(node, nodes.Binary) and node.operator in _OPPOSITES:
-        return replace(node, operator=_OPPOSITES[node.operator])
-    if isinstance(node, nodes.IsKind):
-        return replace(node, negated=not node.negated)
-    return nodes.Unary(node.position, "not", node)
 
 
 def _write(node: nodes.Expression) -> tuple[str, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 
 from talespin.kernel.types import CARD, CARDS
 from talespin.language import trees
@@ -11,6 +11,7 @@ from talespin.language.check import symbols as sym
 from talespin.language.check.analysis.value_flow import Flow
 from talespin.language.check.game import TypedGame
 from talespin.language.check.symbols import Local
+from talespin.language.check.typed import is_read_of
 
 
 def is_shared(zone: sym.Zone) -> bool:
@@ -51,37 +52,25 @@ def who(rule: typed.Rule) -> Local | None:
     return next((each for each in rule.event if each.name == "who"), None)
 
 
-def conjuncts(node: typed.Expression | None) -> Iterator[typed.Expression]:
-    if isinstance(node, typed.Call) and node.symbol is builtins.AND:
-        for each in node.arguments:
-            yield from conjuncts(each)
-    elif node:
-        yield node
-
-
-def is_name(node: typed.Expression, local: Local | None) -> bool:
-    return isinstance(node := typed.written(node), typed.Name) and node.symbol is local
-
-
 def equated(test: typed.Expression, one: Local | None, other: Local | None) -> bool:
     """Whether it is `one == other`, either way round."""
     match test:
         case typed.Call(_, _, builtins.EQUAL, [a, b]):
-            return (is_name(a, one) and is_name(b, other)) or (
-                is_name(b, one) and is_name(a, other)
+            return (is_read_of(a, one) and is_read_of(b, other)) or (
+                is_read_of(b, one) and is_read_of(a, other)
             )
     return False
 
 
 def subject(rule: typed.Rule) -> Local | None:
     """The part of the event that must be the rule's own card, or hold it, for it to apply."""
-    for test in conjuncts(rule.condition):
+    for test in typed.operands(rule.condition):
         for local in rule.event:
             if local.type is CARD and local.name != "cause" and equated(test, local, rule.this):
                 return local
             match test:
                 case typed.Call(_, _, builtins.IN, [card, cards]) if local.type is CARDS:
-                    if is_name(card, rule.this) and is_name(cards, local):
+                    if is_read_of(card, rule.this) and is_read_of(cards, local):
                         return local
     return None
 
@@ -92,7 +81,7 @@ def lays_face_down(statement: object, this: Local) -> bool:
         case typed.ActionCall(
             _, sym.Action(key="move"), [card, _, _, typed.Constant() as side, *_]
         ):
-            return is_name(card, this) and side.data == "down"
+            return is_read_of(card, this) and side.data == "down"
     return False
 
 

@@ -14,7 +14,7 @@ from talespin.language.check.game import applied
 from talespin.language.check.scope import Scope, invalid
 from talespin.language.ir import nodes as ir
 from talespin.language.ir import primitives
-from talespin.language.syntax import nodes
+from talespin.language.syntax import keywords, nodes
 
 Called = typed.ActionCall | typed.VerbCall
 
@@ -130,7 +130,7 @@ def _out_of_place(scope: Scope, node: nodes.Call) -> str | None:
 
 def _instead_of_action(symbols: sym.Symbols, name: str) -> str:
     hint = ""
-    if name in ("before", "after", "instead", "modify", "forbid", "offer"):
+    if name in keywords.RULES:
         hint = "; a rule inside an ability goes under `until ...:`"
     elif name in symbols.values:
         hint = f"; it is a value, so change it with `modify {name}`"

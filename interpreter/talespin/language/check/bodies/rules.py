@@ -17,7 +17,8 @@ from talespin.language.check.scope import Checker, Context, Scope
 from talespin.language.check.symbols import Local
 from talespin.language.syntax import nodes
 
-CHOICE = [("who", SEAT), ("card", CARD), ("seat", SEAT), ("number", NUMBER)]
+# What a `forbid` rule is told of a choice.
+CHOICE = {"who": SEAT, "card": CARD, "seat": SEAT, "number": NUMBER}
 _FACINGS = {"up": True, "down": False}
 
 
@@ -123,7 +124,7 @@ def _event(scope: Scope, rule: typed.Rule, node: nodes.Rule) -> list[tuple[str, 
             return None
         rule.symbol = name.text
         scope.checker.labels.append(name)
-        return CHOICE
+        return [*CHOICE.items()]
     if target.qualifier and target.qualifier.text == "window":
         if name.text not in scope.symbols.windows:
             scope.report.unknown(name, "window", scope.symbols.windows.names())

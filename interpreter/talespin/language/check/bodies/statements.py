@@ -62,7 +62,7 @@ def _makes_a_call(node: typed.Node | None) -> bool:
 def _changes_nothing(node: typed.Statement) -> bool:
     """Whether it leaves the game and the locals alone, not counting the statements inside it."""
     if isinstance(node, typed.VerbCall):
-        return node.verb in ("nothing", "say", "return", "break", "continue", "fail")
+        return node.verb in ("nothing", "say", "fail", *typed.JUMPS)
     is_formula = isinstance(node, typed.Let) and isinstance(node.value, typed.Expression)
     return is_formula or isinstance(node, typed.If)
 

@@ -20,7 +20,7 @@ _ZONE, _FACEUP = (builtins.MEMBERS[CARD][name] for name in ("zone", "faceup"))
 _DEEPEST = 4  # values within values
 _NEGATIONS = {builtins.NOT_EQUAL: builtins.EQUAL, builtins.NOT_IN: builtins.IN}
 
-Facts = dict[Hashable, bool]  # what is known of other tests, by their shape
+Facts = dict[Hashable, bool]  # what is known of other tests, by `_fact`'s key
 Test = tuple[typed.Expression, bool]  # a condition, and how it came out
 
 
@@ -231,7 +231,7 @@ class Case:
 
 def is_set(node: typed.Expression) -> Hashable:
     """The key of the fact `node != none`."""
-    return "is set", _shape(node)
+    return "is set", typed.structural_key(node)
 
 
 def _fact(node: typed.Expression) -> tuple[Hashable, bool]:
@@ -240,18 +240,7 @@ def _fact(node: typed.Expression) -> tuple[Hashable, bool]:
         case typed.Call(_, _, builtins.EQUAL | builtins.NOT_EQUAL as sign, [one, other]):
             if is_none(other):
                 return is_set(one), sign is builtins.NOT_EQUAL
-    return _shape(node), True
-
-
-def _shape(node: typed.Expression) -> Hashable:
-    match node:
-        case typed.Call(_, _, symbol, arguments):
-            return symbol, *map(_shape, arguments)
-        case typed.Name(_, _, local):
-            return local
-        case typed.Default(_, _, inner):
-            return _shape(inner)
-    return node
+    return typed.structural_key(node), True
 
 
 def is_none(node: typed.Expression) -> bool:

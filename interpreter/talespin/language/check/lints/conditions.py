@@ -6,7 +6,7 @@ Options are not taken as constants, since a player may change them.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from talespin.kernel.types import CARD, FLAG, NUMBER, TEXT
 from talespin.language.check import builtins, typed
@@ -97,18 +97,11 @@ def _out_of_reach(sign: str, left: typed.Expression, right: typed.Expression) ->
     return f"`{what}` is " + (f"at most {high}" if least >= high else f"at least {low}")
 
 
-def _conjuncts(node: typed.Expression) -> Iterator[typed.Expression]:
-    while isinstance(node, typed.Call) and node.symbol is builtins.AND:
-        node, right = node.arguments
-        yield right
-    yield node
-
-
 def _contradiction(
     symbols: sym.Symbols, left: typed.Expression, last: typed.Expression
 ) -> str | None:
     """Between the last test of an `and` and an earlier one."""
-    for earlier in _conjuncts(left):
+    for earlier in reversed(typed.operands(left)):
         match earlier, last:
             case typed.Call(_, _, sym.Kind(first), [a]), typed.Call(_, _, sym.Kind(second), [b]):
                 if _same(a, b) and not any({first, second} <= k.lineage for k in symbols.kinds):

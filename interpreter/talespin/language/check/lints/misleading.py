@@ -62,7 +62,7 @@ def _seatless_rules(game: TypedGame, report: Report) -> None:
             shared = next(filter(zone_rules.is_shared, zones), None)
             if not shared or zone_rules.subject(rule) or zone_rules.gives_control(game, shared):
                 continue
-            for test in zone_rules.conjuncts(rule.condition):
+            for test in typed.operands(rule.condition):
                 if zone_rules.equated(test, zone_rules.who(rule), rule.you):
                     message = (
                         f"in `{shared.name}`, which belongs to no seat, `you` is whoever acts, so "

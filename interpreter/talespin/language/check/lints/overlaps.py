@@ -77,7 +77,7 @@ def _amendments(layer: sym.Layer, report: Report) -> None:
 
 def _replaced(declaration: nodes.Declaration) -> Iterator[tuple[str, Hashable, Position]]:
     """What it replaces without building on it: in words, any numbers that it is for, and where."""
-    node = declaration.definition if isinstance(declaration, nodes.Amendment) else declaration
+    node = nodes.without_amend(declaration)
     if not isinstance(node, nodes.Definition) or (
         node is declaration and node.category != "option"
     ):

@@ -46,7 +46,7 @@ class _Source:
     ) -> None:
         self.checker, self.layer, self.board = checker, declaration.layer, checker.game.board
         lent = checker.game.symbols.layers[self.layer].borrowed
-        self.is_borrowed = any(declaration.node is getattr(x, "definition", x) for x in lent)
+        self.is_borrowed = any(declaration.node is nodes.without_amend(x) for x in lent)
         self.written = {} if written is None else written
 
     @contextlib.contextmanager

@@ -23,7 +23,7 @@ def separable_lines(
     flow: Flow, scripts: Sequence[nodes.Script]
 ) -> list[typed.Ability | typed.Rule] | None:
     """The lines of the cards that these scripts write, or None if they may affect any other."""
-    written = (getattr(x, "definition", x) for script in scripts for x in script.declarations)
+    written = (nodes.without_amend(x) for script in scripts for x in script.declarations)
     if any(x.header for x in scripts) or not all(isinstance(x, nodes.Card) for x in written):
         return None
     sources = {script.source for script in scripts}

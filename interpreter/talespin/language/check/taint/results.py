@@ -76,6 +76,4 @@ class Analysis:
 
 def _is_secret_variable(node: typed.Expression) -> bool:
     variable = getattr(node, "symbol", None)
-    if not isinstance(variable, sym.Variable):
-        return False
-    return variable.layer > 0 and variable.spec.visibility != "public"
+    return isinstance(variable, sym.Variable) and variable.is_secret

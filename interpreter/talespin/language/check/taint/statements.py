@@ -29,7 +29,6 @@ from talespin.language.check.taint.knowledge import Knowledge, is_in_hidden_zone
 from talespin.language.check.taint.results import Analysis, Use
 
 _DEEPEST_CALL = 4  # actions that are followed, one inside another
-_JUMPS = ("return", "break", "continue")
 
 
 def run(analysis: Analysis) -> None:
@@ -198,7 +197,7 @@ class Body(Knowledge):
     def branch(self, node: typed.If) -> None:
         test, ends = self.expressions.blaming(node, self.of(node.condition)), list[Facts]()
         for block, facts in ((node.body, test.if_true), (node.otherwise, test.if_false)):
-            leaves = bool(block) and getattr(block[-1], "verb", "") in _JUMPS
+            leaves = bool(block) and getattr(block[-1], "verb", "") in typed.JUMPS
             with self.under(test, facts, [] if leaves else ends):
                 self.block(block)
             if leaves and len(block) == 1:  # so the test decides whether the rest is reached
