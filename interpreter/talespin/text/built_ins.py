@@ -117,8 +117,9 @@ def _arithmetic(context: Context, row: Builtin, call: typed.Call) -> Term:
         left.text if is_sum and left.is_sum else _operand(left), _operand(right)
     )
     factor, counted = (left, right) if left.counts else (right, left)
-    scaled = row.name == "*" and factor.counts and counted.per and counted.per[0] == "1"
-    per = (factor.text, counted.per[1]) if scaled and counted.per else None
+    # Only a plain count is scaled. The bound in `(at most 3 in all)` would have to grow too.
+    is_scaled = row.name == "*" and factor.counts and not counted.compound
+    per = (factor.text, counted.per[1]) if is_scaled and counted.per else None
     return Term(text, per=per, compound=True, is_sum=is_sum)
 
 
@@ -139,7 +140,8 @@ def _range(context: Context, row: Builtin, call: typed.Call) -> Term:
 def _combined(context: Context, row: Builtin, call: typed.Call) -> Term:
     left, right = _terms(context, call)
     if row is builtins.WITHOUT:
-        if left.text.startswith("those ") and right.text.startswith(("that ", "those ")):
+        is_mentioned = left.text.startswith("those ") and right.text.startswith(("that ", "those "))
+        if is_mentioned and not any(owner_of(each) for each in call.arguments):
             return Term("the rest", call.type, plural=True)
         return group_of(left).narrowed(test=f"other than {right.text}").term
     parts = tuple(part for side in map(group_of, (left, right)) for part in side.parts or [side])
