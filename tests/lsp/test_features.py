@@ -236,3 +236,14 @@ def test_the_seat_of_an_ask_each_is_known_in_its_arms():
     assert (
         "ask each" in offers(text.replace("each voter in seats:", "|"))["each"].description.markdown
     )
+
+
+@pytest.mark.parametrize("enum", ["Word", "Verb", "Function"])
+def test_an_enum_may_be_named_like_a_sort_of_built_in(enum):
+    script = f"enum {enum}: noun, adverb\nvariable part: {enum} = |\n"
+    assert set(offers(script)) == {"noun", "adverb"}
+
+
+def test_a_gap_is_found_after_escapes():
+    script = opened(CARD.replace("{you.position} it", r"\"Ho\"\n\"{spare}\" it"))
+    assert "spare: Number" in hover(*script, "{sp|are}")

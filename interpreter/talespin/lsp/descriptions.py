@@ -71,11 +71,12 @@ def _facts(symbol: sym.Symbol) -> str:
 
 
 def _built_in(candidate: Candidate) -> Description:
+    """The category of an enum's member is the enum's name, which may be `word` or `verb`."""
     name, category, kind = candidate
     tables: dict[str, Any] = {"function": builtins.FUNCTIONS, "verb": verbs.VERBS}
-    if category in tables:
+    if name in tables.get(category, ()):
         return Description(tables[category][name].usage, tables[category][name].doc)
-    if category == "word":
+    if category == "word" and name in keywords.DESCRIBED:
         return Description(*keywords.DESCRIBED[name])
     if category == "member" and kind:
         member = builtins.MEMBERS[kind][name]

@@ -29,8 +29,7 @@ def faults(symbols: sym.Symbols, phrases: Iterable[sym.Layered[nodes.Phrase]]) -
         gaps = _subject(symbols, phrase.node, phrase.layer, report)
         for text in phrase.node.texts if gaps is not None else ():
             for offset, message in _gap_faults(text.value, gaps or {}):
-                at = text.position._replace(column=text.position.column + offset + 1)
-                report.error("unknown-name", at, message)
+                report.error("unknown-name", text.position_at(offset), message)
     return report.diagnostics
 
 

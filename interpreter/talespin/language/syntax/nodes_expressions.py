@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from talespin.errors import Position
 from talespin.language import trees
+from talespin.language.syntax.keywords import quoted
 
 
 class RulesetPart(trees.Record):
@@ -48,6 +49,11 @@ class Number(BaseExpression):
 
 class Text(BaseExpression):
     value: str
+
+    def position_at(self, index: int) -> Position:
+        """Where a character of the value is written, allowing for the escapes before it."""
+        column = self.position.column + 1 + len(quoted(self.value[:index]))
+        return self.position._replace(column=column)
 
 
 class ListOf(BaseExpression):

@@ -23,7 +23,7 @@ def check(scope: Scope, text: nodes.Text) -> typed.Message:
     for piece in _PIECE.finditer(text.value):
         parts.append(text.value[done : piece.start()])
         done = piece.end()
-        position = text.position._replace(column=text.position.column + piece.start() + 2)
+        position = text.position_at(piece.start() + 1)
         if piece[0] in ("{{", "}}"):
             parts.append(piece[0][0])
         elif gap := _GAP.fullmatch(piece[1] or ""):
