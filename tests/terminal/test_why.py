@@ -161,6 +161,9 @@ def expression(written):
         'xs[1].name in ["a", "b"]',
         "count(xs where it is not Cargo) in 1..3",
         "if a then (xs where it > 1) + ys else []",
+        "(if a then xs else ys) where it > 1 where it < 5",
+        "(a < b) == c",
+        r'name == "The \"Sea Duck\""',
     ],
 )
 def test_an_expression_is_quoted_as_written(written):

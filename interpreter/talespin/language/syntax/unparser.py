@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import assert_never
 
 from talespin.language.syntax import nodes
+from talespin.language.syntax.keywords import quoted
 
-_LOOSEST, _NOT, _COMPARISON, _TIGHTEST = 0, 3, 4, 9
-_BINDING = {"or": 1, "and": 2, "..": 5, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
+_LOOSEST, _WHERE, _NOT, _COMPARISON, _RANGE, _TIGHTEST = -1, 0, 3, 4, 5, 9
+_BINDING = {"or": 1, "and": 2, "..": _RANGE, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7}
 
 
 def quote(node: nodes.Expression, within: int = _LOOSEST) -> str:
@@ -21,7 +22,7 @@ def _write(node: nodes.Expression) -> tuple[str, int]:
         case nodes.Number(_, number):
             return str(number), _TIGHTEST
         case nodes.Text(_, text):
-            return f'"{text}"', _TIGHTEST
+            return f'"{quoted(text)}"', _TIGHTEST
         case nodes.ListOf(_, items):
             return f"[{', '.join(map(quote, items))}]", _TIGHTEST
         case nodes.Member(_, subject, name):
@@ -36,12 +37,13 @@ def _write(node: nodes.Expression) -> tuple[str, int]:
             return f"{sign}{quote(operand, _TIGHTEST)}", _TIGHTEST - 1
         case nodes.Binary(_, sign, left, right):
             binding, gap = _BINDING.get(sign, _COMPARISON), "" if sign == ".." else " "
-            return gap.join([quote(left, binding), sign, quote(right, binding + 1)]), binding
+            first = quote(left, binding + (binding in (_COMPARISON, _RANGE)))  # these do not chain
+            return gap.join([first, sign, quote(right, binding + 1)]), binding
         case nodes.IsKind(_, subject, kind, denied):
             verb = "is not" if denied else "is"
             return f"{quote(subject, _COMPARISON + 1)} {verb} {kind.text}", _COMPARISON
         case nodes.Where(_, source, condition):
-            return f"{quote(source)} where {quote(condition, _LOOSEST + 1)}", _LOOSEST
+            return f"{quote(source, _WHERE)} where {quote(condition, _WHERE + 1)}", _WHERE
         case nodes.Conditional(_, condition, then, otherwise):
             return f"if {quote(condition)} then {quote(then)} else {quote(otherwise)}", _LOOSEST
         case nodes.Name(_, text):
