@@ -88,7 +88,7 @@ def _with_keywords(candidates: list[Candidate], before: str) -> Iterator[Candida
     yield from (each for each in candidates if each[:2] != ("kernel", "verb"))
     if "ability of this kind" in categories:
         yield from (Candidate(word, "word") for word in (*RULES, "requires"))
-    elif "verb" in categories:
+    elif Candidate("nothing", "verb") in candidates:
         yield from (Candidate(word, "word") for word in STATEMENTS)
     elif "local" in categories:
         if re.search(r"\bask +$", before):
