@@ -26,7 +26,7 @@ from talespin.text.english import series, words
 _ONLY_FOR_SIMULATIONS = ("tally", "tallying", "is_character")
 
 
-@functools.lru_cache(maxsize=1)
+@functools.lru_cache(maxsize=4)
 def _users(game: TypedGame) -> dict[object, list[tuple[Any, typed.Node]]]:
     """For each symbol, label and window, what uses it, and in which of its versions or rules."""
     found: dict[object, list[tuple[Any, typed.Node]]] = defaultdict(list)

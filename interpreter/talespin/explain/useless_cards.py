@@ -69,6 +69,7 @@ def why_incomplete(game: Game) -> str:
     return "a Python plugin can do anything" if _has_python(game) else ""
 
 
+@gc_pause.paused()
 def findings(game: Game, names: Iterable[str], thorough: bool = True) -> list[Finding]:
     """If `thorough`, the cards that an option can bring in are tried too, by loading it so."""
     found = []

@@ -77,6 +77,10 @@ class Evaluator(Solver):
         self.scoped = scoped  # see `scoping`
         self._names = functools.cache(self._names_in)
         self._key_of = functools.cache(typed.structural_key)
+        self.locals_read = functools.cache(lambda node: typed.locals_read([node]))
+        self._symbols_in = functools.cache(
+            lambda node: {getattr(each, "symbol", None) for each in trees.walk([node])}
+        )
         self._printed = functools.cache(self._printed_on)
         self._by_face: dict[Hashable, tuple[int, int]] = {}
 
@@ -391,15 +395,15 @@ class Evaluator(Solver):
         """Of a test that reads only what is printed on some cards."""
         layout = self.layout
         name = max(names, key=lambda each: layout.faces(as_cards(env[each])).bit_count())
-        cards, others = as_cards(env[name]), typed.locals_read([node]).keys() - {name}
+        cards, others = as_cards(env[name]), self.locals_read(node).keys() - {name}
         key = node, name, *((x, env.get(x)) for x in others)
         yes, no = self._by_face.get(key, (0, 0))
         for face in bits(layout.faces(cards) & ~(yes | no)):
             answer = self._call(node, {**without_tests(env), name: 1 << face})
             yes, no = yes | (True in answer) << face, no | (False in answer) << face
         self._by_face[key] = yes, no
-        for field in trees.walk([node]):
-            self.mark("read", getattr(field, "symbol", None))
+        for symbol in self._symbols_in(node):
+            self.mark("read", symbol)
         sides = ((TRUE, cards & layout.anywhere(yes)), (FALSE, cards & layout.anywhere(no)))
         return [(answer, {**env, name: some}) for answer, some in sides if some]
 

@@ -48,7 +48,6 @@ class Rules(Evaluator):
         }
         self.gains = self.symbols.of_feature(self.symbols.values, gained_abilities.VALUE)
         self.works_at = functools.cache(self._works_at)
-        self._reads = functools.cache(lambda node: typed.locals_read([node]))
         self._owners = {each: x for x, versions in game.values.items() for each in versions}
 
     def scope(self, env: Env) -> Scope:
@@ -217,7 +216,7 @@ class Rules(Evaluator):
         # What comes before a rule that ignores the value so far makes no difference.
         cases, anything = None, self.top(value.result or NUMBER)
         for number, rule in reversed([*enumerate(in_order)]):
-            if rule.formula and rule.formula.result and rule.event[0] not in self._reads(rule):
+            if rule.formula and rule.formula.result and rule.event[0] not in self.locals_read(rule):
                 changed, unchanged = apply(rule, anything, arguments)
                 if not unchanged:
                     self.mark("overridden", value, rule)
