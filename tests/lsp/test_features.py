@@ -96,7 +96,8 @@ def test_prose_and_numbers_mean_nothing(deckhand, marked):
     ],
 )
 def test_definition_leads_to_the_line_that_defines_it(deckhand, marked, line):
-    at = lookup.definition(deckhand[1].symbols, find(*deckhand, marked).meaning)
+    found = find(*deckhand, marked)
+    at = lookup.definition(deckhand[1].symbols, found.meaning)
     assert line in at.source.line(at.line) if line else at is None
 
 
