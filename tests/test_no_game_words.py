@@ -12,7 +12,7 @@ WORDS = re.compile(
 STATS = re.compile(r"\b(?:SHIPPING|RECEIVING)\b")
 SUFFIXES = {".py", ".lark", ".tale", ".js", ".css", ".html", ".svg", ".template"}
 # Generated, another project's, or a record of what the first release called things.
-EXEMPT = ("web/static/vendor/", "types/", "loading/released_", "web/released_scene.py")
+EXEMPT = ("web/static/vendor/", "types/", "web/released_scene.py")
 
 
 def game_words(line):

@@ -15,7 +15,7 @@ from talespin import ScriptError, SetupError, limits, scenarios
 from talespin.errors import Source
 from talespin.kernel.types import TEXT, list_of
 from talespin.loading import documents, files, sheets, tables
-from talespin.loading.sheets import cells, tabs
+from talespin.loading.sheets import cells
 from talespin.saves import Save
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -164,12 +164,12 @@ def test_a_sheet_that_is_refused(case, tmp_path, monkeypatch):
     content, message = SHEETS[case]
     (tmp_path / "sheet").write_bytes(content())
     with pytest.raises(ScriptError, match=message):
-        sheets.read(tmp_path / "sheet", [])
+        sheets.SheetFile(tmp_path / "sheet").script([])
 
 
 def test_a_long_table_of_something_else_is_left_alone(write, monkeypatch):
     monkeypatch.setattr(limits, "SHEET_ROWS", 3)
-    assert not tabs.certainty(write("results.csv", "game,winner\n" + "1,p1\n" * 9))
+    assert not sheets.SheetFile(write("results.csv", "game,winner\n" + "1,p1\n" * 9)).rank()
 
 
 def test_a_save_holds_only_so_many_lists(write, monkeypatch):

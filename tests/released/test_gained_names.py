@@ -10,7 +10,7 @@ from talespin import text
 from talespin.language.check import builtins
 from talespin.language.check.bodies import verbs
 from talespin.language.syntax import nodes
-from talespin.loading import features, released_names
+from talespin.loading import features, released
 from talespin.presentation import scene
 from talespin.presentation.seat_view import SeatView
 
@@ -24,8 +24,8 @@ def gained(ruleset):
     found = (x for script in scripts for x in script.declarations)
     names = {x.name.text for x in found if isinstance(x, nodes.Definition) and x.category != "card"}
     names.update(builtins.FUNCTIONS, builtins.NAMES, verbs.VERBS, *builtins.MEMBERS.values())
-    old = [released_names.BY_LAYER[each.name] for each in layers]
-    return sorted(names.difference(released_names.BUILT_IN, *old))
+    old = [released.WORDS[each.name] for each in layers]
+    return sorted(names.difference(released.BUILT_IN, *old))
 
 
 # How to define a name `N`, and lines that leave 7 in `got` if they mean that definition.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes, parser
-from talespin.loading import files, released_names, words
+from talespin.loading import files, released, words
 
 _SHARED = 0.75  # of the original's names
 
@@ -58,7 +58,7 @@ def original_of(layer: Layer) -> Path | None:
     if not (header := next((each.header for each in layer.scripts if each.header), None)):
         return None
     shipped, names = files.shipped("rulesets"), {name for _, name in words.defined(layer.scripts)}
-    for ruleset, its in sorted(released_names.BY_LAYER.items(), key=lambda each: -len(each[1])):
+    for ruleset, its in sorted(released.WORDS.items(), key=lambda each: -len(each[1])):
         if ruleset in shipped and len(names & its) >= _SHARED * len(its):
             return shipped[ruleset]
     return shipped.get(header.name.text) if header.base else None

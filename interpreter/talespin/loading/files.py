@@ -24,7 +24,7 @@ from talespin.errors import (
     did_you_mean,
 )
 from talespin.language.syntax import nodes
-from talespin.loading import folders
+from talespin.loading import folders, released
 from talespin.loading.folders import TooLarge as TooLarge
 
 PathLike = str | os.PathLike[str]
@@ -35,15 +35,6 @@ TOO_MANY_ACCENTS = f"this letter is past the limit of {limits.STACKED_ACCENTS} a
 
 unsaved: ContextVar[Mapping[Path, str]] = ContextVar("unsaved")  # editor text, by resolved path
 
-# These win over a user's file of the same name. Any other shipped name gives way to one, so that
-# shipping something new never changes what a command means.
-_RESERVED_NAMES = {
-    "cards": {"talespin"},
-    "rulesets": {
-        *("standard", "long-haul", "co-op", "solitaire", "solitaire-easy", "solitaire-hard"),
-        *("duel", "hearts", "kuhn", "leduc"),
-    },
-}
 _SYMBOLS = re.compile(rf"(?<![^\w\x00-\x7f])[^\w\x00-\x7f]{{{limits.STACKED_ACCENTS},}}")
 _BYTE_ORDER_MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -93,10 +84,14 @@ def shipped(package: str) -> dict[str, Path]:
 
 
 def means_shipped(name: str, package: str, beside: Path | None = None) -> bool:
-    """Whether this name means what ships under it, and not a user's file or folder in `beside`."""
+    """Whether this name means what ships under it, and not a user's file or folder in `beside`.
+
+    A name from the first release always does. A later one yields to a user's file, so that
+    shipping something new never changes what a command means.
+    """
     if name not in shipped(package):
         return False
-    if name in _RESERVED_NAMES.get(package, ()):
+    if name in released.NAMES.get(package, ()):
         return True
     path = (beside or Path()) / name
     has_scripts = path.is_dir() and files_under(path, (SCRIPT_SUFFIX, *SHEET_SUFFIXES))
@@ -140,24 +135,19 @@ def is_sheet(path: Path) -> bool:
 
 def scripts_in(path: Path) -> list[Path]:
     """A file, or every script under a folder in order of name."""
-    return listing(path).files
-
-
-def listing(path: Path, sheets: bool = False) -> folders.Listing:
-    """The same with what was passed over, and then with the sheets, the surest first."""
     if not path.is_dir():
-        return folders.Listing([path], [])
-    found, passed_over = folders.listing(path, (SCRIPT_SUFFIX, *SHEET_SUFFIXES * sheets))
-    certainty = dict.fromkeys(found, 3)
-    if tables := [*filter(is_sheet, found)]:
-        from talespin.loading.sheets import certainty as certainty_of
+        return [path]
+    found, passed_over = folders.listing(path, (SCRIPT_SUFFIX,))
+    if not found:
+        raise nothing_in(path, passed_over)
+    return found
 
-        certainty.update({each: certainty_of(each) for each in tables})
-    if not any(certainty.values()):
-        others = ", or sheets with `name` and `kind` columns," if sheets else ""
-        why = "".join(f"\n{each.path}: {each.message}" for each in passed_over)
-        raise SetupError(f"there are no {SCRIPT_SUFFIX} files{others} in `{path}`{why}")
-    return folders.Listing(sorted(found, key=lambda each: -certainty[each]), passed_over)
+
+def nothing_in(folder: Path, passed_over: Iterable[Diagnostic], sheets: bool = False) -> SetupError:
+    """The error for a folder that has no scripts, nor any `sheets` if those would do."""
+    others = ", or sheets with `name` and `kind` columns," if sheets else ""
+    why = "".join(f"\n{each.path}: {each.message}" for each in passed_over)
+    return SetupError(f"there are no {SCRIPT_SUFFIX} files{others} in `{folder}`{why}")
 
 
 def files_under(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
@@ -193,7 +183,7 @@ def read_script(
         return read_source(path)
     from talespin.loading import sheets
 
-    return sheets.read(path, list(earlier), in_folder)
+    return sheets.SheetFile(path).script(list(earlier), in_folder)
 
 
 def warnings_of(source: Source) -> list[Diagnostic]:

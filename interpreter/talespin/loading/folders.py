@@ -12,7 +12,6 @@ from talespin import limits
 from talespin.errors import Diagnostic, SetupError
 
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers")
-TO_SILENCE = "to leave it out with no warning, start its name with #"
 
 _HIDDEN = (".", "~$")  # the second starts the lock file of an open workbook
 _ADDED_BY_EDITORS = (".txt", ".rtf", ".doc", ".docx")
@@ -68,9 +67,10 @@ def listing(folder: Path, suffixes: tuple[str, ...]) -> Listing:
     return Listing(in_order(found), [warning(path, reasons[path]) for path in named])
 
 
-def warning(path: Path, reason: str) -> Diagnostic:
-    message = f"this is passed over: {reason}"
-    return Diagnostic(str(path), 1, 1, message, "warning", notes=(TO_SILENCE,))
+def warning(path: Path, reason: str, what: str = "this", line: int = 1) -> Diagnostic:
+    message = f"{what} is passed over: {reason}"
+    advice = "to leave it out with no warning, start its name with #"
+    return Diagnostic(str(path), line, 1, message, "warning", notes=(advice,))
 
 
 def _why_unread(path: Path, suffixes: tuple[str, ...]) -> str:

@@ -16,7 +16,7 @@ from talespin.kernel.links import RENAMED
 from talespin.language import trees
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes
-from talespin.loading import files, released_cards, released_names, words
+from talespin.loading import files, released, released_cards, words
 from talespin.loading.words import Use, Word
 
 # The kernel finds these by name. No released ruleset brings them in, so they are only hidden.
@@ -38,7 +38,7 @@ def give_way(layers: Sequence[Layer]) -> list[Layer]:
     clashes = [each for each in _gained(layers) if each.name.text in names]
     borrowed = set(words.undefined(users, own)) if clashes else set()
     taken = {each.name.text: each for each in clashes if _is_taken(each, users, own, borrowed)}
-    hidden = frozenset(names - released_names.BUILT_IN)
+    hidden = frozenset(names - released.BUILT_IN)
     layers = released_cards.adapted(layers, [x for x in layers if is_shipped(x)], own)
     return [
         replace(layer, scripts=[_renamed(each, taken) for each in layer.scripts], is_shipped=True)
@@ -49,7 +49,7 @@ def give_way(layers: Sequence[Layer]) -> list[Layer]:
 
 
 def _gained(layers: Iterable[Layer]) -> Iterator[nodes.Definition]:
-    known = released_names.BY_LAYER
+    known = released.WORDS
     shipped = [layer for layer in layers if layer.name in known and is_shipped(layer)]
     first = {name for layer in shipped for name in known[layer.name]}.union(_NEVER_RENAMED)
     for script in (script for layer in shipped for script in layer.scripts):

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from talespin.errors import SetupError, did_you_mean
-from talespin.loading import files, plugin_files
+from talespin.loading import files, plugin_files, released
 from talespin.loading.files import PathLike
 
 if TYPE_CHECKING:
@@ -22,17 +22,6 @@ if TYPE_CHECKING:
     from talespin.hooks.plugin import Plugin
 
 ENTRY_POINT_GROUP = "talespin"
-
-# The digests of earlier texts of the shipped plugins, which played exactly as today's do.
-_EARLIER_DIGESTS = {
-    "attacker-wins-ties": "23db91a3be1b79e49e014fa1e3593bae35e63024d1bc93427494016418963fc6",
-    "ban-list": "096384f767b667a8fb7c761789cd0303f7fa008b4b692b47c184d7731255a49f",
-    "catch-up": "0c3992aff1f5f40dfc55012221b6014d8d35fb2fb8787d394bb40b7193a24b24",
-    "grudge": "352afe91b41f9ec17daa6f825ae8f614e017b4cadb636da2777987b7b8b09d62",
-    "mulligan": "628abb3b5c67ccc02c7ee1f832372c785a8bc3bc4eece1f7682e620e74004974",
-    "no-bounty": "fc414f3a1056a8948fa29ecf860b5e1e965f23d4fa0dfabd271c067b42817f05",
-    "second-wind": "daec9c2ce7752cad52f9ce30b9be2a94e43fa70a78d5d6661d5872845ff57e03",
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +38,7 @@ def shipped() -> dict[str, Path]:
 def has_changed(given: str | None, then: str | None, now: str | None) -> bool:
     """Whether the plugin that `given` loads may play otherwise than when it had an old digest."""
     without_helpers = now and now.partition("+")[0]  # which the first release left out
-    return then not in (now, without_helpers, _EARLIER_DIGESTS.get(_hyphenated(given or ""), now))
+    return then not in (now, without_helpers, released.DIGESTS.get(_hyphenated(given or ""), now))
 
 
 def installed() -> dict[str, EntryPoint]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from talespin import limits
@@ -13,12 +13,12 @@ from talespin.language.check.bodies import verbs
 from talespin.language.check.declarations import headers
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes, parser
-from talespin.loading import files
+from talespin.loading import files, folders
 from talespin.loading.files import PathLike
 from talespin.loading.plugins import Python
 
 
-@functools.cache
+@cache
 def kernel() -> Layer:
     script = parser.parse(files.read_source(files.shipped_folder("kernel") / "core.tale"))
     return Layer("kernel", "kernel", [script])
@@ -46,16 +46,35 @@ class Reader:
         return [self._with_actions_known(script) for script in self._parse(path, sheets)]
 
     def _parse(self, path: Path, sheets: bool = False) -> list[nodes.Script]:
-        start, listing = len(self.parsed), files.listing(path, sheets)
-        self._passed_over.update(dict.fromkeys(listing.passed_over))
-        for file in listing.files:
+        start = len(self.parsed)
+        for file, read in self._sources(path, sheets).items():
             if file.resolve() not in self.seen:
                 self.seen.add(file.resolve())
-                source = files.read_script(file, self.parsed, in_folder=file != path)
-                script, faults = parser.parse_leniently(source)
+                script, faults = parser.parse_leniently(read())
                 self.parsed.append(script)
                 self._faults[script.source] = faults
         return self.parsed[start:]
+
+    def _sources(self, path: Path, sheets: bool) -> dict[Path, Callable[[], Source]]:
+        """How to read each file: a folder's scripts, and then its sheets from the best headed."""
+        if not path.is_dir():
+            return {path: partial(files.read_script, path, self.parsed)}
+        suffixes = (files.SCRIPT_SUFFIX, *files.SHEET_SUFFIXES * sheets)
+        found, passed_over = folders.listing(path, suffixes)
+        self._passed_over.update(dict.fromkeys(passed_over))
+        sources: dict[Path, Callable[[], Source]] = {
+            each: partial(files.read_source, each) for each in found if not files.is_sheet(each)
+        }
+        has_cards = bool(sources)
+        if tables := [*filter(files.is_sheet, found)]:
+            from talespin.loading.sheets import SheetFile
+
+            for sheet in sorted(map(SheetFile, tables), key=SheetFile.rank, reverse=True):
+                sources[sheet.path] = partial(sheet.script, self.parsed, in_folder=True)
+                has_cards = has_cards or bool(sheet.rank())
+        if not has_cards:
+            raise files.nothing_in(path, passed_over, sheets)
+        return sources
 
     def _with_actions_known(self, script: nodes.Script) -> nodes.Script:
         """Parse a faulty script again, if a fault may be an action called in an expression."""

@@ -7,12 +7,8 @@ from dataclasses import replace
 
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import nodes
+from talespin.loading import released
 from talespin.loading.words import Word
-
-# The lines that a shipped card has lost since. An amendment may still `remove` them.
-_LOST_LINES = {"Shere Khan": "after build_deck"}
-# The shipped rulesets that had no cards of their own. A user's card replaces one of its name there.
-_HAD_NO_CARDS = ("solitaire",)
 
 
 def adapted(
@@ -21,11 +17,9 @@ def adapted(
     """`own` are the words that the user's scripts define."""
     every = [x for layer in layers for script in layer.scripts for x in script.declarations]
     cards = [x.definition if isinstance(x, nodes.Amendment) else x for x in every]
-    lost = dict(_LOST_LINES)
-    for card in (x for x in cards if isinstance(x, nodes.Card) and x.name.text in _LOST_LINES):
-        if any(
-            isinstance(x, nodes.Rule) and x.head == lost.get(card.name.text) for x in card.lines
-        ):
+    lost = dict(released.LOST_RULES)
+    for card in (x for x in cards if isinstance(x, nodes.Card) and x.name.text in lost):
+        if any(isinstance(x, nodes.Rule) and x.head == lost[card.name.text] for x in card.lines):
             del lost[card.name.text]  # as in an old save, or a copy of the old set
 
     def changed(script: nodes.Script, gives_way: bool) -> nodes.Script:
@@ -37,7 +31,7 @@ def adapted(
         is_same = [*map(id, kept)] == [*map(id, script.declarations)]
         return script if is_same else replace(script, declarations=kept)
 
-    gained = {id(layer) for layer in shipped if layer.name in _HAD_NO_CARDS}
+    gained = {id(layer) for layer in shipped if layer.name in released.HAD_NO_CARDS}
     return [replace(x, scripts=[changed(y, id(x) in gained) for y in x.scripts]) for x in layers]
 
 

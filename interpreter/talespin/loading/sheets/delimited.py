@@ -54,19 +54,19 @@ def _rows(path: Path, lines: Sequence[str], separator: str, header: int) -> Rows
     """Split the lines into rows of cells, stopping once past the limit on rows."""
     rows: list[Sequence[str]] = []
     reader, done, filled = _reader(lines, separator), 0, 0
-    has_speech = False
+    misquoted = False
     for row in reader:
         record = lines[done : reader.line_num]
         done = reader.line_num
         if not _is_well_quoted(record, separator):
-            row, has_speech = _with_speech(record, separator), True
+            row, misquoted = _split_leniently(record, separator), True
             if not row:
                 raise _unclosed(path, len(rows) + 1)
         rows.append(row if any(row) else ())
         filled += bool(rows[-1])
         if filled > header + limits.SHEET_ROWS:
             break
-    if has_speech and separator == "\t" and len(rows) == len(lines) and '""' not in "".join(lines):
+    if misquoted and separator == "\t" and len(rows) == len(lines) and '""' not in "".join(lines):
         return _without_quoting(lines, rows, header)
     return rows
 
@@ -82,7 +82,7 @@ def _is_well_quoted(record: Sequence[str], separator: str) -> bool:
     return True
 
 
-def _with_speech(record: Sequence[str], separator: str) -> list[str]:
+def _split_leniently(record: Sequence[str], separator: str) -> list[str]:
     """The cells of a line in which some cell goes on after its quotation: `"Oh!" she sighed.`
 
     Such a cell keeps its marks. Gives nothing if a quotation is never closed on its line.

@@ -7,6 +7,7 @@ compile, and is thus reported in the same run as every other fault.
 
 from __future__ import annotations
 
+import functools
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talespin import inputs
-from talespin.errors import ScriptError, Source, did_you_mean
+from talespin.errors import ScriptError, Source, TalespinError, did_you_mean
 from talespin.kernel.types import KEYWORD, TEXT
 from talespin.language import compiler
 from talespin.language.check import symbols as sym
@@ -41,9 +42,34 @@ class _Entry(NamedTuple):
     key: str  # of its heading
 
 
-def read(path: Path, earlier: Sequence[nodes.Script], in_folder: bool = False) -> Source:
-    """`earlier` are the game's scripts so far, which give the fields their types."""
-    every = tabs.read(path)
+class SheetFile:
+    """A spreadsheet file. It is parsed once, when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @functools.cached_property
+    def _grids(self) -> list[Grid]:
+        return tabs.read(self.path)
+
+    def rank(self) -> int:
+        """As `tabs.rank`. An unreadable file ranks highest, so that its fault is reported."""
+        try:
+            return tabs.rank(self._grids)
+        except TalespinError:
+            return 2
+
+    def script(self, earlier: Sequence[nodes.Script], in_folder: bool = False) -> Source:
+        """`earlier` are the game's scripts so far, which give the fields their types.
+
+        A file that was found `in_folder` may hold no cards, which is then only a warning.
+        """
+        return _translate(self.path, self._grids, earlier, in_folder)
+
+
+def _translate(
+    path: Path, every: Sequence[Grid], earlier: Sequence[nodes.Script], in_folder: bool
+) -> Source:
     declarations = [
         line
         for grid in every

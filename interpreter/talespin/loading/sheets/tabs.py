@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talespin import limits
-from talespin.errors import Diagnostic, ScriptError, TalespinError
+from talespin.errors import Diagnostic, ScriptError
 from talespin.loading import files, folders
 from talespin.loading.sheets import delimited, grids, headings
 from talespin.loading.sheets.grids import Grid, fault
@@ -44,16 +44,10 @@ def read(path: Path) -> list[Grid]:
     return [delimited.read(path, files.read_source(path).text)]
 
 
-def certainty(path: Path) -> int:
-    """2 if the file has the exact headings, 1 if it has usual ones, and else 0.
-
-    An unreadable file counts as 2, so that it is reported.
-    """
-    try:
-        found = [grid.headings for grid in read(path) if grid.headings and not grid.is_hidden]
-    except TalespinError:
-        return 2
-    return max((1 + each.are_exact for each in found), default=0)
+def rank(found: Sequence[Grid]) -> int:
+    """2 if a table has the exact headings, 1 if one has usual ones, and else 0."""
+    visible = (grid.headings for grid in found if grid.headings and not grid.is_hidden)
+    return max((1 + each.are_exact for each in visible), default=0)
 
 
 def with_cards(
@@ -156,5 +150,4 @@ def _is_worth_naming(grid: Grid, file: str) -> bool:
 
 def _warning(path: Path, grid: Grid, row: int, reason: str) -> Diagnostic:
     what = f"sheet `{grid.sheet}`" if grid.sheet else "this file"
-    message = f"{what} is passed over: {reason}"
-    return replace(fault(path, message, row), severity="warning", notes=(folders.TO_SILENCE,))
+    return folders.warning(path, reason, what, row)
