@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 else:
     # Imported on first use: only a program with a plugin pays for pluggy, and a coverage tool can
     # load its plugin from this package before anything that it should measure.
-    _HOMES = {
+    _MODULES = {
         "Choice": "kernel.decisions",
         "Decision": "kernel.decisions",
         "Game": "loading",
@@ -62,7 +62,7 @@ else:
             return importlib.import_module("importlib.metadata").version("talespin")
         if name not in __all__:
             raise AttributeError(f"module 'talespin' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"talespin.{_HOMES.get(name, 'errors')}"), name)
+        return getattr(importlib.import_module(f"talespin.{_MODULES.get(name, 'errors')}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__, "__version__"})

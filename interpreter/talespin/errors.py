@@ -51,7 +51,7 @@ def printable(text: str) -> str:
 
 
 def abridged(message: str) -> str:
-    """Without its middle, if it quotes something very long."""
+    """The message, with its middle cut out if it is very long."""
     half = _LONGEST_MESSAGE // 2 - 3
     return (
         message if len(message) <= _LONGEST_MESSAGE else f"{message[:half]} ... {message[-half:]}"

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """Nearly all that is built is kept, so searching it for garbage again and again finds none."""
+    """Use it where nearly every new object is kept, so that collections would only waste time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

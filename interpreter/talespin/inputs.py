@@ -20,5 +20,5 @@ def recording() -> Iterator[None]:
 
 
 def paths() -> set[Path]:
-    """The set to add to. Outside `recording`, nothing that is added is kept."""
+    """The files read so far, as a set to add to. Outside `recording` it is a throwaway one."""
     return _READ.get(set())

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from talespin.analysis.setups import LoadedSetup
 from talespin.bots import make_bot
 from talespin.errors import SetupError
+from talespin.kernel.chance import SEEDS
 from talespin.kernel.observer import Observer
 from talespin.language import compiler
 from talespin.language.editions import Edition
@@ -21,8 +22,6 @@ from talespin.loading import Game, loader
 from talespin.loading.game import Part
 from talespin.loading.plugin_files import INIT, PluginFiles
 from talespin.loading.plugins import is_python
-
-_SEEDS = 10**15  # exact in any JSON reader
 
 
 @dataclass(frozen=True)
@@ -104,4 +103,4 @@ class Plan:
 def game_seed(seed: int, number: int) -> int:
     """The seed of one game. It is hashed, so that neighbouring study seeds share no games."""
     digest = hashlib.blake2b(f"{seed:x} {number}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest) % _SEEDS
+    return int.from_bytes(digest) % SEEDS

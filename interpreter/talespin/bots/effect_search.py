@@ -22,7 +22,7 @@ from talespin.kernel.state import State
 _DEPTH = 12  # decisions in one line
 _OTHERS = 4  # of those, by other seats
 _REPEATS = 4  # of one question that the line branches at
-_FORCED = 20  # decisions in a row that need no thought
+_FORCED = 20  # decisions in a row that need no search
 _STEPS, _ALL_STEPS = 700, 3000  # for one choice and for all, after which lines no longer branch
 _WIDTH, _SAMPLE = 12, 4  # of more cards than the first, only the second are ranked
 
@@ -132,7 +132,7 @@ class EffectSearch:
         return children[best]
 
     def _after(self, before: State, choice: Choice) -> _Node:
-        """Make a choice, and those after it that need no thought. A fault changes nothing."""
+        """Make a choice, and those after it that need no search. A fault changes nothing."""
         state = before.clone()
         for _ in range(_FORCED):
             self._steps += 1

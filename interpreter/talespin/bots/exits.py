@@ -49,15 +49,15 @@ class ExitSearch:
     def walks_out(self, length: int, time_share: float = 1) -> bool:
         """Choose at random. A script's fault is a way out, unless a limit has stopped the loop."""
         state = self._start.clone()
-        for _, habits in zip(range(length), self._habits(), strict=False):
+        for _, cached in zip(range(length), self._answer_caches(), strict=False):
             if not state.decision or self._share_of_time() > time_share:
                 return False
             choices, site = state.decision.choices, search.site(state)
-            choice = habits.get(site) if habits is not None else None
+            choice = cached.get(site) if cached is not None else None
             if choice is None or choice not in choices:
                 choice = self._generator.choice(choices)
-                if habits is not None:
-                    habits[site] = choice
+                if cached is not None:
+                    cached[site] = choice
             search.forget_steps(state)
             try:
                 state.choose(choice)
@@ -67,7 +67,7 @@ class ExitSearch:
                 return True
         return False
 
-    def _habits(self) -> Iterator[dict[Hashable, Choice] | None]:
+    def _answer_caches(self) -> Iterator[dict[Hashable, Choice] | None]:
         """For each step: None to choose afresh, or else the answers to give again, by question."""
         while True:
             yield from [None] * _SHORT

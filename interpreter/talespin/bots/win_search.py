@@ -44,14 +44,14 @@ class WinSearch:
             if self._goes_on in finished or (self._goes_on and not self._evaluator.has_evaluation):
                 continue
             self._limit, self._was_cut_short = self.steps + int(steps * self._effort), False
-            if line := self._any(self._start, firsts, depth, _LENGTH, then, _Run()):
+            if line := self._any(self._start, firsts, depth, _LENGTH, then, _PickSet()):
                 return line
             if not self._was_cut_short or self.steps > self._limit:
                 finished.add(self._goes_on)
         return None
 
     def _search(
-        self, state: State, depth: int, length: int, given: Sequence[Choice], run: _Run
+        self, state: State, depth: int, length: int, given: Sequence[Choice], picked: _PickSet
     ) -> Line | None:
         if not (decision := state.decision):
             return Line(WIN, state) if has_won(state, self._seat) else None
@@ -60,20 +60,20 @@ class WinSearch:
         choices, is_ours = decision.choices, decision.seat == self._name
         if len(choices) == 1 or (not is_ours and search.can_pass(state)):
             later = self._after(state, choices[-1])
-            return self._search(later, depth, length - 1, given, run) if later else None
+            return self._search(later, depth, length - 1, given, picked) if later else None
         if is_ours and given and given[0] in choices:
-            return self._any(state, given[:1], depth + 1, length, given[1:], _Run())
+            return self._any(state, given[:1], depth + 1, length, given[1:], _PickSet())
         if self._evaluator.has_evaluation and not search.may_win(state):
             if not self._goes_on or self._evaluator.suffices(state, self._seat):
                 return None
             picks = {*search.picks(state)}
             choices = [choice for choice in choices if choice not in picks] or choices[-1:]
         if is_ours:
-            return self._any(state, choices, depth + (len(choices) == 1), length, (), run)
+            return self._any(state, choices, depth + (len(choices) == 1), length, (), picked)
         line = None
         for choice in choices[-_REPLIES:]:
             later = self._after(state, choice)
-            if not (later and (line := self._search(later, depth, length - 1, given, _Run()))):
+            if not (later and (line := self._search(later, depth, length - 1, given, _PickSet()))):
                 return None
         return line and line.following(None)
 
@@ -84,7 +84,7 @@ class WinSearch:
         depth: int,
         length: int,
         given: Sequence[Choice],
-        run: _Run,
+        picked: _PickSet,
     ) -> Line | None:
         if not depth:
             self._was_cut_short = True
@@ -92,9 +92,9 @@ class WinSearch:
         for choice in choices:
             if not (later := self._after(state, choice)):
                 continue
-            if (onward := run.extended(state, choice, later)) is None:
+            if (onward := picked.extended(state, choice, later)) is None:
                 continue
-            # The picks of one run count as one choice.
+            # The picks of one set count as one choice.
             line = self._search(later, depth - (not onward.picks), length - 1, given, onward)
             if line:
                 return line.following(Step(state, choice))
@@ -107,7 +107,7 @@ class WinSearch:
         return after(state, choice)
 
 
-class _Run:
+class _PickSet:
     """Picks whose order does not matter, such as three discards, and the sets tried so far."""
 
     def __init__(
@@ -115,14 +115,14 @@ class _Run:
     ) -> None:
         self.picks, self._tried = picks, set() if tried is None else tried
 
-    def extended(self, state: State, choice: Choice, later: State) -> _Run | None:
-        """The run after this choice, which is empty if it ends there. None if it has been tried."""
+    def extended(self, state: State, choice: Choice, later: State) -> _PickSet | None:
+        """The set after this choice, which is empty if it ends there. None if it has been tried."""
         card = api.offered_card(state, choice)
         zone = api.Card(later, card).zone
         is_put_away = zone != api.Card(state, card).zone and not state.program.zones[zone].ordered
         is_selected = selections.is_unfinished(later) or selections.is_unfinished(state)
         if not (is_selected or is_put_away):
-            return _Run()
+            return _PickSet()
         picks = self.picks | {(choice.label, card or choice)}
         if picks in self._tried and picks != self.picks:
             return None
@@ -130,4 +130,4 @@ class _Run:
         goes_on = selections.is_unfinished(later) or (
             later.decision and search.callers(later) == search.callers(state)
         )
-        return _Run(picks, self._tried) if goes_on else _Run()
+        return _PickSet(picks, self._tried) if goes_on else _PickSet()

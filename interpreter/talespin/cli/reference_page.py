@@ -10,8 +10,9 @@ from talespin.cli import reference
 from talespin.cli.reference import Entry, Section
 from talespin.errors import SetupError, did_you_mean
 from talespin.language.syntax import nodes
-from talespin.loading import Game, files, typography
+from talespin.loading import Game, files
 from talespin.loading.customisations import list_changes
+from talespin.loading.names import find_name
 from talespin.loading.tables import Table
 from talespin.presentation.paths import shortened
 
@@ -75,7 +76,7 @@ def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
         for entry in section.entries:
             if entry.name.casefold() == wanted:
                 lines += [section.name.upper(), *_described(entry), *_source_lines(entry), ""]
-    if name := typography.find_name(word, game.symbols.cards):
+    if name := find_name(word, game.symbols.cards):
         card = reference.card(game.symbols, name)
         lines += ["CARDS", *_described(card), *_source_lines(card), ""]
     if lines == ["CHOICES", f"  {wanted}", ""]:  # a bare label explains nothing, so search instead

@@ -39,7 +39,7 @@ def run(call: Call, builder: TaskBuilder, coroutine: Any) -> None:
 
 
 @dataclass(frozen=True)
-class _Given:
+class _BoundCall:
     """A function and what it is given. Unlike a partial, it is equal to another like it."""
 
     function: AnswerHook | Body
@@ -65,7 +65,7 @@ class AnswerHook:
     def __call__(self, state: State, outcome: Any) -> Sequence[Task]:
         hook = self.context.host.answers[self.name]
         if hook.is_async:
-            return [_Given(self, outcome).task(hook.site)]
+            return [_BoundCall(self, outcome).task(hook.site)]
         return self.run(outcome, Call(state, self.context.you, self.context.arguments))
 
     def run(self, outcome: Any, call: Call) -> Sequence[Task]:
@@ -79,7 +79,7 @@ class AnswerHook:
         return ()
 
 
-class Again(NamedTuple):
+class OfferLookup(NamedTuple):
     """How to make an offer anew: call its hook, and look it up."""
 
     offers: Callable[[Call], Mapping[object, tuple[steps.Offer, TaskBuilder]]]
@@ -98,11 +98,15 @@ class Body:
     context: HookContext
     kind: Type | None
     function: Callable[..., Any] | None
-    again: Again | None = field(compare=False)
+    again: OfferLookup | None = field(compare=False)
 
     @classmethod
     def of(
-        cls, builder: TaskBuilder, then: Callable[..., Any], kind: Type | None, again: Again | None
+        cls,
+        builder: TaskBuilder,
+        then: Callable[..., Any],
+        kind: Type | None,
+        again: OfferLookup | None,
     ) -> Body:
         function = inspect.unwrap(getattr(then, "__func__", then))
         is_fixed = inspect.isfunction(function) and "<" not in function.__qualname__
@@ -114,7 +118,7 @@ class Body:
         return cls(builder.site, builder.context, kind, then if is_fixed else None, again)
 
     def __call__(self, state: State, item: Any) -> Sequence[Task]:
-        return [_Given(self, item).task(self.site)]
+        return [_BoundCall(self, item).task(self.site)]
 
     def run(self, item: Any, call: Call) -> Sequence[Task]:
         site, context = self.site, self.context

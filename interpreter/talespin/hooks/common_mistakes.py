@@ -14,7 +14,6 @@ from talespin.hooks import signatures, specs, steps
 from talespin.hooks.error_reports import Site
 from talespin.hooks.specs import spec_of
 
-_MARK = f"{specs.PROJECT}_impl"
 _DEFS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _MAY_AWAIT = ("before", "instead_of", "after", "answer")
 
@@ -28,12 +27,12 @@ def is_function(holder: object, name: str) -> bool:
 def found_in(holder: object, file: Site, tree: ast.Module) -> Iterator[ScriptError]:
     for name in dir(holder):
         if not is_function(holder, name):
-            if inspect.getattr_static(inspect.getattr_static(holder, name, None), _MARK, None):
+            if inspect.getattr_static(inspect.getattr_static(holder, name, None), specs.MARK, None):
                 site = Site(file.plugin, name, file.path, _line_of(name, tree))
                 yield site.error("a hook must be a plain function, not a cached one or a class")
             continue
         function = getattr(holder, name)
-        if options := getattr(function, _MARK, None):
+        if options := getattr(function, specs.MARK, None):
             if message := _misdeclared(name, function, options):
                 yield Site.of(file.plugin, function, name).error(message)
         elif name in specs.OBSERVING:

@@ -2,7 +2,7 @@
 
 Each hook is a rule of its own, so that scripts' rules can come between two of them and each sees
 what the last one did. That rule calls its one hook. If a name has wrappers, the rule of the
-outermost calls all the hooks of that name, and the others stand idle.
+outermost calls all the hooks of that name, and the others do nothing.
 """
 
 from __future__ import annotations
@@ -54,7 +54,7 @@ def _connect(manager: pluggy.PluginManager, name: str, links: Sequence[Link]) ->
         manager.register(fallback, name)
         others.add(fallback)
     for rank, link in enumerate(order[len(wrappers) :], 1):
-        if not wrappers or link.timing == "instead of":  # which hears what another one does
+        if not wrappers or link.timing == "instead of":  # which also runs for what another one does
             rest = others - {holders[link]}
             link.caller = manager.subset_hook_caller(name, rest) if rest else caller
         if link.hook.options.get("trylast"):

@@ -157,6 +157,11 @@ def shown(value: Any) -> str:
     return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
 
 
+def check_label(label: Any) -> None:
+    if not (isinstance(label, str) and label.isidentifier()):
+        raise UsageError(f'a label is one word, such as "take_back", not {shown(label)}')
+
+
 def listed(value: Any, what: str) -> list[Any]:
     if isinstance(value, set | frozenset):
         raise UsageError(f"{what} is a set, whose order can differ from run to run; use a list")

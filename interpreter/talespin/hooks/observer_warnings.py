@@ -18,7 +18,7 @@ _WRITERS = ("write_text", "write_bytes", "writerow", "writerows")
 def found_in(plugin: Plugin) -> Iterator[Diagnostic]:
     for name in specs.OBSERVING:  # not an error, since it may be a helper that has this name
         function = inspect.getattr_static(plugin.holder, name, None)
-        if inspect.isfunction(function) and not hasattr(function, f"{specs.PROJECT}_impl"):
+        if inspect.isfunction(function) and not hasattr(function, specs.MARK):
             message = "this is named like an observer but is not one; put @hookimpl above it"
             yield Site.of(plugin.name, function).position.warning(message, "plugin")
     for hook in plugin.hooks:

@@ -1,4 +1,4 @@
-"""Calls the hooks that hear a real game: `on_game_start`, `on_step` and `on_game_end`.
+"""Calls the hooks that observe a real game: `on_game_start`, `on_step` and `on_game_end`.
 
 They are not linked into the game as rules, so no copy of a game can reach them. Whoever runs a
 real game calls them, and each reads a copy of its state.
@@ -43,7 +43,7 @@ class RealGame(NamedTuple):
 
 @dataclass
 class _Call:
-    """One thing to be heard, and the failures of those that heard it."""
+    """One event to report, and the errors that its observers raised."""
 
     real: RealGame
     state: State
@@ -65,17 +65,17 @@ class Observers:
             self._manager.register(SimpleNamespace(**{hook.spec: _isolated(host, hook)}))
 
     def start(self, real: RealGame, state: State) -> list[ScriptError]:
-        return self._tell("on_game_start", _Call(real, state))
+        return self._call_all("on_game_start", _Call(real, state))
 
     def step(
         self, real: RealGame, number: int, before: State, choice: str, state: State
     ) -> list[ScriptError]:
-        return self._tell("on_step", _Call(real, state, before, number, choice))
+        return self._call_all("on_step", _Call(real, state, before, number, choice))
 
     def end(self, real: RealGame, state: State) -> list[ScriptError]:
-        return self._tell("on_game_end", _Call(real, state))
+        return self._call_all("on_game_end", _Call(real, state))
 
-    def _tell(self, name: str, call: _Call) -> list[ScriptError]:
+    def _call_all(self, name: str, call: _Call) -> list[ScriptError]:
         if caller := getattr(self._manager.hook, name, None):
             with _one_at_a_time:
                 caller(call=call)

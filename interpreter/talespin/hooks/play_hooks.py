@@ -317,7 +317,7 @@ class _OfferIn(Link):
         place = self.signature["who"][0]
         call = Call(state, asked, (*event[:place], asked, *event[place + 1 :]))
         for key, (given, builder) in self.offers(call).items():
-            offer = builder.offer(given, bodies.Again(self.offers, key))
+            offer = builder.offer(given, bodies.OfferLookup(self.offers, key))
             owner = next((x for x in self.wrapped if x.hook.site is builder.site), self)
             assert isinstance(owner, _OfferIn)
             tasks.add_choices(state, answers, asked, offer, (owner.take, (offer.then,)))

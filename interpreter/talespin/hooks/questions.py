@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.hooks import card_mentions, steps
 from talespin.hooks.error_reports import StepOrigin
-from talespin.hooks.facade import Converter, UsageError, listed, shown
+from talespin.hooks.facade import Converter, UsageError, check_label, listed, shown
 from talespin.kernel import narration, tasks
 from talespin.kernel.state import State
 from talespin.kernel.tasks import Offer, Question, Task
@@ -47,8 +47,7 @@ class _Answer(NamedTuple):
 
 
 def prepare(step: steps.Choose, builder: TaskBuilder) -> list[_Asked]:
-    if not (isinstance(step.label, str) and step.label.isidentifier()):
-        raise UsageError(f'a label is one word, such as "take_back", not {shown(step.label)}')
+    check_label(step.label)
     if not isinstance(step, steps.ChooseEach):
         if isinstance(step.who, list | tuple):
             raise UsageError("who is asked must be a seat; to ask several, use `table.ask_each`")

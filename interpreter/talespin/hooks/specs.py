@@ -28,6 +28,7 @@ PROJECT = "talespin"
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 hookspec = pluggy.HookspecMarker(PROJECT)
+MARK = f"{PROJECT}_impl"  # the attribute that `hookimpl` sets on a function
 ORDERING = ("tryfirst", "trylast", "wrapper", "hookwrapper")  # the options of `hookimpl` for that
 
 # What the plugin has remembered in this game.

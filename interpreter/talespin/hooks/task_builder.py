@@ -10,7 +10,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from talespin.errors import did_you_mean
 from talespin.hooks import bodies, card_mentions, plugin_data, questions, steps, vocabulary
 from talespin.hooks.error_reports import Site, StepOrigin
-from talespin.hooks.facade import Card, Converter, Event, Seat, Signature, UsageError, listed, shown
+from talespin.hooks.facade import (
+    Card,
+    Converter,
+    Event,
+    Seat,
+    Signature,
+    UsageError,
+    check_label,
+    listed,
+    shown,
+)
 from talespin.hooks.python_names import script_name
 from talespin.hooks.steps import Do, Located, Proceed, Step
 from talespin.kernel import api, narration, tasks
@@ -81,7 +91,7 @@ class TaskBuilder:
         made: Task = self._checked(self._task, step, narrates)
         return made
 
-    def offer(self, offer: Located, again: bodies.Again | None = None) -> Offer:
+    def offer(self, offer: Located, again: bodies.OfferLookup | None = None) -> Offer:
         made: Offer = self._checked(self._offer, offer, again)
         return made
 
@@ -287,15 +297,14 @@ class TaskBuilder:
         kind = self.converter.type_of(items[0], what) if items else CARD
         return self.converter.to_kernel(items, list_of(kind), what), kind
 
-    def _offer(self, offer: steps.Offer, again: bodies.Again | None) -> Offer:
-        if not (isinstance(offer.label, str) and offer.label.isidentifier()):
-            raise UsageError(f'a label is one word, such as "take_back", not {shown(offer.label)}')
+    def _offer(self, offer: steps.Offer, again: bodies.OfferLookup | None) -> Offer:
+        check_label(offer.label)
         if offer.items is None:
             return Offer(offer.label, None, None, self._then(offer.then, None, again))
         items, kind = self.items(offer.items, f"what `{offer.label}` offers")
         return Offer(offer.label, items, kind, self._then(offer.then, kind, again))
 
-    def _then(self, then: Any, kind: Type | None, again: bodies.Again | None = None) -> Then:
+    def _then(self, then: Any, kind: Type | None, again: bodies.OfferLookup | None = None) -> Then:
         if callable(then):
             if getattr(then, "__name__", None) not in self.host.answers:
                 return bodies.Body.of(self, then, kind, again)

@@ -8,7 +8,7 @@ value into plain data with things by name, and `internal` turns it back.
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from talespin.kernel import (
@@ -19,23 +19,26 @@ from talespin.kernel import (
     links,
     listeners,
     mixing,
+    redaction,
     selections,
     transforms,
-    views,
     zone_rules,
     zones,
 )
 from talespin.kernel.builtins import listed
 from talespin.kernel.chance import Outcomes
+from talespin.kernel.conversion import export, internal
 from talespin.kernel.decisions import Choice
+from talespin.kernel.effects import lasting_effects
 from talespin.kernel.faults import guarded as call
 from talespin.kernel.fingerprint import fingerprint
 from talespin.kernel.listeners import Listener
+from talespin.kernel.narration import log_lines
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import CardFace, VariableSpec
+from talespin.kernel.redaction import Hidden
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, NUMBER, SEAT, Type
-from talespin.kernel.views import Hidden, export, internal, lasting_effects
 
 __all__ = [
     "CONTROLLER", "OWNER", "PRINTED", "WHOLE_GAME", "Card", "Hidden", "Listener", "add_card",
@@ -117,14 +120,6 @@ class Card:
         return bool(self._state.known[self._card] >> seat & 1)
 
 
-def log_lines(state: State, seat: int = 0, since: State | None = None) -> Iterator[str]:
-    """A seat's log, newest line first, back to an earlier state. Seat 0 sees every card named."""
-    log, end = state.logs[seat], since.logs[seat] if since else None
-    while log and log is not end:
-        log, line, _ = log
-        yield line
-
-
 def listening(state: State, hook: str) -> list[Listener]:
     """The rules of cards and lasting effects that are in force for a hook, in their order."""
     return [*listeners.gather(state, hook), *zone_rules.gather(state, hook)]
@@ -161,12 +156,12 @@ def is_forbidden(state: State, label: str, seat: int, item: Any, kind: Type | No
 
 def seen_by(state: State, seat: int) -> State:
     """A copy to compute on, where reading what the seat does not know raises `Hidden`."""
-    return views.blinded(state, seat)
+    return redaction.blinded(state, seat)
 
 
 def untraceable(blind: State, seat: int) -> State:
-    """As `seen_by` gave it, but no variable tells where an unseen card has gone."""
-    return views.untraceable(blind, seat)
+    """A copy of a state from `seen_by`, in which no variable tells where an unseen card went."""
+    return redaction.untraceable(blind, seat)
 
 
 def face_up_arrivals(state: State) -> dict[int, list[int]]:

@@ -32,6 +32,7 @@ _INCREMENT = 1442695040888963407
 _MASK = 2**64 - 1
 _THIRTY_BITS = (2**30 - 1).to_bytes(4, "little")  # the widest numbers that CPython sorts quickly
 
+SEEDS = 10**15  # of fresh games: too many for a seat to search, and exact in any JSON reader
 _BLIND = "blind "  # begins the outcome of a blind pick, as in `blind p2.hand.3`
 
 # Outcomes newest first, as (earlier, kind, outcome); `()` is an empty record.
@@ -133,14 +134,15 @@ def pick_among(state: State, card: int, offered: Iterable[int], viewer: int) -> 
         other
         for other in offered
         if state.where[other] == slot
-        and not state.known[other] & viewer and _marks(state, other) == _marks(state, card)
-    ]  # fmt: skip
+        and not state.known[other] & viewer
+        and _public_variables(state, other) == _public_variables(state, card)
+    ]
     places = zones.addresses(state, alike, viewer)
     return int(_pick(state, alike, CARD, [_BLIND + places[each] for each in alike]))
 
 
-def _marks(state: State, card: int) -> list[Any]:
-    """The public variables of a card, by which a seat can tell it from other face-down ones."""
+def _public_variables(state: State, card: int) -> list[Any]:
+    """By these a seat can tell a card from other face-down ones."""
     held, specs = state.card_variables.get(card, {}), state.program.variables.values()
     return [
         held.get(x.name, x.default) for x in specs if (x.per, x.visibility) == ("card", "public")

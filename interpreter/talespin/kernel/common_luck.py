@@ -1,4 +1,4 @@
-"""Gives several games the same luck, and keeps it the same after their play has diverged.
+"""Common random numbers: gives several games the same luck, even after their play has diverged.
 
 One generator would fall out of step at the first extra roll, and one deck at the first extra draw.
 So the generator is seeded anew in each turn, and what nobody has seen of a shuffled pile is put
@@ -86,7 +86,10 @@ class CommonLuck(Observer):
         return hashlib.shake_128(repr((self._key, moment)).encode()).digest(size)
 
     def _reorder(self, state: State, zone: int, moment: tuple[object, ...]) -> None:
-        """Only while cards have left the pile from its top, as any other move may tell of them."""
+        """Put the unseen cards in this moment's order.
+
+        It gives up on a pile that has lost a card from below its top, which may reveal the order.
+        """
         pile, cards = self._piles[zone], state.zones[zone]
         shuffled = set(pile.unseen)
         unseen = [card for card in cards if card in shuffled and not state.known[card]]

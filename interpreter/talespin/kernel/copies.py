@@ -32,8 +32,8 @@ def interchangeable(state: State, card: int, other: int, viewer: int) -> bool:
     if state.effects and _effects_differ(state, card, other, viewer):
         return False
     if not (state.faceup[card] or held or state.printed or _is_named(state, card, other)):
-        return True  # the usual case, in which neither has any signs
-    return _signs(state, card, viewer) == _signs(state, other, viewer)
+        return True  # the usual case, in which nothing sets either apart
+    return _visible_facts(state, card, viewer) == _visible_facts(state, other, viewer)
 
 
 def _is_named(state: State, card: int, other: int) -> bool:
@@ -88,14 +88,14 @@ def _effects_differ(state: State, card: int, other: int, viewer: int) -> bool:
     return False
 
 
-def _signs(state: State, card: int, viewer: int) -> list[object]:
+def _visible_facts(state: State, card: int, viewer: int) -> list[object]:
     """What else the seat can see of a card: variables that name it, and how it stands in play."""
     program = state.program
     every_seat = (1 << len(program.seat_names)) - 2
     is_public = state.known[card] & every_seat == every_seat
-    signs: list[object] = [state.printed.get(card)]
+    facts: list[object] = [state.printed.get(card)]
     for link in program.links:
-        signs.append(links.linked_to(state, card, link))
+        facts.append(links.linked_to(state, card, link))
     for spec in program.card_valued_variables:
         if spec.visibility == "hidden" or (spec.visibility == "public" and not is_public):
             continue
@@ -104,15 +104,15 @@ def _signs(state: State, card: int, viewer: int) -> list[object]:
         if spec.per == "card":
             if spec.visibility == "public":
                 held = state.card_variables.items()
-                signs += [(spec.name, x) for x, own in held if _holds(own.get(spec.name), card)]
+                facts += [(spec.name, x) for x, own in held if _holds(own.get(spec.name), card)]
             continue
         for seat in program.seats if spec.per == "seat" else [0]:
             is_seen = spec.visibility == "public" or 1 << seat == viewer
             if is_seen and _holds(state.variables[spec.slot + seat], card):
-                signs.append((spec.name, seat))
+                facts.append((spec.name, seat))
     if state.faceup[card]:
-        signs.append(state.owners.get(card, 0))
-        signs.append({(*key[:2], key[4]) for key in state.used if key[2] == card})
+        facts.append(state.owners.get(card, 0))
+        facts.append({(*key[:2], key[4]) for key in state.used if key[2] == card})
         if program.zones[state.where[card]].in_play:
-            signs += [entry.function(state, card) for _, entry in program.card_layout.values]
-    return signs
+            facts += [entry.function(state, card) for _, entry in program.card_layout.values]
+    return facts

@@ -45,6 +45,12 @@ def _set_effects(state: State, remaining: Iterable[Listener]) -> None:
         listeners.refresh(state)
 
 
+def lasting_effects(state: State) -> list[tuple[int, int]]:
+    """The card and the seat behind each lasting or delayed effect."""
+    unlisted = (CARRIED, WAITING)
+    return [(each.this, each.you) for each in state.effects if each.ends not in unlisted]
+
+
 def carried(state: State, this: int, face: int, defaults: tuple[Any, ...]) -> tuple[Any, ...]:
     """The values that this card's earlier ability left for the one now starting.
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 PRIORITY_HOOK = "modify priority"
 SWITCH_HOOK = "modify switched_on"
 
-_DEPARTED = "departed"  # the `ends` of a listener that hears of its card leaving play
+_DEPARTED = "departed"  # the `ends` of a listener that runs for the action that removed its card
 
 
 @dataclass(slots=True, unsafe_hash=True)  # never changed, but `frozen` is slow to construct
@@ -47,7 +47,7 @@ class _Noted:
     """The `ends` of an effect that is noted before an action."""
 
     subjects: set[int]  # the action's cards that it names
-    hears_its_end: bool  # it lasts until one of them leaves play
+    may_end: bool  # it lasts until one of them leaves play
 
 
 def refresh(state: State) -> None:
@@ -207,7 +207,7 @@ def triggered(state: State, hook: str, involved: Sequence[Listener]) -> Sequence
         found = [
             _with_subjects(x, noted.pop(x.captured[0], None)) if x.captured else x for x in found
         ]
-        ended = (x for x in noted.values() if isinstance(x.ends, _Noted) and x.ends.hears_its_end)
+        ended = (x for x in noted.values() if isinstance(x.ends, _Noted) and x.ends.may_end)
         found += [replace(each, ends=_DEPARTED) for each in ended]
         involved = [each for each in involved if not each.captured]
     present = {each.this for each in found if not each.captured}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from talespin.errors import Position, ScriptError
 from talespin.kernel import decisions, faults, tasks
-from talespin.kernel.resampling.segments import contents
+from talespin.kernel.fingerprint import contents
 from talespin.kernel.state import State
 
 _Place = Position | tasks.Task  # a line of a script, or a step of a plugin

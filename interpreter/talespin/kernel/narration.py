@@ -7,7 +7,7 @@ knows at that moment. Reader 0 is the whole story, with every card named.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talespin.kernel.builtins import charge_text
@@ -120,6 +120,14 @@ def say(state: State, template: Template, values: Sequence[Any], audience: int |
 
 def turn_number(state: State) -> int:
     return int(state.variables[state.program.variables["turn_number"].slot])
+
+
+def log_lines(state: State, seat: int = 0, since: State | None = None) -> Iterator[str]:
+    """A seat's log, newest line first, back to an earlier state. Seat 0 sees every card named."""
+    log, end = state.logs[seat], since.logs[seat] if since else None
+    while log and log is not end:
+        log, line, _ = log
+        yield line
 
 
 def turn_starts(state: State, reader: int) -> list[int]:

@@ -280,7 +280,7 @@ class Program:
         self.zone_rules = {n: x.zone_rules for n, x in enumerate(self.faces) if x.zone_rules}
         # A state's faces, and by hook the cards among them that have such rules.
         self.last_zone_rules: tuple[object, dict[str, list[tuple[int, int, Rule]]]] = None, {}
-        self.replayers: list[tuple[dict[Any, Any], int]] = []  # where `resample` has cached some
+        self.replayers: list[tuple[dict[Any, Any], int]] = []  # the latest that `resample` cached
         self.zones = self._lay_out_zones()
         self.zone_named = {zone.name: slot for slot, zone in enumerate(self.zones) if zone.exists}
         self.zones_in_play = sorted(

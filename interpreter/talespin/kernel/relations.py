@@ -1,4 +1,4 @@
-"""What a view says of a card in a game with features: what it really is, and what goes with it."""
+"""What features add to a card's entry in a view: its printed face, links and gained abilities."""
 
 from __future__ import annotations
 

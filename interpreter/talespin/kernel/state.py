@@ -13,7 +13,7 @@ from typing import Any
 
 from talespin import limits
 from talespin.errors import IllegalChoice, ScriptError, SetupError, did_you_mean
-from talespin.kernel import chance, decisions, faults, selections, views
+from talespin.kernel import chance, conversion, decisions, faults, selections, views
 from talespin.kernel.decisions import Decision, Selection
 from talespin.kernel.history import History
 from talespin.kernel.listeners import Listener
@@ -290,4 +290,4 @@ class State:
         entry = self.program.values.get(name)
         if entry is None:
             raise SetupError(f"there is no value `{name}`{did_you_mean(name, self.program.values)}")
-        return views.compute(self, name, entry, arguments)
+        return conversion.compute(self, name, entry, arguments)

@@ -1,4 +1,4 @@
-"""What a card is aimed at, and how a name loses a card that has left play and come back."""
+"""A card's targets. A card that leaves play and returns is no longer the one that was chosen."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def seats(state: State, this: int) -> list[int]:
 
 
 def _chosen(state: State, this: int, kind: Type) -> list[int]:
-    """Targets are among the names that one ability leaves for the next."""
+    """Targets are kept among the values that one of a card's abilities passes to the next."""
     for effect in reversed(state.effects):
         if effect.ends == effects.CARRIED and effect.this == this:
             held = [effect.captured[slot] for slot, its in effect.rule.targets if its is kind]

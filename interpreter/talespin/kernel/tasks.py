@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from talespin.kernel import api, chance, decisions, faults, narration, simultaneous
+from talespin.kernel.fingerprint import contents
 from talespin.kernel.observer import Observer
 from talespin.kernel.program import Frame, Paused, later
-from talespin.kernel.resampling.segments import contents
 from talespin.kernel.simultaneous import NO_ARM, Held
 from talespin.kernel.state import State
 from talespin.kernel.types import CARD, Type

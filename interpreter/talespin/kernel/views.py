@@ -3,131 +3,23 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from talespin.errors import SetupError
 from talespin.kernel import card_variables, effects, narration, relations, selections, zones
+from talespin.kernel.conversion import export
 from talespin.kernel.decisions import Decision, Selection
 from talespin.kernel.faults import guarded
-from talespin.kernel.program import Entry, Layout, VariableSpec
-from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, TEXT, ZONE, Type
+from talespin.kernel.program import Layout
+from talespin.kernel.redaction import is_visible
+from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
 
-# `core.tale` marks these `hidden` to keep them out of a view's variables, but they are no secret.
-_OPENLY_KNOWN = ("active", "turn_number", "current_phase", "phases_skipped", "current_window")
-_SECRET = object()
 _UNSEEN: dict[str, Any] = {"name": None, "faceup": False}
 _MANY = 6  # cards, from which it pays to test a whole zone at once
 
 _Entries = list[dict[str, Any]]  # what a view says of each card of a zone
-
-
-class Hidden(Exception):
-    """The answer depends on something that the seat does not know."""
-
-
-class _Censored(list[Any]):
-    """A list that raises `Hidden` when a secret item is indexed. Its slices do the same."""
-
-    def __getitem__(self, index: Any) -> Any:
-        item = super().__getitem__(index)
-        if item is _SECRET:
-            raise Hidden
-        return _Censored(item) if isinstance(index, slice) else item
-
-    def copy(self) -> _Censored:
-        return _Censored(self)
-
-
-def blinded(state: State, viewer: int) -> State:
-    """A copy in which reading an unseen face or a secret variable raises `Hidden`.
-
-    The cards of every unordered zone are in the view's order. It has no log and no future chance.
-    """
-    blind, mask = state.clone(), 1 << viewer
-    for slot in state.program.unordered_zones:
-        blind.zones[slot] = zones.as_seen(blind, slot, mask)
-    pairs = zip(state.faces, state.known, strict=True)
-    blind.faces = _Censored(face if known & mask else _SECRET for face, known in pairs)
-    blind.random, blind.scripted, blind.record, blind.logs = 0, None, None, ()
-    _censor_variables(blind, viewer)
-    return blind
-
-
-def _censor_variables(blind: State, viewer: int) -> None:
-    program = blind.program
-    blind.variables = _Censored(blind.variables)
-    for spec in program.variables.values():
-        for holder in {"game": [0], "seat": program.seats, "card": []}[spec.per]:
-            if not (_is_visible(spec, holder, viewer) or spec.name in _OPENLY_KNOWN):
-                blind.variables[spec.slot + holder] = _SECRET
-    blind.card_variables = {
-        card: {
-            name: value
-            for name, value in held.items()
-            if name not in program.variables
-            or _is_visible(program.variables[name], card_variables.controller(blind, card), viewer)
-        }
-        for card, held in blind.card_variables.items()
-    }
-
-
-def untraceable(blind: State, viewer: int) -> State:
-    """A copy of a blinded state whose variables cannot follow an unseen card into a secret zone.
-
-    A variable that names such a card names a stand-in instead, whose face and place are secret.
-    """
-    program, other, stand_in = blind.program, blind.shallow_copy(), len(blind.faces)
-    lost = {
-        card
-        for zone, cards in zip(program.zones, blind.zones, strict=True)
-        for card in (() if zone.public else cards)
-        if not blind.known[card] >> viewer & 1
-    }
-    other.faces = _Censored([*blind.faces, _SECRET])
-    other.where = _Censored([*blind.where, _SECRET])
-    other.known, other.faceup = [*blind.known, 0], [*blind.faceup, False]
-    other.owners = {card: seat for card, seat in blind.owners.items() if card not in lost}
-    other.printed = {card: face for card, face in blind.printed.items() if card not in lost}
-
-    def cut(value: Any, spec: VariableSpec | None) -> Any:
-        if value is _SECRET or not spec or CARD not in (spec.type, spec.type.element):
-            return value
-        if type(value) is list:
-            return [stand_in if each in lost else each for each in value]
-        return stand_in if value in lost else value
-
-    stored = [*blind.variables]
-    for spec in program.variables.values():
-        for holder in {"game": [0], "seat": program.seats, "card": []}[spec.per]:
-            stored[spec.slot + holder] = cut(stored[spec.slot + holder], spec)
-    other.variables = _Censored(stored)
-    other.card_variables = {
-        card: {name: cut(value, program.variables.get(name)) for name, value in held.items()}
-        for card, held in blind.card_variables.items()
-    }
-    return other
-
-
-def hides_a_variable(state: State, viewer: int) -> bool:
-    """Whether some variable that the seat cannot see has left its default."""
-    seen, defaults = blinded(state, viewer), state.program.initial_variables
-    slots = zip(seen.variables, state.variables, defaults, strict=True)
-    is_set = any(shown is _SECRET and value != default for shown, value, default in slots)
-    return is_set or seen.card_variables != state.card_variables
-
-
-def _is_visible(spec: VariableSpec, holder: int, viewer: int) -> bool:
-    return spec.visibility == "public" or (spec.visibility == "owner" and holder == viewer)
-
-
-def lasting_effects(state: State) -> list[tuple[int, int]]:
-    """The card and the seat behind each lasting or delayed effect."""
-    unlisted = (effects.CARRIED, effects.WAITING)
-    return [(each.this, each.you) for each in state.effects if each.ends not in unlisted]
 
 
 def view(state: State, viewer: int) -> dict[str, Any]:
@@ -156,7 +48,7 @@ def view(state: State, viewer: int) -> dict[str, Any]:
         seats[name] = {"title": guarded(blind, title, seat) or name}
         _add_holdings(seats[name], blind, shown, viewer, seat)
     whole["effects"] = []
-    for card, seat in lasting_effects(state) if state.effects else ():
+    for card, seat in effects.lasting_effects(state) if state.effects else ():
         effect = {"card": export(blind, card, CARD), "seat": export(blind, seat, SEAT)}
         whole["effects"].append(effect)
     whole["waiting_for"] = decision.seat if decision and (mine or not decision.secret) else None
@@ -264,7 +156,7 @@ def _card_variables(blind: State, card: int, viewer: int) -> dict[str, Any]:
         for name in sorted(blind.card_variables[card])
         if (spec := specs.get(name))
         and blind.card_variables[card][name] != spec.default
-        and _is_visible(spec, controller, viewer)
+        and is_visible(spec, controller, viewer)
     }
     if counters:
         shown["counters"] = counters
@@ -306,45 +198,3 @@ def _picked(blind: State, selection: Selection, item: Any) -> dict[str, Any]:
         return {"subject": narration.spell(blind, item, selection.kind)}
     name, place = export(blind, item, CARD), zones.address(blind, item, 1 << selection.seat)
     return {"subject": name or place, "card": name, "place": place}
-
-
-def export(state: State, value: Any, kind: Type) -> Any:
-    """A script value as plain data: things by name, and None for `none` or a blanked card."""
-    if kind is NUMBER:
-        return value
-    if kind is FLAG:
-        return bool(value)
-    if kind.element:
-        return [export(state, item, kind.element) for item in value] if value else []
-    if not (state.faces[value] if kind is CARD else value):
-        return None
-    return narration.spell(state, value, kind)
-
-
-def internal(state: State, value: Any, kind: Type) -> Any:
-    """The inverse of `export`. A card's name gives its face, a card that lies in no zone."""
-    program = state.program
-    if kind.element and isinstance(value, list | tuple):
-        return [internal(state, item, kind.element) for item in value]
-    if value is None and kind.admits_none:
-        return 0
-    if (kind, type(value)) in ((NUMBER, int), (FLAG, bool)):
-        return value
-    if isinstance(value, str):
-        if kind == TEXT or (kind.is_enum and value in program.enums[kind.name]):
-            return value
-        if kind == SEAT:
-            return program.seat_named(value)
-        named = {CARD: program.face_named, ZONE: program.zone_named}.get(kind, {})
-        if value in named:
-            return named[value]
-    raise SetupError(f"`{value}` is not {kind.spoken} of this game")
-
-
-def compute(state: State, name: str, entry: Entry, arguments: Sequence[Any]) -> Any:
-    if len(arguments) != len(entry.parameters):
-        wanted = ", ".join(parameter.name for parameter in entry.parameters) or "no arguments"
-        raise SetupError(f"`{name}` takes {wanted}")
-    pairs = zip(arguments, entry.parameters, strict=True)
-    given = [internal(state, argument, parameter.type) for argument, parameter in pairs]
-    return export(state, guarded(state, entry.function, *given), entry.result or NUMBER)

@@ -130,7 +130,7 @@ def next_trigger(
     `now` is from when the event came to these rules. `before` is from when its action began, and
     `subjects` are the cards that it was about. A listener's `ends` says how far the search has got.
     """
-    found = [*_hearing(state, hook, now, before, subjects)]
+    found = [*_candidates(state, hook, now, before, subjects)]
     if not found:
         return None
     seats = _seat_order(state, hook) if last or len(found) > 1 else [found[0].seat]
@@ -154,7 +154,7 @@ def next_trigger(
     return None
 
 
-def _hearing(
+def _candidates(
     state: State, hook: str, now: Places, before: Places | None, subjects: Sequence[int]
 ) -> Iterator[_Found]:
     """The rules that were in force `now` and still are, and those that the action itself ended."""

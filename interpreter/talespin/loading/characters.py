@@ -15,7 +15,7 @@ from talespin.kernel import api
 from talespin.kernel.decisions import Choice
 from talespin.kernel.state import State
 from talespin.loading.game import Game
-from talespin.loading.typography import folded
+from talespin.loading.names import folded
 
 Answers = Sequence[tuple[str, str]]  # a seat, and one of its answers
 
@@ -72,7 +72,7 @@ def _is_free(state: State, choice: Choice, answers: Answers) -> bool:
 
 
 def check(game: Game, answers: Answers) -> None:
-    """Rehearse set-up, so that an answer that would never be used is refused before play."""
+    """Try set-up once, so that an answer that would never be used is refused before play."""
     if not answers:
         return
     for seat, _ in answers:

@@ -31,13 +31,14 @@ def is_shipped(layer: Layer) -> bool:
     return layer.role == "kernel" or (bool(paths) and all(x.startswith(prefixes) for x in paths))
 
 
-def give_way(layers: Sequence[Layer]) -> list[Layer]:
+def resolve_clashes(layers: Sequence[Layer]) -> list[Layer]:
+    """The layers, with clashing shipped names renamed and clashing built-ins hidden."""
     users = [script for layer in layers if not is_shipped(layer) for script in layer.scripts]
     own = set(words.defined(users))
     names = {name for _, name in own}
     clashes = [each for each in _gained(layers) if each.name.text in names]
-    borrowed = set(words.undefined(users, own)) if clashes else set()
-    taken = {each.name.text: each for each in clashes if _is_taken(each, users, own, borrowed)}
+    undefined = set(words.undefined(users, own)) if clashes else set()
+    taken = {each.name.text: each for each in clashes if _is_taken(each, users, own, undefined)}
     hidden = frozenset(names - released.BUILT_IN)
     layers = released_cards.adapted(layers, [x for x in layers if is_shipped(x)], own)
     return [
@@ -63,7 +64,7 @@ def _gained(layers: Iterable[Layer]) -> Iterator[nodes.Definition]:
 
 
 def _is_taken(
-    gained: nodes.Definition, users: Sequence[nodes.Script], own: set[Word], borrowed: set[Use]
+    gained: nodes.Definition, users: Sequence[nodes.Script], own: set[Word], undefined: set[Use]
 ) -> bool:
     """Whether a user's script that has this name means its own wherever it writes it."""
     category, name = gained.category, gained.name.text
@@ -72,9 +73,9 @@ def _is_taken(
     if (category, name) in own:
         return True
     is_ambiguous = any((each, name) in own for each in words.IN_EXPRESSIONS)
-    is_borrowed = any(use.name == name and category in use.categories for use in borrowed)
+    means_shipped = any(use.name == name and category in use.categories for use in undefined)
     has_result = isinstance(gained, nodes.Action) and gained.result is not None
-    return (has_result or category in _IN_EXPRESSIONS) and is_ambiguous and not is_borrowed
+    return (has_result or category in _IN_EXPRESSIONS) and is_ambiguous and not means_shipped
 
 
 def _only_sets_default(gained: nodes.Option, users: Sequence[nodes.Script]) -> bool:
@@ -82,7 +83,7 @@ def _only_sets_default(gained: nodes.Option, users: Sequence[nodes.Script]) -> b
     name = gained.name.text
     declared = (x for each in users for x in each.declarations if isinstance(x, nodes.Option))
     again = [each for each in declared if each.name.text == name]
-    if any(_looks(x) != _looks(gained) or _is_from_python(x) for x in again):
+    if any(_rough_type(x) != _rough_type(gained) or _is_from_python(x) for x in again):
         return False
     named = (x for x in trees.walk(users) if isinstance(x, nodes.Name) and x.text == name)
     return all(any(x is each.name for each in again) for x in named)
@@ -93,7 +94,7 @@ def _is_from_python(option: nodes.Option) -> bool:
     return not option.position.source.path.endswith(files.SCRIPT_SUFFIX)
 
 
-def _looks(option: nodes.Option) -> object:
+def _rough_type(option: nodes.Option) -> object:
     """The type of an option, as far as its default shows it."""
     if isinstance(option.default, nodes.Member) and option.default.name.text == "name":
         return nodes.Text

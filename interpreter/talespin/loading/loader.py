@@ -172,7 +172,7 @@ def _compile(
         syntax_faults += async_mistakes.warnings(python.plugin.name, python.plugin.trees)
         hooked[index] = _with_script(hooked[index], hosts[-1].declarations(layers))
     hooked = features.added_to(hooked, [use for host in hosts for use in host.uses()])
-    hooked = borrowed_boards.lent_to(gained_names.give_way(hooked))
+    hooked = borrowed_boards.lent_to(gained_names.resolve_clashes(hooked))
     if hosts:
         from talespin.hooks import play_hooks
 

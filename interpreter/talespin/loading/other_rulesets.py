@@ -1,4 +1,4 @@
-"""Loads a game's cards in the other rulesets that parts of them are for, to check or word those."""
+"""Loads a game's cards in other rulesets, to check and word their `only in` parts."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from talespin.loading.game import Game
 from talespin.loading.reader import Reader, kernel
 
 
-def home(game: Game, part: nodes.RulesetPart) -> Iterator[Path]:
+def rulesets_for(game: Game, part: nodes.RulesetPart) -> Iterator[Path]:
     """The rulesets to try a part in. For `except in`, that is the one that the others extend."""
     root = next(x.header for layer in game.symbols.layers for x in layer.scripts if x.header)
     names = part.rulesets if part.is_only else [root.name]
@@ -57,7 +57,7 @@ def faults(game: Game) -> list[Diagnostic]:
         if part.is_only or not ruleset_parts.holds(part, rulesets):
             within = (x.position for x in trees.walk(lines) if isinstance(x, nodes.Node))
             places = {(x.path, x.line) for x in (at.error("") for at in within)}
-            for ruleset in home(game, part):
+            for ruleset in rulesets_for(game, part):
                 other = loaded_in(game, ruleset)
                 for each in other.warnings if isinstance(other, Game) else other:
                     if (each.path, each.line) in places:

@@ -90,12 +90,13 @@ class PluginFiles:
         if self.is_package and name == self.top.name:
             return self.top
         for folder in [self.top, self.root] if self.is_package else [self.root]:
-            if (found := module_at(folder / name)) and not _gives_way(name, found):
+            if (found := module_at(folder / name)) and not _is_shadowed(name, found):
                 return folder / name
         return None
 
 
-def _gives_way(name: str, found: Path) -> bool:
+def _is_shadowed(name: str, found: Path) -> bool:
+    """Whether `import` should take another module of this name, and not the helper found."""
     try:
         spec = importlib.util.find_spec(name)
     except (ImportError, ValueError):

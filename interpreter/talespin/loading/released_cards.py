@@ -22,11 +22,11 @@ def adapted(
         if any(isinstance(x, nodes.Rule) and x.head == lost[card.name.text] for x in card.lines):
             del lost[card.name.text]  # as in an old save, or a copy of the old set
 
-    def changed(script: nodes.Script, gives_way: bool) -> nodes.Script:
+    def changed(script: nodes.Script, is_newer: bool) -> nodes.Script:
         kept = [
             _without_removal(each, lost)
             for each in script.declarations
-            if not (gives_way and isinstance(each, nodes.Card) and ("card", each.name.text) in own)
+            if not (is_newer and isinstance(each, nodes.Card) and ("card", each.name.text) in own)
         ]
         is_same = [*map(id, kept)] == [*map(id, script.declarations)]
         return script if is_same else replace(script, declarations=kept)

@@ -61,11 +61,11 @@ def _selected(written: Any, rulesets: Collection[str]) -> Any:
         if hasattr(node, "body"):
             node.body = [nodes.Call(node.position, nodes.Name(node.position, "nothing"), None)]
     if isinstance(node, nodes.Card):
-        _settle_card(node, written)
+        _merge_fields(node, written)
     return node
 
 
-def _settle_card(card: nodes.Card, written: nodes.Card) -> None:
+def _merge_fields(card: nodes.Card, written: nodes.Card) -> None:
     """A field that is given for this ruleset replaces the one that is given for all."""
     special = {each.name.text for each in card.assignments if each.parts}
     card.assignments = [x for x in card.assignments if x.parts or x.name.text not in special]

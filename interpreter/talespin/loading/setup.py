@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from talespin import limits
-from talespin.errors import Position, ScriptError, SetupError, Source, did_you_mean
+from talespin.errors import Position, ScriptError, SetupError, Source
 from talespin.language.check.symbols import Layer
 from talespin.language.syntax import keywords, nodes, parser
-from talespin.loading import files, loader, plugins, typography
+from talespin.loading import files, loader, plugins
 from talespin.loading.game import Game
 from talespin.loading.items import Item
+from talespin.loading.names import NameIndex
 
 KEYS = ("ruleset", "players", "base", "cards", "copies", "plugins", "options")
 COPIES_LAYER = "(copies)"
@@ -66,12 +67,9 @@ class Setup:
         """A script that amends each card's `copies`, so that saves need nothing special."""
         declared = (each for x in layers for script in x.scripts for each in script.declarations)
         cards = {each.name.text for each in declared if isinstance(each, nodes.Card)}
-        index, lines = typography.NameIndex(cards), []
+        index, lines = NameIndex(cards), []
         for typed, count in self.copies:
-            name = index.find_name(typed)
-            if name is None:
-                hint = did_you_mean(typed, cards)
-                raise SetupError(f"there is no card `{typed}`{hint}", ("copies", typed))
+            name = index.card(typed, ("copies", typed))
             lines.append(f'amend card "{keywords.quoted(name)}": copies = {count}')
         return Layer(COPIES_LAYER, "cards", [parser.parse(Source(COPIES_LAYER, "\n".join(lines)))])
 

@@ -8,8 +8,6 @@ a no-break space, use YAML's escape for it.
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Collection
 
 _FENCE = re.compile(r"\A(\s*)```[a-z]*[ \t]*(\n.*\n)[ \t]*```\s*\Z", re.DOTALL | re.IGNORECASE)
 FIXED_SPACES = re.compile("[\u00a0\u2007\u202f]")
@@ -55,30 +53,6 @@ def _straightened(text: str) -> str:
         at, piece = token.end(), token[0]
         depth = max(0, depth + (piece in ("[", "{")) - (piece in ("]", "}")))
     return "".join([*pieces, text[copied:]])
-
-
-def folded(name: str) -> str:
-    """A name without the differences that typing makes: case, spacing and curly apostrophes."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
-
-
-class NameIndex:
-    """Looks names up regardless of case, spacing and curly apostrophes."""
-
-    def __init__(self, names: Collection[str]) -> None:
-        self._names = names
-        self._by_folded: dict[str, str | None] = {}
-        for name in names:
-            key = folded(name)
-            self._by_folded[key] = None if key in self._by_folded else name
-
-    def find_name(self, typed: str) -> str | None:
-        """The one name that was typed, if there is one."""
-        return typed if typed in self._names else self._by_folded.get(folded(typed))
-
-
-def find_name(typed: str, names: Collection[str]) -> str | None:
-    return NameIndex(names).find_name(typed)
 
 
 def first_tabbed_line(text: str) -> int | None:

@@ -6,7 +6,8 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from talespin.errors import SetupError, TalespinError, did_you_mean
-from talespin.loading import Game, typography
+from talespin.loading import Game
+from talespin.loading.names import find_name
 from talespin.loading.setup import Setup
 from talespin.printing.extras import extras
 from talespin.printing.faces import faces
@@ -24,7 +25,7 @@ def whole_set(game: Game, tokens: int | None = None) -> dict[str, int]:
 def named(game: Game, copies: Mapping[str, int], typed: Sequence[str]) -> dict[str, int]:
     wanted = set()
     for text in typed:
-        name = typography.find_name(text, game.symbols.cards)
+        name = find_name(text, game.symbols.cards)
         if name is None:
             raise SetupError(f"there is no card `{text}`{did_you_mean(text, game.symbols.cards)}")
         if name not in copies:

@@ -12,16 +12,17 @@ from typing import Any, Literal
 
 from talespin.analysis.plans import PortableSetup
 from talespin.analysis.setups import LoadedSetup
-from talespin.errors import ScriptError, SetupError, did_you_mean
+from talespin.errors import ScriptError, SetupError
 from talespin.kernel.types import NUMBER
 from talespin.language.check import symbols as sym
 from talespin.language.check.declarations import cards as checked
 from talespin.language.syntax import nodes
-from talespin.loading import Game, gained_names, typography
+from talespin.loading import Game, gained_names
+from talespin.loading.names import NameIndex
 from talespin.loading.setup import COPIES_LAYER
 from talespin.rating import script
 from talespin.rating.declarations import Declarations
-from talespin.rating.rehearsal import Rehearsal
+from talespin.rating.playouts import Playouts
 
 # How a card enters a game: dealt to a seat, laid out for all as a seat's turn begins, or in set-up.
 Start = Literal["seat", "table", "set-up"]
@@ -69,14 +70,14 @@ def plan(loaded: LoadedSetup, names: Sequence[str], seed: int) -> Plan:
     if not cards:
         raise SetupError(f"{game.name} has no cards to rate")
     play_choice = declared.value("rating_choice", default="play")
-    rehearsal = Rehearsal(play_choice)
-    has_begun = rehearsal.watch(game)
+    playouts = Playouts(play_choice)
+    has_begun = playouts.watch(game)
     left_out = [name for name in cards if _is_added(game, name)]
     setup, background = _without(PortableSetup.of(loaded), left_out, len(game.symbols.cards))
-    if not (background and rehearsal.watch(background, is_brief=has_begun)):
+    if not (background and playouts.watch(background, is_brief=has_begun)):
         setup, left_out = PortableSetup.of(loaded), []
 
-    planner = _Planner(game, declared, rehearsal, has_begun, left_out)
+    planner = _Planner(game, declared, playouts, has_begun, left_out)
     subjects = [planner.subject(game.symbols.cards[name]) for name in cards]
     if not (names or own):
         subjects = [each for each in subjects if not each.absence] or subjects
@@ -90,7 +91,7 @@ def plan(loaded: LoadedSetup, names: Sequence[str], seed: int) -> Plan:
     replaces = any(each.start == "set-up" for each in present)
     return Plan(
         subjects,
-        with_rules(script.dealing(dealt, rehearsal, declared.deal)) if dealt else None,
+        with_rules(script.dealing(dealt, playouts, declared.deal)) if dealt else None,
         with_rules(script.replacing_in_set_up()) if replaces else None,
         left_out,
         declared.has_opposed_seats(),
@@ -100,12 +101,7 @@ def plan(loaded: LoadedSetup, names: Sequence[str], seed: int) -> Plan:
 
 
 def _named(game: Game, names: Sequence[str]) -> list[str]:
-    index, found = typography.NameIndex(game.symbols.cards), []
-    for typed in names:
-        if (name := index.find_name(typed)) is None:
-            raise SetupError(f"there is no card `{typed}`{did_you_mean(typed, game.symbols.cards)}")
-        found.append(name)
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(map(NameIndex(game.symbols.cards).card, names)))
 
 
 def _added_sets(game: Game) -> list[int]:
@@ -171,24 +167,24 @@ class _Planner:
         self,
         game: Game,
         declared: Declarations,
-        rehearsal: Rehearsal,
+        playouts: Playouts,
         has_begun: bool,
         left_out: Sequence[str],
     ) -> None:
-        self.game, self.declared, self.rehearsal = game, declared, rehearsal
+        self.game, self.declared, self.playouts = game, declared, playouts
         self.has_begun, self.left_out = has_begun, left_out
         self.blanks: dict[str, str] = {}  # the script of each, by name
 
     def subject(self, card: sym.Card) -> Subject:
         kind, program, declared = card.kind.name, self.game.program, self.declared
-        seats, home = self.rehearsal.seats_given(kind), self.rehearsal.home(kind)
-        is_boxed = self.has_begun and self.rehearsal.stays_in_the_box(card.name, kind)
-        if not seats and (is_boxed or not home):
+        seats, usual = self.playouts.seats_given(kind), self.playouts.usual_zone(kind)
+        is_boxed = self.has_begun and self.playouts.stays_in_the_box(card.name, kind)
+        if not seats and (is_boxed or not usual):
             return Subject(card.name, kind, "it never leaves the box in this set-up")
         start: Start = "set-up"
         if not seats:
-            assert home
-            is_shared = declared.value("rating_on_table", card.face, default=home.per == "game")
+            assert usual
+            is_shared = declared.value("rating_on_table", card.face, default=usual.per == "game")
             start = "table" if is_shared else "seat"
         players = [seat for seat in program.seats if seat not in program.automatic]
         is_character = declared.value("is_character", card.face, default=False) is True
@@ -201,7 +197,7 @@ class _Planner:
             (seat, declared.value("rating_side", card.face, seat, default=seat) or seat)
             for seat in seats or players
         )
-        is_playable = kind in self.rehearsal.playable_kinds or "play" in card.kind.abilities
+        is_playable = kind in self.playouts.playable_kinds or "play" in card.kind.abilities
         return Subject(
             card.name,
             kind,

@@ -12,12 +12,13 @@ from typing import Any
 
 from talespin.errors import Source
 from talespin.kernel.program import Entry, ZoneSpec
-from talespin.kernel.types import FLAG, NUMBER, Type
+from talespin.kernel.types import FLAG
 from talespin.language.check import symbols as sym
 from talespin.language.syntax import keywords
 from talespin.loading.game import Part
+from talespin.loading.sheets.cells import literal
 from talespin.rating import declarations
-from talespin.rating.rehearsal import Rehearsal
+from talespin.rating.playouts import Playouts
 
 CARD, TURN, AT_ONCE = "talespin_rate_card", "talespin_rate_turn", "talespin_rate_at_once"
 _VARIABLES = [
@@ -36,7 +37,7 @@ def leaving_out(cards: Iterable[str]) -> list[str]:
 
 
 def blank(name: str, kind: str, fields: Mapping[sym.Field, Any]) -> str:
-    given = (f", {field.name} = {_literal(value, field.type)}" for field, value in fields.items())
+    given = (f", {field.name} = {literal(value, field.type)}" for field, value in fields.items())
     return f"card {text(name)} is {kind}: copies = 0{''.join(given)}"
 
 
@@ -51,7 +52,7 @@ def replacing_in_set_up() -> list[str]:
     ]
 
 
-def dealing(kinds: Iterable[str], rehearsal: Rehearsal, declared: Entry | None) -> list[str]:
+def dealing(kinds: Iterable[str], playouts: Playouts, declared: Entry | None) -> list[str]:
     lines = [
         *_VARIABLES,
         f"before turn if turn_number >= {TURN}:",
@@ -59,22 +60,22 @@ def dealing(kinds: Iterable[str], rehearsal: Rehearsal, declared: Entry | None) 
         f"    let card = seat.{CARD}",
         f"    set seat.{CARD} = none",
     ]
-    return [*lines, *_deal(kinds, rehearsal, declared)]
+    return [*lines, *_deal(kinds, playouts, declared)]
 
 
 def dealing_at_once(
-    kinds: Mapping[str, str], seat: str, rehearsal: Rehearsal, declared: Entry | None
+    kinds: Mapping[str, str], seat: str, playouts: Playouts, declared: Entry | None
 ) -> list[str]:
     """One seat gets each card as the first turn begins. `kinds` is by the card's name."""
     return [
         "before turn if turn_number == 1:",
         f"  let seat = {seat}",
         f"  for card in [{', '.join(f'named({text(name)})' for name in kinds)}]:",
-        *_deal(dict.fromkeys(kinds.values()), rehearsal, declared),
+        *_deal(dict.fromkeys(kinds.values()), playouts, declared),
     ]
 
 
-def _deal(kinds: Iterable[str], rehearsal: Rehearsal, declared: Entry | None) -> list[str]:
+def _deal(kinds: Iterable[str], playouts: Playouts, declared: Entry | None) -> list[str]:
     """The body of a loop, which gives `seat` a copy of `card`."""
     lines = []
     if declared and declared.result != FLAG:
@@ -85,16 +86,16 @@ def _deal(kinds: Iterable[str], rehearsal: Rehearsal, declared: Entry | None) ->
             "    if is_dealt: continue",
         ]
     for kind in kinds:
-        home, pile = rehearsal.home(kind), rehearsal.pile(kind)
-        assert home
+        zone, pile = playouts.usual_zone(kind), playouts.pile(kind)
+        assert zone
         lines += [
             f"    if card is {kind}:",
-            f"      let dealt = create card into {_of(pile or home)}",
+            f"      let dealt = create card into {_of(pile or zone)}",
         ]
         if pile:  # so that the other seats do not know what was dealt
             lines.append(f"      shuffle {_of(pile)}")
-        if pile or home.visibility == "hidden":
-            lines.append(f"      move dealt to {_of(home)} at 1")
+        if pile or zone.visibility == "hidden":
+            lines.append(f"      move dealt to {_of(zone)} at 1")
     return lines
 
 
@@ -104,11 +105,3 @@ def _of(zone: ZoneSpec) -> str:
 
 def text(value: str) -> str:
     return f'"{keywords.quoted(value)}"'
-
-
-def _literal(value: Any, kind: Type) -> str:
-    if kind.element:
-        return f"[{', '.join(_literal(each, kind.element) for each in value)}]"
-    if kind in (FLAG, NUMBER):
-        return str(value).lower()
-    return "none" if not value else str(value) if kind.is_enum else text(str(value))

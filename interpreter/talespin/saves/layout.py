@@ -51,7 +51,7 @@ class Opening:
 
 
 class SavedSource(Source):
-    """A script out of a save, whose faults say that editing the file will not mend them."""
+    """A script out of a save, whose faults say that editing the file will not fix them."""
 
     def diagnostic(self, line: int, column: int, message: str, severity: Severity) -> Diagnostic:
         return super().diagnostic(line, column, f"{message} (in the save's copy)", severity)

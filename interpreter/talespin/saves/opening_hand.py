@@ -14,28 +14,26 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from talespin import limits
-from talespin.errors import SetupError, did_you_mean
+from talespin.errors import SetupError
 from talespin.kernel import api
 from talespin.kernel.chance import Outcomes
 from talespin.kernel.state import State
-from talespin.loading import Game, loader, typography
+from talespin.loading import Game, loader
+from talespin.loading.names import NameIndex, find_name
 from talespin.loading.tables import Table
 from talespin.saves import steps
 
 Wanted = Sequence[tuple[str, str]]  # a seat, and a card's name
 
-_REHEARSALS = 8
+_DRY_RUNS = 8
 
 
 def named(game: Game, wanted: Wanted) -> tuple[tuple[str, str], ...]:
     """With each card spelt as the game spells it."""
-    names, found = game.program.face_named, []
+    index, found = NameIndex(game.program.face_named), []
     for seat, text in wanted:
         game.program.seat_named(seat)
-        name = typography.find_name(text, names)
-        if name is None:
-            raise SetupError(f"there is no card `{text}`{did_you_mean(text, names)}")
-        found.append((seat, name))
+        found.append((seat, index.card(text)))
     return tuple(found)
 
 
@@ -45,7 +43,7 @@ def with_cards_chosen(
     """Set each option that can name one of these cards. The names left over are for the deal."""
     given, chosen, rest = dict(table.setup.options), dict[str, str](), []
     for text in names:
-        name = typography.find_name(text, game.program.face_named)
+        name = find_name(text, game.program.face_named)
         able = (x for x in game.symbols.options if x.names_cards and name in (x.choices or ()))
         option = next(able, None)
         if not (option and name):
@@ -160,10 +158,10 @@ def _swaps(
 
 
 def check(game: Game, table: Table, seed: int, wanted: Wanted) -> None:
-    """Rehearse the deal after various set-up choices, and refuse a card that none can deliver."""
+    """Try the deal after various set-up choices, and refuse a card that none can deliver."""
     chooser = random.Random(0)
-    for _ in range(_REHEARSALS):
-        state, shuffled = _rehearse(game, table, seed, wanted, chooser)
+    for _ in range(_DRY_RUNS):
+        state, shuffled = _dry_run(game, table, seed, wanted, chooser)
         unshuffled = [each for each in missing(state, wanted) if each[1] not in shuffled]
         if not (failed := unshuffled or _undealt(state, wanted)):
             return
@@ -178,7 +176,7 @@ def check(game: Game, table: Table, seed: int, wanted: Wanted) -> None:
     raise SetupError(f"{seat} cannot start with `{name}`: {why}")
 
 
-def _rehearse(
+def _dry_run(
     game: Game, table: Table, seed: int, wanted: Wanted, chooser: random.Random
 ) -> tuple[State, set[str]]:
     shuffled: set[str] = set()

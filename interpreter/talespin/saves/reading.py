@@ -17,7 +17,6 @@ from talespin.loading.files import PathLike
 from talespin.loading.plugins import has_changed
 from talespin.loading.setup import COPIES_LAYER
 from talespin.saves import layout, plugin_check, steps
-from talespin.saves.steps import Diverged
 
 
 class Save:
@@ -59,13 +58,7 @@ class Save:
 
     def states(self) -> Iterator[State]:
         """The state after each step, from step 0. It stops with `Diverged` if one fails."""
-        state = None
-        for number, step in enumerate(self.steps):
-            try:
-                state = steps.retake(self.game, self.seed, state, step)
-            except TalespinError as error:
-                raise Diverged(self._divergence(number, error), number) from None
-            yield state
+        return steps.replay(self.game, self.seed, self.steps, self._divergence)
 
     def _divergence(self, number: int, error: TalespinError) -> str:
         step = self.steps[number]

@@ -29,10 +29,10 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _text(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
-    """Quoted wherever a reader would otherwise mend it as a slip of typing, or to escape it."""
-    is_mended = text != typography.plain(text) or any(q in text for q in typography.CURLY_QUOTES)
-    is_mended |= text != printable(text)
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, '"' if is_mended else None)
+    """In double quotes if it needs an escape, or if `typography.plain` would change it."""
+    needs_quotes = text != typography.plain(text) or any(q in text for q in typography.CURLY_QUOTES)
+    needs_quotes |= text != printable(text)
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, '"' if needs_quotes else None)
 
 
 _Dumper.add_representer(str, _text)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from talespin.errors import SetupError, TalespinError
 from talespin.kernel import api, selections
+from talespin.kernel.chance import SEEDS
 from talespin.kernel.narration import listing
 from talespin.kernel.state import State
 from talespin.loading import Game
@@ -30,8 +31,6 @@ from talespin.saves.writing import Writer
 if TYPE_CHECKING:
     from talespin.saves.locks import SaveLock
     from talespin.saves.observing import Observing
-
-_SEEDS = 10**15  # more than a seat could search to find the deck, and exact in any JSON reader
 
 
 class Session:
@@ -81,7 +80,7 @@ class Session:
         game, table, start_with = opening_hand.with_cards_chosen(
             game or table.load(), table, start_with
         )
-        seed = secrets.randbelow(_SEEDS) if table.seed is None else table.seed
+        seed = secrets.randbelow(SEEDS) if table.seed is None else table.seed
         seated = table.seated(game)
         setup = dataclasses.replace(table.setup, players=game.symbols.players)
         table = dataclasses.replace(table, setup=setup, seats=tuple(seated.values()), seed=seed)
@@ -194,14 +193,12 @@ class Session:
 
     def states(self) -> Iterator[State]:
         """The state after each step, played again from the start. It may raise `Diverged`."""
-        state = None
-        for number, step in enumerate(self.steps):
-            try:
-                state = steps.retake(self.game, self.seed, state, step)
-            except TalespinError as error:
-                cause = "A plugin may depend on something outside the game, such as `random`."
-                message = f"step {number} cannot be played again: {error}. {cause}"
-                raise steps.Diverged(message, number) from None
+
+        def explain(number: int, error: TalespinError) -> str:
+            cause = "A plugin may depend on something outside the game, such as `random`."
+            return f"step {number} cannot be played again: {error}. {cause}"
+
+        for state in steps.replay(self.game, self.seed, self.steps, explain):
             shown = state.clone()  # a step stands even if `characters` would now rule it out
             self.table.narrow(shown)
             yield shown

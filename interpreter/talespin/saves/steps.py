@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from talespin.errors import IllegalChoice, TalespinError
@@ -51,6 +52,19 @@ def offered_as(state: State, text: str) -> str:
     if picks := selections.picks_in(state, text):
         return ", ".join(picks)
     return str(decisions.identify(state, state.decision, text))
+
+
+def replay(
+    game: Game, seed: int, taken: Iterable[Step], explain: Callable[[int, TalespinError], str]
+) -> Iterator[State]:
+    """The state after each step. `explain` words the `Diverged` for a step that now fails."""
+    state = None
+    for number, step in enumerate(taken):
+        try:
+            state = retake(game, seed, state, step)
+        except TalespinError as error:
+            raise Diverged(explain(number, error), number) from None
+        yield state
 
 
 def retake(game: Game, seed: int, before: State | None, step: Step) -> State:

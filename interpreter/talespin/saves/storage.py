@@ -18,14 +18,14 @@ class SaveFile:
         self.path = path
         self.real = Path(os.path.realpath(path))  # the program may change its working folder
         self.content = content
-        self._swept = False
+        self._has_removed_drafts = False
 
     def write(self, content: bytes) -> None:
         if len(content) > limits.FILE_BYTES:
             raise self._refusal(f"it would be past the limit of {limits.FILE_BYTES // 2**20} MB")
         self._check_unchanged()
-        if not self._swept:
-            self._swept = True
+        if not self._has_removed_drafts:
+            self._has_removed_drafts = True
             outputs.remove_drafts(self.real)
         try:
             outputs.write(self.real, content, is_edit=bool(self.content))

@@ -1,4 +1,4 @@
-"""A saved game told again, whole or as one seat saw it."""
+"""A saved game's log and choices as text, whole or as one seat saw them."""
 
 from __future__ import annotations
 

@@ -18,14 +18,14 @@ from talespin.scenarios import choice_names, notation, plugin_data
 
 _KEYS = ("asks", "turn", "phase", "over", "winner", "winners", "scores", "seen_by", "log")
 _CHOICE_KEYS = ("choices", "offers", "not_offers")
-_YIELDING_KEYS = ("prompt", "data")  # a script's own name comes before one of these
+_SHADOWABLE_KEYS = ("prompt", "data")  # a script's own name comes before one of these
 _ALL_SEEING = 0  # in place of a seat, as the viewer
 
 
 def differences(game: Game, state: State, expect: Item) -> list[Diagnostic]:
     """Each way in which the state is not as expected. A faulty `expect` raises instead."""
     own = _table_keys(state)
-    entries = expect.mapping("`expect`", {*_KEYS, *_CHOICE_KEYS, *_YIELDING_KEYS, *own})
+    entries = expect.mapping("`expect`", {*_KEYS, *_CHOICE_KEYS, *_SHADOWABLE_KEYS, *own})
     if not entries:
         raise expect.fault("this `expect` checks nothing")
     found: list[Diagnostic] = []

@@ -83,7 +83,9 @@ def _for_other_rulesets(game: Game, card: sym.Card) -> list[str]:
 
 
 def _in_its_ruleset(game: Game, card: sym.Card, line: Any, part: nodes.RulesetPart) -> str:
-    loaded = (other_rulesets.loaded_in(game, each) for each in other_rulesets.home(game, part))
+    loaded = (
+        other_rulesets.loaded_in(game, each) for each in other_rulesets.rulesets_for(game, part)
+    )
     other = next((x for x in loaded if isinstance(x, Game) and card.name in x.symbols.cards), None)
     if other and isinstance(line, nodes.Assignment) and line.name.text not in KERNEL_FIELDS:
         value = format_value(other.symbols.cards[card.name].fields[line.name.text])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from talespin.errors import NoConsistentWorld
-from talespin.kernel import views
+from talespin.kernel import redaction
 from talespin.kernel.resampling import holders, observations, transcript
 from talespin.kernel.resampling.segments import Segment, split
 from talespin.kernel.resampling.transcript import PlayedStep
@@ -29,7 +29,7 @@ def segments_to_replay(state: State, seat: int) -> tuple[Sequence[Segment], bool
     """Those since the checkpoint, if any hid something, and whether cards must be drawn too."""
     steps, secrets = transcript.steps_to(state), state.program.secrets
     arranged = steps[0].action.position
-    if arranged and secrets.lasting and views.hides_a_variable(arranged, seat):
+    if arranged and secrets.lasting and redaction.hides_a_variable(arranged, seat):
         raise NoConsistentWorld("this position was arranged with a secret already in it")
 
     by_script = (

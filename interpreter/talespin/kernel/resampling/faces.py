@@ -1,6 +1,7 @@
-"""A created card takes its owner wherever it goes. So here a face also carries that seat.
+"""A card's face as resampling deals it: one number for its printed face and its owner.
 
-A card that is a copy, or has turned over, was dealt as what is printed on it. So that counts here.
+The owner is included because a created card keeps it wherever it goes. The printed face is used
+because that is what was dealt, even if the card has since become a copy or turned over.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from talespin.kernel import selections, views
+from talespin.kernel import narration, selections, views
 
 if TYPE_CHECKING:
     from talespin.kernel.state import State
@@ -30,11 +30,7 @@ def observe(state: State, seat: int, since: State) -> Observation:
 
 
 def new_lines(state: State, seat: int, since: State) -> list[str]:
-    lines, log, end = [], state.logs[seat], since.logs[seat]
-    while log and log is not end:
-        log, line, _ = log
-        lines.append(line)
-    return lines[::-1]
+    return [*narration.log_lines(state, seat, since)][::-1]
 
 
 def in_any_order(observation: Observation, names: Sequence[str]) -> Observation:

@@ -76,7 +76,7 @@ def play(
             continue
         wanted, attempt.played = segments[number].observation(seat), attempt.played + 1
         try:
-            state = _Player(attempt, number, segments[number], seat, chooser).play(start)
+            state = _SegmentPlayer(attempt, number, segments[number], seat, chooser).play(start)
             observed = observations.observe(state, seat, start)
         except ScriptError:
             attempt.missed = [""]
@@ -99,7 +99,7 @@ def _differs_in_order(state: State, *both: observations.Observation) -> bool:
     return one == other
 
 
-class _Player(chance.ChanceSource, Observer):
+class _SegmentPlayer(chance.ChanceSource, Observer):
     """Plays one segment."""
 
     def __init__(

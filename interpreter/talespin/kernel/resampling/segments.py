@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from talespin.kernel import history
+from talespin.kernel.fingerprint import contents
 from talespin.kernel.resampling import holders, observations
 from talespin.kernel.resampling.transcript import PlayedStep, WatchedVariables
 
@@ -85,28 +86,3 @@ def after(state: State, skipped: Sequence[Segment]) -> State:
 def _different_variables(one: State, other: State) -> set[int]:
     pairs = zip(one.variables, other.variables, strict=True)
     return {slot for slot, (ours, theirs) in enumerate(pairs) if ours != theirs}
-
-
-def contents(state: State) -> tuple[object, ...]:
-    """All but its variables that decides how a state goes on."""
-    answers = state.decision and state.decision.answers
-    return (
-        *(
-            state.zones,
-            state.faces,
-            state.printed,
-            state.known,
-            state.faceup,
-            state.card_variables,
-            state.last_known,
-        ),
-        *(
-            state.frames,
-            state.effects,
-            state.serial,
-            state.used,
-            state.replacing,
-            state.data,
-            answers,
-        ),
-    )

@@ -1,7 +1,8 @@
 """Searches for values of the free draws under which a seat would have observed the same game.
 
 It begins with plain rejection sampling, whose odds are exact. If that finds nothing soon, it
-climbs: it changes a draw or two, and keeps the change unless less of the game then fits.
+turns to hill climbing: it changes a draw or two, and keeps the change unless less of the game
+then fits.
 """
 
 from __future__ import annotations
@@ -42,18 +43,18 @@ class Solver:
     ) -> None:
         self.segments, self.seat, self.start, self.cards = segments, seat, start, cards
         self.chooser = random.Random(seed)
-        self.unlearnt = cards  # to go back to; None once it has given up learning
+        self.first_dealer = cards  # to go back to; None once it has given up learning
         self.spent = self.deals = 0
         self.has_learnt = False  # something about the cards, since they were last dealt
 
     def solve(self, budget: int) -> Attempt | None:
         """`budget` is the number of segments that it may play."""
-        best = self._afresh({})
+        best = self._restart({})
         while best.missed and self.spent < _REJECTION:
-            if named := self._swept(best, only_named_cards=True):  # which chance is slow to find
+            if named := self._sweep(best, only_named_cards=True):  # which chance is slow to find
                 best = named
                 break
-            best = max(self._afresh({}), best, key=lambda each: each.score)
+            best = max(self._restart({}), best, key=lambda each: each.score)
         weights: dict[Key, float] = {}
         stalled = 0
         while best.missed:
@@ -61,9 +62,9 @@ class Solver:
                 return None
             stalled += 1
             if stalled > _TRIES_BEFORE_RESTART:
-                best, weights, stalled = self._afresh({}), {}, 0
+                best, weights, stalled = self._restart({}), {}, 0
                 continue
-            other = self._swept(best) if stalled == 1 else None
+            other = self._sweep(best) if stalled == 1 else None
             other = other or self._neighbour(best, weights, stalled)
             if other.score > best.score:
                 stalled = 0
@@ -74,7 +75,7 @@ class Solver:
 
     def vary(self, found: Attempt) -> Attempt:
         """Draw each part of a solution anew in turn, keeping what still fits (Gibbs sampling)."""
-        if self.cards and not (other := self._afresh(found.tape)).missed:
+        if self.cards and not (other := self._restart(found.tape)).missed:
             found = other
         for key in [*found.options]:
             if key in found.options:
@@ -83,7 +84,7 @@ class Solver:
                 found = found if other.missed else other
         return found
 
-    def _afresh(self, tape: Tape) -> Attempt:
+    def _restart(self, tape: Tape) -> Attempt:
         random, faces = self.chooser.getrandbits(64), None
         if self.cards:
             self.deals, self.has_learnt = self.deals + 1, False
@@ -91,9 +92,9 @@ class Solver:
             try:
                 start, faces = self.cards.draw(random, keeps_order)
             except NoConsistentWorld:
-                if not self.unlearnt:
+                if not self.first_dealer:
                     raise
-                self.cards, self.unlearnt = self.unlearnt, None  # it learnt something false
+                self.cards, self.first_dealer = self.first_dealer, None  # it learnt something false
                 start, faces = self.cards.draw(random, keeps_order)
         else:
             start = self.start
@@ -102,7 +103,7 @@ class Solver:
     def _play(self, attempt: Attempt) -> Attempt:
         replay.play(attempt, self.segments, self.seat, self.chooser)
         self.spent += attempt.played
-        if self.cards and self.unlearnt and attempt.last:
+        if self.cards and self.first_dealer and attempt.last:
             self._learn(self.cards, attempt.last, self.segments[len(attempt.starts) - 1])
         return attempt
 
@@ -113,7 +114,7 @@ class Solver:
         if ours > theirs:
             self.cards, self.has_learnt = cards.without(ours - theirs, true), True
 
-    def _swept(self, best: Attempt, only_named_cards: bool = False) -> Attempt | None:
+    def _sweep(self, best: Attempt, only_named_cards: bool = False) -> Attempt | None:
         """A better attempt, if one draw by a plugin in the segment that failed can give one.
 
         No analysis can tell what Python announces, so all of its draws are free, though most are
@@ -152,7 +153,7 @@ class Solver:
             or self.has_learnt
             or (self.cards and chooser.random() < 0.1 / (0.1 + sum(odds)) + 0.1)
         ):
-            return self._afresh(best.tape)
+            return self._restart(best.tape)
         changed = chooser.choices(keys, odds, k=1 + (chooser.random() < _TWO_AT_ONCE))
         guesses = best.missed if stalled > _TRIES_BEFORE_GUESSING and stalled % 2 else []
         changes = {key: self._other_value(best, key, guesses) for key in changed}

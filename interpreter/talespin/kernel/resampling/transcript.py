@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 
-class Hidden(NamedTuple):
+class Secrecy(NamedTuple):
     """Whether the other seats may not know of a choice or an outcome."""
 
     always: bool = False
@@ -34,7 +34,7 @@ class Hidden(NamedTuple):
         return self.while_held if is_recent else self.always
 
 
-_SHOWN = Hidden()
+_SHOWN = Secrecy()
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Outcome:
     value: Any  # a number, an item, or the cards in their new order
     is_card: bool
     mix: Mix | None  # the last before it
-    is_hidden: Hidden
+    is_hidden: Secrecy
 
 
 @dataclass
@@ -54,7 +54,7 @@ class PlayedStep:
     action: Any  # as in a history
     state: State  # after it
     outcomes: list[Outcome] = field(default_factory=list)
-    is_hidden: Hidden = _SHOWN  # the choice, from the other seats
+    is_hidden: Secrecy = _SHOWN  # the choice, from the other seats
     # Masks of the seats from which it hid something that a script, or each plugin, may have stored.
     hidden_by_script: int = 0
     hidden_by_plugin: dict[str, int] = field(default_factory=dict)
@@ -104,7 +104,7 @@ def _take(earlier: PlayedStep, node: History) -> PlayedStep:
             assert state.decision
             decision = state.decision
             choice = decisions.identify(state, decision, action)
-            step.is_hidden = Hidden(
+            step.is_hidden = Secrecy(
                 choice in hidden_choices(state, False),
                 choice in hidden_choices(state, True),
             )
@@ -186,7 +186,7 @@ class _Recorder(Observer):
     def drew(self, state: State, kind: str, value: Any, item: Type | None) -> None:
         hidden = _SHOWN
         if kind != "shuffles":
-            hidden = Hidden(is_hidden_outcome(state, False), is_hidden_outcome(state, True))
+            hidden = Secrecy(is_hidden_outcome(state, False), is_hidden_outcome(state, True))
         self.step.outcomes.append(Outcome(kind, value, item is CARD, state.mixes, hidden))
         if hidden.always:
             self.note(holders.running_lines(state), EVERYONE)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from talespin import limits
 from talespin.errors import NoConsistentWorld
 from talespin.kernel import chance, history
+from talespin.kernel.fingerprint import contents
 from talespin.kernel.resampling import checkpoints, replay
 from talespin.kernel.resampling.cards import Redealer
 from talespin.kernel.resampling.past_deals import PastDealer
 from talespin.kernel.resampling.replay import Attempt
-from talespin.kernel.resampling.segments import Segment, contents
+from talespin.kernel.resampling.segments import Segment
 from talespin.kernel.resampling.solver import Solver
 
 if TYPE_CHECKING:

@@ -122,7 +122,7 @@ class SetRoutes:
         info = self.lobby.open(*trial[:3], purpose=f"{purpose} {card_set.name}")
         return {"link": seat_link(info.keys[trial.game.players[0]]), "notes": trial.notes}
 
-    def _trial_anywhere(self, card_set: CardSet, names: list[str]) -> trying.TrialGame:
+    def _trial_anywhere(self, card_set: CardSet, names: list[str]) -> trying.TryOut:
         """If the set's ruleset has no place for a card, a variant of it may have."""
         try:
             return self._trial(card_set, names)
@@ -134,7 +134,7 @@ class SetRoutes:
                     return trial._replace(notes=[*trial.notes, why])
             raise
 
-    def _trial(self, card_set: CardSet, names: list[str]) -> trying.TrialGame:
+    def _trial(self, card_set: CardSet, names: list[str]) -> trying.TryOut:
         setup, game = self._loaded(card_set)
         table = Table(setup, (HUMAN, *[DEFAULT_OPPONENT] * (len(game.players) - 1)))
         with COMPILING:

@@ -16,7 +16,7 @@ _GAMES, _DECISIONS, _DECISIONS_BETWEEN_LOOKS = 10, 100, 10
 _RARELY = 1  # of those games
 
 
-class Rehearsal:
+class Playouts:
     def __init__(self, play_choice: str) -> None:
         self._play_choice = play_choice
         self._games_with: defaultdict[str, defaultdict[str, set[int]]] = defaultdict(
@@ -78,7 +78,7 @@ class Rehearsal:
         is_given = all(zone.per == "seat" and zone.visibility == "public" for zone in starts)
         return sorted(self._seated[kind]) if is_given and kind not in self._hands else []
 
-    def home(self, kind: str) -> ZoneSpec | None:
+    def usual_zone(self, kind: str) -> ZoneSpec | None:
         """A hand if cards of this kind are ever in one, or else where most of them start."""
         commonest = [zone for zone, _ in self._starts[kind].most_common(1)]
         return self._hands.get(kind) or next(iter([*commonest, *self._hands.values()]), None)
