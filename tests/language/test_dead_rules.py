@@ -72,4 +72,4 @@ def test_a_card_in_a_zone_that_is_in_play_but_face_down(write):
 @pytest.mark.parametrize("ruleset", ["standard", "duel"])
 def test_the_shipped_scripts_have_none(ruleset):
     game = talespin.load(ruleset, cards=[] if ruleset == "duel" else ["storm"])
-    assert checker.with_leaks(game.compiled.typed, game.compiled.warnings) == []
+    assert checker.all_warnings(game.compiled.typed, game.compiled.warnings) == []

@@ -180,12 +180,12 @@ def test_trusting_a_ruleset_loses_no_warning_that_a_card_causes_in_it(line, writ
     rules = write("rules.tale", GAME + RULES)
     card = write("card.tale", f'card "New" is Plain:\n  {line}\n')
     game = talespin.load(rules, cards=[card]).compiled.typed
-    assert checker.with_leaks(game, [], (str(rules),)) == checker.with_leaks(game, []) != []
+    assert checker.all_warnings(game, [], (str(rules),)) == checker.all_warnings(game, []) != []
 
 
 def test_those_rules_leak_nothing_alone(write):
     game = talespin.load(write("rules.tale", GAME + RULES))
-    assert not checker.with_leaks(game.compiled.typed, [])
+    assert not checker.all_warnings(game.compiled.typed, [])
 
 
 def views(game, choices):

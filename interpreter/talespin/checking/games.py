@@ -31,7 +31,10 @@ class Loaded:
 
 
 def load(setup: Setup, checked: Path | None = None) -> Loaded:
-    """If `checked` cannot be read, that is a diagnostic. A wrong flag raises `SetupError`."""
+    """Load a game. If the file `checked` cannot be read, that is a diagnostic.
+
+    A wrong flag raises `SetupError`.
+    """
     try:
         with references.recorded() as recording:
             game = setup.load()

@@ -115,6 +115,7 @@ class Planner:
         return None
 
     def is_copy(self, place: Path, original: Path) -> bool:
+        """Whether a set has the original's name, and at least half of its cards."""
         if place.resolve().name != original.name:
             return False
         ours, theirs = (self.contents.of([each]).kinds.keys() for each in (place, original))
@@ -175,6 +176,7 @@ class Planner:
         return self.contents.of(sets).kinds
 
     def clashes(self, group: Sequence[Path]) -> bool:
+        """Whether these define a card that the ruleset's usual set also has."""
         return not self.contents.of(group).kinds.keys().isdisjoint(self.default_set())
 
     def is_whole(self, group: Sequence[Path]) -> bool:

@@ -12,7 +12,7 @@ from talespin.loading import Game, files
 
 
 def warnings(game: Game, plan: Plan, earlier: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """A line that has a warning of this kind already gets no other."""
+    """A warning for each finding, unless its line has one of this kind among the `earlier`."""
     if sum(layer.role == "ruleset" for layer in game.symbols.layers) < 2:
         return []
     named = [Path(each).stem for each in plan.setup.cards]

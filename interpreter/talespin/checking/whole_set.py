@@ -19,7 +19,7 @@ from talespin.loading import loader
 
 
 def faults(game: TypedGame, known: Sequence[Diagnostic]) -> list[Diagnostic]:
-    """`known` are the faults that stopped the game from compiling."""
+    """The errors that the checks find. `known` are the faults that stopped the compiler."""
     symbols = game.symbols
     if _is_damaged(symbols, {"copies", *_fields_checked(game)}):
         return []

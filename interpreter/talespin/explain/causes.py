@@ -43,12 +43,14 @@ def _users(game: TypedGame) -> dict[object, list[tuple[Any, typed.Node]]]:
 
 
 class Causes:
+    """Words the reasons for the findings about one game."""
+
     def __init__(self, game: Game, outcome: Outcome) -> None:
         self.game, self.typed, self.symbols = game, game.compiled.typed, game.symbols
         self.outcome, self.layout = outcome, outcome.layout
 
     def can_judge(self, line: Line) -> bool:
-        """Not one that does nothing by design, or that only bots, boards or statistics use."""
+        """False if a line does nothing by design, or only bots, boards or statistics use it."""
         used = self.outcome.interpreter.mentions(line)
         if line.symbol is None or any(
             isinstance(x, sym.Symbol) and x.layer == 0 and x.name in _ONLY_FOR_SIMULATIONS
@@ -63,7 +65,7 @@ class Causes:
     # Words for things
 
     def _seat(self, seat: int) -> str:
-        """By the one card that can stand for it, if there is one."""
+        """A seat's name, or that of the one card that can stand for it."""
         for slot, (zone, owner) in self.layout.zones.items():
             if owner == seat and zone.spec.single and zone.spec.in_play:
                 faces = [*bits(self.layout.faces(self.outcome.places & self.layout.in_zone(slot)))]
@@ -85,7 +87,7 @@ class Causes:
         return self.symbols.layers[number].name
 
     def _empty(self, slots: Iterable[int]) -> str:
-        """Of the first of these zones that no card ever reaches."""
+        """Say that the first of these zones which no card reaches is empty, if there is one."""
         for slot in sorted(self.layout.zones.keys() & slots):
             zone, owner = self.layout.zones[slot]
             if not self.outcome.places & self.layout.in_zone(slot):
@@ -94,7 +96,7 @@ class Causes:
         return ""
 
     def _empty_in(self, node: typed.Node | None) -> str:
-        """Of the zones that it names, or else those of the values and the `needs` that it uses."""
+        """Say that a zone is always empty: one that the node names, or else one that it uses."""
         parts: list[Any] = [x for x in trees.walk([node]) if isinstance(x, typed.Call)]
         calls = (x.symbol for x in trees.walk([node]) if isinstance(x, typed.ActionCall))
         parts += filter(None, (self.typed.actions[each].needs for each in calls))
@@ -136,8 +138,8 @@ class Causes:
         sources = {x for arm in outcome.playing_arms for x in self._zones_of(arm)}
         if sources.isdisjoint(zone for zone, _ in outcome.zones(copies)):
             for rule in self.typed.rules:
-                is_choosy = any(isinstance(x, sym.Field) for x in self._read_by(rule.condition))
-                if is_choosy and any(x & copies for (x,) in outcome.about("replaced", rule)):
+                reads_a_field = any(isinstance(x, sym.Field) for x in self._read_by(rule.condition))
+                if reads_a_field and any(x & copies for (x,) in outcome.about("replaced", rule)):
                     reasons.append(self._rule(rule, "sends it elsewhere"))
         if not reasons:
             timed = (x for x in self.typed.cards[card.name] if isinstance(x, typed.Ability))
@@ -231,7 +233,7 @@ class Causes:
         return _since(never, self._empty_in(test) or self._wrong_seat(line, test, quoted))
 
     def _wrong_seat(self, line: Line, test: typed.Expression, quoted: str) -> str:
-        """Of a test that compares `you` with another seat."""
+        """Why a test that compares `you` with another seat never holds."""
         if not (
             isinstance(test, typed.Call) and test.symbol in (builtins.EQUAL, builtins.NOT_EQUAL)
         ):

@@ -100,7 +100,10 @@ def _is_python(rule: typed.Rule) -> bool:
 def _observable(
     game: Game, state: State, find: Callable[[_Survey], Iterator[Reason]]
 ) -> list[Reason]:
-    """A plugin's data may be a secret, so keep what holds in games drawn from the seat's view."""
+    """The reasons that hold in every game drawn from the seat's view.
+
+    Only a Python plugin needs this, since its data may be a secret.
+    """
     assert state.decision
     if not any(_is_python(x) and x.timing in ("modify", "forbid") for x in _own_rules(game)):
         return [*find(_Survey(game, state))]
@@ -167,7 +170,7 @@ class _Survey:
         return [card for card in cards if self.cards[card]] or cards
 
     def _having(self, value: sym.Value, cards: list[int]) -> list[int]:
-        """If the value reads fields, it means something only for the cards that have one."""
+        """The cards that have a field which the value reads, or all of them if it reads none."""
         parts = trees.walk(self.game.compiled.typed.values[value])
         symbols = [each.symbol for each in parts if isinstance(each, typed.Call)]
         read = {each.name for each in symbols if isinstance(each, sym.Field)}
@@ -277,7 +280,7 @@ class _Survey:
                     yield Reason(self._stated(value, arguments, now), None, because)
 
     def _arguments(self, value: sym.Value, cards: Sequence[int]) -> Iterator[Sequence[Any]]:
-        """Those worth trying. A card goes with the seat that holds it, or else with this one."""
+        """The arguments worth trying. A card goes with its own seat, or else the deciding one."""
         program, types = self.game.program, _types(value)
         ranges: dict[Type, Sequence[Any]] = {
             CARD: cards,

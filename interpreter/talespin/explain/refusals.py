@@ -117,7 +117,7 @@ def _place(explainer: Explainer, slot: int) -> str:
 
 
 def _choosing(explainer: Explainer, label: str, card: int, is_only: bool) -> str:
-    """As in `block with Swoop`. A label that has no phrase is named only to tell it from others."""
+    """Word a choice, as in `block with Swoop`. A label with no phrase is left out if alone."""
     if is_only and not explainer.wording.phrases.get("choice", label):
         return f"choose {explainer.spell(card, CARD)}"
     return explainer.wording.choice(label, Known(card, CARD))

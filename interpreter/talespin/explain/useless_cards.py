@@ -74,7 +74,7 @@ def findings(game: Game, names: Iterable[str], thorough: bool = True) -> list[Fi
     """If `thorough`, the cards that an option can bring in are tried too, by loading it so."""
     found = []
     for name in names if applies_to(game) else ():
-        option = next((x for x in _choosing(game) if name in (x.choices or ())), None)
+        option = next((x for x in _card_options(game) if name in (x.choices or ())), None)
         own = _of_card(game, name)
         if option and name in absent(game):
             other = _with_option(game, option.name, name) if thorough else None
@@ -91,7 +91,7 @@ def useless_lines(game: Game, name: str) -> list[Line]:
 
 def absent(game: Game) -> set[str]:
     """The cards that take no part, since an option names another of their kind."""
-    names = {str(name) for option in _choosing(game) for name in option.choices or ()}
+    names = {str(name) for option in _card_options(game) for name in option.choices or ()}
     outcome = _outcome(game) if names and applies_to(game) else ""
     if isinstance(outcome, str):
         return set()
@@ -110,7 +110,7 @@ def unplayable(game: Game) -> set[str]:
     return {name for name, card in game.symbols.cards.items() if outcome.copies(card) & never}
 
 
-def _choosing(game: Game) -> list[sym.Option]:
+def _card_options(game: Game) -> list[sym.Option]:
     return [option for option in game.symbols.options if option.names_cards]
 
 
@@ -147,11 +147,11 @@ def _with_remedy(game: Game, finding: Finding) -> Finding:
     """Add the settings with which a line that cannot act can after all."""
     if not (finding.lines and finding.subject) or _has_python(game):
         return finding
-    own = {x for x in _choosing(game) if finding.card in (x.choices or ())}
-    seated = next((_with_option(game, x.name, finding.card) for x in own), None) or game
+    own = {x for x in _card_options(game) if finding.card in (x.choices or ())}
+    with_card = next((_with_option(game, x.name, finding.card) for x in own), None) or game
     settings = [
         (option.name, str(value))
-        for option in _choosing(game)
+        for option in _card_options(game)
         if option not in own
         for value in option.choices or ()
         if value != option.value and _may_matter(game, str(value))
@@ -159,7 +159,7 @@ def _with_remedy(game: Game, finding: Finding) -> Finding:
     working = [
         f'`--option {option.removeprefix(RENAMED)}="{value}"`'
         for option, value in settings[:_MOST_TRIED]
-        if (other := _with_option(seated, option, value))
+        if (other := _with_option(with_card, option, value))
         and not isinstance(_outcome(other), str)
         and str(finding.position)
         not in {str(x.position) for x in useless_lines(other, finding.card)}
@@ -180,14 +180,15 @@ def _of_card(game: Game, name: str) -> list[Finding]:
     if isinstance(outcome, str):
         return []
     card = game.symbols.cards[name]
-    return [*(_despite_python if _has_python(game) else _in_full)(game, outcome, card)]
+    find = _findings_with_python if _has_python(game) else _findings_without_python
+    return [*find(game, outcome, card)]
 
 
 def _sentence(claim: str, game: Game, reason: str) -> str:
     return f"{claim} in {game.name}: {reason}{'' if reason.endswith('.”') else '.'}"
 
 
-def _despite_python(game: Game, outcome: Outcome, card: sym.Card) -> Iterator[Finding]:
+def _findings_with_python(game: Game, outcome: Outcome, card: sym.Card) -> Iterator[Finding]:
     """Only a `forbid` that reads nothing but what is printed still settles anything."""
     copies = outcome.copies(card)
     for rule, cards in outcome.forbidden.items():
@@ -204,7 +205,7 @@ def _despite_python(game: Game, outcome: Outcome, card: sym.Card) -> Iterator[Fi
             return
 
 
-def _in_full(game: Game, outcome: Outcome, card: sym.Card) -> Iterator[Finding]:
+def _findings_without_python(game: Game, outcome: Outcome, card: sym.Card) -> Iterator[Finding]:
     causes, copies = Causes(game, outcome), outcome.copies(card)
     lines = [x for x in game.compiled.typed.cards[card.name] if causes.can_judge(x)]
     dead = [line for line in lines if not outcome.can_act(line)]

@@ -126,7 +126,7 @@ class Wording:
         return "something too intricate to put into words"
 
     def _context(self, roots: Sequence[typed.Node | None], at: Locals) -> Context:
-        """In which each local is called by its value, or else by what its `let` gave it."""
+        """A context that calls each local by its value, or else by what its `let` gave it."""
         context = replace(self._base, budget=Budget(_CHARACTERS), doubts=[]).child()
         self._bind(context, roots, at)
         return context

@@ -7,4 +7,6 @@ Each folder is a stage, and `compiler` runs them in this order:
   lower     the typed tree to IR, whose nodes and primitives are in `ir`
   passes    IR to IR
   pygen     IR to Python functions
+
+`reachability` and `secrets` analyse the typed tree, and run only when a tool or a bot needs them.
 """

@@ -81,7 +81,7 @@ class Game:
         """A script whose path starts with one of `trusted` is taken to have no leaks."""
         found = [*self.compiled.warnings, *ruleset_parts.unknown_rulesets(self.symbols.layers)]
         found += self.looks.warnings if faces.are_amended(self.symbols) else []
-        return checker.with_leaks(self.compiled.typed, found, trusted)
+        return checker.all_warnings(self.compiled.typed, found, trusted)
 
     @functools.cached_property
     def looks(self) -> faces.Looks:

@@ -62,7 +62,7 @@ def rules_text(document: Document, found: Found) -> str:
 
 
 def hover(workspace: Workspace, document: Document, found: Found) -> str:
-    """As Markdown."""
+    """The help for a word, as Markdown."""
     words = descriptions.describe(found.meaning).markdown
     if rules := rules_text(document, found):
         words += "\n\n" + descriptions.as_markdown(rules).replace("\n", "  \n")
@@ -92,7 +92,7 @@ def _token_at(tokens: Iterable[re.Match[str]], column: int) -> re.Match[str] | N
 def _recorded(
     symbols: sym.Symbols, document: Document, line: int, token: re.Match[str]
 ) -> Meaning | None:
-    """A gap in text has one position for its whole path, so a name may lie to the right of it."""
+    """The checker's record of this word. In a gap, all of `a.b.c` has the position of `a`."""
     path = re.search(r"[\w.]*$", token.string[: token.start()])
     starts = (token.start() + 1, (path.start() if path else 0) + 1)
     for start in starts:
@@ -107,6 +107,7 @@ def _recorded(
 def _unrecorded(
     symbols: sym.Symbols, document: Document, line: int, token: re.Match[str]
 ) -> Meaning | None:
+    """The meaning of a word that the checker has no record of, such as one in a head."""
     word, tables = token[0], descriptions.namespaces(symbols)
     scripts = (script for layer in symbols.layers for script in layer.scripts)
     script = next((x for x in scripts if document.holds(Position(x.source, 1, 1))), None)

@@ -140,7 +140,7 @@ def _always_reaches(block: Sequence[typed.Node], node: typed.Set) -> bool:
 
 
 def _marks_one_outcome(local: sym.Local, sets: Sequence[typed.Set], later: Later) -> bool:
-    """Whether the flag is raised beside all that one statement does, and tested by the next."""
+    """Whether a flag only records that one statement acted, for the next statement to test."""
     match sets, later:
         case [typed.Set(value=typed.Constant(data=True)) as node], [first, typed.If() as test, *_]:
             if reads(first)[local] != 1 or reads(*later[1:])[local] != reads(test.condition)[local]:

@@ -31,7 +31,7 @@ def generated(context: Context, card: sym.Card, lines: Sequence[Line]) -> str:
 
 
 def by_line(context: Context, card: sym.Card, lines: Sequence[Line]) -> list[tuple[Line, str]]:
-    """A card's text. Its budget grows with the script, and is far more than a real card needs."""
+    """Each line of a card, with its text. The budget grows with the script, and is generous."""
     parts = len(lines) + sum(
         isinstance(node, typed.Statement | typed.Name | typed.Call) for node in walk_written(*lines)
     )

@@ -78,8 +78,8 @@ def describe(
     said = [by_gap[gap] for gap in dict.fromkeys(template.gaps) if gap in by_gap]
     tests = {each: own for each, own in tests.items() if each in said}
     for each, own in tests.items():
-        if pin := next((test for test in own if _equal_to(test, each)), None):
-            tests[each] = [pin]
+        if equality := next((test for test in own if _equal_to(test, each)), None):
+            tests[each] = [equality]
     used = [test for own in tests.values() for test in own]
     left_over = [test for test in operands(condition) if test not in used]
     read_later, inner, terms = later + reads(*left_over), context.child(), {}
@@ -111,8 +111,8 @@ def describe(
 def _fits_in_a_clause(test: typed.Expression, parameter: Referent) -> bool:
     """Whether it can follow `a card that`. An `or` whose sides have different forms cannot."""
     sides = operands(test, builtins.OR)
-    are_pins = {bool(_equal_to(each, parameter)) for each in sides}
-    return len(are_pins) == 1 and all(parameter in reads(each) for each in sides)
+    are_equalities = {bool(_equal_to(each, parameter)) for each in sides}
+    return len(are_equalities) == 1 and all(parameter in reads(each) for each in sides)
 
 
 def _unmentioned(name: str, kind: Type) -> Term:

@@ -50,13 +50,13 @@ def _problems(context: Context, card: sym.Card, lines: Lines) -> Iterator[tuple[
 
 
 def _only_narrates(node: typed.Ability | typed.Rule, text: str) -> bool:
-    """A rule that replaces an action with a line of the log has its own wording."""
+    """Whether all that it does is to write to the log, and the text shows that gap."""
     shows = isinstance(node, typed.Ability) or "do nothing" in text
     return shows and bool(node.body) and all(map(is_narration, node.body))
 
 
 def _lacking_phrase(context: Context, symbol: object) -> str | None:
-    """A number reads well by its name, and so does a mark on a seat or a card. Little else does."""
+    """Advice, if this is an action or a variable whose name alone would mean too little."""
     if isinstance(symbol, sym.Action):
         sorts = ["action", "reminder"]
         # The players know a ruleset's own actions from its rules.

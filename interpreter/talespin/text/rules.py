@@ -90,8 +90,8 @@ def _trigger(context: Context, node: typed.Rule) -> tuple[str, ...]:
     condition = event.condition
     body = statements.steps(event.context.child(), node.body)
     if node.timing != "instead of":
-        if occasion := _window_edge(context, node):
-            opening = occasion
+        if when := _window_edge(context, node):
+            opening = when
         elif is_span:
             edge = "start" if node.timing == "before" else "end"
             opening = f"at the {edge} of {event.text}"

@@ -65,7 +65,7 @@ def module(title: str, command: str, own: Model, base_path: str | None, base: Mo
     for name, each in own.classes.items():
         if name in changed:
             lines += _indented(_class(name, each, base.classes.get(name), changed))
-    lines += _indented(map(_second_name, sorted(_shadowed(own))))
+    lines += _indented(map(_alias_of, sorted(_shadowed(own))))
     lines += ["    pass"] * (lines[-1] == "if TYPE_CHECKING:")
     lines += ["else:", f"    __getattr__ = {SUPPORT}.at_run_time(__name__, __all__)", ""]
     return "\n".join(lines)
@@ -97,7 +97,7 @@ def _shadowed(model: Model) -> set[str]:
     return {x for each in model.classes.values() for x in _mentioned_in(each) if x in each.members}
 
 
-def _second_name(name: str) -> str:
+def _alias_of(name: str) -> str:
     if name in ("Any", "Iterable", "Literal", "Union", "overload"):
         return f"from typing import {name} as _{name}"
     return f"_{name} = {name}"

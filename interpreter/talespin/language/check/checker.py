@@ -67,7 +67,7 @@ def check_bodies(checker: Checker) -> None:
 
 
 @gc_pause.paused()
-def with_leaks(
+def all_warnings(
     game: TypedGame, warnings: Iterable[Diagnostic], trusted: tuple[str, ...] = ()
 ) -> list[Diagnostic]:
     """The warnings of a game that has no errors, with those about leaks and dead rules.

@@ -148,4 +148,4 @@ class Builder(Record):
     default_result: ir.Expr | None = None  # the result when no `return` gives one
     last_known: Sequence[sym.Local] = ()  # the event's cards, in an `after` rule
     unannounced: Unannounced | None = None  # until the rule is sure to have announced its card
-    watched: Container[sym.Local] = ()  # the names that miss a card which leaves and comes back
+    watched: Container[sym.Local] = ()  # the names to clear if their card leaves and returns

@@ -1,4 +1,4 @@
-"""In a game with targets, makes a name miss a card that leaves play and returns during a call."""
+"""In a game with targets, clears a name whose card leaves play and returns during a call."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from talespin.language.lower.builder import Builder
 
 
 def watch(builder: Builder, body: typed.Block) -> None:
-    """Do so for the names that this body reads."""
+    """Watch the names of cards that this body reads."""
     if builder.unit.game.has_targets:
         builder.watched = {x for x in typed.locals_read(body) if x.type in (CARD, CARDS)}
 

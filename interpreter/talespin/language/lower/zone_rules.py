@@ -51,7 +51,7 @@ def body(
     statements: typed.Block,
     lower_body: Callable[[Builder, typed.Block, Position], list[ir.Stmt]],
 ) -> list[ir.Stmt]:
-    """The body of a rule or of an offer's arm. To replace an action with nothing is to act."""
+    """Lower the body of a rule or an arm. An `instead of` that does nothing still announces."""
     at, waiting = rule.position, Unannounced(rule, ir.Local("announced", FLAG))
     builder = dataclasses.replace(builder, unannounced=waiting)
     closing = _announce(builder, at) if rule.timing == "instead of" else []

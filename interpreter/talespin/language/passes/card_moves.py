@@ -12,7 +12,7 @@ from talespin.language.ir import primitives as p
 
 
 def without_test_of_zone(block: list[ir.Stmt]) -> list[ir.Stmt]:
-    """`move` skips a card that is in no zone, and so does the primitive."""
+    """Drop `move`'s test for a card that is in no zone, since the primitive makes it too."""
     match block:
         case [
             ir.Assign(_, origin, ir.Op(p.ZONE_OF, [card])),

@@ -27,7 +27,7 @@ def link(module: ir.Module) -> None:
     for key, value in module.values.items():
         _link_value(module, f"modify {key}", value)
         if value.is_last_known:
-            _recall(key, value.entry)
+            _link_last_known(key, value.entry)
     for key, action in module.actions.items():
         _ActionLinker(module, key, action).link()
     for label, routine in module.labels.items():
@@ -35,7 +35,7 @@ def link(module: ir.Module) -> None:
 
 
 def _inlined(routine: ir.Routine, into: Position) -> list[ir.Stmt]:
-    """A routine has one file, so only a body from the same file can be put in another."""
+    """The routine's body if it is in the same file as `into`, since a routine has one file."""
     return list(routine.body) if routine.position.source is into.source else []
 
 
@@ -76,7 +76,7 @@ def _modifiers(module: ir.Module, hook: str, value: ir.Callee, result: ir.Local)
     return steps
 
 
-def _recall(key: str, entry: ir.Routine) -> None:
+def _link_last_known(key: str, entry: ir.Routine) -> None:
     """A value that is `last known` gives what it was, while its card reads as it last was."""
     at, name, (card,) = entry.position, ir.text(last_values.key(key)), entry.parameters
     last = ir.Return(at, p.CARD_VARIABLE(card, name, ir.default(entry.result)))

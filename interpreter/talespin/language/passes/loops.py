@@ -22,7 +22,7 @@ def expand(block: ir.Block, graph: CallGraph) -> ir.Block:
 
 
 def _loop(loop: ir.ForEach, graph: CallGraph) -> list[ir.Stmt]:
-    """One that can pause goes by an index, which a frame can keep."""
+    """A loop that can pause goes by an index, which a frame can keep."""
     at, variable, pauses = loop.position, loop.variable, graph.block_may_pause(loop.body)
     if not (loop.metered or pauses):
         return [loop]

@@ -12,7 +12,7 @@ from talespin.language.passes.call_graph import CallGraph
 
 
 def meter(routine: ir.Routine, graph: CallGraph) -> ir.Block:
-    """Charge for the call, each round of a `while`, and each item whose work is not light."""
+    """Charge for the call, each round of a `while`, and each item that takes much work."""
 
     def metered(node: trees.Node) -> trees.Node:
         if isinstance(node, ir.Const | ir.Local | ir.Static):

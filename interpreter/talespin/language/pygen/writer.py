@@ -148,12 +148,12 @@ class Writer:
         written = [self.expression(each) for each in operands]
         how, place = GENERAL[primitive], self.placed(node.origin)
         fast = FAST.get(primitive, "") if self.is_fast else ""
-        awkward = (
+        compound = (
             [n for n, each in enumerate(operands) if type(each) not in _SIMPLE] if fast else []
         )
-        if fast and all(f"keep(_{n})" in fast for n in awkward):
+        if fast and all(f"keep(_{n})" in fast for n in compound):
             firsts = list(written)
-            for n in awkward:
+            for n in compound:
                 name, self.kept = f"kept{self.kept}", self.kept + 1
                 firsts[n] = ast.NamedExpr(self.variable(name, _STORE), written[n], **place)
                 written[n] = self.variable(name)
@@ -164,7 +164,7 @@ class Writer:
         return self.call(self.global_for(how), written, place)
 
     def comprehension(self, node: ir.Each) -> ast.expr:
-        """Newer Pythons count one among the loops, but a generator starts its own count."""
+        """Write an `Each`. Past the limit on nested loops it is a generator, which is exempt."""
         place, outer, was_fast = self.place, self.loops, self.is_fast
         self.is_fast = False  # `:=` cannot be used in every part of a comprehension
         source = self.expression(node.source)

@@ -78,7 +78,7 @@ class Actions(Rules):
         raise NotImplementedError
 
     def play(self) -> None:
-        """A whole game, and the values that the kernel works out for itself."""
+        """Follow a whole game, and the values that the kernel works out for itself."""
         layout, symbols = self.layout, self.symbols
         copies = sum(1 << face for face, card in self.cards.items() if card.fields["copies"])
         box = layout.at(copies, symbols.zones["box"].spec.slot, is_up=True)
@@ -118,22 +118,23 @@ class Actions(Rules):
             env[variable] = join(env[variable], self.constant(variable.spec.default, SEAT))
         return env
 
-    def _all(self, summaries: Sequence[Summary], env: Env) -> tuple[Value, list[Env]]:
+    def _after_any(self, summaries: Sequence[Summary], env: Env) -> tuple[Value, list[Env]]:
         """The result of one of these calls, and what is known after it, if it comes back."""
         for summary in summaries:
             env = self._after(summary, env)
         results = [each[RESULT] for each in summaries if RESULT in each]
-        return self.kept(join_all(results)), [env] * bool(results)
+        return self.at_any_time(join_all(results)), [env] * bool(results)
 
     def act(
         self, action: sym.Action, given: Sequence[Value], env: Env, running: Running
     ) -> tuple[Value, list[Env]]:
+        """Call an action. Gives its result, and the cases in which it returns."""
         scope = self.scope(env)
         summaries = []
         for arguments in self.each_call([each.type for each in action.given], given):
             key = action, arguments, scope, running
             summaries.append(self.call(key, functools.partial(self._do, *key)))
-        return self._all(summaries, env)
+        return self._after_any(summaries, env)
 
     def _entering(self, action: sym.Action, given: Sequence[Value], scope: Scope) -> list[Env]:
         checked = self.game.actions[action]
@@ -180,9 +181,9 @@ class Actions(Rules):
         body.proceed = lambda env: self._version(action, number - 1, [env], running)
         if envs:
             self.mark("version", checked.versions[number])
-        return self._whole(checked.versions[number].statements, envs, body, action)
+        return self._whole_body(checked.versions[number].statements, envs, body, action)
 
-    def _whole(
+    def _whole_body(
         self, block: typed.Block, envs: list[Env], body: Frame, action: object
     ) -> tuple[Value, list[Env]]:
         ends = self.block(block, envs, body)
@@ -190,24 +191,25 @@ class Actions(Rules):
         result = join(body.result, self.constant(0, kind)) if ends else body.result
         return result, capped(ends + body.exits.get("return", []))
 
-    def _told(
+    def _event_in(
         self, action: sym.Action, names: Sequence[Any], env: Env
     ) -> tuple[list[Value], Value]:
-        """The event, and who does it. Its cause may be any card."""
+        """The event's values, and the seat that does it. Its cause may be any card."""
         who = env[self.game.actions[action].parameters["who"]]
         return [env[x] if x in env else self.top(CARD) for x in names], who
 
-    def _heard(
+    def _split_by_rule(
         self, rule: typed.Rule, action: sym.Action, names: Sequence[Any], env: Env
     ) -> tuple[list[Env], list[Env]]:
-        event, who = self._told(action, names, env)
+        """The cases in which a rule applies to the event, and those in which it may not."""
+        event, who = self._event_in(action, names, env)
         if rule.window:
             name = env[self.game.actions[action].parameters["name"]]
             if rule.window not in name and ... not in name:
-                return [], self.hearing(
+                return [], self.on_event(
                     rule, event, who, self.scope(env)
                 ) if rule.is_standing else []
-        envs = self.hearing(rule, event, who, self.scope(env))
+        envs = self.on_event(rule, event, who, self.scope(env))
         yes, no = self.applying(rule, envs)
         return yes, envs if rule.once or rule.window else no
 
@@ -231,7 +233,7 @@ class Actions(Rules):
     def _each_run(
         self, rule: typed.Rule, action: sym.Action, names: Sequence[Any], env: Env, running: Running
     ) -> list[Summary]:
-        yes, _ = self._heard(rule, action, names, env)
+        yes, _ = self._split_by_rule(rule, action, names, env)
         return [self.run(rule, rule.body, each, running) for each in yes]
 
     def _replacements(
@@ -244,9 +246,9 @@ class Actions(Rules):
             if rule in running or rule.syntax.native or not envs:
                 continue
             env = merged(envs)
-            yes, no = self._heard(rule, action, names, env)
+            yes, no = self._split_by_rule(rule, action, names, env)
             inner = running | {rule} if rule.is_standing else running
-            result, ends = self._all([self.run(rule, rule.body, x, inner) for x in yes], env)
+            result, ends = self._after_any([self.run(rule, rule.body, x, inner) for x in yes], env)
             for end in ends:
                 self._end(action, result, end, running)
             if rule.is_standing and yes:
@@ -268,7 +270,7 @@ class Actions(Rules):
         return env
 
     def run(self, line: Line, block: typed.Block, env: Env, running: Running) -> Summary:
-        """A rule's or an ability's statements, or those of an arm that a rule offers."""
+        """Summarise the statements of a rule, an ability, or an arm that a rule offers."""
         env = without_tests(env)
 
         def whole() -> None:
@@ -284,7 +286,7 @@ class Actions(Rules):
                 body.proceed = lambda at: self.act(action, [at[x] for x in own], at, running)
                 if not line.is_standing:
                     self.mark("acts", line)
-            result, ends = self._whole(block, [env], body, action)
+            result, ends = self._whole_body(block, [env], body, action)
             if ends:
                 self.give(RESULT, result)
 
@@ -310,7 +312,7 @@ class Actions(Rules):
 
     def _starts(self, line: typed.Ability, this: int, you: Value, env: Env) -> list[Env]:
         received = {
-            x: self.kept(join(self.read(x), self.constant(0, x.type))) for x in line.receives
+            x: self.at_any_time(join(self.read(x), self.constant(0, x.type))) for x in line.receives
         }
         names = [(line.this, this), (THIS, this), *received.items()]
         return [self.begin(self.scope(env), [*names, (line.you, one(seat))]) for seat in you]
@@ -344,11 +346,11 @@ class Actions(Rules):
         for line, own in self._clauses(ability, cards, selectors):
             for start in self._starts(line, own, you, env):
                 key = "possible", line, frozenset(start.items())
-                if self.call(key, functools.partial(self._try, line, start)):
+                if self.call(key, functools.partial(self._try_ability, line, start)):
                     found |= own
         return found
 
-    def _try(self, line: typed.Ability, start: Env) -> None:
+    def _try_ability(self, line: typed.Ability, start: Env) -> None:
         envs, _ = self.applying(line, [start])
         if self._possible(line, envs):
             self.give(RESULT, TRUE)

@@ -71,7 +71,7 @@ class Interpreter(Statements):
         if node.is_optional or node.modes:
             self.permitted("pass", seats, None, TRUE, env)
         for arm in node.arms:
-            env = self._searching(arm, seats, env, body)
+            env = self._after_search(arm, seats, env, body)
 
         def one_answer(envs: list[Env]) -> list[Env]:
             ends = []
@@ -91,12 +91,12 @@ class Interpreter(Statements):
         for rule in self.game.hooks.get(f"offer in {action.key}", ()) if action else ():
             assert action
             for seat in map(one, seats - NONE):
-                event = [seat, *self._told(action, body.event, env)[0]]
-                heard = self.hearing(rule, event, seat, self.scope(env))
+                event = [seat, *self._event_in(action, body.event, env)[0]]
+                heard = self.on_event(rule, event, seat, self.scope(env))
                 for told in self.applying(rule, heard)[0]:
                     for arm in rule.arms:
                         card = told[rule.this] if rule.in_zones and not arm.source else 0
-                        after = self._searching(arm, seat, env, body)
+                        after = self._after_search(arm, seat, env, body)
                         for start in self._offered(arm, seat, told, card):
                             self.mark("offers", rule)
                             ends.append(
@@ -104,7 +104,7 @@ class Interpreter(Statements):
                             )
         return ends
 
-    def _searching(self, arm: typed.Arm, who: Value, env: Env, body: Frame) -> Env:
+    def _after_search(self, arm: typed.Arm, who: Value, env: Env, body: Frame) -> Env:
         """An arm that may be a search of a hidden zone may shuffle it."""
         if not (arm.source and arm.item and arm.item.type is CARD):
             return env

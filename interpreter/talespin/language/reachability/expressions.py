@@ -85,12 +85,13 @@ class Evaluator(Solver):
         self._by_face: dict[Hashable, tuple[int, int]] = {}
 
     def call_cases(self, node: typed.Call, env: Env) -> Cases | None:
-        """Of a value, or of a built-in that asks about abilities or rules. None for any other."""
+        """The cases of a value, or of a built-in about abilities or rules. Otherwise None."""
         raise NotImplementedError
 
     # Values
 
     def top(self, kind: Type) -> Value:
+        """Every value of a type."""
         kind = kind.element or kind
         if kind is CARD:
             return self.layout.any_card | NO_CARD
@@ -113,14 +114,16 @@ class Evaluator(Solver):
             faces |= group if group & faces else 0
         return self.layout.anywhere(faces)
 
-    def kept(self, value: Value) -> Value:
+    def at_any_time(self, value: Value) -> Value:
+        """A value that is stored and read later, when any cards in it may have moved."""
         return self.anywhere(value) if type(value) is int else value
 
     def placed(self, cards: Value) -> int:
-        """Without the places that those cards never reach."""
+        """These cards, less the places that they never reach."""
         return as_cards(self.read(PLACES, as_cards(cards)))
 
     def slots(self, cards: Value) -> frozenset[int]:
+        """The zones that these cards can be in."""
         placed, layout = self.placed(cards), self.layout
         there = (x for x in (0, *layout.zones) if placed & layout.in_zone(x))
         return frozenset([*there, *[0] * (placed & NO_CARD)])
@@ -211,7 +214,7 @@ class Evaluator(Solver):
             return found if any(self.read((out, x)) for x in self.layout.seats) else found - NONE
         if spec.per == "seat" and 0 in given[0]:
             found = join(found, self.constant(0, spec.type))
-        return self.kept(found)
+        return self.at_any_time(found)
 
     def _built_in(self, node: typed.Call, what: b.Builtin, given: list[Value], env: Env) -> Value:
         layout, first = self.layout, given[0] if given else EMPTY
@@ -278,6 +281,7 @@ class Evaluator(Solver):
         return self.anywhere(cards) if member.name == "printed" else self.top(node.type)
 
     def _taken(self, node: typed.Call, items: Value) -> Value:
+        """Some items of a list, or one of them, which is the default if the list is empty."""
         return items if node.type.element else join(items, self.constant(0, node.type))
 
     def _includes(self, source: typed.Expression, item: Value, items: Value, env: Env) -> Value:
@@ -332,6 +336,7 @@ class Evaluator(Solver):
         )
 
     def cases(self, node: typed.Expression, env: Env) -> Cases:
+        """Each result that an expression can give, with what is known if it does."""
         match node:
             case typed.Default():
                 return self.cases(node.value, env)
@@ -345,12 +350,12 @@ class Evaluator(Solver):
             case typed.Name() if node.type is FLAG and node.symbol in env:
                 return [(one(x), {**env, node.symbol: one(x)}) for x in env[node.symbol]]
             case typed.Call() if node.type is FLAG:
-                return self._remembering(node, env)
+                return self._consistent_cases(node, env)
             case typed.Call() if (cases := self.call_cases(node, env)) is not None:
                 return cases
         return [(self.value(node, env), env)]
 
-    def _remembering(self, node: typed.Call, env: Env) -> Cases:
+    def _consistent_cases(self, node: typed.Call, env: Env) -> Cases:
         """A test that could go either way goes the same way again, until something happens."""
         key, found = self._key_of(node), Cases()
         for answers, inner in self._test(node, env):
@@ -392,7 +397,7 @@ class Evaluator(Solver):
         return [(answer, env)]
 
     def _face_by_face(self, node: typed.Call, names: Sequence[Local], env: Env) -> Cases:
-        """Of a test that reads only what is printed on some cards."""
+        """Try each face in turn, for a test that reads only what is printed on some cards."""
         layout = self.layout
         name = max(names, key=lambda each: layout.faces(as_cards(env[each])).bit_count())
         cards, others = as_cards(env[name]), self.locals_read(node).keys() - {name}
@@ -423,7 +428,7 @@ class Evaluator(Solver):
 
 
 def narrowed(env: Env, card: typed.Expression, mask: int) -> Env:
-    """Knowing that a card, if it has a name, is one of these."""
+    """The environment in which `card`, if it is a local, is one of the cards in the mask."""
     if isinstance(card, typed.Name) and card.symbol in env:
         return {**env, card.symbol: as_cards(env[card.symbol]) & mask}
     return env

@@ -1,4 +1,4 @@
-"""What a whole analysis came to: which cards can be played, and which of their lines can act."""
+"""The result of the analysis: which cards can be played, and which of their lines can act."""
 
 from __future__ import annotations
 
@@ -42,7 +42,10 @@ def _followed(game: TypedGame, scoped: list[sym.Variable]) -> tuple[Interpreter,
 
 
 class Outcome:
-    """Raises `Unfollowable` if there is none. A plugin's Python is taken to do nothing."""
+    """The finished analysis of a game. Raises `Unfollowable` if the game cannot be analysed.
+
+    A plugin's Python is taken to do nothing.
+    """
 
     def __init__(self, game: TypedGame) -> None:
         if game.stacks_triggers:
@@ -63,7 +66,7 @@ class Outcome:
         return rest in self.marks[word]
 
     def about(self, word: str, subject: object) -> list[tuple[Any, ...]]:
-        """The rest of each mark that starts so."""
+        """The remaining items of each mark that starts with this word and this subject."""
         return [each[1:] for each in self.marks[word] if each[0] == subject]
 
     def copies(self, card: sym.Card) -> int:
@@ -107,7 +110,7 @@ class Outcome:
         return word == "begins" and self.can_act(subject)
 
     def _does_nothing_but_say(self, action: sym.Action) -> bool:
-        """Otherwise what it says only tells of what it does."""
+        """Whether its log lines are its effect. Those of any other action only report one."""
         parts = trees.walk([self.game.actions[action]])
         is_users = self.game.symbols.layers[action.layer].role in ("cards", "plugin")
         return is_users or not any(isinstance(x, typed.Set | typed.ActionCall) for x in parts)
@@ -127,7 +130,7 @@ class Outcome:
 
     @functools.cached_property
     def played(self) -> int:
-        """The cards that those offer, or that anything else gives to the actions that they call."""
+        """The cards that `playing_arms` offer, or that are given to the actions that they call."""
         found = [cards for arm in self.playing_arms for (cards,) in self.about("offered", arm)]
         for call in (x for arm in self.playing_arms for x in arm.body):
             if isinstance(call, typed.ActionCall) and call.arguments[0].type is CARD:
@@ -136,7 +139,7 @@ class Outcome:
 
     @functools.cached_property
     def playable(self) -> int:
-        """The cards that pass those choices' own tests, or have `requires` or a timed ability."""
+        """The cards that pass the tests of `playing_arms`, or have `requires` or are timed."""
         interpreter, layout = self.interpreter, self.layout
         timed = (x for x in self.game.every(typed.Ability) if not x.symbol or x.symbol.timed)
         found = sum({1 << interpreter.face_of[line] for line in timed}) * bool(self.playing_arms)

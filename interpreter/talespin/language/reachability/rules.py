@@ -51,6 +51,7 @@ class Rules(Evaluator):
         self._owners = {each: x for x, versions in game.values.items() for each in versions}
 
     def scope(self, env: Env) -> Scope:
+        """What each scoped variable holds here."""
         return tuple([self._variable(each, (), env) for each in self.scoped])
 
     def begin(self, scope: Scope, names: Iterable[tuple[Hashable, Value]] = ()) -> Env:
@@ -86,7 +87,9 @@ class Rules(Evaluator):
         layout = self.layout
         if rule not in self.face_of:
             for seat in self.read((rule, "seats")):
-                names: Env = {x: self.kept(self.read((rule, seat, x))) for x in rule.captured}
+                names: Env = {
+                    x: self.at_any_time(self.read((rule, seat, x))) for x in rule.captured
+                }
                 this = self.anywhere(self.read((rule, seat, THIS)))
                 yield {**names, rule.this: this, THIS: this, rule.you: one(seat)}
             return
@@ -103,15 +106,16 @@ class Rules(Evaluator):
             yield {rule.this: cards, THIS: cards, rule.you: one(seat)}
 
     def lent(self) -> int:
+        """The faces whose abilities other cards can gain."""
         return self.layout.faces(as_cards(self.read(LENT))) if self.gains else 0
 
     def listeners(self, hook: str, standing: bool) -> Sequence[typed.Rule]:
         return [each for each in self.game.hooks.get(hook, ()) if each.is_standing == standing]
 
-    def hearing(
+    def on_event(
         self, rule: typed.Rule, event: Sequence[Value], who: Value, scope: Scope
     ) -> list[Env]:
-        """What a rule knows as it hears an event, before its condition."""
+        """The environments in which a rule tests its condition for this event."""
         told = self.begin(scope, zip(rule.event, event, strict=True))
         if rule.is_standing:
             return [{**told, rule.you: who}]
@@ -154,7 +158,7 @@ class Rules(Evaluator):
     def work_out(
         self, symbol: sym.Value | typed.Formula, arguments: Scope, scope: Scope
     ) -> dict[Hashable, Value]:
-        """For a test of a card, the cards that give each result. Otherwise just the result."""
+        """Summarise a value. For a test of a card, that is the cards that give each result."""
         value = symbol if isinstance(symbol, sym.Value) else self._owners[symbol]
 
         def body() -> None:
@@ -207,7 +211,7 @@ class Rules(Evaluator):
 
         def apply(rule: typed.Rule, so_far: Value, given: Scope) -> tuple[list[Any], list[Any]]:
             assert rule.formula
-            yes, no = self.applying(rule, self.hearing(rule, [so_far, *given], who, scope))
+            yes, no = self.applying(rule, self.on_event(rule, [so_far, *given], who, scope))
             changed = self._results(value, rule.formula, yes, rule.event[1:])
             if any(self._can_change(rule, each) for each in yes):
                 self.mark("acts", rule)
@@ -273,7 +277,7 @@ class Rules(Evaluator):
             if not items:
                 break
             event = [who, *(items if place == n else NONE for n in (1, 2, 3))]
-            yes, no = self.applying(rule, self.hearing(rule, event, who, self.scope(env)))
+            yes, no = self.applying(rule, self.on_event(rule, event, who, self.scope(env)))
             if yes:
                 self.mark("acts", rule)
                 refused = join_all(

@@ -28,7 +28,7 @@ class Call:
         self.round = -1  # in which it was last brought up to date
         # From when it was last worked out:
         self.inputs: dict[Call | tuple[Hashable, int | None], Any] | None = None
-        self.marks: set[tuple[Any, ...]] = set()  # what it came to, for `outcome`
+        self.marks: set[tuple[Any, ...]] = set()  # see `Solver.mark`
 
     @property
     def callees(self) -> Iterator[Call]:
@@ -124,4 +124,5 @@ class Solver:
         return has_grown
 
     def mark(self, *what: Any) -> None:
+        """Record a fact about the current call, such as that a rule applied, for `outcome`."""
         self.current.marks.add(what)

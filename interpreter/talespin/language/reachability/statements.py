@@ -52,12 +52,12 @@ class Statements(Actions):
             case typed.ActionCall() | typed.VerbCall():
                 for choice in (x for x in node.arguments if isinstance(x, typed.Conditional)):
                     envs = [each for env in envs for _, each in self.cases(choice, env)]
-                return as_one([x for env in envs for x in self._given(node, env, body)[1]])
+                return as_one([x for env in envs for x in self._call_statement(node, env, body)[1]])
             case typed.Let():
                 if isinstance(node.value, typed.Expression):
                     envs = self.bound(node.symbol, node.value, envs)
                 else:
-                    called = [self._given(node.value, env, body) for env in envs]
+                    called = [self._call_statement(node.value, env, body) for env in envs]
                     envs = as_one([{**x, node.symbol: v} for v, ends in called for x in ends])
                 return self._handing_on(node.symbol, envs)
             case typed.Set():
@@ -100,8 +100,9 @@ class Statements(Actions):
         assert_never(node)
 
     def _handing_on(self, name: sym.Local, envs: list[Env]) -> list[Env]:
+        """Store a local that a later ability of the card reads."""
         for env in envs if name in self._handed_on else ():
-            self.write(name, self.kept(env[name]))
+            self.write(name, self.at_any_time(env[name]))
         return envs
 
     def _loop(
@@ -144,12 +145,12 @@ class Statements(Actions):
         if variable in self.scoped and not scoping.keeps_to_its_scope(self.game, node):
             raise scoping.NotScoped(variable)
         for seat in owner[0] if variable.spec.per == "seat" else [0]:
-            self.write((variable, seat), self.kept(value))
+            self.write((variable, seat), self.at_any_time(value))
             partners = self.partners(variable, env)
             for seats in itertools.product(*(env[each] for each in partners)):
                 then = tuple(zip(partners, seats, strict=True))
                 self.write((variable, "scopes"), one(then))
-                self.write((variable, seat, then), self.kept(value))
+                self.write((variable, seat, then), self.at_any_time(value))
             if seat or variable.spec.per != "seat":
                 self.mark("sets", (variable, seat))
         return [{**env, variable: one(x)} for x in value] if variable in self.scoped else [env]
@@ -168,13 +169,15 @@ class Statements(Actions):
             self.write((rule, "moments"), moments)
             self.write((rule, "seats"), seats)
             for seat in seats:
-                self.write((rule, seat, THIS), self.kept(env.get(THIS, self.top(CARD))))
+                self.write((rule, seat, THIS), self.at_any_time(env.get(THIS, self.top(CARD))))
                 for name in rule.captured:
-                    self.write((rule, seat, name), self.kept(env.get(name, self.top(name.type))))
+                    self.write(
+                        (rule, seat, name), self.at_any_time(env.get(name, self.top(name.type)))
+                    )
 
     # Verbs
 
-    def _given(
+    def _call_statement(
         self, node: typed.ActionCall | typed.VerbCall, env: Env, body: Frame
     ) -> tuple[Value, list[Env]]:
         """A call's result, and the cases in which it comes back."""
@@ -195,7 +198,7 @@ class Statements(Actions):
             if node.verb == "return":
                 about = body.owner if isinstance(body.owner, sym.Action) else body.owner.symbol
                 default = self.constant(0, getattr(about, "result", None) or NUMBER)
-                body.result = join(body.result, self.kept(given[0] if given else default))
+                body.result = join(body.result, self.at_any_time(given[0] if given else default))
             body.exits.setdefault(node.verb, []).append(env)
             return NONE, []
         if node.verb == "random":

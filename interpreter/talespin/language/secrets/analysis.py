@@ -29,7 +29,7 @@ from talespin.language.secrets.labels import (
     Taint,
     joined,
 )
-from talespin.language.secrets.statements import Flow, Way
+from talespin.language.secrets.statements import Alternative, RoutineReader
 
 _DEEPEST = 12  # routines that are read within one another; a deeper one waits for the next pass
 
@@ -101,19 +101,19 @@ class Analysis(Context):
         return has_changed or not self.reached.isdisjoint(self._unreached[routine])
 
     def _read(self, routine: Routine) -> Summary:
-        flow = Flow(self, routine.position[:2])
+        flow = RoutineReader(self, routine.position[:2])
         match routine:
             case sym.Action():
                 self._action(flow, self.game.actions[routine])
             case sym.Value():
                 self._value(flow, routine)
             case typed.Formula():
-                _take(flow, routine.parameters)
+                _bind_parameters(flow, routine.parameters)
                 _formula(flow, routine)
             case typed.Rule():
                 self._rule(flow, routine)
             case typed.Ability():
-                ways = [Way(routine.body, flow.whole), Way(())]
+                ways = [Alternative(routine.body, flow.whole), Alternative(())]
                 flow.one_of(routine, ways, _test(flow, routine.condition))
                 for local in routine.hands_on:
                     flow.hand_on(local)
@@ -134,9 +134,9 @@ class Analysis(Context):
             flow.fires,
         )
 
-    def _action(self, flow: Flow, action: typed.Action) -> None:
+    def _action(self, flow: RoutineReader, action: typed.Action) -> None:
         symbol = action.symbol
-        _take(flow, [action.parameters[each.name] for each in symbol.given])
+        _bind_parameters(flow, [action.parameters[each.name] for each in symbol.given])
         for each in action.derived:
             flow.let(each)
         *flow.earlier, last = action.versions
@@ -171,17 +171,21 @@ class Analysis(Context):
             if not action.skip or self.game.symbols.is_core(symbol):  # which skip only `none`
                 flow.secret = set()
 
-        flow.one_of(action, [Way(last.statements, act), Way((), skip)], _test(flow, action.skip))
+        flow.one_of(
+            action,
+            [Alternative(last.statements, act), Alternative((), skip)],
+            _test(flow, action.skip),
+        )
 
-    def _value(self, flow: Flow, value: sym.Value) -> None:
+    def _value(self, flow: RoutineReader, value: sym.Value) -> None:
         last = self.game.values[value][-1]
-        given = _take(flow, last.parameters)
+        given = _bind_parameters(flow, last.parameters)
         _formula(flow, last)
         for rule in self.game.modifiers(value):
             flow.give(flow.apply(rule, self.summary(rule), [flow.result, *given]))
 
-    def _rule(self, flow: Flow, rule: typed.Rule) -> None:
-        event = _take(flow, rule.event)
+    def _rule(self, flow: RoutineReader, rule: typed.Rule) -> None:
+        event = _bind_parameters(flow, rule.event)
         if plugin := plugin_of(rule):
             told = joined(event)
             if rule.formula:
@@ -206,9 +210,9 @@ class Analysis(Context):
                 flow.fire()
             flow.whole(body)
 
-        flow.one_of(rule, [Way(rule.body, act), Way(())], applies)
+        flow.one_of(rule, [Alternative(rule.body, act), Alternative(())], applies)
 
-    def _being_in_force(self, flow: Flow, rule: typed.Rule) -> Taint:
+    def _being_in_force(self, flow: RoutineReader, rule: typed.Rule) -> Taint:
         """What a rule does without showing its unseen card depends on that card's face."""
         is_silent = rule.formula or any(map(zone_rules.sets_a_secret, trees.walk(rule.body)))
         closed = {*self.game.symbols.zones} - self.open_zones
@@ -254,7 +258,7 @@ class Analysis(Context):
         )
 
 
-def _take(flow: Flow, parameters: Sequence[sym.Local]) -> list[Taint]:
+def _bind_parameters(flow: RoutineReader, parameters: Sequence[sym.Local]) -> list[Taint]:
     for index, local in enumerate(parameters):
         value, face = (frozenset([flow.label((index, x), (index, x))]) for x in PARTS)
         flow.locals[local] = Taint(
@@ -263,7 +267,7 @@ def _take(flow: Flow, parameters: Sequence[sym.Local]) -> list[Taint]:
     return [flow.locals[local] for local in parameters]
 
 
-def _test(flow: Flow, condition: typed.Expression | None) -> Taint:
+def _test(flow: RoutineReader, condition: typed.Expression | None) -> Taint:
     """A condition in a head, which may have no line of its own at run time."""
     flow.has_own_line = False
     taint = flow.read(condition)
@@ -271,7 +275,7 @@ def _test(flow: Flow, condition: typed.Expression | None) -> Taint:
     return taint
 
 
-def _formula(flow: Flow, formula: typed.Formula) -> None:
+def _formula(flow: RoutineReader, formula: typed.Formula) -> None:
     if formula.result is None:  # it is a plugin's, which may read anything
         given = joined(flow.locals[each] for each in formula.parameters)
         flow.give(Taint(given.value | {flow.label(formula, "face")}, given.face))

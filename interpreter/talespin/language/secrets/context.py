@@ -85,7 +85,7 @@ class Context(abc.ABC):
         return side.data if isinstance(side, typed.Constant) else None
 
     def turns_face_up(self, call: typed.ActionCall) -> bool:
-        """Of a `move` or a `flip`."""
+        """Whether this `move` or `flip` is sure to leave its card face up."""
         zone, facing = zone_named(call.arguments[1]), self._facing(call)
         return facing == "up" or bool(facing == 0 and zone and zone.spec.visibility == "public")
 

@@ -34,7 +34,7 @@ _COMPARISONS = (builtins.EQUAL, builtins.NOT_EQUAL, builtins.IN, builtins.NOT_IN
 _MAPPINGS = (builtins.FUNCTIONS["each"], builtins.MEMBER_OF_EACH)
 
 
-class Values:
+class ExpressionReader:
     """The labels of a routine's locals, and which are still `secret` where it has got to."""
 
     def __init__(self, context: Context, line: Line) -> None:
@@ -64,6 +64,7 @@ class Values:
         return {label for label in seen if label.origin}
 
     def sink(self, labels: Iterable[Label], *sinks: Sink) -> None:
+        """Record what becomes of the secrets behind these labels."""
         for label in self.origins(labels):
             label.sinks.update(sinks)
             if label.is_face:
@@ -82,7 +83,7 @@ class Values:
             self.secret -= self.locals.get(local, CLEAN).part(part)
 
     def name(self, expression: typed.Expression, taint: Taint) -> None:
-        """Every seat is told a value, unless it is an unseen card, which is only "a card"."""
+        """Tell every seat a value, unless it is an unseen card, which is told only as "a card"."""
         faces = self.origins(taint.face)
         if any(label.origin == "face" for label in faces):
             return
@@ -96,7 +97,7 @@ class Values:
             case typed.Name(_, _, local):
                 return local
             case typed.Default(_, _, inner) | typed.Call(_, _, sym.Zone(), [inner]):
-                return Values.local_of(inner)
+                return ExpressionReader.local_of(inner)
         return None
 
     def read(self, expression: typed.Expression | None) -> Taint:

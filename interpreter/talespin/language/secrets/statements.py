@@ -13,7 +13,7 @@ from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
 from talespin.language.secrets.announcements import is_kernel
 from talespin.language.secrets.context import Context, plugin_of
-from talespin.language.secrets.expressions import Values, face_up_if
+from talespin.language.secrets.expressions import ExpressionReader, face_up_if
 from talespin.language.secrets.labels import (
     ASKED_AT_ONCE,
     CLEAN,
@@ -32,7 +32,7 @@ from talespin.language.secrets.labels import (
 _WHEREABOUTS = (builtins.IN, builtins.NOT_IN, *map(builtins.MEMBERS[CARD].get, ("zone", "faceup")))
 
 
-class Way(NamedTuple):
+class Alternative(NamedTuple):
     """One branch, and how to follow its block if not in the usual way."""
 
     block: typed.Block
@@ -42,7 +42,7 @@ class Way(NamedTuple):
     opening: object = None  # stands for the line with which it opens; only such ways look alike
 
 
-class Flow(Values):
+class RoutineReader(ExpressionReader):
     def __init__(self, context: Context, line: Line) -> None:
         super().__init__(context, line)
         self.branches: list[Label] = []  # that decided, unannounced, that this point is reached
@@ -59,7 +59,7 @@ class Flow(Values):
         self.flush_stores()
 
     def whole(self, statements: typed.Block) -> None:
-        """A block that its jumps end at."""
+        """Follow a block at whose end its `return`, `break` or `continue` arrives."""
         outer, self.leaving = self.leaving, set()
         self.block(statements)
         self.secret |= self.leaving
@@ -89,11 +89,14 @@ class Flow(Values):
             case typed.May(_, _, body, otherwise):
                 self.pause(asks=True)
                 self.one_of(
-                    node, [Way(body, arm="yes"), Way(otherwise, arm="no")], CLEAN, is_choice=True
+                    node,
+                    [Alternative(body, arm="yes"), Alternative(otherwise, arm="no")],
+                    CLEAN,
+                    is_choice=True,
                 )
             case typed.Limited(_, _, body):
                 self.store(CLEAN)
-                self.one_of(node, [Way(body), Way(())], CLEAN)
+                self.one_of(node, [Alternative(body), Alternative(())], CLEAN)
             case typed.Lasting(_, moment, rules, you):
                 about = [getattr(moment, part, None) for part in ("seat", "card")]
                 self.store(joined(map(self.read, [you, *about])))
@@ -129,7 +132,7 @@ class Flow(Values):
         self.stored.clear()
 
     def hand_on(self, local: sym.Local) -> None:
-        """An effect keeps a local. Once a card moves, it keeps its face instead, so that counts."""
+        """Note that an effect captures a local. Its face counts too, as that outlasts a move."""
         taint = self._local(local)
         self.stored.append((taint.value | taint.face, (local,)))
         self.sink(taint.face, CardIn(local))
@@ -172,7 +175,7 @@ class Flow(Values):
     # ---- Branches
 
     def one_of(
-        self, key: object, ways: Sequence[Way], cause: Taint, is_choice: bool = False
+        self, key: object, ways: Sequence[Alternative], cause: Taint, is_choice: bool = False
     ) -> None:
         """Follow each way. Which of those that look alike was taken is itself a secret."""
         announcements, alike = self.context.announcements, set[int]()
@@ -209,7 +212,11 @@ class Flow(Values):
             shown.update(label for label in tested if label not in self.secret)
 
         tested, shown = self._placed_by(node), set[Label]()
-        self.one_of(node, [Way(node.body, then), Way(node.otherwise)], self.read(node.condition))
+        self.one_of(
+            node,
+            [Alternative(node.body, then), Alternative(node.otherwise)],
+            self.read(node.condition),
+        )
         self.secret -= shown
 
     def _placed_by(self, node: typed.If) -> frozenset[Label]:
@@ -258,7 +265,7 @@ class Flow(Values):
         for _ in range(2 if self.loops < 3 else 1):
             self.line = node.position[:2]
             # What a round says does not tell how many are still to come.
-            self.one_of(node, [Way((), follow), Way(())], begin_round())
+            self.one_of(node, [Alternative((), follow), Alternative(())], begin_round())
         self.loops -= 1
 
     def _ask(self, node: typed.Ask) -> None:
@@ -296,16 +303,16 @@ class Flow(Values):
 
         origin, openings = self.context.announcements.origin, self.context.announcers
         ways = [
-            Way(x.body, functools.partial(take, x, y), x.label, origin(x), openings.get(x))
+            Alternative(x.body, functools.partial(take, x, y), x.label, origin(x), openings.get(x))
             for x, y in zip(arms, causes, strict=True)
         ]
         # Unless it is a pass or a secret, every seat sees whether there was a question at all.
         is_unseen = node.is_optional or node.is_secret or node.modes
-        rest = Way(node.otherwise, arm="pass")
+        rest = Alternative(node.otherwise, arm="pass")
         if is_unseen:
             self.one_of(node, [*ways, rest], cause, is_choice=True)
         else:
-            asked = Way((), lambda _: self.one_of(node, ways, cause, is_choice=True))
+            asked = Alternative((), lambda _: self.one_of(node, ways, cause, is_choice=True))
             self.one_of(node, [asked, rest], CLEAN)
 
     def _offered(self, node: typed.Ask, seat: Taint) -> Iterator[typed.Arm]:
@@ -403,6 +410,7 @@ class Flow(Values):
         return self.apply(node, self.context.summary(rule.symbol)._replace(sinks={}), given)
 
     def give(self, taint: Taint) -> None:
+        """Add to the routine's result."""
         value, face = self.origins([*taint.value, *self.branches]), self.origins(taint.face)
         self.result = joined([self.result, Taint(frozenset(value), frozenset(face))])
 

@@ -1,4 +1,4 @@
-"""The syntax tree's statements, and the rules that hold and are held by them. See `nodes`."""
+"""The syntax tree's statements, and its rules. Import them from `nodes`."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ _PLUS, _MINUS = builtins.ON_NUMBERS["+"], builtins.ON_NUMBERS["-"]
 
 
 def stage(rule: typed.Rule) -> Stage:
-    """It goes by what the formula does with `value`. A plugin's function comes last."""
+    """A modifier's stage, by what its formula does with `value`. A plugin's comes last."""
     formula, usual = rule.formula, rule.event[0]
     if not (formula and formula.result) or usual in typed.locals_read(
         [rule.condition, *formula.lets]
@@ -21,7 +21,7 @@ def stage(rule: typed.Rule) -> Stage:
 
 
 def _stages(node: typed.Expression, usual: Local) -> set[Stage]:
-    """Of each branch, leaving out those that give `value` unchanged."""
+    """The stage of each branch, leaving out those that give `value` unchanged."""
 
     def reads(part: typed.Expression) -> bool:
         return usual in typed.locals_read([part])

@@ -17,7 +17,10 @@ PRINTED = (builtins.FUNCTIONS["named"], builtins.NAMES["printed_cards"])
 
 
 class FaceDown(NamedTuple):
-    """An owner is taken to see its cards unless they only ever come from a hidden zone."""
+    """Why a public zone can hold unseen cards.
+
+    Its owner is taken to see them unless they only ever come from a hidden zone.
+    """
 
     cause: typed.ActionCall  # the first statement that leaves an unseen card there
     owner_sees: bool

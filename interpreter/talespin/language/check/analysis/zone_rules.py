@@ -42,7 +42,7 @@ def _moves_to(flow: Flow, node: object, zone: object) -> bool:
 
 
 def unseen_zones(rule: typed.Rule, face_down: Container[object]) -> list[sym.Zone]:
-    """Those in which the rule works face down, given the public zones that can hold such cards."""
+    """The zones in which a rule works unseen. `face_down` are the public ones that hide cards."""
     zones = rule.in_zones.zones if rule.in_zones and not rule.in_zones.is_up else ()
     return [each for each in zones if each.spec.visibility != "public" or each in face_down]
 

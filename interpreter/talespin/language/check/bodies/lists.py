@@ -59,7 +59,7 @@ def _item_name(node: nodes.Expression) -> str | None:
 
 
 def _keeps_meaning(scope: Scope, body: nodes.Expression, name: str) -> bool:
-    """A body that also says `it` may mean an outer name, so it gets that one, with a warning."""
+    """Whether `name` keeps its outer meaning, because the body also says `it`. It warns if so."""
     if not (
         reads(body, "it") and (scope.lookup(name) or scope.symbols.declared(name, scope.layer))
     ):

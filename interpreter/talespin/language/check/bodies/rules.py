@@ -82,7 +82,7 @@ def span(scope: Scope, target: nodes.Target) -> typed.Span:
 
 
 def _check(scope: Scope, rule: typed.Rule) -> typed.Rule | None:
-    """None where its target does not exist."""
+    """Fill in a rule. Returns None if its target does not exist."""
     node: nodes.Rule = rule.syntax
     rule.in_zones = _in_zones(scope, node.in_zones) if node.in_zones else None
     event = _event(scope, rule, node)

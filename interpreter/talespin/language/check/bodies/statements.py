@@ -47,6 +47,7 @@ def check_block(scope: Scope, block: nodes.Block) -> list[typed.Statement]:
 
 
 def _keep_if_faulty(scope: Scope, node: nodes.Statement) -> None:
+    """Keep the scope of a statement that has an error, for `suggestions` to try examples in."""
     place = node.position.source.path, node.position.line
     if place in scope.report.faulty_lines:
         as_now = replace(scope, parent=None, names=scope.visible())

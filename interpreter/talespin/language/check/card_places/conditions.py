@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 class Sort(NamedTuple):
-    """All that the analysis knows of a card. Cards that agree in it are followed as one."""
+    """A sort of card: its kind and its timed abilities. Cards of one sort are followed as one."""
 
     kind: sym.Kind
     timed: frozenset[tuple[str, bool]]  # its timed abilities, and whether a clause names a window
@@ -142,7 +142,7 @@ class Case:
         return None
 
     def _is_zone(self, one: typed.Expression, other: typed.Expression) -> bool | None:
-        """Of `one == other`, where the first is the card's zone, or a name for a known zone."""
+        """Judge `one == other`, if the first is the card's zone or a name for a known zone."""
         match one:
             case typed.Name(_, _, local) if local in self.zone_names:
                 zone = self.zone_names[local]
@@ -160,7 +160,7 @@ class Case:
         return None if zone in self.zones_of(node) else False
 
     def _lies_in(self, items: typed.Expression, zone: sym.Zone | None) -> bool | None:
-        """Of `card in items`, where they are the cards of a zone, or of each seat's."""
+        """Judge `card in items`, if they are the cards of a zone, or of each seat's."""
         match items:
             case typed.Call(_, _, builtins.CARDS_OF, [inner]):
                 return self._is_one_of(inner, zone) if zone else False
@@ -177,7 +177,7 @@ class Case:
         return None
 
     def _may_have(self, given: Sequence[typed.Expression]) -> bool:
-        """Of the arguments of `has` or `can`."""
+        """Whether the card may have the ability that these arguments of `has` or `can` name."""
         ability = getattr(given[0], "symbol", None)
         assert isinstance(ability, sym.Ability)
         name = ability.name

@@ -42,7 +42,7 @@ class ExpressionReader:
         self.facts: Facts = {}
 
     def name(self, local: Local) -> Places:
-        """A name from outside this body, or an action's `cause`, may be any card."""
+        """The places of a local. One from outside this body, or `cause`, may be any card."""
         places = self.at.names[local] if local in self.at.names else self.found.anywhere()
         tests, bodies = self.at.tests, self.found.bodies
         if not (places and any(local in bodies.cards_in(test) for test, _ in tests)):

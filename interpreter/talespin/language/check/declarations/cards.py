@@ -25,12 +25,12 @@ def declare(definitions: Definitions, symbols: sym.Symbols, report: Report) -> l
     _check_spans(definitions, report)
     for face, merged in enumerate(definitions.of("card"), 1):
         symbols.cards[merged.first.name.text] = _card(merged, face, symbols, report)
-    twins = [each for each in definitions.duplicates if each.first.category == "card"]
-    duplicates = [_card(merged, 0, symbols, report) for merged in twins]
-    for twin in duplicates:
-        abilities = [line for line in twin.lines if isinstance(line.node, nodes.Ability)]
-        for line in (*twin.refused, *abilities):
-            _refuse(symbols.cards[twin.name], line, report)
+    namesakes = [each for each in definitions.duplicates if each.first.category == "card"]
+    duplicates = [_card(merged, 0, symbols, report) for merged in namesakes]
+    for duplicate in duplicates:
+        abilities = [line for line in duplicate.lines if isinstance(line.node, nodes.Ability)]
+        for line in (*duplicate.refused, *abilities):
+            _refuse(symbols.cards[duplicate.name], line, report)
     return [*symbols.cards.values(), *duplicates]
 
 
@@ -109,7 +109,7 @@ def _card(merged: Merged, face: int, symbols: sym.Symbols, report: Report) -> sy
 
 
 def _attaches_itself(merged: Merged, symbols: sym.Symbols) -> bool:
-    """Such a card is in play while it is attached, whatever its kind."""
+    """Whether it does `attach this`. Such a card is in play while attached, whatever its kind."""
     attach = symbols.of_feature(symbols.actions, "attach")
     return attach is not None and any(
         isinstance(node, nodes.Call)
@@ -282,6 +282,7 @@ def _work_in_different_zones(older: nodes.CardLine, newer: nodes.CardLine) -> bo
 
 
 def _remainder(older: nodes.Ability, newer: nodes.Ability) -> nodes.Ability | None:
+    """The older ability without the numbers and windows that the newer one takes over."""
     taken = set(selectors(newer))
     left = [selector for selector in selectors(older) if selector not in taken]
     spans: list[nodes.Span] = []

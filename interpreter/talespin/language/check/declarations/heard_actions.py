@@ -1,5 +1,8 @@
-"""The trait `hears [ACTIONS]` of a kind: a card hears those actions, when they are about that card,
-wherever it is. Such a rule is read as if it stood under `while anywhere:`."""
+"""Applies a kind's trait `hears [ACTIONS]`.
+
+A card's rule about one of those actions works wherever the card is, if its condition requires
+`card == this`. Such a rule is read as if it stood under `while anywhere:`.
+"""
 
 from __future__ import annotations
 

@@ -59,16 +59,16 @@ def compare(constants: Constants, option: sym.Option, merged: Merged) -> None:
     if option.type == UNKNOWN or not any(_is_house_rule(symbols, each) for each in lines[1:]):
         return
     own = [lines[0], *(each for each in lines[1:] if not _is_house_rule(symbols, each))]
-    option.usual = _unused(constants, option, _applied(symbols, own))
+    option.usual = _hypothetical(constants, option, _applied(symbols, own))
     holding = _applied(symbols, lines)[0]
     if option.name in constants.settings:
         return
-    value, later = _unused(constants, option, [holding]), symbols.layers[holding.layer].name
+    value, later = _hypothetical(constants, option, [holding]), symbols.layers[holding.layer].name
     for line in lines[1 : lines.index(holding)]:
-        is_rival = _is_house_rule(symbols, line) and line.layer != holding.layer
-        if not is_rival or _adjusts(symbols, line, lines):
+        is_competing = _is_house_rule(symbols, line) and line.layer != holding.layer
+        if not is_competing or _adjusts(symbols, line, lines):
             continue
-        if _unused(constants, option, [line]) != value:
+        if _hypothetical(constants, option, [line]) != value:
             message = (
                 f"`{symbols.layers[line.layer].name}` and `{later}` both set `{option.name}`; "
                 f"`{later}` holds, since it comes later"
@@ -121,7 +121,7 @@ def _result(
     return value
 
 
-def _unused(constants: Constants, option: sym.Option, lines: list[_Line]) -> Any:
+def _hypothetical(constants: Constants, option: sym.Option, lines: list[_Line]) -> Any:
     """What lines that the game does not use would give. Their faults are not reported."""
     with constants.report.trial():
         return _result(constants, option, lines, option.type)

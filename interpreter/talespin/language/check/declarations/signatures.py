@@ -45,7 +45,7 @@ def type_named(node: nodes.TypeName, symbols: sym.Symbols, report: Report) -> Ty
 
 
 def _key(merged: Merged, taken: sym.Namespace[Any]) -> str:
-    """Views, hooks and Python know it by this, which is its name unless another has that."""
+    """Its name in views, hooks and Python. That gains its layer if another has the name."""
     name: str = merged.first.name.text
     return f"{name} of layer {merged.layer}" if name in taken else name
 

@@ -9,7 +9,7 @@ from talespin.language.syntax import nodes
 
 
 def warn(game: TypedGame, report: Report) -> None:
-    """A rule elsewhere may do it, by the card's name or by a keyword that the text mentions."""
+    """A card is passed over if a rule may act on it, by its name or a keyword in its text."""
     symbols = game.symbols
     bare = [
         card

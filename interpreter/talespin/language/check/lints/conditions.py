@@ -32,7 +32,7 @@ def warn(game: TypedGame, report: Report) -> None:
                 reason = _contradiction(game.symbols, left, right)
             else:
                 _check_names(game.symbols, report, left, right)
-                reason = _out_of_reach(call.syntax.operator, left, right)
+                reason = _never_holds(call.syntax.operator, left, right)
             if reason:
                 report.warning("never-true", call.position, f"this is never true: {reason}")
 
@@ -57,7 +57,7 @@ def _same(one: typed.Expression, other: typed.Expression) -> bool:
     return _spelt(one.syntax) is not None and _spelt(one.syntax) == _spelt(other.syntax)
 
 
-def _reach(node: typed.Expression) -> tuple[float, float]:
+def _bounds_of(node: typed.Expression) -> tuple[float, float]:
     """The least and the most that a number can be. What was never set reads as its default."""
     if _is_number(node):
         return node.syntax.value, node.syntax.value
@@ -73,10 +73,10 @@ def _reach(node: typed.Expression) -> tuple[float, float]:
     return -math.inf, math.inf
 
 
-def _out_of_reach(sign: str, left: typed.Expression, right: typed.Expression) -> str | None:
+def _never_holds(sign: str, left: typed.Expression, right: typed.Expression) -> str | None:
     if sign in ("!=", "<", ">") and _same(left, right):
         return "both sides are the same"
-    (low, high), (least, most) = _reach(left), _reach(right)
+    (low, high), (least, most) = _bounds_of(left), _bounds_of(right)
     possible = {
         "==": low <= most and least <= high,
         "<": low < most,

@@ -37,7 +37,7 @@ _MOST_ZONES = 4  # that a warning lists
 
 
 def warn(flow: Flow, report: Report, scripts: Sequence[nodes.Script]) -> None:
-    """About the lines that these scripts write. The game must have no errors."""
+    """Check the lines of these scripts. The game must have no errors."""
     game, sources = flow.game, {script.source for script in scripts}
     if any(rule.node.native for rule in game.symbols.rules):  # Python can move any card anywhere
         return
@@ -59,7 +59,7 @@ def warn(flow: Flow, report: Report, scripts: Sequence[nodes.Script]) -> None:
     follow = functools.cache(functools.partial(CardPlaces, bodies))
     # A line of a trusted script works, and so does one that asks no more of a like card.
     working = {
-        _need(line, sort)
+        _precondition(line, sort)
         for line, sort in bodies.owners.items()
         if line.position.source not in sources
     }
@@ -68,7 +68,7 @@ def warn(flow: Flow, report: Report, scripts: Sequence[nodes.Script]) -> None:
             if reason := _stays_in_the_box(follow(bodies.sorts[card.face]), card):
                 report.warning("no-effect", card.position, f"this card is never used: {reason}")
         for card, line in lines:
-            if _need(line, bodies.owners[line]) in working:
+            if _precondition(line, bodies.owners[line]) in working:
                 continue
             if isinstance(line, typed.Rule):
                 _rule(follow(bodies.sorts[card.face]), card, line, report)
@@ -91,7 +91,7 @@ def _named_faces(game: TypedGame) -> set[int]:
     return {each.data for each in game.every(typed.Constant) if each.type is CARD}
 
 
-def _need(line: typed.Ability | typed.Rule, sort: Sort) -> object:
+def _precondition(line: typed.Ability | typed.Rule, sort: Sort) -> object:
     """What must be so for a line to work, as a key that lines with the same need share."""
     if isinstance(line, typed.Ability):
         return sort, line.symbol
@@ -112,7 +112,9 @@ def _lent_to_other_cards(game: TypedGame) -> set[int]:
 
 
 def _ability(found: CardPlaces, card: sym.Card, ability: typed.Ability, report: Report) -> None:
-    if found.ever(lambda: found.get("run", ability.symbol or REQUIRES)) or _is_spare(found, card):
+    if found.ever(lambda: found.get("run", ability.symbol or REQUIRES)) or _is_left_for_variants(
+        found, card
+    ):
         return
     if ability.symbol is None:
         reason = "no rule lets anyone play this card, and only playing it tests `requires`"
@@ -125,7 +127,7 @@ def _ability(found: CardPlaces, card: sym.Card, ability: typed.Ability, report: 
     report.warning("no-effect", ability.position, message)
 
 
-def _is_spare(found: CardPlaces, card: sym.Card) -> bool:
+def _is_left_for_variants(found: CardPlaces, card: sym.Card) -> bool:
     """Whether the ruleset leaves a kind of its own in the box, as it may for a variant to use."""
     roles = [found.game.symbols.layers[each.layer].role for each in (card.kind, card)]
     return roles == ["ruleset", "cards"] and bool(_stays_in_the_box(found, card))
@@ -156,7 +158,7 @@ def _rule(found: CardPlaces, card: sym.Card, rule: typed.Rule, report: Report) -
         lambda: any(works_at(rule, x) for way in _ways_to_apply(found, rule) for x in way)
     ):
         return
-    if _is_spare(found, card):
+    if _is_left_for_variants(found, card):
         return
     ways = [*_ways_to_apply(found, rule)]
     is_particular = zone_rules.subject(rule) or {x[0] for x in ways} != found.anywhere()

@@ -16,9 +16,9 @@ def warn(game: TypedGame, report: Report) -> None:
     for rule in game.every(typed.Rule):
         action = rule.symbol
         if rule.timing == "after" and isinstance(action, sym.Action) and _never_ends(game, action):
-            advice = f"write `before {_last_chance(rule, action)}`"
+            advice = f"write `before {_target_to_suggest(rule, action)}`"
             if getattr(rule.syntax, "native", None):
-                hook = f"before_{_last_chance(rule, action)}".replace(" ", "_")
+                hook = f"before_{_target_to_suggest(rule, action)}".replace(" ", "_")
                 advice = f"to hear of the result, name it `on_game_end`; to act first, `{hook}`"
             message = f"this can never apply, {_OVER}; {advice}"
             report.warning("no-effect", rule.position, message)
@@ -31,7 +31,7 @@ def warn(game: TypedGame, report: Report) -> None:
                 report.warning("no-effect", effect.position, f"this never runs, {_OVER}; {advice}")
 
 
-def _last_chance(rule: typed.Rule, action: sym.Action) -> str:
+def _target_to_suggest(rule: typed.Rule, action: sym.Action) -> str:
     return "end_game" if action.key == "take_turns" else str(rule.syntax.target)
 
 
@@ -59,14 +59,14 @@ def _ends_the_game(
                 return True
             case typed.While(_, typed.Constant(data=True)) if "break" not in verbs:
                 return True
-            case typed.ActionCall(_, called) if _is_sure(game, statement, within):
+            case typed.ActionCall(_, called) if _always_runs(game, statement, within):
                 inner = game.actions[called]
                 if _ends_the_game(game, inner, len(inner.versions), within | {called}):
                     return True
     return False
 
 
-def _is_sure(game: TypedGame, call: typed.ActionCall, within: set[sym.Action]) -> bool:
+def _always_runs(game: TypedGame, call: typed.ActionCall, within: set[sym.Action]) -> bool:
     """Whether a call is sure to run the action's body. `win` is skipped only for `none`."""
     called = call.symbol
     if called in within or len(within) > _DEEPEST or _is_replaced(game, called):

@@ -15,7 +15,7 @@ from talespin.language.syntax import nodes
 
 
 def warn(game: TypedGame, report: Report) -> None:
-    """A fault may hide a use, so what depends on there being none waits for a clean game."""
+    """Most warnings need a game with no errors, since an error may hide a use."""
     used = {verb: abilities_used(game, verb) for verb in ("run", "commit")}
     for card in game.symbols.cards.values():
         _abilities(game.symbols, card, used, report)
@@ -79,9 +79,9 @@ def _windows(game: TypedGame, report: Report) -> None:
 
 
 def _actions_done(game: TypedGame) -> set[sym.Action]:
-    """The kernel starts `set_up` and `take_turns` itself, and `turn` runs the phases.
+    """The actions that something calls, leaving out calls from actions that are unused.
 
-    An action that only an unused action calls is unused too.
+    The kernel starts `set_up` and `take_turns` itself, and `turn` runs the phases.
     """
     symbols, calls = game.symbols, [*game.every(typed.ActionCall)]
     done = {call.symbol for call in calls}
@@ -120,7 +120,7 @@ def _actions(game: TypedGame, report: Report) -> None:
 
 
 def _early_reads(game: TypedGame, report: Report) -> None:
-    """In `set x = act`, the rules after `act` run before `x` is set."""
+    """Warn of a rule after `act` that reads the `x` of a `set x = act`, which is not yet set."""
     for store in game.every(typed.Set):
         match store.result and store.result.value, store.target:
             case typed.ActionCall(_, action), typed.Call(_, _, sym.Variable() as variable):
@@ -136,7 +136,7 @@ def _early_reads(game: TypedGame, report: Report) -> None:
 
 
 def _definitions(symbols: sym.Symbols, report: Report) -> None:
-    """A misspelt override defines something new, and nothing else would notice."""
+    """Warn of unused definitions, which are often misspelt attempts to change an earlier one."""
     used = {id(meaning) for meaning in symbols.meanings.values()}
     for category, table in (
         ("option", symbols.options),

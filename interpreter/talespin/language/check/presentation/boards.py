@@ -27,15 +27,15 @@ def check_all(checker: Checker) -> None:
     written: dict[tuple[int, str], nodes.BoardPart] = {}
     for each in symbols.boards:
         for line in each.node.lines:
-            _Source(checker, each, written).add(line)
+            _BoardChecker(checker, each, written).add(line)
     for tip in symbols.tips:
-        board.tips += _Source(checker, tip).checked(tip.node, _tip)
+        board.tips += _BoardChecker(checker, tip).checked(tip.node, _tip)
     on_cards = [(x.name, meter) for x in symbols.cards.values() for meter in x.meters.values()]
     for card, meter in (*((None, each) for each in symbols.meters), *on_cards):
-        board.meters += _Source(checker, meter).checked(meter.node, _meter, card)
+        board.meters += _BoardChecker(checker, meter).checked(meter.node, _meter, card)
 
 
-class _Source:
+class _BoardChecker:
     """Checks the pieces of one declaration, and adds those without faults to the game's board."""
 
     def __init__(
@@ -125,7 +125,7 @@ class _Source:
 
     def _fill(self, line: nodes.BoardPart, part: Part | None) -> None:
         """Give a part the settings and contents that are written under a line."""
-        if part and (owner := _sort(part)):
+        if part and (owner := _owner_of_settings(part)):
             names = {"who": SEAT} if part.is_per_seat else {}
             part.settings += self._settings(line, owner, **names)
             for setting in (each for each in line.settings if each.name.text == "dice"):
@@ -152,7 +152,7 @@ def _refuse(scope: Scope, node: nodes.Node, message: str) -> None:
     scope.error("misplaced", node, message)
 
 
-def _sort(part: Part) -> board_settings.Owner | None:
+def _owner_of_settings(part: Part) -> board_settings.Owner | None:
     if part.value is None:
         return "a panel"
     if part.value.type == UNKNOWN:  # its fault has been reported

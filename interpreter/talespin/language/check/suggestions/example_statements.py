@@ -166,7 +166,7 @@ def _sources(attempt: Attempt, action: sym.Action, owner: str | None, scope: Sco
 
 
 def _can_use(action: sym.Action, zone: sym.Zone) -> bool:
-    """Not if the action needs its card to be somewhere, and never speaks of this zone."""
+    """False if the `needs` of the action put its card in some zone, and never name this one."""
     needs = quote(action.needs.node) if action.needs else ""
     return " in " not in needs or zone.name in re.findall(r"\w+", needs)
 

@@ -49,7 +49,7 @@ def add(checker: Checker) -> None:
 
 
 def _is_attempt(text: str, at: Position, faults: list[Diagnostic], scope: Scope) -> bool:
-    """Not if the fault is elsewhere on the line, or a small fix is all that it needs."""
+    """Whether to suggest anything: not if the fault is elsewhere, or a small fix is enough."""
     first, *rest = text.lower().split()
     is_english = first == "may" or (first == "return" and not {"to", "from"}.isdisjoint(rest))
     if (first in KEYWORDS or first in VERBS) and not is_english:
@@ -93,7 +93,7 @@ def _improved(
 ) -> list[Diagnostic]:
     attempt = attempts.read(text, scope, usual)
     notes, example = _example(attempt, scope)
-    is_exact = bool(example) and _says_it_all(attempt, example)
+    is_exact = bool(example) and _is_complete(attempt, example)
     if example:
         notes.append("This works here:" if is_exact else "This is near it, and works here:")
         notes += (f"  {line}" for line in example)
@@ -101,7 +101,7 @@ def _improved(
         verbs = ", ".join(f"`{each.name}`" for each, _ in usual.most_common(_MOST_VERBS))
         notes.append(f"A line starts with a verb. This game's cards most often use {verbs}.")
     first = faults[0]
-    if _is_beside_the_point(faults, attempt, at):
+    if _would_mislead(faults, attempt, at):
         message = f"`{text}` is not how a script says this"
         first, faults = replace(first, message=message, column=at.column, fixes=()), []
     fixes = (_fix(text, at, example),) if is_exact else () if example else first.fixes
@@ -125,7 +125,7 @@ def _example(attempt: attempts.Attempt, scope: Scope) -> tuple[list[str], Lines]
     return [], []
 
 
-def _is_beside_the_point(faults: list[Diagnostic], attempt: attempts.Attempt, at: Position) -> bool:
+def _would_mislead(faults: list[Diagnostic], attempt: attempts.Attempt, at: Position) -> bool:
     """Whether the errors only come of reading a sentence as a call, and so would mislead."""
     first = faults[0]
     if attempt.is_compound and not (attempt.counts_things or first.fixes):
@@ -137,7 +137,7 @@ def _is_beside_the_point(faults: list[Diagnostic], attempt: attempts.Attempt, at
     return is_unknown_verb and subject is not None and subject.name != attempt.words[0]
 
 
-def _says_it_all(attempt: attempts.Attempt, lines: Lines) -> bool:
+def _is_complete(attempt: attempts.Attempt, lines: Lines) -> bool:
     """Whether the example leaves out nothing that was asked for, and so can replace the line."""
     written, said = set(re.findall(r"\w+", " ".join(lines))), set(attempt.words)
     wanted = {each.name for each in (attempt.source, attempt.destination) if each}

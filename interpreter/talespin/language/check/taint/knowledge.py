@@ -90,7 +90,7 @@ class Knowledge:
             self.facts |= shown(condition.term, seat)
 
     def show(self, value: Taint, seat: Term) -> None:
-        """With what it includes: every seat's copy in a loop, or a list's first items."""
+        """Show a seat a value and what it includes: each seat's copy, or a list's first items."""
         term, parts = self.term, self.expressions.parts
         symbol, *given = parts[value.term]
         terms = [value.term]
@@ -108,7 +108,7 @@ class Knowledge:
             self.by_place |= facts
 
     def forget_places(self, is_shuffled: bool) -> None:
-        """`first(deck)` is now another card. A name that holds the old one is still known."""
+        """Forget which card `first(deck)` and the like are. One held in a name stays known."""
         if not self.by_place:
             return
         self.names = {local: value.given(self.facts) for local, value in self.names.items()}

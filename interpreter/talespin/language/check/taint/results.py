@@ -34,7 +34,7 @@ class Leak(NamedTuple):
 
 
 class Analysis:
-    """What is found in the whole game. `leaks` includes variables that turn out to be no secret."""
+    """What is found in the whole game. `leaks` may name variables that prove to hold no secret."""
 
     def __init__(self, flow: Flow) -> None:
         self.game, self.flow, self.expressions = flow.game, flow, Expressions(flow)

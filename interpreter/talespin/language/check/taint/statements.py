@@ -42,7 +42,7 @@ def run(analysis: Analysis) -> None:
 
 
 def _bodies(analysis: Analysis) -> None:
-    """Actions come before the rules about them."""
+    """Read every body, with the actions before the rules about them."""
     game = analysis.game
     for symbol, action in game.actions.items():
         if not game.symbols.is_core(symbol) or len(action.versions) > 1:
@@ -234,7 +234,7 @@ class Body(Knowledge):
     # Calls
 
     def call(self, node: typed.ActionCall | typed.VerbCall, is_kept: bool) -> Taint:
-        """The result, if it `is_kept`."""
+        """Follow a call. `is_kept` says whether its result is used."""
         term = self.term(node)
         chance = Taint(term, (Secret(None, False, node, node),))
         if isinstance(node, typed.VerbCall):
