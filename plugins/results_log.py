@@ -16,6 +16,12 @@ def _as_text(cell: str) -> str:
     return re.sub(r'(^|;)(?=[\s"]*[=+@-])', r"\1'", cell)
 
 
+def _lacks_last_line_end(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        return file.read() not in b"\r\n"
+
+
 @hookimpl
 def on_game_end(table: Table, game: GameInfo, result: GameResult) -> None:
     row = [
@@ -33,9 +39,12 @@ def on_game_end(table: Table, game: GameInfo, result: GameResult) -> None:
     path = Path(os.environ.get("TALESPIN_RESULTS") or "results.csv")
     with path.open("a+", encoding="utf-8", newline="") as file:
         file.seek(0)
-        if not (first := file.readline()):
+        first = file.readline()
+        file.seek(0, os.SEEK_END)
+        if not first:
             file.write(f"{HEADER}\r\n")
         elif not first.lstrip("\ufeff").startswith("finished"):
             raise ValueError(f"{path} is not a log of results; move it, or set TALESPIN_RESULTS")
-        file.seek(0, os.SEEK_END)
+        elif _lacks_last_line_end(path):  # as an editor may leave it
+            file.write("\r\n")
         csv.writer(file).writerow(row)

@@ -195,6 +195,7 @@ def test_the_log_tells_a_sweeps_games_apart(tiny, run, tmp_path, monkeypatch):
 def test_the_results_log(run, write, tmp_path):
     simulate = ("simulate", "kuhn", "--games", "3", "--jobs", "1", "--seats", "random")
     run("play", "kuhn", "--seats", "random", "--seed", "7", "--plugin", "results-log")
+    write("results.csv", (tmp_path / "results.csv").read_text().rstrip())  # as an editor may
     run(*simulate, "--plugin", "results-log")
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
     assert len(rows) == 4
