@@ -131,3 +131,10 @@ def test_seed_replaces_a_scenarios_own(run, write):
         return run("test", scenario(write, "expect: {pile: []}", settings=own), *flags).out
 
     assert pile("seed: 1", "--seed", "3") == pile("seed: 3") != pile("seed: 1")
+
+
+def test_each_file_with_the_same_faulty_setting_is_told_of_its_own_line(run, write):
+    text = "ruleset: kuhn\noptions: {nope: 1}\nscenarios:\n  - steps: [expect: {over: false}]"
+    out = run("test", str(write("a.yaml", text)), str(write("b.yaml", f"# b\n{text}"))).out
+    assert "a.yaml:2:11: error: there is no option `nope`" in out
+    assert "b.yaml:3:11: error: there is no option `nope`" in out

@@ -45,7 +45,7 @@ class Runner:
 
     def __init__(self, trust: bool = False, seed: int | None = None) -> None:
         self.trust, self.seed = trust, seed
-        self._loaded = functools.lru_cache(_KEPT_GAMES)(_game_or_faults)
+        self._loaded = functools.lru_cache(_KEPT_GAMES)(_game_or_error)
 
     def run_file(self, path: Path) -> Iterator[Result]:
         try:
@@ -85,17 +85,19 @@ class Runner:
         return Result(scenario.name, scenario.position)
 
     def game(self, wanted: setup.Setup) -> Game:
-        loaded = self._loaded(wanted)
-        if not isinstance(loaded, Game):
-            raise ScriptError(*loaded)
-        return loaded
+        # Scenarios share a load, but each reports a faulty setting at its own line.
+        loaded = self._loaded(dataclasses.replace(wanted, positions={}))
+        if isinstance(loaded, Game):
+            return loaded
+        with wanted.blame():
+            raise loaded.with_traceback(None)
 
 
-def _game_or_faults(wanted: setup.Setup) -> Game | Sequence[Diagnostic]:
+def _game_or_error(wanted: setup.Setup) -> Game | ScriptError | SetupError:
     try:
         return wanted.load()
-    except ScriptError as error:
-        return error.diagnostics
+    except (ScriptError, SetupError) as error:
+        return error
 
 
 def _in_asking_order(state: State, steps: Sequence[Item]) -> Iterator[Item]:
