@@ -1,6 +1,5 @@
 """The generic game test, on every shipped ruleset and number of players."""
 
-import functools
 import math
 import os
 import subprocess
@@ -16,7 +15,7 @@ from talespin.loading import files, plugins
 
 RULESETS = list(files.shipped("rulesets"))
 HOUSE_RULES = [each for each in plugins.shipped() if each != "results-log"]  # it changes no rule
-PARTS = 20
+CASES = [*RULESETS, "storm", *HOUSE_RULES, "everything"]
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
@@ -45,39 +44,33 @@ def test_games_do_not_depend_on_the_hash_seed(ruleset, players, long):
         assert printed.stdout.split() == [str(steps), digest]
 
 
-@functools.cache
-def setups():
-    """Each ruleset with each number of players, then the extra set and the house rules."""
-    found = [
-        {"ruleset": ruleset, "players": players}
-        for ruleset in RULESETS
-        for players in headers.read(talespin.load(ruleset).symbols.layers).players
-    ]
-    extras = [{"cards": ["storm"]}, *({"plugins": [each]} for each in HOUSE_RULES)]
-    extras.append({"cards": ["storm"], "plugins": HOUSE_RULES})
-    for extra in extras:
-        if "ban-list" in extra.get("plugins", ()):
-            extra["options"] = {"banned": ["Don Karnage", "Wildcat"]}
-    return found + [
-        {"ruleset": ruleset, "players": players, **extra}
-        for extra in extras
-        for ruleset, players in (("solitaire", 1), ("standard", 2))
+def games_of(case):
+    """A ruleset with each number of players, or extras in both solitaire and standard."""
+    if case in RULESETS:
+        return [talespin.load(case, players) for players in talespin.load(case).ruleset.players]
+    cards = ["storm"] if case in ("storm", "everything") else []
+    rules = [each for each in HOUSE_RULES if case in (each, "everything")]
+    options = {"banned": ["Don Karnage", "Wildcat"]} if "ban-list" in rules else {}
+    return [
+        talespin.load(ruleset, cards=cards, plugins=rules, options=options)
+        for ruleset in ("solitaire", "standard")
     ]
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("part", range(PARTS))
-def test_a_hundred_thousand_games(part, subtests, record_property):
-    """With `--junitxml`, the counts are among each part's properties."""
-    count, played = math.ceil(100_000 / PARTS / len(setups())), []
-    for setup in setups():
-        with subtests.test(**setup):
-            # A trade hides choices from others, and the search for a world that fits is bounded.
-            searches = "trading" in setup.get("plugins", ())
-            seeds = range(part * count, (part + 1) * count)
-            game = talespin.load(**setup)
-            played += checked_games(game, seeds, every=50, may_find_no_world=searches)
-    record_property("games", len(played))
-    record_property("steps", sum(each.steps for each in played))
-    record_property("games without a world", sum(not each.has_worlds for each in played))
-    assert len(played) == count * len(setups())
+@pytest.mark.parametrize("case", CASES)
+def test_a_hundred_thousand_games(case, capsys):
+    games = games_of(case)
+    seeds = range(math.ceil(100_000 / len(CASES) / len(games)))
+    # A trade hides choices from other seats, and the search for a world that fits is bounded.
+    searches = case in ("trading", "everything")
+    played = [
+        each
+        for game in games
+        for each in checked_games(game, seeds, every=50, may_find_no_world=searches)
+    ]
+    steps, lost = sum(x.steps for x in played), sum(not x.has_worlds for x in played)
+    with capsys.disabled():
+        print(f"\n{case}: {len(played)} games, {steps} steps, {lost} games that lacked a world")
+    assert steps >= len(played)
+    assert lost < len(played) / 10
