@@ -32,7 +32,8 @@ def test_the_tests_pass(version, resolution, tmp_path):
     # The test tools have no lower bounds, so they go in second, held to what is there.
     python(*install, "--resolution", resolution, "--editable", ".[dask,images,lsp,xlsx]")
     pins.write_text(python("-m", "uv", "pip", "freeze", "--python", venv, "--exclude-editable"))
-    python(*install, "--constraint", pins, "--editable", ".[dev]")
+    # Older Starlettes' test clients need httpx.
+    python(*install, "--constraint", pins, "--editable", ".[dev]", "httpx")
 
     report = python("-m", "pytest", "-q", "-n", "auto", executable=venv / "bin" / "python")
     print(report.splitlines()[-1])
