@@ -16,6 +16,7 @@ from talespin.loading import files, loader
 from talespin.loading.setup import Setup
 from talespin.printing import pages
 from talespin.printing.faces import back, faces, legend, summary
+from talespin.terminal.cards import Cards
 
 CARDS = """
 field fuel: Number
@@ -119,6 +120,14 @@ amend back: emblem drop
     assert summary(baloo) == "blue, flair 5, shipping 2, 9 Loop-de-Loop, 3 Fame"
     assert "Win with 6 crates." in [each["meaning"] for each in legend(game)]
     assert pages.print_cards(game, Setup(), {"Baloo": 1}, backs=True).warnings == []
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_the_terminal_names_the_icons_of_a_card_with_no_edge(loaded, count):
+    script = 'kind Charm\ncard "Locket" is Charm: copies = 0\n'
+    game = loaded(f'{script}face Charm: icon star for {count} as "Fame"\n', "plugins")
+    assert summary(faces(game)["Locket"]) == f"{count} Fame"
+    assert Cards(game).facts({"name": "Locket"}) == ["Charm", f"{count} Fame"]
 
 
 def test_a_kind_with_no_face_shows_its_fields(loaded):

@@ -101,17 +101,34 @@ def edge_words(face: Face) -> str:
     """The edge as text: its number and label, and then its icons."""
     if not (edge := face["edge"]):
         return ""
-    counts = Counter[str]()
-    for icon in edge["icons"]:
-        counts[icon["meaning"]] += int(icon["label"] or 1)
+    counts = _counts(edge["icons"])
     icons = [f"{n} {name}" for name, n in counts.items() if (n, name) != (1, edge["label"])]
     return ", ".join([f"{edge['number']} {edge['label']}".strip(), *icons])
+
+
+def badge_words(face: Face) -> list[str]:
+    """The words of its badges. An icon among them has a count, or nothing, as its label."""
+    return [each["label"] for each in face["badges"] if each["label"] == each["meaning"]]
+
+
+def icon_words(face: Face) -> list[str]:
+    """The icons that are among the badges because the card has no edge, as in `2 Damage`."""
+    icons = (each for each in face["badges"] if each["label"] != each["meaning"])
+    return [f"{count} {name}" for name, count in _counts(icons).items()]
 
 
 def summary(face: Face) -> str:
     """A face's badges, stats and edge, on one line."""
     stats = (f"{label} {value}" for label, value in face["stats"])
-    return ", ".join(filter(None, [*map(_badge_words, face["badges"]), *stats, edge_words(face)]))
+    parts = [*badge_words(face), *icon_words(face), *stats, edge_words(face)]
+    return ", ".join(filter(None, parts))
+
+
+def _counts(icons: Iterable[Icon]) -> Counter[str]:
+    counts = Counter[str]()
+    for icon in icons:
+        counts[icon["meaning"]] += int(icon["label"] or 1)
+    return counts
 
 
 class _Settings:
@@ -253,10 +270,6 @@ def _icons(settings: _Settings) -> Iterator[Icon]:
         path, count = icon.parts[""], icon.parts.get("for", 1)
         for label in [str(count)] if count > _MOST_ICONS else [""] * count:
             yield Icon(path=path, label=label, meaning=name)
-
-
-def _badge_words(badge: Icon) -> str:
-    return " ".join(filter(None, dict.fromkeys([badge["label"], badge["meaning"]])))
 
 
 def _corner(settings: _Settings, emblem: str) -> Corner | None:

@@ -47,13 +47,13 @@ class Cards:
         """In the colour of its face, where that goes with a badge and so tells a side."""
         face = self.faces[card]
         channels = list(bytes.fromhex(face["colour"][1:]))
-        return Text(card, _COLOURS[channels.index(max(channels))] if face["badges"] else "")
+        return Text(card, _COLOURS[channels.index(max(channels))] if self.sides(card) else "")
 
     def one_line(self, card: str) -> str:
         return " ".join(self.text(card).splitlines())
 
     def sides(self, card: str) -> list[str]:
-        return [badge["label"] for badge in self.faces[card]["badges"]]
+        return faces.badge_words(self.faces[card])
 
     def kind(self, card: str) -> str:
         return " ".join([*self.sides(card), self.faces[card]["kind"].replace(" · ", ", ")])
@@ -61,9 +61,10 @@ class Cards:
     def stats(self, card: Data) -> list[str]:
         """What is printed, less what a badge gives as it is now."""
         live = {badge["label"].lower() for badge in card.get("badges", ())}
-        return [
+        face = self.faces[card["name"]]
+        return faces.icon_words(face) + [
             f"{value} {label}" if value[:1] in "+-" else f"{label} {value}"
-            for printed, value in self.faces[card["name"]]["stats"]
+            for printed, value in face["stats"]
             if (label := self._spellings.get(printed, printed)).lower() not in live
         ]
 
