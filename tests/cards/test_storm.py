@@ -45,6 +45,15 @@ def test_a_users_own_storm_wins(own, tmp_path, monkeypatch):
     assert which(talespin.load(cards=["storm"])) == {"Own Storm"}
 
 
+@pytest.mark.parametrize("unread", ["cards.ods", "cards.tale.txt"])
+@pytest.mark.parametrize("name", ["storm", "cookbook"])
+def test_a_users_unreadable_folder_is_not_taken_for_it(name, unread, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(f"{name}/{unread}", OWN)
+    with pytest.raises(talespin.SetupError, match="save it as"):
+        talespin.load(cards=[name])
+
+
 def test_a_folder_with_no_cards_does_not_hide_it(tmp_path, monkeypatch):
     (tmp_path / "storm").mkdir()
     monkeypatch.chdir(tmp_path)

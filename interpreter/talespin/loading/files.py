@@ -94,7 +94,8 @@ def means_shipped(name: str, package: str, beside: Path | None = None) -> bool:
     if name in released.NAMES.get(package, ()):
         return True
     path = (beside or Path()) / name
-    has_scripts = path.is_dir() and files_under(path, (SCRIPT_SUFFIX, *SHEET_SUFFIXES))
+    # Files that would be passed over count too, so that the user is told why they are not read.
+    has_scripts = path.is_dir() and any(folders.listing(path, (SCRIPT_SUFFIX, *SHEET_SUFFIXES)))
     return not (has_scripts or path.is_file() or path.with_suffix(SCRIPT_SUFFIX).is_file())
 
 
