@@ -37,4 +37,5 @@ def test_the_examples_that_no_scenario_plays(run, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     command = "play skirmish --plugin skirmish.py --plugin announcer.py"
     type_in(run, command, "Game 1 begins.", "Winners:")
+    assert run("play", "--plugin", "eager.py", "--seats", "eager,eager:attack").status == 0
     assert run("check", "--plugin", "spoils.py").out.endswith("No faults.\n")

@@ -1,8 +1,9 @@
 """Lends a shipped ruleset's board to a copy of it that has none.
 
 The scripts in a save of the first release have no board, and nor has a copy that a user made of
-them, under whatever name. A ruleset counts as a copy if it defines most of the names that the
-original did. A small variant has too few for that, so it counts if it has a shipped variant's name.
+them, under whatever name. A ruleset counts as a copy if it defines three quarters of the names that
+the original did. A small variant has too few for that, so it counts if it has a shipped variant's
+name. A line that uses a name that the copy lacks is left out.
 """
 
 from __future__ import annotations

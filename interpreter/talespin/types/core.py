@@ -332,7 +332,7 @@ if TYPE_CHECKING:
         async def look_for_triggers(self, who: _t.AnySeat = ...) -> bool:
             """Say whether `resolve_triggers` has any to resolve."""
         async def resolve_triggers(self, who: _t.AnySeat = ...) -> None:
-            """Resolve the waiting triggers, the latest first, with `check_state` before and after each."""
+            """Resolve the waiting triggers, in `trigger_order`, with `check_state` before and after each."""
         async def resolve_new_triggers(self, who: _t.AnySeat = ...) -> None:
             """Resolve only the triggers that have fired since the last one began, and not those that they cause, with `check_state` between them."""
         async def check_state(self, who: _t.AnySeat = ...) -> None:
@@ -468,7 +468,7 @@ if TYPE_CHECKING:
         """Say whether `resolve_triggers` has any to resolve."""
         who: Seat; cause: Union[Card, MaybeNone]; result: bool
     class ResolveTriggers(_t.Event):
-        """Resolve the waiting triggers, the latest first, with `check_state` before and after each."""
+        """Resolve the waiting triggers, in `trigger_order`, with `check_state` before and after each."""
         who: Seat; cause: Union[Card, MaybeNone]
     class ResolveNewTriggers(_t.Event):
         """Resolve only the triggers that have fired since the last one began, and not those that they cause, with `check_state` between them."""
