@@ -24,14 +24,14 @@ SORTS = {
         "action",
         "The action under `before`, `after`, `instead of` or `offer`, where its order will not "
         "do. It also has the gaps `{cause}` and `{result}`.",
-        'phrase event dogfight: "{who} attacks {rival}"',
+        'phrase event steal: "{who} makes off with {card}"',
     ),
-    "result": Sort("action", "What the action gives back.", 'phrase result dogfight: "the winner"'),
-    "span": Sort("action", "An action as a stretch of time.", 'phrase span dogfight: "battle"'),
+    "result": Sort("action", "What the action gives back.", 'phrase result draw: "the new cards"'),
+    "span": Sort("action", "An action as a stretch of time.", 'phrase span turn: "round"'),
     "value": Sort(
         "value",
         "A value, as a noun. A flag takes a clause, and a list opens with `{one|many}`.",
-        'phrase value packed: "{packed cargo|packed cargo} in {who\'s} hold"',
+        'phrase value opponents: "{rival|rivals} of {who}"',
     ),
     "modify": Sort(
         "value",
@@ -60,7 +60,7 @@ SORTS = {
         'phrase reduce extra_damage: "prevent {value} Damage"',
     ),
     "zone": Sort(
-        "zone", "The place, and then its cards.", 'phrase zone ring: "the ring", "{stop|stops}"'
+        "zone", "The place, and then its cards.", 'phrase zone deck: "the stock", "{tile|tiles}"'
     ),
     "first": Sort("zone", "The first end of a zone.", 'phrase first deck: "top"'),
     "last": Sort("zone", "The last end of a zone.", 'phrase last deck: "bottom"'),
@@ -91,17 +91,17 @@ SORTS = {
         'phrase reminder tiki: "Only once a turn."',
     ),
     "option": Sort(
-        "option", "An option, worded like a value.", 'phrase option cargo_goal: "the goal"'
+        "option", "An option, worded like a value.", 'phrase option hand_limit: "the limit"'
     ),
     "kind": Sort(
         "kind",
         "One card of the kind, and then several if that is irregular.",
-        'phrase kind Cargo: "Cargo card"',
+        'phrase kind Action: "Action card"',
     ),
     "you": Sort(
         "kind",
         "What cards of that kind call their own seat, if that is not the reader's.",
-        'phrase you Solitaire: "the villain"',
+        'phrase you Solitaire: "the enemy"',
     ),
     "window": Sort(
         "window",
@@ -136,7 +136,7 @@ SORTS = {
         "a part for the games that have that value. With a value or an action, it is the part "
         "about that: if a later variant or house rule changes the thing and does not restate the "
         'part, it reads "Usually: ...", followed by what the change says of itself.',
-        'phrase help goal: "Load {cargo_goal} cargo to win."',
+        'phrase help deal: "You start with {opening_hand} cards."',
     ),
     "score": Sort(
         "topic",
