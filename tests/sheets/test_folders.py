@@ -82,3 +82,8 @@ def test_a_folder_s_other_files_raise_no_false_alarm(run, write):
     write("set/lint.yaml", "rules: {}\nstats: 1")
     ran = run("check", "set")
     assert (ran.status, ran.out.splitlines()[-1]) == (0, "No faults.")
+
+
+def test_a_sheet_with_only_headings_is_named(write):
+    (warning,) = talespin.load("kuhn", cards=[write("a.csv", "Mine\nname,kind\n,\n")]).warnings
+    assert str(warning).startswith(f"{warning.path}:2:1: warning: this file is passed over: it has")

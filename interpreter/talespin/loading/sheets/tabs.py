@@ -84,6 +84,8 @@ def with_cards(
         raise ScriptError(fault(path, message, row))
     for grid in (each for each in chosen if each.separator):
         delimited.check_for_swallowed_rows(path, grid, {*map(str.casefold, known.kinds)})
+    if not any(any(row) for grid in chosen for row in grid.rows[grid.header + 1 :]):
+        reasons += [(grid, grid.header + 1, "it has headings, but no cards") for grid in chosen]
     named = [each for each in reasons if _is_worth_naming(each[0], path.stem if in_folder else "")]
     return chosen, [_warning(path, *each) for each in named]
 
