@@ -194,3 +194,23 @@ def test_why_is_about_the_copy_on_the_table(write):
     state = given.start(game, documents.read(write("given.yaml", table)), 0)
     state.choose("attack Walking Barn")
     assert "Bramble Hound is in p2's field" in said(game, state, "Bramble Hound")
+
+
+def test_why_follows_the_stages_of_a_value(write):
+    rules = """
+        ruleset small:
+          players 2
+        value size, shown, in stages: 2
+        modify size: value * 2
+        modify size: value + 3
+        modify size: 1
+        phase wait:
+          ask who:
+            stop: end_game []
+            wait: nothing
+    """
+    game = talespin.load(write("small.tale", rules))
+    answer = explain.about(game, game.start(seed=0), "size")
+    assert answer.text == "The size is 8."
+    steps = [re.findall(r"\d+", each.text) for each in answer.because]
+    assert steps == [["2", "1"], ["1", "4"], ["4", "8"]]

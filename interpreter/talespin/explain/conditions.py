@@ -18,6 +18,7 @@ from talespin.explain.reasons import Reason
 from talespin.explain.wording import Wording, names_in, sentence
 from talespin.kernel import api
 from talespin.kernel.api import Hidden, Listener
+from talespin.kernel.program import Stage
 from talespin.kernel.types import CARD, FLAG, NUMBER, SEAT, UNKNOWN
 from talespin.language.check import builtins, typed
 from talespin.language.check import symbols as sym
@@ -175,7 +176,7 @@ class Explainer(Evaluator):
         event = {x.name: y for x, y in zip(value.parameters, arguments, strict=True)}
         old, found = self.compute(*self._formula_of(value, arguments)), []
         you = event["who"] if "who" in event else api.variable(self.state, "active")
-        for each, rule, inner in self._rules(f"modify {value.key}", you):
+        for each, rule, inner in self._rules(f"modify {value.key}", you, value.is_in_stages):
             if (new := self._run(each, old, *arguments)) != old:
                 found.append(Change(self._owner(each, rule), rule, inner, old, new))
             old = new
@@ -242,10 +243,16 @@ class Explainer(Evaluator):
     def _run(self, listener: Listener, *event: object) -> Any:
         return self.call(listener.rule.run, listener.this, listener.you, listener.captured, *event)
 
-    def _rules(self, hook: str, you: int) -> Iterator[tuple[Listener, typed.Rule, Locals]]:
-        """Each rule in force for a hook, with its typed tree and its `this` and `you`."""
+    def _rules(
+        self, hook: str, you: int, in_stages: bool = False
+    ) -> Iterator[tuple[Listener, typed.Rule, Locals]]:
+        """Each rule in force for a hook, in order, with its typed tree and its `this` and `you`."""
         standing = [Listener(rule, 0, you) for rule in self.game.compiled.code.standing(hook)]
-        for each in (*standing, *self.call(api.listening, hook)):
+        in_order = [] if in_stages else [*standing, *self.call(api.listening, hook)]
+        for stage in Stage if in_stages else ():
+            in_order += [each for each in standing if each.rule.stage == stage]
+            in_order += self.call(api.listening_in_stage, hook, stage)
+        for each in in_order:
             rule = next(x for x in self.typed.hooks[hook] if x.position == each.rule.position)
             yield each, rule, {rule.this: each.this, rule.you: each.you}
 

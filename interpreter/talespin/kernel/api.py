@@ -125,6 +125,12 @@ def listening(state: State, hook: str) -> list[Listener]:
     return [*listeners.gather(state, hook), *zone_rules.gather(state, hook)]
 
 
+def listening_in_stage(state: State, hook: str, stage: int) -> list[Listener]:
+    """As `listening`, for one stage of a value that is `in stages`."""
+    groups = listeners.gather(state, hook), zone_rules.gather(state, hook)
+    return [each for group in groups for each in listeners.in_stage(state, stage, group)]
+
+
 def linked_cards(state: State, card: int) -> list[int]:
     """The cards that are attached to a card, or set aside with it."""
     return [each for key in state.program.links for each in links.linked_to(state, card, key)]
