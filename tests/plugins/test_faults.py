@@ -167,6 +167,11 @@ import asyncio
 @hookimpl
 async def after_act(table):
     await asyncio.gather(*(table.say(x) for x in table.seats))  # `asyncio.gather` cannot be used
+--
+from asyncio import gather
+@hookimpl
+async def after_act(table):
+    await gather(table.say("a"), table.say("b"))  # `gather` cannot be used
 """
 
 IN_PLAY = """

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from talespin import limits
 from talespin.errors import Position
 from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
@@ -96,6 +97,8 @@ def _built_in_names() -> Iterator[Entry]:
 
 
 def _within(bounds: tuple[int, int] | None) -> str:
+    if bounds and bounds[1] == limits.NUMBER:  # as a counter's are
+        return f", at least {bounds[0]}"
     return f" within {bounds[0]}..{bounds[1]}" if bounds else ""
 
 

@@ -36,10 +36,10 @@ def found_in(plugin: str, trees: Mapping[str, ast.Module]) -> Iterator[ScriptErr
     plain = {each.name for each in paths if isinstance(each, ast.FunctionDef)}
     functions = [each for each in paths if _is_part_of_a_hook(each)]
     waiting = {each.name for each in functions} - plain
-    chance = {path: _names_of_random(tree) for path, tree in trees.items()}
+    imported = {path: _imported(tree) for path, tree in trees.items()}
     for function in functions:
         site = Site(plugin, function.name, paths[function], function.lineno)
-        for line, message in _mistakes(function, waiting, chance[site.path]):
+        for line, message in _mistakes(function, waiting, imported[site.path]):
             yield site.error(message, (site.path, line))
 
 
@@ -102,7 +102,7 @@ def _is_part_of_a_hook(function: _Function) -> bool:
 
 
 def _mistakes(
-    function: _Function, waiting: set[str], chance: set[str]
+    function: _Function, waiting: set[str], imported: Mapping[str, str]
 ) -> Iterator[tuple[int, str]]:
     is_async = isinstance(function, ast.AsyncFunctionDef)
     parts = [*_own_parts(function)]
@@ -114,13 +114,14 @@ def _mistakes(
             is_verb = name.startswith("table.do.") or (
                 is_async and isinstance(parent, ast.Expr) and name.removeprefix("table.") in VERBS
             )
+            module = imported.get(name.partition(".")[0]) if is_async else None
             is_own = name.removeprefix("self.") in waiting
             if (is_own or (is_verb and "." in name)) and (is_kept or isinstance(parent, _USES)):
                 advice = "" if is_async else ", in an `async def` hook"
                 yield call.lineno, f"`{name}(...)` does nothing without `await` before it{advice}"
-            elif is_async and name.startswith("asyncio.") and _has_a_verb(call):
+            elif module == "asyncio" and _has_a_verb(call):
                 yield call.lineno, _NO_ASYNCIO.format(name)
-            elif is_async and chance & {name, name.partition(".")[0]} and "Random" not in name:
+            elif module == "random" and "Random" not in name:
                 advice = "take chance from `table.pick` or `table.do.roll`"
                 yield call.lineno, f"`{name}` would differ when the game is replayed; {advice}"
 
@@ -138,12 +139,12 @@ def _own_parts(node: ast.AST) -> Iterator[ast.AST]:
             yield from _own_parts(child)
 
 
-def _names_of_random(tree: ast.Module) -> set[str]:
-    """The names by which the file knows the module `random`, or what it imports from that."""
-    found: set[str] = set()
+def _imported(tree: ast.Module) -> dict[str, str]:
+    """The module behind each name that the file imports."""
+    found: dict[str, str] = {}
     for part in ast.walk(tree):
         if isinstance(part, ast.Import):
-            found.update(each.asname or each.name for each in part.names if each.name == "random")
-        elif isinstance(part, ast.ImportFrom) and part.module == "random":
-            found.update(each.asname or each.name for each in part.names)
+            found |= {each.asname or each.name: each.name for each in part.names}
+        elif isinstance(part, ast.ImportFrom) and part.module:
+            found |= {each.asname or each.name: part.module for each in part.names}
     return found
