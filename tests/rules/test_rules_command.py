@@ -125,10 +125,18 @@ def test_another_word_finds_the_entries_that_mention_it(run, tiny):
     assert "toil" not in out
 
 
-def test_a_word_that_is_only_a_choice_finds_them_too(run):
-    out = run("rules", "--about", "bounty").out
-    assert "  take_bounty" in out
-    assert "`forbid` takes.\n  bounty\n" in out
+def test_a_choice_is_shown_with_the_scripts_that_offer_it(run, write):
+    write("loot.tale", "offer in suffer_damage:\n  force: draw 1\n")
+    out = run("rules", "--about", "force", "--plugin", "loot.tale").out
+    assert out.startswith("CHOICES\n  force\n")
+    assert "    action suffer_damage:" in out
+    assert "    # loot.tale:1\n    offer in suffer_damage:\n" in out
+    assert "take_bounty" not in out
+
+
+def test_a_removed_action_offers_no_choice(run, write):
+    write("none.tale", "remove action take_bounty\n")
+    assert "take_bounty" not in run("rules", "--about", "bounty", "--plugin", "none.tale").out
 
 
 def test_what_a_variant_removes_is_not_offered(run, tiny, write):

@@ -8,6 +8,7 @@ from typing import Any
 
 from talespin import limits
 from talespin.errors import Position
+from talespin.language import trees
 from talespin.language.check import builtins
 from talespin.language.check import symbols as sym
 from talespin.language.check.bodies import verbs
@@ -32,6 +33,7 @@ class Entry:
     heading: str
     notes: list[str] = field(default_factory=list)
     places: list[Position] = field(default_factory=list)  # its definition, then its amendments
+    offers: list[Position] = field(default_factory=list)  # the scripts that offer a choice
     listeners: list[nodes.Rule] = field(default_factory=list)
 
 
@@ -231,8 +233,17 @@ class _Describer:
         return self.listened(self.entry("value", value.name, heading), value.name, ["modify"])
 
     def choices(self) -> Iterator[Entry]:
-        for label in sorted(self.symbols.labels):
-            yield self.listened(Entry(label, label), label, ["forbid"])
+        symbols = self.symbols
+        keys = [("action", x.name) for x in symbols.actions if x.bodies[-1].node.body]
+        keys += [("phase", x.name) for x in symbols.phases]
+        routines = [each.node for key in keys for each in self.versions.get(key, [])]
+        entries = {label: Entry(label, label) for label in sorted(symbols.labels)}
+        for node in [*routines, *(each.node for each in symbols.rules)]:
+            offered = {x.label.text for x in trees.walk([node]) if isinstance(x, nodes.Arm)}
+            for label in offered & entries.keys():
+                entries[label].offers.append(node.position)
+        for label, entry in entries.items():
+            yield self.listened(entry, label, ["forbid"])
 
     def named_rules(self) -> Iterator[Entry]:
         in_force = {id(each.node) for each in self.symbols.rules}

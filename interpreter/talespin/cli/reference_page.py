@@ -79,8 +79,6 @@ def _look_up(game: Game, sections: Sequence[Section], word: str) -> list[str]:
     if name := find_name(word, game.symbols.cards):
         card = reference.card(game.symbols, name)
         lines += ["CARDS", *_described(card), *_source_lines(card), ""]
-    if lines == ["CHOICES", f"  {wanted}", ""]:  # a bare label explains nothing, so search instead
-        lines = []
     if lines := lines or list(_listed(_mentioning(sections, wanted))):
         return lines
     known = [entry.name for section in sections for entry in section.entries]
@@ -101,8 +99,8 @@ def _mentioning(sections: Sequence[Section], wanted: str) -> list[Section]:
 
 
 def _source_lines(entry: Entry) -> Iterator[str]:
-    """The script that defines it, then each that amends it or listens to it, as written."""
-    for place in [*entry.places, *(rule.position for rule in entry.listeners)]:
+    """Each script that defines, amends, offers or listens to it, as written."""
+    for place in [*entry.places, *entry.offers, *(rule.position for rule in entry.listeners)]:
         yield from ("", f"    # {shortened(place.source.path)}:{place.line}")
         if place.source.path.lower().endswith(files.SCRIPT_SUFFIX):
             yield from textwrap.indent(nodes.source_text(place), "    ").split("\n")
