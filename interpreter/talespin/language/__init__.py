@@ -8,5 +8,8 @@ Each folder is a stage, and `compiler` runs them in this order:
   passes    IR to IR
   pygen     IR to Python functions
 
+`secrets` and `reachability` analyse the typed tree on demand: where a script may keep a secret,
+and what can ever happen.
+
 `reachability` and `secrets` analyse the typed tree, and run only when a tool or a bot needs them.
 """

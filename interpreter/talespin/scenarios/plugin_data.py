@@ -1,6 +1,8 @@
 """The key `data` of `given` and `expect`: what each Python plugin has remembered.
 
-The values have no declared types, so each is read by how it is spelt.
+The values have no declared types, so each is read by how it is spelt. A word is a seat, a card's
+first copy, a number, `true`, `false` or `none` if it can be, and otherwise text. Quotes make it
+text, unless it is a card's name that needs them.
 """
 
 from __future__ import annotations

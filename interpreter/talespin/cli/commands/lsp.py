@@ -18,7 +18,11 @@ from talespin.errors import SetupError
 # Some editors pass this to every server.
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
 def command(ruleset: str | None) -> None:
-    """Serve an editor with live faults, completion, hover and go to definition."""
+    """Serve an editor with live faults, completion, hover and go to definition.
+
+    It speaks the Language Server Protocol over standard input and output. A file that has errors
+    alone, and fewer together with the scripts or the ruleset beside it, is checked with those.
+    """
     from talespin.loading import files
 
     if not (importlib.util.find_spec("pygls") and importlib.util.find_spec("pygls.lsp.server")):
