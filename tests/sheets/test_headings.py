@@ -175,6 +175,20 @@ def test_a_list_beside_the_cards_adds_none(load, title, rows, reason):
     assert reason in said(game) if reason else not game.warnings
 
 
+@pytest.mark.parametrize(("title", "is_named"), [("# later", True), ("#2 More", False)])
+def test_a_tab_of_cards_that_seems_left_out_is_named(load, title, is_named):
+    tabs = {"main": [["name", "kind"], ["Saw", "Tool"]], title: [["name", "kind"], ["Axe", "Tool"]]}
+    game = load(workbook(**tabs), "a.xlsx")
+    assert summary(game) == [("Saw", "Tool", 1), ("Axe", "Tool", 1)]
+    assert (f"sheet `{title}` is read despite its #" in said(game)) == is_named
+
+
+def test_a_file_of_cards_that_seems_left_out_is_named(load, write):
+    write("set/#old.csv", "name,kind\nAxe,Tool")
+    assert "this file is read despite its #" in said(load(None, "set"))
+    assert not load(None, "set/#old.csv").warnings
+
+
 def test_a_total_is_not_a_card_of_the_kind_that_the_tab_names(faults):
     content = workbook(Tools=[["Name", "Copies"], ["Saw", 2], ["Total", 2]])
     assert [(x.line, "has no kind" in x.message) for x in faults(content, "a.xlsx")] == [(3, True)]

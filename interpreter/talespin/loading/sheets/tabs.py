@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,7 @@ _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SET_ASIDE = re.compile(
     r"(?<![a-z])(?:ideas?|drafts?|old|cut|unused|rejected|archived?|backup|to ?do)(?![a-z])", re.I
 )
+_COMMENTED_OUT = re.compile(r"\s*#(?!\d)")  # and not numbered, as `#1 Heroes` is
 _ADVICE = "if it holds cards, give it the headings `name` and `kind`"
 _TOTAL = re.compile(r"(?:sub|grand)?totals?(?:cards|copies)?|sum")
 
@@ -87,7 +88,24 @@ def with_cards(
     if not any(any(row) for grid in chosen for row in grid.rows[grid.header + 1 :]):
         reasons += [(grid, grid.header + 1, "it has headings, but no cards") for grid in chosen]
     named = [each for each in reasons if _is_worth_naming(each[0], path.stem if in_folder else "")]
-    return chosen, [_warning(path, *each) for each in named]
+    warnings = [_warning(path, *each) for each in named]
+    return chosen, [*warnings, *_read_despite_name(path, exact, len(found) > 1, in_folder)]
+
+
+def _read_despite_name(
+    path: Path, exact: Sequence[Grid], has_tabs: bool, in_folder: bool
+) -> Iterator[Diagnostic]:
+    """A leading `#` leaves out any other table, but release 0.1.0 read these, so they stay in."""
+    for grid in exact:
+        if has_tabs and _COMMENTED_OUT.match(grid.title):
+            what, advice = f"sheet `{grid.title}`", "hide it"
+        elif in_folder and _COMMENTED_OUT.match(path.stem):
+            what, advice = "this file", "move it out of the folder"
+        else:
+            continue
+        message = f"{what} is read despite its #, since it has the headings `name` and `kind`"
+        note = f"to leave it out, {advice}"
+        yield replace(fault(path, message, grid.header + 1), severity="warning", notes=(note,))
 
 
 def _singular_and_plural(word: str) -> list[str]:
