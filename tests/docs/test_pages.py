@@ -46,7 +46,6 @@ def test_the_readme_leads_to_every_page():
         "docs/playing.md",
         "docs/rules.md",
         "docs/variants.md",
-        "docs/contributing.md",
         "docs/reference/cookbook.md",
     ],
 )
