@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import talespin
 from support import race
-from support.workbooks import workbook
+from support.workbooks import delimited, workbook
 from talespin import scenarios
 from talespin.language.syntax import keywords
 from talespin.loading import sheets
@@ -25,18 +25,16 @@ SHOWN = ODD.replace("\x1b", "\ufffd").replace("\x9b", "\ufffd")
 PIECES = st.sampled_from([*"\"'\\{}[]<>=+-@#:,;|&*!%“”\u2019 é", "{who}", "a", "1"])
 
 
-def as_csv(rows):
-    written = io.StringIO()
-    csv.writer(written).writerows(rows)
-    return written.getvalue().encode()
-
-
 QUOTED = json.dumps(ODD)
 FAULTY = {
     "a table's key": ("t.yaml", f"{QUOTED}: 1", "check"),
     "a table's option": ("t.yaml", f"ruleset: race.tale\noptions: {{goal: {QUOTED}}}", "check"),
     "a scenario": ("s.yaml", f"scenarios: [{{name: {QUOTED}, seed: {QUOTED}}}]", "test"),
-    "a cell": ("c.csv", as_csv([["name", "kind"], ["A", ODD]]), "check --ruleset race.tale"),
+    "a cell": (
+        "c.csv",
+        delimited([["name", "kind"], ["A", ODD]]).encode(),
+        "check --ruleset race.tale",
+    ),
     "a save": ("g.json", None, "replay"),
 }
 

@@ -1,8 +1,6 @@
 """However a table, a scenario, a sheet or a save is spoilt, it works or its fault is placed."""
 
-import csv
 import functools
-import io
 import json
 import re
 import tempfile
@@ -15,7 +13,7 @@ from hypothesis import strategies as st
 import talespin
 from support import race
 from support.spoilt_files import fuzzed, spoilt_bytes, spoilt_data
-from support.workbooks import parts_of, workbook, zipped
+from support.workbooks import delimited, parts_of, workbook, zipped
 from talespin import ScriptError, TalespinError, scenarios, text
 from talespin.checking import documents, games
 from talespin.loading import sheets, tables
@@ -153,12 +151,6 @@ def test_scenarios(folder, content):
             assert_placed(result.faults)
     if faults := documents.check(path, False, load_once)[1]:
         assert_placed(faults)
-
-
-def delimited(rows):
-    written = io.StringIO()
-    csv.writer(written).writerows([row] if isinstance(row, str) else row for row in rows)
-    return written.getvalue()
 
 
 def as_workbook(rows):

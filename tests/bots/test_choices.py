@@ -4,9 +4,8 @@ import pytest
 
 import talespin
 from support import ROOT
+from support.playing import position
 from talespin.bots import Situation, make_bot
-from talespin.loading import documents
-from talespin.scenarios import given
 
 NEW_CARDS = """
 card "Windfall" is Action:
@@ -55,7 +54,7 @@ def game(tmp_path_factory):
 
 
 @pytest.fixture
-def table(game, write):
+def table(game):
     def lay(phase="play", character="Tourist", hand="", hold="", their_hand="", their_hold=""):
         text = TABLE.format(
             phase=phase,
@@ -65,7 +64,7 @@ def table(game, write):
             their_hand=their_hand,
             their_hold=their_hold,
         )
-        return given.start(game, documents.read(write("given.yaml", text)), seed=1)
+        return position(game, text, seed=1)
 
     return lay
 

@@ -6,9 +6,8 @@ import pytest
 
 import talespin
 from support import ROOT
+from support.playing import position
 from talespin.bots import Situation, make_bot
-from talespin.loading import documents
-from talespin.scenarios import given
 
 SEEDS = range(2)
 
@@ -121,28 +120,27 @@ def first_turn(game, state, seed, keeps_its_plan=True):
     return made
 
 
-def lay(game, write, card, seed, hold=""):
-    table = write("given.yaml", TABLE.format(card=card, hold=hold))
-    return given.start(game, documents.read(table), seed=seed)
+def lay(game, card, seed, hold=""):
+    return position(game, TABLE.format(card=card, hold=hold), seed=seed)
 
 
 @pytest.mark.parametrize("card", [*WINNERS, "S3"])
-def test_it_takes_a_card_s_or_a_plugin_s_forced_win(card, game, write):
+def test_it_takes_a_card_s_or_a_plugin_s_forced_win(card, game):
     for seed in SEEDS:
-        state = lay(game, write, card, seed)
+        state = lay(game, card, seed)
         made = first_turn(game, state, seed, keeps_its_plan=seed > 0)
         assert state.winners == ["p1"], made
 
 
-def test_it_takes_a_win_that_needs_several_free_actions(game, write):
-    state = lay(game, write, "S2", 0, hold="Spring")
+def test_it_takes_a_win_that_needs_several_free_actions(game):
+    state = lay(game, "S2", 0, hold="Spring")
     assert first_turn(game, state, 0) == ["wind", "wind", "wind", "fire"]
 
 
 @pytest.mark.parametrize("card", OTHERS)
-def test_it_leaves_a_win_that_is_not_forced(card, game, write):
+def test_it_leaves_a_win_that_is_not_forced(card, game):
     for seed in SEEDS:
-        state = lay(game, write, card, seed)
+        state = lay(game, card, seed)
         assert make_bot("greedy", game, "p1", seed).choose(Situation(state)) != f"play {card}"
 
 

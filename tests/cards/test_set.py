@@ -1,6 +1,5 @@
 """The shipped set fills the box, shows off the language, and has a scenario for every ability."""
 
-import random
 import re
 from collections import Counter
 
@@ -9,6 +8,7 @@ import yaml
 
 import talespin
 from support import ROOT
+from support.playing import random_game
 
 SOURCE = "\n".join(path.read_text("utf-8") for path in (ROOT / "cards" / "talespin").glob("*.tale"))
 SCRIPT = re.sub(r'"[^"\n]*"|#.*', "", SOURCE)
@@ -140,7 +140,4 @@ def test_every_card_with_an_ability_has_a_scenario_of_its_own(cards):
 
 def test_random_games_end_with_a_winner(game):
     for seed in range(20):
-        state, chooser = game.start(seed=seed, log=False), random.Random(seed)
-        while not state.over:
-            state.choose(chooser.choice(state.decision.choices))
-        assert len(state.winners) == 1
+        assert len(random_game(game, seed, log=False).winners) == 1

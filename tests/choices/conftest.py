@@ -1,9 +1,7 @@
 import pytest
 
 import talespin
-from support import ROOT
-from talespin.loading import documents
-from talespin.scenarios import given
+from support import ROOT, playing
 
 CARDS = [ROOT / "tests/scenarios" / each for each in ("cards/fillers.tale", "rules/choices.tale")]
 
@@ -14,7 +12,7 @@ def game():
 
 
 @pytest.fixture
-def position(game, write):
+def position(game):
     """A state in p1's play phase with these two hands, after some choices."""
 
     def start(first, second, *choices, seed=0):
@@ -24,9 +22,6 @@ def position(game, write):
         p1: {{character: Idler, hand: [{first}], chain: [], hold: []}}
         p2: {{character: Idler, hand: [{second}], chain: [], hold: []}}
         """
-        state = given.start(game, documents.read(write("given.yaml", text)), seed)
-        for choice in choices:
-            state.choose(choice)
-        return state
+        return playing.position(game, text, *choices, seed=seed)
 
     return start

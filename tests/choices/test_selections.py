@@ -7,11 +7,8 @@ import pytest
 import yaml
 
 import talespin
+from support.playing import hand
 from talespin import explain, text
-
-
-def hand(state, seat):
-    return [card["name"] for card in state.view(seat)["seats"][seat]["zones"]["hand"]]
 
 
 def test_a_view_has_the_amount_and_the_picks_and_a_clone_keeps_its_own(position):

@@ -13,6 +13,7 @@ import pytest
 from pyspiel import gin_rummy
 
 import talespin
+from support.playing import play_out
 
 # In the order of OpenSpiel's actions.
 CARDS = [
@@ -205,8 +206,7 @@ def test_a_resampled_state_plays_to_the_end_from_any_point_of_a_knock():
         seat = state.decision.seat
         world = state.resample(seat, chance.getrandbits(32))
         assert world.view(seat) == state.view(seat)
-        while not world.over:
-            world.choose(chance.choice(world.decision.choices))
+        play_out(world, chance)
         state.choose(state.decision.choices[0])
 
 

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import talespin
+from support.playing import play_out
 
 
 def test_it_loads_with_no_warning():
@@ -16,9 +17,7 @@ def test_every_game_ends_with_the_round_that_empties_the_supply(players):
     game, chance = talespin.load("market", players), random.Random(0)
     supply = len(game.start(0).view("p1")["zones"]["supply"])
     for seed in range(4):
-        state = game.start(seed, log=False)
-        while not state.over:
-            state.choose(chance.choice(state.decision.choices))
+        state = play_out(game.start(seed, log=False), chance)
         view, scores = state.view("p1"), state.scores
         assert view["zones"]["supply"] == []
         assert view["turn_number"] < supply + players

@@ -7,14 +7,9 @@ from collections import Counter
 import pytest
 
 import talespin
+from support.playing import play_out
 
 load = functools.cache(talespin.load)
-
-
-def play_out(state, chance):
-    while not state.over:
-        state.choose(chance.choice(state.decision.choices))
-    return state
 
 
 def cards_by_seat(state, seat):

@@ -9,9 +9,7 @@ import pytest
 
 import talespin
 from support import TEST_CARDS
-from talespin.errors import Source
-from talespin.loading import documents
-from talespin.scenarios import given
+from support.playing import position
 
 QUIET = "character: Moth, position: 12, chain: [], hold: []"
 
@@ -19,13 +17,6 @@ QUIET = "character: Moth, position: 12, chain: [], hold: []"
 @pytest.fixture(scope="module")
 def game():
     return talespin.load("standard", players=2, base=TEST_CARDS)
-
-
-def position(game, text, *choices):
-    state = given.start(game, documents.parse(Source("given", text)), seed=0)
-    for choice in choices:
-        state.choose(choice)
-    return state
 
 
 def played(game, seed, steps, **settings):

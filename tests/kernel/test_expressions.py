@@ -2,8 +2,7 @@
 
 import pytest
 
-import talespin
-from talespin.language import compiler
+from support.playing import load_with_optimiser
 
 CASES = {
     "1 + 2 * 3 - 4": 3,
@@ -65,9 +64,7 @@ phase wait:
 def state(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("sums") / "sums.tale"
     path.write_text(RULESET + "".join(f"value case{n}: {case}\n" for n, case in enumerate(CASES)))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(compiler, "lines_are_watched", lambda: request.param == "plain")
-        return talespin.load(path).start(0)
+    return load_with_optimiser(request.param == "optimised", path).start(0)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -7,13 +7,11 @@ import pytest
 
 import talespin
 from support import ROOT
+from support.playing import position
 from talespin import text
-from talespin.errors import Source
 from talespin.explain import why
 from talespin.kernel import api
-from talespin.loading import documents
 from talespin.presentation.seat_view import SeatView
-from talespin.scenarios import given
 from talespin.terminal.board import Board
 from talespin.web import scene
 
@@ -156,7 +154,7 @@ def test_abilities_gained_and_lost_are_shown_and_explained():
     game = talespin.load(cards=[PROBES])
     written = "{phase: play, p1: {hand: [Barter, Evict], chain: [Understudy]}, "
     written += "p2: {chain: [Writer's Block]}}"
-    state = given.start(game, documents.parse(Source("given", written)), seed=0)
+    state = position(game, written)
     (card,) = state.view("p2")["seats"]["p1"]["zones"]["chain"]
     assert card["abilities_of"] == ["Understudy", "Writer's Block"]
     assert "Barter has lost its effect" in str(why(game, state, "Barter"))

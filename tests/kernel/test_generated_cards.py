@@ -9,8 +9,8 @@ import talespin
 from support import TEST_CARDS
 from support.card_generator import CardWriter
 from support.invariants import check_game
+from support.playing import load_with_optimiser
 from talespin import limits
-from talespin.language import compiler
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -22,9 +22,7 @@ def small_budget():
 
 
 def outcome(path, plain, seed):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(compiler, "lines_are_watched", lambda: plain)
-        game = talespin.load(base=TEST_CARDS, cards=[path], options={"turn_limit": 12})
+    game = load_with_optimiser(not plain, base=TEST_CARDS, cards=[path], options={"turn_limit": 12})
     try:
         # These cards often branch on unseen cards, so few worlds may fit what a seat has seen.
         games = (check_game(game, seed + n, n == 0, may_find_no_world=True) for n in range(3))

@@ -7,9 +7,9 @@ import pytest
 
 import talespin
 from support import script_generator
+from support.playing import load_with_optimiser
 from talespin import limits
 from talespin.kernel import faults
-from talespin.language import compiler
 
 CASES = 12  # in one script
 AMPLE_STEPS = 5_000
@@ -22,12 +22,6 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(limits, "LIST_LENGTH", script_generator.LIST_LENGTH)
     monkeypatch.setattr(limits, "TEXT_LENGTH", script_generator.TEXT_LENGTH)
     monkeypatch.setattr(limits, "SECONDS", 10**6)
-
-
-def load(ruleset, cards, plain):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(compiler, "lines_are_watched", lambda: plain)
-        return talespin.load(ruleset, cards=cards)
 
 
 def steps_charged(state):
@@ -67,7 +61,9 @@ def compare(folder, seed):
     texts = script_generator.ScriptWriter(chance).scripts(CASES)
     for path, text in zip((ruleset, amendments), texts, strict=True):
         path.write_text(text + "\n")
-    plain, optimised = (load(ruleset, [amendments], plain) for plain in (True, False))
+    plain, optimised = (
+        load_with_optimiser(on, ruleset, cards=[amendments]) for on in (False, True)
+    )
     for case in range(CASES):
         for deal in (2 * case, 2 * case + 1):
             needed = max(each["steps"] for each in play(plain, case, deal, AMPLE_STEPS))

@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-import talespin
-from talespin.language import compiler
+from support.playing import load_with_optimiser
 
 
 def story(game, seed, log):
@@ -19,11 +18,7 @@ def story(game, seed, log):
 @pytest.mark.parametrize(
     ("ruleset", "players"), [("standard", 3), ("solitaire", 1), ("hearts", 4), ("duel", 3)]
 )
-def test_optimised_and_plain_code_play_the_same_games(monkeypatch, ruleset, players, long):
-    games = []
-    for watched in (True, False):
-        monkeypatch.setattr(compiler, "lines_are_watched", lambda answer=watched: answer)
-        games.append(talespin.load(ruleset, players))
-    plain, optimised = games
+def test_optimised_and_plain_code_play_the_same_games(ruleset, players, long):
+    plain, optimised = (load_with_optimiser(on, ruleset, players) for on in (False, True))
     for seed in range(6) if long else (1, 2):
         assert story(optimised, seed, log=seed < 2) == story(plain, seed, log=seed < 2)

@@ -1,10 +1,9 @@
 """No rule that the checker calls dead ever fires. errors/dead_rules.tale has the messages."""
 
-import random
-
 import pytest
 
 import talespin
+from support.playing import random_game
 from talespin.kernel.types import CARD
 from talespin.language.check import checker
 
@@ -40,9 +39,7 @@ def test_a_rule_that_fires_is_never_called_dead(write, monkeypatch, games):
     dead |= {each.line for each in game.warnings if "it works only `while" in each.message}
     fired = set()
     for seed in range(games):
-        state, rng = game.start(seed, log=True), random.Random(seed)
-        while state.decision:
-            state.choose(rng.choice(state.decision.choices))
+        state = random_game(game, seed)
         fired |= {int(line[1:]) for line in state.log() if line.startswith("@")}
     assert min(len(dead), len(fired)) > 20
     assert not dead & fired

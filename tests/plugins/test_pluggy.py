@@ -6,6 +6,7 @@ import pytest
 
 import talespin
 from support.invariants import check_game
+from support.playing import choose
 
 
 @pytest.fixture
@@ -29,9 +30,7 @@ def says(word, option="", hook="after_act", is_async=False):
 
 
 def story(state, *choices):
-    for choice in choices:
-        state.choose(choice)
-    return " ".join(state.log())
+    return " ".join(choose(state, *choices).log())
 
 
 @pytest.mark.parametrize("is_async", [False, True])

@@ -4,6 +4,7 @@ import pytest
 
 import talespin
 from support.invariants import check_game
+from support.playing import choose
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
 from talespin.saves import Session
@@ -11,16 +12,6 @@ from talespin.saves import Session
 
 def points(state, seat="p1"):
     return state.view(seat)["seats"][seat]["variables"]["points"]
-
-
-def hand(state, seat="p1"):
-    return sorted(card["name"] for card in state.view(seat)["seats"][seat]["zones"]["hand"])
-
-
-def play(state, *choices):
-    for choice in choices:
-        state.choose(choice)
-    return state
 
 
 PRESS = """
@@ -37,11 +28,11 @@ PRESS = """
 
 def test_a_loop_keeps_its_variables_in_each_clone(tiny):
     state = tiny(PRESS).start(1, outcomes=talespin.Outcomes(rolls=[4, 5, 1]))
-    play(state, "rest", "roll again", "roll again")
+    choose(state, "rest", "roll again", "roll again")
     assert state.decision.prompt == "You have 9."
     assert state.decision.choices[0].label == "roll"
-    assert points(play(state.clone(), "roll again")) == 0
-    assert points(play(state, "stop")) == 9
+    assert points(choose(state.clone(), "roll again")) == 0
+    assert points(choose(state, "stop")) == 9
     assert state.log("p2") == ["p1 rolls a 4.", "p1 rolls a 5."]
 
 
@@ -60,10 +51,10 @@ def test_what_was_read_before_an_await_keeps_its_value(tiny, stacked):
             await table.ask(seat, "Done?", ["yes"])
             await table.say(f"{count} {top} {before} then {len(seat.hand)} {data}")
         """)
-    state = play(stacked(game), "rest")
+    state = choose(stacked(game), "rest")
     assert state.decision.prompt == "Lay Ant?"
-    assert play(state, "yes").decision.prompt == "Lay Cat?"
-    assert play(state, "no", "yes").log() == ["2 Cat {} then 3 {'asked': 2}"]
+    assert choose(state, "yes").decision.prompt == "Lay Cat?"
+    assert choose(state, "no", "yes").log() == ["2 Cat {} then 3 {'asked': 2}"]
 
 
 def test_each_verb_gives_its_result(tiny, stacked):
@@ -81,10 +72,10 @@ def test_each_verb_gives_its_result(tiny, stacked):
                 got = await table.ask(who, "?", choices, label="take", optional=True)
                 await table.say(f"{got!r} {got == 'fold'}", to=who)
         """)
-    state = play(stacked(game), "rest")
+    state = choose(stacked(game), "rest")
     choices = ("take Cat", "take p2", "take 0", "fold", "take pile", "pass")
     assert state.decision.choices == choices
-    assert play(state, *choices[:4], "pass").log("p1") == [
+    assert choose(state, *choices[:4], "pass").log("p1") == [
         *("Cat False", "<Seat p2> False", "0 False", "'fold' True", "None False")
     ]
     assert not state.log("p2")
@@ -107,11 +98,11 @@ def test_text_is_worded_for_each_reader(tiny, stacked):
             ask = Ask(table.p2, f"{bee} for {ant}?", Offer("yes"))
             return [Do("look", [ant], who=table.p2), Say(f"{bee}"), ask]
         """)
-    state = play(stacked(game), "rest")
+    state = choose(stacked(game), "rest")
     assert state.log("p1") == ["Ant or a card for a card?"]
     assert state.decision.prompt == "a card or a card for Bee?"
     assert state.decision.choices == ("give Bee", "want a card")
-    assert play(state, "give Bee").decision.prompt == "Bee for Ant?"
+    assert choose(state, "give Bee").decision.prompt == "Bee for Ant?"
     assert state.log("p2")[-1] == "a card"
 
 
@@ -125,7 +116,7 @@ def test_a_die_is_narrated_unless_the_plugin_says_otherwise(tiny):
         async def before_window_lull(table): await table.do.roll(6, narrated=False)
         """)
     state = game.start(1, outcomes=talespin.Outcomes(rolls=[3, 4, 5]))
-    assert play(state, "rest").log() == ["p2 rolls a 3.", "Rolled."]
+    assert choose(state, "rest").log() == ["p2 rolls a 3.", "Rolled."]
 
 
 def test_several_seats_are_asked_at_once(tiny, stacked):
@@ -136,9 +127,9 @@ def test_several_seats_are_asked_at_once(tiny, stacked):
             cards = await table.ask_each(table.seats, "Card?", lambda x: x.hand[: bids[x]])
             await table.say(f"{bids} {cards}")
         """)
-    state = play(stacked(game), "rest", "bid 2")
+    state = choose(stacked(game), "rest", "bid 2")
     assert state.decision.seat == "p2"
-    assert play(state, "bid 0", "choose Cat").log() == [
+    assert choose(state, "bid 0", "choose Cat").log() == [
         "{<Seat p1>: 2, <Seat p2>: 0} {<Seat p1>: Cat, <Seat p2>: None}"
     ]
 
@@ -156,9 +147,9 @@ def test_a_replacement_may_proceed_and_gives_the_result(tiny, stacked):
         @hookimpl
         async def instead_of_window_lull(table): await table.proceed()
         """)
-    state = play(stacked(game), "lay Cat")
+    state = choose(stacked(game), "lay Cat")
     for how, gained, result in (("same", 3, 3), ("double", 6, 6), ("other", 0, 7), ("skip", 0, 0)):
-        twin = play(state.clone(), how)
+        twin = choose(state.clone(), how)
         assert (points(twin), twin.log()[-1]) == (gained, f"p1 gained {result}.")
 
 
@@ -187,11 +178,11 @@ OFFERS = """
 
 def test_an_offer_has_an_async_body(tiny, stacked):
     state = stacked(tiny(OFFERS))
-    assert points(play(state.clone(), "sell Cat", "choose 2")) == 6
-    assert points(play(state.clone(), "win 5")) == 5
-    assert points(play(state.clone(), "later", "choose 8")) == 8
+    assert points(choose(state.clone(), "sell Cat", "choose 2")) == 6
+    assert points(choose(state.clone(), "win 5")) == 5
+    assert points(choose(state.clone(), "later", "choose 8")) == 8
     for _ in range(2):
-        assert play(state.clone(), "swap p2", "give Bee", "give Bee").log() == ["p2 2 2"]
+        assert choose(state.clone(), "swap p2", "give Bee", "give Bee").log() == ["p2 2 2"]
 
 
 @pytest.mark.parametrize("code", [PRESS, OFFERS], ids=["press", "offers"])
@@ -213,10 +204,10 @@ def test_finally_runs_once_and_the_end_of_the_game_is_not_caught(tiny, stacked, 
             finally:
                 await table.do.gain(1)
         """)
-    state = play(stacked(game), "rest")
+    state = choose(stacked(game), "rest")
     assert points(state) == 0
-    assert points(play(state.clone(), "no")) == 1
-    assert (play(state, "yes").winners, points(state)) == (["p1"], 0)
+    assert points(choose(state.clone(), "no")) == 1
+    assert (choose(state, "yes").winners, points(state)) == (["p1"], 0)
     assert not recwarn
 
 
@@ -231,7 +222,7 @@ def test_a_hook_that_goes_differently_is_refused(tiny, stacked, second):
             await table.ask(event.who, "Go?", ["go"])
         """)
     with pytest.raises(talespin.ScriptError, match=r"rule\.py:[46]:.* went differently"):
-        play(stacked(game), "rest", "go")
+        choose(stacked(game), "rest", "go")
 
 
 def test_a_scripts_own_name_wins_over_a_verb(tiny, write, stacked):
@@ -242,12 +233,12 @@ def test_a_scripts_own_name_wins_over_a_verb(tiny, write, stacked):
         @hookimpl
         def before_act(table): assert not hasattr(table, "remember")
         """
-    assert points(play(stacked(tiny(code, "own.tale")), "rest")) == 8
+    assert points(choose(stacked(tiny(code, "own.tale")), "rest")) == 8
 
 
 def test_a_script_can_forbid_a_choice_that_is_asked(tiny, write, stacked):
     write("timid.tale", "forbid stop if who == p1")
-    assert play(stacked(tiny(PRESS, "timid.tale")), "rest").decision.choices == ("roll again",)
+    assert choose(stacked(tiny(PRESS, "timid.tale")), "rest").decision.choices == ("roll again",)
 
 
 def test_a_save_and_undo_in_mid_hook(tiny, tmp_path):
@@ -323,6 +314,6 @@ def test_changing_a_global_gets_a_warning(tiny, body, lines):
 
 def test_a_list_in_an_f_string_names_only_the_cards_that_a_reader_knows(tiny):
     say = "await table.do.draw(1, who=table.p1); await table.say(f'Has {[*table.p1.hand][-1:]}.')"
-    state = play(tiny(f"@hookimpl\nasync def after_act(table): {say}").start(1), "rest")
+    state = choose(tiny(f"@hookimpl\nasync def after_act(table): {say}").start(1), "rest")
     assert {"Has [Ant].", "Has [Bee].", "Has [Cat]."} & {*state.log("p1")}
     assert "Has [a card]." in state.log("p2")

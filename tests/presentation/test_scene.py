@@ -7,11 +7,12 @@ import pytest
 
 import talespin
 from support import TEST_CARDS
-from talespin.loading import documents, files
+from support.boards import parts
+from support.playing import position
+from talespin.loading import files
 from talespin.presentation import advice, scene
 from talespin.presentation.reader import Reader
 from talespin.presentation.seat_view import SeatView
-from talespin.scenarios import given
 
 SMALL = """
 ruleset small:
@@ -41,24 +42,8 @@ phase bet:
 """
 
 
-def parts(game, state, seat="p1"):
-    drawn = scene.board(game, SeatView(state, seat))
-    return {".".join(filter(None, [x["seat"], x["name"]])): x for x in scene.every_part(drawn)}
-
-
 def tips(game, state):
     return " ".join(advice.tips(Reader(game, SeatView(state, state.decision.seat))))
-
-
-@pytest.fixture
-def position(write):
-    def start(game, written, *choices):
-        state = given.start(game, documents.read(write("given.yaml", written)), 0)
-        for choice in choices:
-            state.choose(choice)
-        return state
-
-    return start
 
 
 def test_a_ruleset_with_no_board_is_drawn_from_its_zones(write):
@@ -130,7 +115,7 @@ def test_a_board_changes_no_game(write):
     assert first.view("p1") == second.view("p1")
 
 
-def test_a_variant_adds_replaces_amends_and_removes(write, position):
+def test_a_variant_adds_replaces_amends_and_removes(write):
     variant = """
         ruleset mine extends standard
         zone sky: ordered, public
@@ -157,7 +142,7 @@ def test_a_variant_adds_replaces_amends_and_removes(write, position):
     assert tips(game, state) == "Roll, Baloo."
 
 
-def test_changed_numbers_attachments_counters_tokens_and_effects(write, position):
+def test_changed_numbers_attachments_counters_tokens_and_effects(write):
     cards = """
         counter rust
         card "Toll Gate" is Location:
@@ -194,7 +179,7 @@ def test_changed_numbers_attachments_counters_tokens_and_effects(write, position
     assert scene.board(game, SeatView(state, "p2"))["effects"][0]["text"] == "Refit for Baloo"
 
 
-def test_a_number_names_the_house_rule_that_changed_it(write, position):
+def test_a_number_names_the_house_rule_that_changed_it(write):
     rule = write("big_holds.tale", "modify shipping: value + 1")
     winch = 'card "Winch" is Artifact:\n  maneuver = 1\n  modify shipping if who == you: value * 2'
     game = talespin.load(base=TEST_CARDS, cards=[write("cards.tale", winch)], plugins=[rule])
@@ -209,7 +194,7 @@ def test_a_number_names_the_house_rule_that_changed_it(write, position):
 
 
 @pytest.mark.parametrize("order", [["M13", "M1"], ["M1", "M13"]])
-def test_the_top_of_an_unordered_pile_is_the_last_card_put_on_it(write, position, order):
+def test_the_top_of_an_unordered_pile_is_the_last_card_put_on_it(write, order):
     card = 'card "Dump" is Action:\n  maneuver = 1\n  play:\n'
     card += "".join(f'    move first(you.hold where it.name == "{x}") to discards\n' for x in order)
     card += '    ask you:\n      rest: say "Done."\n      wait: say "Done."'
@@ -219,7 +204,7 @@ def test_the_top_of_an_unordered_pile_is_the_last_card_put_on_it(write, position
     assert pile["cards"][pile["top"]]["name"] == order[-1]
 
 
-def test_nobody_is_marked_while_a_seat_is_asked_in_secret(position):
+def test_nobody_is_marked_while_a_seat_is_asked_in_secret():
     game = talespin.load(base=TEST_CARDS)
     state = position(
         game, "phase: play\np1: {hand: [Tailwind]}\np2: {hand: [Veto]}", "play Tailwind"
@@ -236,7 +221,7 @@ def test_nobody_is_marked_while_a_seat_is_asked_in_secret(position):
         ("co-op", {"p1": "2", "p2": "0", "khan": "1 of 5"}),
     ],
 )
-def test_a_hold_counts_its_own_crates(position, ruleset, figures):
+def test_a_hold_counts_its_own_crates(ruleset, figures):
     game = talespin.load(ruleset, base=TEST_CARDS)
     found = parts(
         game, position(game, "phase: play\np1: {hold: [Crate, Crate]}\nkhan: {hold: [(M1)]}")
@@ -247,7 +232,7 @@ def test_a_hold_counts_its_own_crates(position, ruleset, figures):
 
 
 @pytest.mark.parametrize(("plugins", "least"), [((), 8), (("attacker-wins-ties",), 9)])
-def test_the_tip_for_a_block_follows_the_rules_in_force(position, plugins, least):
+def test_the_tip_for_a_block_follows_the_rules_in_force(plugins, least):
     game = talespin.load(base=TEST_CARDS, plugins=plugins)
     table = (
         "phase: play\ndeck: [M2, M2, M2, M2, M2, M2]\np1: {hand: [Scout]}\np2: {hand: [M13, Lucky]}"

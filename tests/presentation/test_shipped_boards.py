@@ -8,20 +8,15 @@ import re
 import pytest
 
 import talespin
-from talespin.loading import documents
+from support.boards import parts
+from support.playing import choose, position
 from talespin.presentation import advice, prose, scene
 from talespin.presentation.reader import Reader
 from talespin.presentation.seat_view import SeatView
-from talespin.scenarios import given
 from talespin.terminal.board import Board
 from talespin.web import scene as web_scene
 
 load = functools.cache(talespin.load)
-
-
-def parts(game, state, seat="p1"):
-    drawn = scene.board(game, SeatView(state, seat))
-    return {".".join(filter(None, [x["seat"], x["name"]])): x for x in scene.every_part(drawn)}
 
 
 def names(part):
@@ -32,13 +27,6 @@ def plays(part):
     return [(card["by"], card.get("name")) for card in part["cards"]]
 
 
-def played(game, seed, *choices):
-    state = game.start(seed)
-    for choice in choices:
-        state.choose(choice)
-    return state
-
-
 def random_play(game, seed):
     state, chooser = game.start(seed), random.Random(seed)
     yield state
@@ -47,16 +35,8 @@ def random_play(game, seed):
         yield state
 
 
-@pytest.fixture
-def position(write):
-    def start(game, written, *choices):
-        table = write("given.yaml", f"phase: main\nturn_number: 3\n{written}")
-        state = given.start(game, documents.read(table), 0)
-        for choice in choices:
-            state.choose(choice)
-        return state
-
-    return start
+def main_phase(game, written, *choices):
+    return position(game, f"phase: main\nturn_number: 3\n{written}", *choices)
 
 
 @pytest.mark.parametrize(
@@ -117,24 +97,24 @@ def test_hearts_shows_this_trick_and_the_last_as_the_log_tells_them(write, has_t
 
 def test_poker_shows_the_pot_and_the_rivals_card_only_at_a_showdown():
     kuhn, leduc = load("kuhn"), load("leduc")
-    found = parts(kuhn, played(kuhn, 1, "check", "bet"))
+    found = parts(kuhn, choose(kuhn.start(1), "check", "bet"))
     assert [found[x]["value"] for x in ("pot", "p1.stake", "p2.stake")] == [3, 1, 2]
-    assert names(parts(kuhn, played(kuhn, 1, "bet", "fold"))["p2.hand"]) == [None]
-    assert names(parts(kuhn, played(kuhn, 1, "bet", "call"))["p2.hand"]) != [None]
+    assert names(parts(kuhn, choose(kuhn.start(1), "bet", "fold"))["p2.hand"]) == [None]
+    assert names(parts(kuhn, choose(kuhn.start(1), "bet", "call"))["p2.hand"]) != [None]
 
-    found = parts(leduc, played(leduc, 1, "raise", "call", "raise"))
+    found = parts(leduc, choose(leduc.start(1), "raise", "call", "raise"))
     assert [found[x]["value"] for x in ("pot", "p1.stake", "p2.stake")] == [10, 7, 3]
     assert (found["raises"]["meter"]["figure"], found["board"]["count"]) == ("1 of 2", 1)
 
 
-def test_the_stack_shows_casters_targets_and_what_is_answered(position):
+def test_the_stack_shows_casters_targets_and_what_is_answered():
     game = load("duel")
     table = """
 p1: {hand: [Spark, Hush, Hush], mana: 6}
 p2: {hand: [Second Helping], mana: 6, field: [Bramble Hound, Bramble Hound]}
 """
     casts = ["cast Spark", "target p2.field.2", "pass", "cast Second Helping", "target p2.field.1"]
-    state = position(game, table, *casts, "cast Hush", "target Second Helping")
+    state = main_phase(game, table, *casts, "cast Hush", "target Second Helping")
     found = parts(game, state)
     assert plays(found["stack"]) == [("p1", "Hush"), ("p2", "Second Helping"), ("p1", "Spark")]
     assert [[f"{x['label']} {x['text']}" for x in c["links"]] for c in found["stack"]["cards"]] == [
@@ -146,11 +126,11 @@ p2: {hand: [Second Helping], mana: 6, field: [Bramble Hound, Bramble Hound]}
     assert "pending" not in found
 
 
-def test_the_stack_says_when_a_target_has_gone(position):
+def test_the_stack_says_when_a_target_has_gone():
     game = load("duel")
     table = "p1: {hand: [Spark, Shoo, Hush], mana: 6}\np2: {hand: [], field: [Bramble Hound]}"
     casts = ["cast Spark", "target Bramble Hound", "cast Shoo", "target Bramble Hound", "pass"]
-    (spark,) = parts(game, position(game, table, *casts))["stack"]["cards"]
+    (spark,) = parts(game, main_phase(game, table, *casts))["stack"]["cards"]
     assert (spark["notes"], "links" in spark) == (["its target has gone"], False)
 
 
@@ -161,23 +141,23 @@ def test_the_released_keys_of_a_scene_keep_the_figures_that_a_board_draws():
     assert not drawn["zones"]["deck"]["placed"]
 
 
-def test_the_terminal_gives_prices_and_a_metered_figure_once(position):
+def test_the_terminal_gives_prices_and_a_metered_figure_once():
     def drawn(ruleset, table):
         game = load(ruleset)
-        sections = Board(game).sections(SeatView(position(game, table), "p1"), everything=True)
+        sections = Board(game).sections(SeatView(main_phase(game, table), "p1"), everything=True)
         return str([row for section in sections for row in section.rows])
 
     assert "Crown: Money, 5 Price." in drawn("market", "market: [Crown]")
     assert "mana 2/3  " in drawn("duel", "p1: {mana: 2, mana_income: 3}")
 
 
-def test_a_stolen_creature_is_with_its_controller_and_attacks_for_it(position):
+def test_a_stolen_creature_is_with_its_controller_and_attacks_for_it():
     game = load("duel")
     table = """
 p1: {hand: [Lend Me That, Shoo], mana: 6}
 p2: {hand: [], field: [Walking Barn, Wall of Geese]}
 """
-    state = position(game, table, "cast Lend Me That", "target Walking Barn", "pass")
+    state = main_phase(game, table, "cast Lend Me That", "target Walking Barn", "pass")
     found = parts(game, state)
     assert names(found["p2.army"]) == ["Wall of Geese"]
     assert [(x["name"], x["notes"]) for x in found["p1.army"]["cards"]] == [
@@ -194,17 +174,17 @@ p2: {hand: [], field: [Walking Barn, Wall of Geese]}
     ]
 
 
-def test_a_duel_for_three_names_the_defender(position):
+def test_a_duel_for_three_names_the_defender():
     game = talespin.load("duel", players=3)
     table = "p1: {hand: [], field: [Walking Barn]}\np3: {hand: [], field: [Wall of Geese]}"
-    state = position(game, table, "attack Walking Barn", "against p3")
+    state = main_phase(game, table, "attack Walking Barn", "against p3")
     assert parts(game, state, "p2")["attacker"]["tags"] == ["against Seat 3"]
 
 
-def test_the_market_shows_the_price_that_the_seat_would_pay(position):
+def test_the_market_shows_the_price_that_the_seat_would_pay():
     game = load("market")
     table = 'market: [Cottage, Crown]\np1: {coins: 3, yard: ["Surveyor\'s Office"]}'
-    cottage, crown = parts(game, position(game, table))["market"]["cards"]
+    cottage, crown = parts(game, main_phase(game, table))["market"]["cards"]
     assert cottage["badges"][0]["changes"] == [{"by": "Surveyor's Office", "text": "-1"}]
     assert (cottage["badges"][0]["text"], "dimmed" in cottage) == ("3", False)
     assert crown["dimmed"]
@@ -213,14 +193,14 @@ def test_the_market_shows_the_price_that_the_seat_would_pay(position):
 @pytest.mark.parametrize(("are_secret", "seen"), [(False, "Five"), (True, None)])
 def test_goofspiel_shows_the_last_bids_unless_they_are_secret(are_secret, seen):
     game = talespin.load("goofspiel", players=2, options={"secret_bids": are_secret})
-    assert "last_bids" not in parts(game, played(game, 1, "bid Two"), "p2")
-    state = played(game, 1, "bid Two", "bid Five")
+    assert "last_bids" not in parts(game, choose(game.start(1), "bid Two"), "p2")
+    state = choose(game.start(1), "bid Two", "bid Five")
     assert plays(parts(game, state)["last_bids"]) == [("p1", "Two"), ("p2", seen)]
 
 
 def test_liars_dice_shows_the_bid_and_lifts_the_cups():
     game = load("liars-dice")
-    state = played(game, 1, "bid two fives")
+    state = choose(game.start(1), "bid two fives")
     found = parts(game, state)
     assert (found["bid"]["label"], found["bid"]["value"]) == ("Bid: two fives", [5, 5])
     assert found["p2.cup"]["value"] == [None]
@@ -229,10 +209,10 @@ def test_liars_dice_shows_the_bid_and_lifts_the_cups():
     assert parts(game, state)["p2.lifted"]["value"] == cup
 
 
-def test_gin_rummy_holds_melds_first_and_counts_only_your_deadwood(write):
+def test_gin_rummy_holds_melds_first_and_counts_only_your_deadwood():
     game = load("gin-rummy")
     hand = ["King of Clubs", "3 of Hearts", "2 of Spades", "5 of Hearts", "4 of Hearts"]
     table = f"phase: discard\nopening: finished\np1: {{hand: {json.dumps(hand)}}}"
-    found = parts(game, given.start(game, documents.read(write("given.yaml", table)), 0))
+    found = parts(game, position(game, table))
     assert names(found["p1.hand"]) == [hand[at] for at in (1, 4, 3, 2, 0)]
     assert (found["p1.deadwood"]["value"], "p2.deadwood" in found) == (12, False)

@@ -1,11 +1,10 @@
 """Variants that users write, and the sets of cards that the rulesets accept or refuse."""
 
-import random
-
 import pytest
 
 import talespin
 from support import TEST_CARDS
+from support.playing import random_game
 
 
 def load(ruleset, **more):
@@ -77,23 +76,16 @@ def test_solitaire_survives_a_deck_that_is_no_clock(write):
     endless = write(
         "endless.tale", "ruleset endless extends solitaire\nremove action deck_runs_out"
     )
-    state = play_out(load(endless, options={"cargo_goal": 30, "turn_limit": 60}), seed=1)
+    state = random_game(load(endless, options={"cargo_goal": 30, "turn_limit": 60}), seed=1)
     assert state.view("p1")["zones"]["deck"] == []
     assert not [line for line in state.log() if "turns nothing" in line]
-
-
-def play_out(game, seed):
-    state, chance = game.start(seed), random.Random(seed)
-    while not state.over:
-        state.choose(chance.choice(state.decision.choices))
-    return state
 
 
 @pytest.mark.parametrize("name", ["long-haul", "solitaire-easy", "solitaire-hard", "co-op"])
 def test_a_shipped_variant_plays_to_a_win_with_the_shipped_cards(name):
     game = talespin.load(name)
     assert not game.warnings
-    assert play_out(game, seed=1).winners
+    assert random_game(game, seed=1).winners
 
 
 @pytest.mark.parametrize(
@@ -141,4 +133,4 @@ def test_solitaire_without_its_landmarks_starts_at_12_and_covers_from_6(write):
 def test_a_set_with_no_deck_at_all_is_drawn(write):
     text = TEST_CARDS.read_text(encoding="utf-8").partition('card "Crate"')[0]
     game = talespin.load("standard", base=write("mine.tale", text), options={"turn_limit": 9})
-    assert play_out(game, seed=1).winners == []
+    assert random_game(game, seed=1).winners == []

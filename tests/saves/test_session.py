@@ -1,5 +1,7 @@
 import pytest
 
+from support import playing
+from support.playing import choose
 from support.race import play
 from talespin import IllegalChoice, ScriptError, SetupError
 from talespin.loading.setup import Setup
@@ -7,14 +9,8 @@ from talespin.loading.tables import Table
 from talespin.saves import Session
 
 
-def choose(session, *choices):
-    for choice in choices:
-        session.choose(choice)
-    return session
-
-
 def hand(session, seat="p1"):
-    return [card["name"] for card in session.state.view(seat)["seats"][seat]["zones"]["hand"]]
+    return playing.hand(session.state, seat)
 
 
 def begun(session):

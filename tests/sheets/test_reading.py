@@ -1,4 +1,3 @@
-import csv
 import datetime
 import io
 import sys
@@ -8,6 +7,7 @@ import zipfile
 import pytest
 
 import talespin
+from support import workbooks
 from support.workbooks import workbook
 from talespin import limits
 from talespin.loading import files
@@ -37,9 +37,7 @@ ROWS = [
 
 
 def delimited(rows=ROWS, **dialect):
-    written = io.StringIO()
-    csv.writer(written, **{"lineterminator": "\n", **dialect}).writerows(rows)
-    return written.getvalue()
+    return workbooks.delimited(rows, **{"lineterminator": "\n", **dialect})
 
 
 def changed(row=1, **cells):

@@ -1,5 +1,6 @@
 """Workbooks made in memory, and taken apart so that a test can tamper with their XML."""
 
+import csv
 import io
 import zipfile
 
@@ -31,3 +32,10 @@ def zipped(parts):
         for name, content in parts.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def delimited(rows, **dialect):
+    """The text of a CSV file. A row that is one text is one cell."""
+    written = io.StringIO()
+    csv.writer(written, **dialect).writerows([x] if isinstance(x, str) else x for x in rows)
+    return written.getvalue()

@@ -5,13 +5,11 @@ from pathlib import Path
 import pytest
 
 import talespin
-from support import TEST_CARDS
+from support import TEST_CARDS, playing
 from talespin.kernel.tracing import Tracer
 from talespin.language import compiler
-from talespin.loading import documents
 from talespin.loading.tables import Table
 from talespin.saves import Session
-from talespin.scenarios import given
 from talespin.terminal import GameLoop, Screen
 
 EXTRA = Path(__file__).with_name("extra.tale")
@@ -41,16 +39,9 @@ def plain_terminal(monkeypatch):
 
 
 @pytest.fixture
-def position(write):
+def position():
     """A state in p1's play phase, from the `given` of a scenario, after some choices."""
-
-    def start(game, written, *choices):
-        state = given.start(game, documents.read(write("given.yaml", f"phase: play\n{written}")), 0)
-        for choice in choices:
-            state.choose(choice)
-        return state
-
-    return start
+    return lambda game, written, *made: playing.position(game, f"phase: play\n{written}", *made)
 
 
 @pytest.fixture

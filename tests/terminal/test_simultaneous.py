@@ -1,17 +1,17 @@
 """`ask each` at a shared keyboard, with `why`, the trace, saves and undo."""
 
+import functools
+
 import pytest
 
 import talespin
-from support import ROOT
+from support import ROOT, playing
 from talespin import explain
 from talespin.kernel.tracing import Tracer
 from talespin.language import compiler
-from talespin.loading import documents
 from talespin.loading.setup import Setup
 from talespin.loading.tables import Table
 from talespin.saves import Session
-from talespin.scenarios import given
 
 KERNEL = ROOT / "tests" / "scenarios" / "kernel"
 PLAY = ("play", "goofspiel", "--seats", "human,human", "--seed", 1)
@@ -29,14 +29,7 @@ def toy(write):
     cards = [KERNEL / "simultaneous.tale", write("picky.tale", PICKY)]
     with compiler.observed_by(Tracer()):
         game = talespin.load(KERNEL / "toy.tale", 3, cards=cards)
-
-    def start(written, *choices):
-        state = given.start(game, documents.read(write("given.yaml", written)), 0)
-        for choice in choices:
-            state.choose(choice)
-        return state
-
-    return game, start
+    return game, functools.partial(playing.position, game)
 
 
 def said(game, state, card):

@@ -4,12 +4,11 @@ import re
 import pytest
 
 import talespin
+from support import playing
 from talespin import explain
 from talespin.errors import Source
 from talespin.language.syntax import parser
 from talespin.language.syntax.unparser import quote
-from talespin.loading import documents
-from talespin.scenarios import given
 
 
 def said(game, state, card):
@@ -187,11 +186,11 @@ def test_why_a_choice_that_no_rule_forbids_is_not_offered(write, sit):
     assert re.search(r'You cannot choose "spend" now.\s+4 is ruled out', shown)
 
 
-def test_why_is_about_the_copy_on_the_table(write):
+def test_why_is_about_the_copy_on_the_table():
     game = talespin.load("duel", players=3)
     table = "phase: main\np1: {hand: [], field: [Walking Barn]}\np2: {field: [Bramble Hound]}"
     table += "\nturn_number: 3"
-    state = given.start(game, documents.read(write("given.yaml", table)), 0)
+    state = playing.position(game, table)
     state.choose("attack Walking Barn")
     assert "Bramble Hound is in p2's field" in said(game, state, "Bramble Hound")
 
