@@ -20,13 +20,14 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/pytest -q --long tests/test_static_checks.py
 
 # Random games run lines without asserting what they do, and other processes are not measured.
 UNMEASURED := test_every_game.py test_packaging.py kernel/test_generated_cards.py saves/test_killing.py
 # Coverage turns the optimiser off, and some released saves replay only with it on.
 UNMEASURED += released
 # These are slow, and other tests run the same lines.
-UNMEASURED += docs/test_scripts.py kernel/test_generated_scripts.py kernel/test_interface.py
+UNMEASURED += docs/test_scripts.py kernel/test_generated_scripts.py
 
 coverage: .venv/installed-dev
 	$(PYTEST) --cov --cov-report= $(UNMEASURED:%=--ignore=tests/%)

@@ -7,6 +7,7 @@ import random
 import pytest
 
 import talespin
+from support.sweeps import long_cases
 from talespin.bots import Situation, bot_names, ismcts, make_bot
 from talespin.bots.evaluation import Evaluator
 from talespin.bots.lookahead import resumed
@@ -59,7 +60,9 @@ def test_the_roster():
 
 
 @pytest.mark.parametrize("name", SEARCHERS)
-@pytest.mark.parametrize("ruleset", ["standard", "solitaire", "duel", "hearts", "leduc"])
+@pytest.mark.parametrize(
+    "ruleset", ["standard", "hearts", "leduc", *long_cases("solitaire", "duel")]
+)
 def test_cards_that_a_bot_cannot_see_never_change_its_choice(ruleset, name, long):
     game, changed = load(ruleset), 0
     for seed in range(2 if long else 1):
@@ -78,10 +81,10 @@ def test_cards_that_a_bot_cannot_see_never_change_its_choice(ruleset, name, long
 
 
 @pytest.mark.parametrize("name", SEARCHERS)
-def test_thinking_leaves_the_real_game_as_it_was(name):
+def test_thinking_leaves_the_real_game_as_it_was(name, long):
     game = load("standard")
     state, twin = game.start(seed=2), game.start(seed=2)
-    for _ in range(25):
+    for _ in range(25 if long else 10):
         choice = make_bot(name, game, state.decision.seat, 0).choose(Situation(state))
         state.choose(choice)
         twin.choose(choice)
@@ -139,7 +142,7 @@ def test_greedy_beats_random(ruleset, games, least):
 
 @pytest.mark.parametrize(
     ("ruleset", "players"),
-    [("standard", 3), ("solitaire", 1), ("co-op", 2), ("duel", 3)],
+    [("solitaire", 1), ("duel", 3), *long_cases(("standard", 3), ("co-op", 2))],
 )
 def test_greedy_finishes_a_game_in_every_seat(ruleset, players):
     assert play(load(ruleset, players), ["greedy"] * players, seed=1).winners

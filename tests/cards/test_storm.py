@@ -1,27 +1,11 @@
-"""The `storm` expansion: its scenarios, and the ways to ask for it."""
+"""The `storm` expansion: the ways to ask for it. Its scenarios are in tests/scenarios/storm."""
 
 import pytest
 
 import talespin
-from support import ROOT
-from talespin import scenarios
 from talespin.loading import tables
 
-FILES = list(scenarios.find_files(ROOT / "tests" / "cards" / "storm"))
 OWN = 'card "Own Storm" is Cargo: maneuver = 2\n'
-
-
-@pytest.fixture(scope="module")
-def runner():
-    return scenarios.Runner()
-
-
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
-def test_scenario_file(runner, file):
-    results = list(runner.run_file(file))
-    assert results
-    failures = [f"{result.name}\n{fault}" for result in results for fault in result.faults]
-    assert not failures, "\n".join(failures)
 
 
 def which(game):

@@ -10,6 +10,7 @@ import pytest
 
 import talespin
 from support.card_generator import CardWriter
+from support.sweeps import long_cases
 from talespin.explain import useless_cards
 from talespin.loading import loader
 
@@ -100,7 +101,7 @@ def bear_out(ruleset, cards, options, seeds):
     return findings
 
 
-@pytest.mark.parametrize("options", [{}, VULTURE])
+@pytest.mark.parametrize("options", [{}, *long_cases(VULTURE)])
 def test_real_games_bear_the_findings_out(options):
     assert bear_out("solitaire", [CARDS], options, range(2))
 

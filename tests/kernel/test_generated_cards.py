@@ -10,6 +10,7 @@ from support import TEST_CARDS
 from support.card_generator import CardWriter
 from support.invariants import check_game
 from support.playing import load_with_optimiser
+from support.sweeps import sweep
 from talespin import limits
 
 
@@ -39,8 +40,6 @@ def check(folder, seed):
     assert outcome(path, False, seed) == outcome(path, True, seed)
 
 
-@pytest.mark.parametrize(
-    "seed", [n if n in (2, 3) else pytest.param(n, marks=pytest.mark.long) for n in range(150)]
-)
+@pytest.mark.parametrize("seed", sweep(range(150), [2]))
 def test_generated_cards(tmp_path, seed):
     check(tmp_path, seed)

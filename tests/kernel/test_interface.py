@@ -1,33 +1,10 @@
-"""The kernel's interface, and the rule that other code uses nothing else of a state."""
-
-import json
-import subprocess
-import sys
+"""The kernel's interface: what other code may use of a state."""
 
 import pytest
 
 import talespin
-from support import ROOT
 from talespin.kernel import api
 from talespin.kernel.observer import Observer
-
-INSIDE = ("kernel/", "language/pygen/")
-
-
-@pytest.fixture(scope="module")
-def intrusions():
-    """In another process: mypy's heap and collector settings would stall the tests that follow."""
-    command = [sys.executable, "-m", "support.intrusions"]
-    return json.loads(subprocess.check_output(command, cwd=ROOT / "tests"))
-
-
-def test_only_the_kernel_and_generated_code_touch_the_inside_of_a_state(intrusions):
-    exempt = (*INSIDE, "intruder.py")
-    assert {path: uses for path, uses in intrusions.items() if not path.startswith(exempt)} == {}
-
-
-def test_that_check_goes_by_type_and_not_by_name(intrusions):
-    assert [name for _, name in intrusions["intruder.py"]] == ["zones", "answers", "over", "frames"]
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from support import ROOT
 from talespin.language.passes import continuations
 
 TOY = ROOT / "tests" / "scenarios" / "kernel" / "toy.tale"
-CARDS = 12
 
 
 def block(chooser, names, depth, in_loop):
@@ -60,11 +59,11 @@ def in_script(game, card, seed):
 
 
 @pytest.mark.parametrize(("largest", "most_listed"), [(1_000, 40), (1, 40), (30, 0)])
-def test_every_pause_resumes_where_it_was(write, monkeypatch, largest, most_listed):
+def test_every_pause_resumes_where_it_was(write, monkeypatch, largest, most_listed, long):
     monkeypatch.setattr(continuations, "_LARGEST_CONTINUATION", largest)
     monkeypatch.setattr(continuations, "_MOST_LISTED", most_listed)
     chooser = random.Random(largest)
-    bodies = [block(chooser, itertools.count(), 1, False) for _ in range(CARDS)]
+    bodies = [block(chooser, itertools.count(), 1, False) for _ in range(12 if long else 5)]
     script = "amend action set_up:\n  for card in box: move card to p1.hand\n"
     for card, lines in enumerate(bodies):
         script += f'card "X{card}" is Spell:\n  use:\n    let total = 0\n'

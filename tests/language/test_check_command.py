@@ -55,12 +55,6 @@ def test_json_is_a_list_of_faults_and_a_warning_is_no_failure(run, write):
     }
 
 
-def test_nothing_shipped_has_a_fault_or_a_warning(run):
-    ran = run("check", *map(files.shipped_folder, ["cards", "rulesets", "plugins"]))
-    assert (ran.status, ran.out.splitlines()[-1]) == (0, "No faults.")
-    assert "Skipped" not in ran.out
-
-
 def test_a_checkout_is_not_mistaken_for_additions_to_what_is_installed(run, tmp_path):
     shutil.copytree(files.shipped("cards")["talespin"], tmp_path / "cards/talespin")
     shutil.copytree(files.shipped("rulesets")["standard"], tmp_path / "rulesets/standard")

@@ -79,12 +79,26 @@ def errors(write, text):
     return [each for each in found if each.severity == "error"]
 
 
+@pytest.fixture(scope="module")
+def errors_of(tmp_path_factory):
+    """Each statement is on a card in a file of its own, and one compilation finds every fault."""
+    folder, paths = tmp_path_factory.mktemp("cards"), {}
+    for number, statement in enumerate(STATEMENTS):
+        paths[statement] = path = folder / f"{number}.tale"
+        path.write_text(CARD.format(statement).replace("Kite", f"Kite {number}"))
+    with pytest.raises(ScriptError) as raised:
+        load(cards=[folder])
+    found = [each for each in raised.value.diagnostics if each.severity == "error"]
+    assert {each.path for each in found} <= {*map(str, paths.values())}
+    return lambda statement: [each for each in found if each.path == str(paths[statement])]
+
+
 @pytest.mark.parametrize("statement", STATEMENTS)
-def test_the_call_is_told_to_take_a_line_of_its_own(write, statement):
+def test_the_call_is_told_to_take_a_line_of_its_own(errors_of, statement):
     call = STATEMENTS[statement]
     verb = call.split()[0]
     name = "card" if verb == "random" else "result"
-    (fault,) = errors(write, CARD.format(statement))
+    (fault,) = errors_of(statement)
     assert fault.message == f"`{verb}` needs a line of its own first: `let {name} = {call}`"
     assert (fault.code, fault.excerpt[fault.column - 1 :][: len(call)]) == ("syntax", call)
 

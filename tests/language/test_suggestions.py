@@ -112,7 +112,11 @@ def faults(place, lines):
 
 
 def faults_of(ruleset, script):
-    part = Part("mine", "cards", (Source("mine.tale", script),))
+    return faults_in(ruleset, Source("mine.tale", script))
+
+
+def faults_in(ruleset, *sources):
+    part = Part("mine", "cards", sources)
     try:
         return loader.rebuild([*base(ruleset).parts, part], None, {}).compiled.warnings
     except ScriptError as error:
@@ -135,13 +139,24 @@ def example(fault):
     return textwrap.dedent("\n".join(note for note in fault.notes if note.startswith(" ")))
 
 
-@pytest.mark.parametrize(("place", "attempt", "expected"), FIXED)
-def test_an_attempt_gets_a_fix_that_compiles_in_its_place(place, attempt, expected):
+def faults_of_each(ruleset, scripts):
+    """The faults of each of several cards, from one compilation."""
+    sources = [Source(f"{n}.tale", x.replace('"X"', f'"X{n}"')) for n, x in enumerate(scripts)]
+    found = faults_in(ruleset, *sources)
+    assert {each.path for each in found} <= {source.path for source in sources}
+    return [[each for each in found if each.path == source.path] for source in sources]
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_an_attempt_gets_a_fix_that_compiles_in_its_place(place):
     ruleset, head = PLACES[place]
-    (fault,) = faults(place, attempt)
-    (fix,) = fault.fixes
-    assert example(fault).split() == fix.new.split() == expected.split()
-    assert errors(faults_of(ruleset, applied(head + attempt, fix))) == []
+    cases = {head + attempt: expected for at, attempt, expected in FIXED if at == place}
+    fixed = []
+    for script, (fault,) in zip(cases, faults_of_each(ruleset, cases), strict=True):
+        (fix,) = fault.fixes
+        assert example(fault).split() == fix.new.split() == cases[script].split(), script
+        fixed.append(applied(script, fix))
+    assert [errors(each) for each in faults_of_each(ruleset, fixed)] == [[]] * len(cases)
 
 
 @pytest.mark.parametrize(("place", "attempt", "expected"), NEAR)

@@ -9,6 +9,7 @@ import pytest
 import talespin
 from support import twins
 from support.small_games import GAMES, assert_roughly, load
+from support.sweeps import sweep
 
 # For each game in games/worlds, how many layouts p1 must think possible in the case it is about.
 LAYOUTS = {
@@ -66,10 +67,10 @@ def test_worlds_are_just_the_true_games_that_look_the_same(name):
 
 
 @pytest.mark.parametrize("ruleset", ["standard", "solitaire", "hearts", "duel", "leduc"])
-def test_a_game_whose_only_secrets_are_cards_is_never_replayed(ruleset, monkeypatch):
+def test_a_game_whose_only_secrets_are_cards_is_never_replayed(ruleset, monkeypatch, long):
     monkeypatch.delattr("talespin.kernel.resampling.checkpoints.segments_to_replay")
     game = talespin.load(ruleset)
-    for seed in range(8):
+    for seed in range(8 if long else 2):
         state, rng = game.start(seed, log=False), random.Random(seed)
         while decision := state.decision:
             assert state.resample(decision.seat, seed).decision.choices == decision.choices
@@ -99,9 +100,7 @@ def suit(card):
     return card.split()[-1]
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in range(2, 60))]
-)
+@pytest.mark.parametrize("seed", sweep(range(60), [0, 1]))
 def test_a_hearts_seat_never_holds_a_suit_that_it_has_lacked(seed):
     varied = 0
     for state, voids in hearts_decisions(seed):

@@ -220,8 +220,9 @@ def test_a_scenarios_unseen_cards_are_a_secret(arranged):
     assert_roughly(held, Counter("ABD"))
 
 
-def test_a_scenarios_hidden_variable_is_a_secret(arranged):
+def test_a_scenarios_hidden_variable_is_a_secret(arranged, monkeypatch):
     """No play led to the position, so finding no world is as right as finding the same ones."""
+    monkeypatch.setattr(talespin.limits, "REPLAYED_DECISIONS", 100)
 
     def outcome(cup):
         try:

@@ -8,6 +8,7 @@ import pytest
 import talespin
 from support import secret_generator, twins
 from support.small_games import GAMES, TABLE
+from support.sweeps import sweep
 from talespin.explain import why
 from talespin.language.check.declarations import headers
 from talespin.loading import files, plugins
@@ -15,7 +16,8 @@ from talespin.presentation.hints import hint
 
 RULESETS = list(files.shipped("rulesets"))
 HOUSE_RULES = list(plugins.shipped())
-SLOW = ["standard", "co-op", "long-haul", "solitaire", "solitaire-easy", "solitaire-hard"]
+VARIANTS = ["co-op", "long-haul", "solitaire-easy", "solitaire-hard"]
+SLOW = ["standard", "solitaire", *VARIANTS]
 PLAYED_ON = 12  # decisions, in each world
 
 
@@ -41,8 +43,11 @@ def given_to(seat, game, state, seed):
     }
 
 
-def check_twins(folder, ruleset, pairs, length, attempts, **setup):
-    """Compare this many pairs of twins that differ, or as many as turn up. Return some counts."""
+def check_twins(folder, ruleset, pairs, length, attempts, long=False, **setup):
+    """Compare this many pairs of twins that differ, or as many as turn up. Return some counts.
+
+    If it is `long`, each pair is compared with a log and without. Otherwise those take turns.
+    """
     game = talespin.load(ruleset, **setup)
     watched = twins.load_watched(game, folder, ruleset, **setup)
     counts = Counter()
@@ -54,7 +59,7 @@ def check_twins(folder, ruleset, pairs, length, attempts, **setup):
             continue
         second = twins.twin_of(watched, seat, first, rng, attempts)
         assert second.looks_like(first)
-        for log in (True, False):
+        for log in (True, False) if long else [counts["pairs"] % 2 == 0]:
             states = [each.state(game, log) for each in (first, second)]
             one, other = (given_to(seat, game, state, seed) for state in states)
             for key in one:
@@ -72,17 +77,19 @@ def check_shipped(folder, ruleset, pairs=1, length=30, attempts=6, **setup):
     assert counts["worlds"] == counts["pairs"]
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
-def test_shipped_rulesets(tmp_path, ruleset):
-    check_shipped(tmp_path, ruleset, pairs=1 if ruleset in SLOW else 4)
+@pytest.mark.parametrize("ruleset", sweep(RULESETS, [x for x in RULESETS if x not in VARIANTS]))
+def test_shipped_rulesets(tmp_path, ruleset, long):
+    check_shipped(tmp_path, ruleset, 1 if ruleset in SLOW else 4 if long else 2, long=long)
 
 
-def test_all_house_rules_together(tmp_path):
-    check_shipped(tmp_path, "standard", players=3, plugins=HOUSE_RULES)
+def test_all_house_rules_together(tmp_path, long):
+    setup = {"players": 3, "plugins": HOUSE_RULES}
+    check_shipped(tmp_path, "standard", length=30 if long else 12, long=long, **setup)
 
 
 def test_what_other_seats_know_is_a_secret_too(tmp_path):
-    check_shipped(tmp_path, TABLE, 10, attempts=30, players=3, cards=[GAMES / "passed-on.tale"])
+    cards = [GAMES / "passed-on.tale"]
+    check_shipped(tmp_path, TABLE, 10, attempts=30, long=True, players=3, cards=cards)
 
 
 @pytest.mark.long
@@ -96,18 +103,16 @@ def test_each_house_rule_in_long_games(tmp_path, ruleset, house_rule):
         assert ruleset != "standard"
         pytest.skip("this house rule does not fit this ruleset")
     for players in headers.read(game.symbols.layers).players:
-        check_shipped(tmp_path, ruleset, 5, 200, 12, players=players, plugins=chosen)
+        check_shipped(tmp_path, ruleset, 5, 200, 12, long=True, players=players, plugins=chosen)
 
 
-@pytest.mark.parametrize(
-    "batch", [n if n in (1, 2) else pytest.param(n, marks=pytest.mark.long) for n in range(200)]
-)
-def test_generated_games(tmp_path, batch):
+@pytest.mark.parametrize("batch", sweep(range(200), [2]))
+def test_generated_games(tmp_path, batch, long):
     counts = Counter()
     for seed in range(5 * batch, 5 * batch + 5):
         path = tmp_path / f"generated-{seed}.tale"
         path.write_text(secret_generator.generate(random.Random(seed)))
         print(path)
-        counts += check_twins(tmp_path, path, 2, 16, 12, players=2 + seed % 2)
+        counts += check_twins(tmp_path, path, 2, 16, 12, long, players=2 + seed % 2)
     assert counts["differ"] >= 5
     assert counts["worlds"] >= counts["pairs"] / 2

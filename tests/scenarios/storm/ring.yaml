@@ -1,4 +1,4 @@
-cards: [storm, ../../scenarios/cards/fillers.tale]
+cards: [storm, ../cards/fillers.tale]
 given:
   phase: play
   deck: [S1, S2, S3, S4, S5, S6, S7, S8, S9]
