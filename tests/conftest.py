@@ -1,5 +1,4 @@
 import compileall
-import gc
 import random
 import secrets
 import textwrap
@@ -7,12 +6,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from support import ROOT, verifying
+from support import ROOT, collector, verifying
 from talespin import cli
 from talespin.language import pipeline
 from talespin.language.ir import verifier
-
-NEW_OBJECTS = 1_200_000  # between two collections; about twenty games
 
 
 def pytest_addoption(parser):
@@ -35,16 +32,11 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    """A compiled game is large, and by default the cycle collector searches it many times."""
-    gc.freeze()
-    gc.set_threshold(2 * NEW_OBJECTS, 3, 3)
+    collector.begin()
 
 
 def pytest_runtest_logfinish():
-    """Collect between tests, where the pause counts against no script's time limit."""
-    new_objects, young_collections, _ = gc.get_count()
-    if new_objects > NEW_OBJECTS:
-        gc.collect(0 if young_collections < 3 else 2)
+    collector.collect_if_due()
 
 
 @pytest.fixture(autouse=True)

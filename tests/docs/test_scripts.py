@@ -20,6 +20,7 @@ from pathlib import Path
 
 import pytest
 
+from support.sweeps import sweep
 from talespin.checking import games, useless
 from talespin.checking.plans import Plan
 from talespin.loading import files
@@ -86,9 +87,14 @@ def examples_in(page):
 
 
 EXAMPLES = [example for page in PAGES for example in examples_in(page)]
+# tests/cards/test_cookbook.py plays every recipe, so by default only some are compiled alone.
+RECIPES = [each for each in EXAMPLES if each.page.name == "cookbook.md"]
+QUICK = [each for each in EXAMPLES if each not in RECIPES] + RECIPES[::12]
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda each: f"{each.page.name}:{each.line}")
+@pytest.mark.parametrize(
+    "example", sweep(EXAMPLES, QUICK), ids=lambda each: f"{each.page.name}:{each.line}"
+)
 def test_an_example_compiles(example, write, long):
     for other in examples_in(example.page):
         if other.line <= example.line:

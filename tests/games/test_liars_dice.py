@@ -10,6 +10,7 @@ import pyspiel
 import pytest
 
 import talespin
+from support.sweeps import long_cases
 
 NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
@@ -73,13 +74,7 @@ class Knowledge:
 
 @pytest.mark.parametrize(
     ("dice", "sides"),
-    [
-        (1, 2),
-        (1, 3),
-        (2, 2),
-        pytest.param(1, 4, marks=pytest.mark.long),
-        pytest.param(1, 6, marks=pytest.mark.long),
-    ],
+    [(1, 2), (1, 3), (2, 2), *long_cases((1, 4), (1, 6))],
 )
 def test_every_line_of_play_is_open_spiels(dice, sides):
     knowledge, endings = Knowledge(), 0
@@ -99,7 +94,7 @@ def test_every_line_of_play_is_open_spiels(dice, sides):
     assert endings == sides ** (2 * dice) * (2 ** (2 * dice * sides) - 1)
 
 
-@pytest.mark.parametrize(("dice", "sides"), [(1, 6), (2, 6), (5, 6), (6, 12)])
+@pytest.mark.parametrize(("dice", "sides"), [(1, 6), (5, 6), *long_cases((2, 6), (6, 12))])
 def test_random_games_are_open_spiels(dice, sides):
     chance, knowledge, results = random.Random(0), Knowledge(), Counter()
     for _ in range(25):

@@ -13,10 +13,10 @@ def test_it_loads_with_no_warning():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_every_game_ends_with_the_round_that_empties_the_supply(players):
+def test_every_game_ends_with_the_round_that_empties_the_supply(players, long):
     game, chance = talespin.load("market", players), random.Random(0)
     supply = len(game.start(0).view("p1")["zones"]["supply"])
-    for seed in range(4):
+    for seed in range(4 if long else 1):
         state = play_out(game.start(seed, log=False), chance)
         view, scores = state.view("p1"), state.scores
         assert view["zones"]["supply"] == []

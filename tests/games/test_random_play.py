@@ -22,9 +22,9 @@ def cards_by_seat(state, seat):
     ("ruleset", "players", "games"),
     [("kuhn", 2, 20), ("leduc", 2, 20), ("hearts", 4, 4), ("duel", 2, 3), ("duel", 3, 2)],
 )
-def test_a_resampled_state_looks_the_same_and_plays_to_the_end(ruleset, players, games):
+def test_a_resampled_state_looks_the_same_and_plays_to_the_end(ruleset, players, games, long):
     game, chance, redealt = load(ruleset, players), random.Random(0), 0
-    for seed in range(games):
+    for seed in range(games if long else games // 2):
         state = game.start(seed)
         while not state.over:
             seat = state.decision.seat
@@ -54,10 +54,10 @@ def test_in_hearts_a_seat_knows_the_cards_it_passed_and_no_others():
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_every_duel_ends_by_the_time_the_decks_run_out(players):
+def test_every_duel_ends_by_the_time_the_decks_run_out(players, long):
     game, chance, results = load("duel", players), random.Random(0), Counter()
     deck = len(game.start(0).view("p1")["seats"]["p1"]["zones"]["deck"])
-    for seed in range(100):
+    for seed in range(100 if long else 30):
         view = play_out(game.start(seed, log=False), chance).view("p1")
         standing = [name for name, seat in view["seats"].items() if seat["variables"]["life"] > 0]
         assert view["winners"] == standing

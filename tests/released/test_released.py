@@ -48,7 +48,7 @@ def contents(path):
 
 
 @pytest.mark.parametrize("name", SAVES)
-def test_a_released_game(folder, name):
+def test_a_released_game(folder, name, long):
     """One test for each save, since compiling its game takes most of the time."""
     path, expected = folder / f"{name}.json", json.loads(FILES[f"{name}.expected"])
     session = Session.resume(path, [folder / each for each in expected["plugins"]])
@@ -57,7 +57,7 @@ def test_a_released_game(folder, name):
     assert session.game.edition == editions.FIRST
     assert "ruleset.tale" not in " ".join(session.take_notices())
     assert traces.only(keys, traces.position(session.game, session.state)) == expected["position"]
-    for recorded in expected["games"]:
+    for recorded in expected["games"][: None if long else 1]:
         check_trace(session.game, keys, **recorded)
     check_borrowed_board(session.game, session.state)
     check_playing_on(session, path)

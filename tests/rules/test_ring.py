@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 import talespin
-from support.soak import soak
+from support.invariants import check_game
 from talespin import ScriptError
 from talespin.presentation.seat_view import SeatView
 from talespin.terminal.board import Board
@@ -42,12 +42,12 @@ def started(game):
 @pytest.mark.parametrize(
     ("size", "places"), [(8, [8, 2, 4, 6]), (12, [12, 3, 6, 9]), (17, [17, 4, 8, 12])]
 )
-def test_tokens_start_a_quarter_of_any_ring_apart(load, size, places):
+def test_tokens_start_a_quarter_of_any_ring_apart(load, size, places, long):
     game = load(ring_of(size), players=4)
     state = started(game)
     assert [each["variables"]["position"] for each in state.view("p1")["seats"].values()] == places
     assert (state.value("distance", 1, size), list(game.warnings)) == (1, [])
-    assert soak(game, range(1))[0] > 0
+    assert check_game(game, 0, every=1 if long else 10).steps > 0
 
 
 @pytest.mark.parametrize("size", [8, 15])

@@ -11,5 +11,5 @@ def long_cases(*cases):
 
 def sweep(cases, quick):
     """All the cases, of which only the `quick` ones run by default."""
-    assert set(quick) <= set(cases)
+    assert all(case in cases for case in quick)
     return [*quick, *long_cases(*(case for case in cases if case not in quick))]

@@ -11,6 +11,8 @@ from talespin.web import app
 from talespin.web.new_game import Catalogue
 from talespin.web.server import Server
 
+# The first is Chromium without its windows and services, and needs far less computing.
+_BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 # A name for the tests' own servers that, unlike `localhost`, browsers do not count as secure.
 _NAMED = ["--host-resolver-rules=MAP table.local 127.0.0.1", "--no-proxy-server"]
@@ -93,7 +95,7 @@ def served(serve):
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    found = filter(None, map(shutil.which, _BROWSERS))
     path = next(found, None) or pytest.skip("there is no chromium on PATH")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path, args=_QUIET + _NAMED)

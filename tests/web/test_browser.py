@@ -37,14 +37,14 @@ def test_a_whole_solitaire_game_from_the_start_page_on_a_phone(served, new_page)
     assert "Shere Khan wins" in page.inner_text(".ticket")
 
 
-def test_two_browsers_play_a_game_to_its_end(served, new_page):
+def test_two_browsers_play_a_game_to_its_end(served, new_page, long):
     host, friend = new_page(), new_page(**NARROW)
     host.goto(served.host_url)
     host.get_by_label("standard").check()
     host.get_by_label("Who plays seat 2").select_option("human")
     host.get_by_label("Character of seat 1").select_option("Baloo")
     host.get_by_text("Options").click()
-    host.locator("#option-cargo_goal").fill("2")
+    host.locator("#option-cargo_goal").fill("2" if long else "1")
     host.locator("#seed").fill("4")
     host.get_by_role("button", name="Take off").click()
     pages = {"p1": host, "p2": friend}
