@@ -28,14 +28,15 @@ def test_each_has_scenarios():
 
 
 @pytest.mark.parametrize("pair", [*itertools.pairwise(SHIPPED)], ids="+".join)
-def test_neighbouring_pairs_play_a_sound_game(pair):
+def test_neighbouring_pairs_play_a_sound_game(pair, long):
     ruleset = "solitaire" if "second-wind" in pair else "standard"
-    assert check_game(load(ruleset, pair, turn_limit=10), PAIRS.index(pair)).steps > 5
+    game = load(ruleset, pair, turn_limit=10)
+    assert check_game(game, PAIRS.index(pair), every=1 if long else 4).steps > 5
 
 
 @pytest.mark.parametrize("ruleset", ["standard", "solitaire"])
-def test_all_together(ruleset):
-    assert check_game(load(ruleset, SHIPPED, turn_limit=30), 1).steps > 5
+def test_all_together(ruleset, long):
+    assert check_game(load(ruleset, SHIPPED, turn_limit=30), 1, every=1 if long else 4).steps > 5
 
 
 @pytest.mark.long

@@ -7,7 +7,7 @@ RULESET = """
     field weight: Number
     field motto: Text
     kind Thing: fields [weight, motto]
-
+    phase only: end_game []
 """
 
 

@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 from pymupdf_fonts import myfont
 
+from talespin import limits
+
 
 def pages(path="cards.pdf"):
     return pypdf.PdfReader(path).pages
@@ -246,3 +248,11 @@ def test_a_default_image_is_held_to_the_folder_of_its_script(print_tiny, tmp_pat
     ran = print_tiny(f'card "A" is Thing: weight = 1\namend field image: Text = "{path}"')
     assert ran.status == status
     assert ("set/cards.tale:2:" in ran.err and "leads outside" in ran.err) == bool(status)
+
+
+def test_a_set_that_cannot_be_played_yet_is_printed(run, write, ruleset, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", 1_000)
+    endless = ruleset.replace("end_game []", "nothing")
+    ran = run("print", write("tiny.tale", endless + '    card "Anvil" is Thing\n'))
+    assert (ran.status, ran.err) == (0, "")
+    assert "Anvil" in text_of(pages()[0])
