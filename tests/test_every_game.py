@@ -10,7 +10,6 @@ import pytest
 import talespin
 from support import ROOT
 from support.soak import checked_games, soak
-from talespin.language.check.declarations import headers
 from talespin.loading import files, plugins
 
 RULESETS = list(files.shipped("rulesets"))
@@ -22,11 +21,9 @@ CASES = [*RULESETS, "storm", *HOUSE_RULES, "everything"]
 def test_random_games_keep_every_invariant(ruleset, long):
     # Seed 0 is played with a log, which takes too long in the longest game.
     seeds = range(4) if long else [1] if ruleset == "long-haul" else [0, 1]
-    fewest = talespin.load(ruleset)
-    for players in headers.read(fewest.symbols.layers).players:
-        game = fewest if players == len(fewest.players) else talespin.load(ruleset, players)
-        steps, _ = soak(game, seeds)
-        assert steps > 0
+    every = 5 if ruleset in ("standard", "long-haul") and not long else 1
+    for game in games_of(ruleset):
+        assert sum(each.steps for each in checked_games(game, seeds, every=every)) > 0
 
 
 @pytest.mark.parametrize(("ruleset", "players"), [("standard", 3), ("solitaire", 1), ("duel", 3)])
