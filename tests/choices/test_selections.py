@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 import talespin
+from support import playing
 from support.playing import hand
 from talespin import explain, text
 
@@ -186,3 +187,22 @@ def test_a_scripts_own_trade_is_left_alone(write):
     game = talespin.load(cards=[write("odd.tale", script)])
     assert not game.warnings
     assert "changing_hands" not in game.start(0).view("p1")["zones"]
+
+
+@pytest.mark.parametrize("choice", ["pass", "rest"])
+def test_a_list_that_the_cost_did_not_choose_is_empty(write, choice):
+    script = """
+    card "Either" is Action:
+      maneuver = 6
+      cost:
+        ask you, optionally:
+          spend at least 1 cards in you.hand: nothing
+          rest: nothing
+      play:
+        let spent = count(cards)
+        for card in cards: move card to discards
+        say "Spent {spent}."
+    """
+    game = talespin.load(cards=[write("either.tale", script)])
+    table = "{phase: play, p1: {hand: [Either, Louie]}, p2: {hand: []}}"
+    assert "Spent 0." in playing.position(game, table, "play Either", choice).log()

@@ -25,6 +25,12 @@ scenarios:
       - p1: play Copycat
       - expect: {discards: [Top Up, Copycat, Copycat], p1: {hand: []}}
 
+  - name: a copied cost that cannot be paid hands on an empty list
+    given: {discards: [Full Throttle], p1: {hand: [Copycat], position: 3}}
+    steps:
+      - p1: play Copycat
+      - expect: {discards: [Full Throttle, Copycat], not_offers: [fly], p1: {position: 3}}
+
   - name: Copycat needs an Action to copy
     given: {discards: [Box], p1: {hand: [Copycat]}}
     steps:

@@ -153,7 +153,8 @@ def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> N
     builder, at = _builder(unit, ability), ability.position
     targets.watch(builder, ability.body)
     face = ir.number(card.face)
-    body = [*_receive_names(builder, ability, face), *statements.body(builder, ability.body, at)]
+    body = [*_empty_lists(unit, ability), *_receive_names(builder, ability, face)]
+    body += statements.body(builder, ability.body, at)
     run = _routine(unit, ability, [*body, *_pass_names(builder, ability, face)], ir.PAUSED)
     clause = ir.Clause(name, card.face, cards.selectors(ability.syntax), run)
     if ability.receives and ability.symbol:
@@ -165,6 +166,12 @@ def _ability(unit: Unit, card: sym.Card, ability: typed.Ability, name: str) -> N
         test, verdict = decisions.possibility(builder, at, steps)
         clause.possible = _routine(unit, ability, [*test, ir.Return(at, verdict)], FLAG)
     unit.module.clauses.append(clause)
+
+
+def _empty_lists(unit: Unit, ability: typed.Ability) -> Sequence[ir.Stmt]:
+    """A list is handed on as `[]` if the arm that would choose it is not taken."""
+    lists = (unit.local(each) for each in ability.hands_on if each.type.element)
+    return [ir.Assign(ability.position, each, ir.default(each.type)) for each in lists]
 
 
 def _pass_names(builder: Builder, ability: typed.Ability, face: ir.Expr) -> Sequence[ir.Stmt]:
