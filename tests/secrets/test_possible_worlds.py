@@ -10,6 +10,8 @@ import talespin
 from support import twins
 from support.small_games import GAMES, assert_roughly, load
 from support.sweeps import sweep
+from talespin.kernel.resampling import dealing
+from talespin.kernel.resampling.pools import Network, Pool
 
 # For each game in games/worlds, how many layouts p1 must think possible in the case it is about.
 LAYOUTS = {
@@ -109,3 +111,18 @@ def test_a_hearts_seat_never_holds_a_suit_that_it_has_lacked(seed):
             assert lacked not in map(suit, layout.get(f"{seat}.hand", []))
         varied += bool(voids) and layouts[0] != layouts[1]
     assert varied >= 10
+
+
+def test_a_card_that_can_only_be_one_of_many_is_dealt(monkeypatch):
+    """It came from a large deck, by way of a hand, and every other face was then ruled out."""
+    monkeypatch.setattr(dealing, "_ATTEMPTS", 40)
+    network, others = Network(viewer=2), [*range(1, 100)]
+    network.pools = {
+        1: Pool([*others, 100], {}, [], frozenset()),
+        2: Pool([1], {1: 1}, [], frozenset()),
+        3: Pool([], {2: 1}, [], frozenset(others)),
+    }
+    network.pool_of = dict(enumerate([*[1] * 99, 2, 3]))
+    for seed in range(5):
+        kept = dealing.Dealer(network).deal(talespin.load("kuhn").start(seed)).kept
+        assert (sorted(kept[1]), kept[2], kept[3]) == (others, [1], [100])

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from talespin.kernel.state import State
 
 _ATTEMPTS = 300
+_FAIR_ATTEMPTS = 30  # after these, some attempts favour the pools that take few faces
 
 
 class Deal(NamedTuple):
@@ -54,13 +55,12 @@ class Dealer:
                 break
             left, passed = self._router.left, self._router.passed
             placed: dict[int, list[int]] = {number: [] for number in left}
-            if (
-                attempt > 1
-                and attempt % 2
-                and not self._place_refused(source, left, passed, placed)
-            ):
-                continue
-            if self._share_out(source, left, passed):
+            is_ready = True
+            if attempt > 1 and attempt % 2:
+                is_ready = self._place_refused(source, left, passed, placed)
+            elif attempt >= _FAIR_ATTEMPTS and attempt % 4:
+                is_ready = self._fill_restricted(source, left, passed, placed)
+            if is_ready and self._share_out(source, left, passed):
                 for number in (each for each in placed if placed[each]):
                     left[number] += placed[number]
                     chance.shuffle_list(source, left[number])
@@ -99,6 +99,40 @@ class Dealer:
             chance.shuffle_list(source, restricted)
             if not all(place(number, face, set()) for face in restricted):
                 return False
+        return True
+
+    def _fill_restricted(
+        self,
+        source: State,
+        left: dict[int, list[int]],
+        passed: dict[Edge, list[int]],
+        placed: dict[int, list[int]],
+    ) -> bool:
+        """Find a face first for each card of a pool that refuses some, looking upstream."""
+
+        def fetch(number: int, barred: frozenset[int], tried: set[int]) -> int | None:
+            tried.add(number)
+            barred |= self._refused[number]
+            own = [face for face in left[number] if face not in barred]
+            ways = [number] * len(own)
+            for edge in (each for each in self._room if each[1] == number):
+                ways += [edge[0]] * (self._room[edge] - len(passed[edge]))
+            chance.shuffle_list(source, ways)
+            for way in dict.fromkeys(ways):
+                if way == number:
+                    left[number].remove(face := own[chance.random_below(source, len(own))])
+                    return face
+                if way not in tried and (found := fetch(way, barred, tried)) is not None:
+                    passed[way, number].append(found)
+                    return found
+            return None
+
+        restricted = [number for number in self._places if self._refused[number]]
+        for number in sorted(restricted, key=lambda each: -len(self._refused[each])):
+            for _ in range(self._places[number]):
+                if (face := fetch(number, frozenset(), set())) is None:
+                    return False
+                placed[number].append(face)
         return True
 
     def _share_out(
