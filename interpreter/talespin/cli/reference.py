@@ -120,7 +120,7 @@ class _Describer:
         self.versions: dict[tuple[str, str], list[Layered[nodes.Definition]]] = {}
         for layer, scripts in enumerate(each.scripts for each in symbols.layers):
             for written in (each for script in scripts for each in script.declarations):
-                node = written.definition if isinstance(written, nodes.Amendment) else written
+                node = nodes.without_amend(written)
                 if isinstance(node, nodes.Definition):
                     key = node.category, node.name.text
                     self.versions.setdefault(key, []).append(Layered(node, layer))

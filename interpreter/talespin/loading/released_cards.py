@@ -16,7 +16,7 @@ def adapted(
 ) -> list[Layer]:
     """`own` are the words that the user's scripts define."""
     every = [x for layer in layers for script in layer.scripts for x in script.declarations]
-    cards = [x.definition if isinstance(x, nodes.Amendment) else x for x in every]
+    cards = [nodes.without_amend(x) for x in every]
     lost = dict(released.LOST_RULES)
     for card in (x for x in cards if isinstance(x, nodes.Card) and x.name.text in lost):
         if any(isinstance(x, nodes.Rule) and x.head == lost[card.name.text] for x in card.lines):

@@ -124,7 +124,7 @@ def _cards_in(game: Game, layers: Sequence[int]) -> list[str]:
     found = []
     for layer in layers:
         for each in (x for y in game.symbols.layers[layer].scripts for x in y.declarations):
-            node = each.definition if isinstance(each, nodes.Amendment) else each
+            node = nodes.without_amend(each)
             if isinstance(node, nodes.Card):
                 found.append(node.name.text)
     return _separate(game, list(dict.fromkeys(found)))

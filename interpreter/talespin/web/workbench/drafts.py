@@ -68,7 +68,7 @@ def cards_in(script: str) -> dict[str, int]:
     """The line on which each card is defined or amended."""
     with COMPILING:
         declarations = parser.parse(Source(SCRIPT_NAME, script)).declarations
-    found = (x.definition if isinstance(x, nodes.Amendment) else x for x in declarations)
+    found = (nodes.without_amend(x) for x in declarations)
     return {each.name.text: each.position.line for each in found if isinstance(each, nodes.Card)}
 
 

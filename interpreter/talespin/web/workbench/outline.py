@@ -45,7 +45,7 @@ def with_picture(script: str, card: str, path: str) -> str:
     """The script with the card's `image` set to this path."""
     with COMPILING:
         declarations = parser.parse_leniently(Source(SCRIPT_NAME, script))[0].declarations
-    found = (x.definition if isinstance(x, nodes.Amendment) else x for x in declarations)
+    found = (nodes.without_amend(x) for x in declarations)
     parts = [each for each in found if isinstance(each, nodes.Card) and each.name.text == card]
     if not parts:
         raise SetupError(f"there is no card `{card}` in the script; if it has errors, fix those")
